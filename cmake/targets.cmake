@@ -1,0 +1,56 @@
+# How every library, program and test of the project is built.
+
+add_library(gnomon_options INTERFACE)
+target_compile_features(gnomon_options INTERFACE cxx_std_20)
+target_include_directories(gnomon_options INTERFACE ${PROJECT_SOURCE_DIR})
+# A fused multiply-add rounds once where the definition rounds twice, so it would change the bytes.
+target_compile_options(gnomon_options INTERFACE -ffp-contract=off)
+set(CMAKE_CXX_EXTENSIONS OFF)
+
+add_compile_options(-Wall -Wextra -Wshadow)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  add_compile_options(-Wno-restrict)  # g++ 12 warns falsely of "text" + std::string.
+endif()
+if(GNOMON_WERROR)
+  add_compile_options(-Werror)
+endif()
+if(GNOMON_SANITIZE)
+  add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -gline-tables-only)
+  add_compile_definitions(_GLIBCXX_ASSERTIONS)
+  add_link_options(-fsanitize=address,undefined)
+endif()
+
+# gnomon_library(NAME SOURCES ... [PUBLIC libraries...] [PRIVATE libraries...]) makes gnomon::NAME.
+function(gnomon_library name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
+  add_library(gnomon_${name} STATIC ${arg_SOURCES})
+  add_library(gnomon::${name} ALIAS gnomon_${name})
+  target_link_libraries(gnomon_${name} PUBLIC gnomon_options ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+endfunction()
+
+# gnomon_test(NAME SOURCES ... LIBRARIES ... [NEEDS programs...] [LABEL label]) makes NAME_test.
+# The label is `unit` unless given. The sanitizer build runs only those, so a test that draws whole
+# scenes or starts a real device takes the label `system`.
+function(gnomon_test name)
+  if(NOT GNOMON_TESTS)
+    return()
+  endif()
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "LABEL" "SOURCES;LIBRARIES;NEEDS")
+  if(NOT arg_LABEL)
+    set(arg_LABEL unit)
+  endif()
+  add_executable(${name}_test ${arg_SOURCES})
+  set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  target_link_libraries(${name}_test PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main)
+  target_compile_definitions(${name}_test PRIVATE
+    GNOMON_SOURCE_DIR="${PROJECT_SOURCE_DIR}" GNOMON_BINARY_DIR="${PROJECT_BINARY_DIR}")
+  if(arg_NEEDS)
+    add_dependencies(${name}_test ${arg_NEEDS})
+  endif()
+  if(NOT TARGET ${arg_LABEL}_tests)
+    add_custom_target(${arg_LABEL}_tests)
+  endif()
+  add_dependencies(${arg_LABEL}_tests ${name}_test)
+  gtest_discover_tests(${name}_test DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
+    PROPERTIES LABELS ${arg_LABEL} ENVIRONMENT RC_PARAMS=seed=1 TIMEOUT 600)
+endfunction()

@@ -1,0 +1,21 @@
+#pragma once
+
+#include <filesystem>
+#include <functional>
+#include <string>
+#include <vector>
+
+#include "reference/frame/frame.h"
+
+namespace gnomon {
+
+struct Case {
+  std::string name{};     // Dotted; each part holds only a-z, 0-9, '_' and '-'.
+  std::string purpose{};  // One line.
+  std::function<Frame()> build{};
+};
+
+// Every stored case, sorted by name. `scenes` is the folder of the world cases' scene files.
+std::vector<Case> Catalogue(const std::filesystem::path& scenes);
+
+}  // namespace gnomon

@@ -1,0 +1,66 @@
+#pragma once
+
+#include <chrono>
+#include <cstdint>
+#include <map>
+#include <memory>
+#include <optional>
+#include <stdexcept>
+#include <string>
+#include <vector>
+
+#include "drivers/protocol/device_info.h"
+#include "reference/frame/captures.h"
+#include "reference/frame/frame.h"
+
+namespace gnomon {
+
+// How to start a driver.
+struct DriverLaunch {
+  std::string name{};  // Such as "osmesa:softpipe".
+  std::vector<std::string> command{};
+  std::map<std::string, std::string> environment{};  // Set only where the user has not set them.
+};
+
+// The driver did not start, or found no usable device. The message is the reason.
+class DeviceUnavailable : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+struct DriverFailure {
+  enum class Kind : std::uint8_t {
+    kError,    // The driver reported an error of its API.
+    kCrash,    // It died, or answered with something other than what was asked for.
+    kTimeout,  // It did not answer in time, and was killed.
+  };
+  Kind kind = Kind::kError;
+  std::string message{};
+};
+
+struct DriverReply {
+  std::optional<DriverFailure> failure{};
+  Captures captures{};                 // Checked to have the names, planes and size asked for.
+  std::vector<SpanSeconds> timings{};  // From Time, one for each iteration.
+  std::string log{};                   // What the process printed meanwhile.
+};
+
+// A driver process. After a crash or a timeout, the next request starts a new one.
+class DriverClient {
+ public:
+  // Starts the driver and asks it to describe its device. Throws DeviceUnavailable.
+  DriverClient(DriverLaunch launch, std::chrono::milliseconds timeout);
+  ~DriverClient();
+
+  const DeviceInfo& info() const;
+
+  // The frame is valid, and the device supports it.
+  DriverReply Run(const Frame& frame);
+  DriverReply Time(const Frame& frame, int iterations);
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+}  // namespace gnomon

@@ -1,0 +1,39 @@
+#include "reference/base/files.h"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "reference/base/input_error.h"
+#include "reference/base/scratch_folder.h"
+
+namespace gnomon {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::ThrowsMessage;
+
+TEST(Files, BytesComeBackUnchanged) {
+  const ScratchFolder folder;
+  const std::string bytes = std::string("a\0\r\n\x1a", 5) + std::string(100'000, 'x');
+  EXPECT_EQ(ReadFile(folder.Write("bytes", bytes)), bytes);
+  EXPECT_EQ(ReadFile(folder.Write("bytes", "")), "");
+}
+
+TEST(Files, AFailedReadNamesTheFileAndTheCause) {
+  const ScratchFolder folder;
+  EXPECT_THAT([&] { ReadFile(folder.path() / "absent"); },
+              ThrowsMessage<InputError>(HasSubstr("absent: cannot read: No such file")));
+  EXPECT_THAT([&] { ReadFile(folder.path()); },
+              ThrowsMessage<InputError>(HasSubstr("Is a directory")));
+}
+
+TEST(Files, AFailedWriteLeavesNothingBehind) {
+  const ScratchFolder folder;
+  std::filesystem::create_directory(folder.path() / "taken");
+  EXPECT_THAT([&] { folder.Write("taken", "text"); },
+              ThrowsMessage<InputError>(HasSubstr("taken: cannot write")));
+  EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
+}
+
+}  // namespace
+}  // namespace gnomon

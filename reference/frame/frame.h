@@ -1,0 +1,157 @@
+// A Frame is the contract between all parts: the renderer and the cases make one; the oracle, the
+// drivers and the judge consume it.
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <variant>
+#include <vector>
+
+#include "reference/base/enum_names.h"
+#include "reference/frame/image.h"
+#include "reference/frame/state.h"
+
+namespace gnomon {
+
+inline constexpr int kMaxImageSize = 8192;
+
+// Families of APIs with the same rules: OpenGL includes GLES, and Direct3D 9 includes 8.
+enum class Api : std::uint8_t { kOpenGl, kVulkan, kDirect3d9, kDirect3d11 };
+constexpr auto NamesOf(Api /*tag*/) { return Names("opengl", "vulkan", "d3d9", "d3d11"); }
+
+enum class DepthFormat : std::uint8_t { kD24S8, kD32FS8 };
+constexpr auto NamesOf(DepthFormat /*tag*/) { return Names("d24s8", "d32fs8"); }
+
+// An off-screen RGBA8 colour buffer with depth and eight bits of stencil.
+struct Target {
+  int width = 0;
+  int height = 0;
+  std::optional<DepthFormat> depth_format{};  // None is the device's own; the oracle's is D24S8.
+  int samples = 1;                            // Only 1 is valid.
+
+  constexpr Rect bounds() const { return {0, 0, width, height}; }
+  friend bool operator==(const Target&, const Target&) = default;
+};
+
+// Vertices, 16-bit indices or 32-bit indices. Offsets into a buffer count these elements.
+using BufferData =
+    std::variant<std::vector<float>, std::vector<std::uint16_t>, std::vector<std::uint32_t>>;
+
+enum class BufferUsage : std::uint8_t { kStatic, kDynamic };
+constexpr auto NamesOf(BufferUsage /*tag*/) { return Names("static", "dynamic"); }
+
+struct Buffer {
+  BufferData data{};
+  BufferUsage usage = BufferUsage::kStatic;  // Only a dynamic buffer may be updated.
+  friend bool operator==(const Buffer&, const Buffer&) = default;
+};
+
+using Texture = Image<Rgba8>;
+
+// Clears the planes that have a value. It ignores the state and leaves it as it was.
+struct Clear {
+  std::optional<Float4> color{};
+  std::optional<float> depth{};
+  std::optional<std::uint8_t> stencil{};
+  std::optional<Rect> rect{};  // Inside the target; none is all of it.
+  std::uint8_t stencil_mask = 0xff;
+  // The API's own clear call, made with the state as it stands: see api_rules.h. It takes no
+  // rectangle and no mask.
+  bool native = false;
+  friend bool operator==(const Clear&, const Clear&) = default;
+};
+
+// Holds until the next SetState. A frame starts with State{}.
+struct SetState {
+  State state{};
+  friend bool operator==(const SetState&, const SetState&) = default;
+};
+
+// A list of triangles. Corner i is vertex base_vertex + indices[first + i], or without an index
+// buffer base_vertex + first + i. Vertex v starts at float vertex_offset + v * stride.
+struct Draw {
+  std::uint32_t first = 0;
+  std::uint32_t count = 0;  // Corners, a multiple of 3.
+  std::uint32_t base_vertex = 0;
+  std::uint32_t vertex_offset = 0;
+  friend bool operator==(const Draw&, const Draw&) = default;
+};
+
+enum class UpdateMode : std::uint8_t {
+  kDiscard,      // The rest of the buffer is lost, and no draw may read it until it is written.
+  kNoOverwrite,  // No draw since the last discard has read the range.
+};
+constexpr auto NamesOf(UpdateMode /*tag*/) { return Names("discard", "no_overwrite"); }
+
+struct UpdateBuffer {
+  int buffer = 0;
+  std::uint32_t offset = 0;
+  BufferData data{};  // Of the buffer's own type.
+  UpdateMode mode = UpdateMode::kDiscard;
+  friend bool operator==(const UpdateBuffer&, const UpdateBuffer&) = default;
+};
+
+struct UpdateTexture {
+  int texture = 0;
+  int x = 0;
+  int y = 0;
+  Image<Rgba8> texels{};
+  friend bool operator==(const UpdateTexture&, const UpdateTexture&) = default;
+};
+
+// Leaves the target and comes back to it. Contents and state survive.
+struct BreakPass {
+  friend bool operator==(const BreakPass&, const BreakPass&) = default;
+};
+
+// Submits all work and waits for it, as at a frame's end. Contents and state survive.
+struct EndFrame {
+  friend bool operator==(const EndFrame&, const EndFrame&) = default;
+};
+
+// Destroys and rebuilds the device's objects. The driver restores buffers, textures and state; the
+// target holds kInitialContents again.
+struct ResetDevice {
+  friend bool operator==(const ResetDevice&, const ResetDevice&) = default;
+};
+
+// Names the commands from here to the next Marker. Spans may share a name.
+struct Marker {
+  std::string name{};
+  friend bool operator==(const Marker&, const Marker&) = default;
+};
+
+struct Planes {
+  bool color = false;
+  bool depth = false;
+  bool stencil = false;
+  friend bool operator==(const Planes&, const Planes&) = default;
+};
+
+// Reads planes back. Contents and state survive.
+struct Capture {
+  std::string name{};  // Unique in the frame; letters, digits, '_' and '-', as it names files.
+  Planes planes{};
+  friend bool operator==(const Capture&, const Capture&) = default;
+};
+
+using Command = std::variant<Clear, SetState, Draw, UpdateBuffer, UpdateTexture, BreakPass,
+                             EndFrame, ResetDevice, Marker, Capture>;
+
+// What the target holds before the first command: values that no clear asks for, so that a skipped
+// clear shows.
+inline constexpr Clear kInitialContents{
+    .color = Float4{0.8F, 0.2F, 0.6F, 0.4F}, .depth = 0.625F, .stencil = 0xa5};
+
+struct Frame {
+  Target target{};
+  // Set only if the frame is about one API's own rule. Devices of other APIs do not run it.
+  std::optional<Api> api{};
+  std::vector<Buffer> buffers{};
+  std::vector<Texture> textures{};
+  std::vector<Command> commands{};
+  friend bool operator==(const Frame&, const Frame&) = default;
+};
+
+}  // namespace gnomon

@@ -1,0 +1,83 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <map>
+#include <span>
+#include <variant>
+
+#include "reference/frame/frame.h"
+
+namespace gnomon {
+
+inline std::size_t ElementCount(const BufferData& data) {
+  return std::visit([](const auto& elements) { return elements.size(); }, data);
+}
+
+inline std::span<const std::byte> BytesOf(const BufferData& data) {
+  return std::visit([](const auto& elements) { return std::as_bytes(std::span(elements)); }, data);
+}
+
+// The state, buffers and textures of a frame as they stand after the commands applied so far. The
+// frame must outlive it; only what is updated is copied.
+class Playback {
+ public:
+  explicit Playback(const Frame& frame) : frame_(&frame) {}
+
+  // Takes in a SetState, an UpdateBuffer or an UpdateTexture, and passes over other commands.
+  void Apply(const Command& command);
+
+  const Frame& frame() const { return *frame_; }
+  const State& state() const { return state_; }
+  const BufferData& buffer(int index) const;
+  const Texture& texture(int index) const;
+
+ private:
+  const Frame* frame_;
+  State state_;
+  std::map<int, BufferData> updated_buffers_;
+  std::map<int, Texture> updated_textures_;
+};
+
+// What the shader interpolates: red, green, blue, alpha, u0, v0, u1, v1.
+using Attributes = std::array<float, 8>;
+
+// Reads one draw's vertices. It is valid until the playback moves on.
+class VertexFetch {
+ public:
+  VertexFetch(const Playback& playback, const Draw& draw);
+
+  // The vertex at a corner, from 0 to draw.count.
+  std::size_t VertexAt(std::size_t corner) const {
+    const std::size_t at = draw_.first + corner;
+    if (!indices16_.empty()) return std::size_t{draw_.base_vertex} + indices16_[at];
+    return draw_.base_vertex + (indices32_.empty() ? at : indices32_[at]);
+  }
+
+  std::size_t StartOf(std::size_t vertex) const {
+    return draw_.vertex_offset + vertex * state_->layout.stride;
+  }
+
+  // The position that the matrix is applied to: after extrusion, where the shader does that.
+  Float4 Position(std::size_t vertex) const {
+    const float* in = &floats_[StartOf(vertex) + state_->layout.position];
+    const float w = state_->layout.position_size == 4 ? in[3] : 1;
+    if (w != 0 || state_->shader != Shader::kExtrude) return {in[0], in[1], in[2], w};
+    const Float4& light = state_->light;
+    return {in[0] * light[3] - light[0], in[1] * light[3] - light[1], in[2] * light[3] - light[2],
+            0};
+  }
+
+  // Those that the shader does not read are 0, and a flat shader's colour is State::color.
+  Attributes AttributesOf(std::size_t vertex) const;
+
+ private:
+  const State* state_;
+  Draw draw_;
+  std::span<const float> floats_;
+  std::span<const std::uint16_t> indices16_;
+  std::span<const std::uint32_t> indices32_;
+};
+
+}  // namespace gnomon

@@ -1,0 +1,51 @@
+// The oracle: a Frame in, its captures out, with the same bytes on every machine.
+#pragma once
+
+#include <cstdint>
+#include <functional>
+#include <memory>
+
+#include "reference/frame/captures.h"
+#include "reference/frame/frame.h"
+
+namespace gnomon {
+
+enum class RasterPath : std::uint8_t {
+  kTuned,  // SIMD and threads, for speed.
+  kPlain,  // The definition: scalar, on one thread.
+};
+
+// A position in the target, in pixels from its top left corner.
+struct WindowPosition {
+  double x = 0;
+  double y = 0;
+};
+
+struct RasterOptions {
+  RasterPath path = RasterPath::kTuned;
+  int threads = 0;                                 // 0 is one for each core.
+  DepthFormat depth_format = DepthFormat::kD24S8;  // For a target that names none.
+  // Moves each vertex before it is snapped to 1/256 pixel, to model a device that snaps otherwise.
+  std::function<WindowPosition(WindowPosition)> snap{};
+};
+
+// Runs the commands of a valid frame one at a time. The frame must outlive it.
+class Rasterizer {
+ public:
+  explicit Rasterizer(const Frame& frame, const RasterOptions& options = {});
+  ~Rasterizer();
+
+  // The command's work is complete when this returns.
+  void Execute(const Command& command);
+
+  // What the Capture commands since the last call have read.
+  Captures TakeCaptures();
+
+ private:
+  struct Parts;
+  std::unique_ptr<Parts> parts_;
+};
+
+Captures Rasterize(const Frame& frame, const RasterOptions& options = {});
+
+}  // namespace gnomon
