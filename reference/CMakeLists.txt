@@ -1,2 +1,5 @@
 add_subdirectory(base)
+add_subdirectory(math)
+add_subdirectory(mesh)
+add_subdirectory(scene)
 add_subdirectory(frame)

@@ -1,0 +1,22 @@
+#include "reference/mesh/mesh.h"
+
+namespace gnomon {
+
+Mesh WithFlatNormals(const Mesh& mesh) {
+  Mesh flat{.solid = mesh.solid};
+  for (const Triangle& triangle : mesh.triangles) {
+    const auto first = static_cast<std::uint32_t>(flat.positions.size());
+    flat.triangles.push_back({first, first + 1, first + 2});
+    const Vec3 normal = Narrow(Normalize(AreaNormal(
+        mesh.positions[triangle[0]], mesh.positions[triangle[1]], mesh.positions[triangle[2]])));
+    for (const std::uint32_t vertex : triangle) {
+      flat.positions.push_back(mesh.positions[vertex]);
+      flat.normals.push_back(normal);
+      if (!mesh.uvs.empty()) flat.uvs.push_back(mesh.uvs[vertex]);
+      if (!mesh.influences.empty()) flat.influences.push_back(mesh.influences[vertex]);
+    }
+  }
+  return flat;
+}
+
+}  // namespace gnomon

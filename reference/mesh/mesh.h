@@ -1,0 +1,46 @@
+#pragma once
+
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "reference/math/vector.h"
+
+namespace gnomon {
+
+// The most triangles in a mesh, a model or a scene. Three times as many fit in 31 bits.
+inline constexpr std::size_t kMaxTriangles = 1 << 25;
+
+// Indices of vertices, counter-clockwise as seen from outside.
+using Triangle = std::array<std::uint32_t, 3>;
+
+// The joints that move a vertex, as indices into Model::joints, the heaviest first. The weights
+// sum to 1, or are all 0 for a vertex that no joint moves.
+struct Influences {
+  std::array<std::uint32_t, 4> joints{};
+  std::array<float, 4> weights{};
+  friend bool operator==(const Influences&, const Influences&) = default;
+};
+
+// Any soup of triangles with finite positions.
+struct Mesh {
+  std::vector<Vec3> positions{};
+  // Each of these is empty, or has an entry for each position.
+  std::vector<Vec3> normals{};  // Of unit length; zero where there is no surface to be normal to.
+  std::vector<Vec2> uvs{};
+  std::vector<Influences> influences{};
+
+  std::vector<Triangle> triangles{};
+
+  // A promise that the mesh is closed and wound outwards, and that no region has a negative winding
+  // number. Only procedural shapes make it.
+  bool solid = false;
+
+  friend bool operator==(const Mesh&, const Mesh&) = default;
+};
+
+// The same triangles in the same order, each with vertices of its own that carry its normal.
+Mesh WithFlatNormals(const Mesh& mesh);
+
+}  // namespace gnomon

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <filesystem>
+
+#include "reference/mesh/model.h"
+
+namespace gnomon {
+
+// Reads any format that assimp knows. Polygons become triangles; points and lines are left out.
+// Throws InputError unless the file is whole, and flattens to finite positions and from 1 to
+// kMaxTriangles triangles.
+Model ReadModel(const std::filesystem::path& path);
+
+}  // namespace gnomon

@@ -1,0 +1,1 @@
+gnomon_library(scene SOURCES camera.cc scene.cc PUBLIC gnomon::mesh)
