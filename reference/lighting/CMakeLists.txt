@@ -1,0 +1,1 @@
+gnomon_library(lighting SOURCES vertex_lighting.cc PUBLIC gnomon::frame gnomon::mesh)

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <vector>
+
+#include "reference/frame/state.h"
+#include "reference/math/vector.h"
+#include "reference/mesh/adjacency.h"
+#include "reference/mesh/mesh.h"
+
+namespace gnomon {
+
+// A position as every vertex buffer holds it. Welding joins -0 with 0, so this makes them the same
+// bits, and a near cap is then its receiver's triangle to the last bit.
+constexpr Float4 BufferPosition(const Vec3& p) { return {p.x + 0.0F, p.y + 0.0F, p.z + 0.0F, 1}; }
+
+// All that shadows need of a mesh, whatever the light and wherever the mesh is placed.
+struct ShadowCaster {
+  explicit ShadowCaster(const Mesh& mesh);
+
+  Adjacency adjacency;
+  std::vector<Vec3> positions;      // Of the welded vertices.
+  std::vector<Triangle> triangles;  // The mesh's, in order, between welded vertices.
+  bool solid;
+  Vec3d box_min;
+  Vec3d box_max;
+};
+
+}  // namespace gnomon

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+#include "reference/frame/frame.h"
+
+namespace gnomon {
+
+// Each returns the new buffer's number. Indices take 16 bits if they fit.
+int AddVertexBuffer(std::vector<float> floats, std::vector<Buffer>& buffers);
+int AddIndexBuffer(std::span<const std::uint32_t> indices, std::vector<Buffer>& buffers);
+
+void AddDraw(const State& state, std::size_t first_corner, std::size_t corners,
+             std::vector<Command>& commands);
+
+// Commands with the buffers that they use, numbered from 0.
+struct FramePart {
+  std::vector<Buffer> buffers{};
+  std::vector<Command> commands{};
+};
+
+// Moves the part to the end of the frame, and renumbers the buffers that its states name.
+void Append(FramePart part, Frame& frame);
+
+}  // namespace gnomon

@@ -1,0 +1,64 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <vector>
+
+#include "reference/frame/state.h"
+#include "reference/math/matrix.h"
+#include "reference/math/vector.h"
+#include "reference/mesh/mesh.h"
+#include "reference/shadow/caster.h"
+#include "reference/shadow/frame_part.h"
+
+namespace gnomon {
+
+// All three leave the same stencil values. z-pass cannot count a volume whose surface comes between
+// the corners of the near plane, so that caster is drawn with z-fail whatever the method.
+enum class ShadowMethod : std::uint8_t {
+  kAuto,   // z-pass for a caster whose volume the camera is outside of, else z-fail.
+  kZPass,  // The stencil starts at the number of volumes that hold the camera.
+  kZFail,
+};
+
+struct ShadowOptions {
+  ShadowMethod method = ShadowMethod::kAuto;
+  bool two_sided = true;  // Two-sided stencil, or else two culled passes.
+};
+
+struct Placement {
+  Matrix object_to_world{};
+  // The very matrix with which the mesh was drawn into the depth buffer. It is a perspective
+  // projection that puts infinity short of the far plane.
+  Float4x4 object_to_clip = kIdentity;
+};
+
+struct ShadowPass {
+  // Given the scene's depth, this leaves the stencil non-zero where the light does not reach, and 0
+  // elsewhere. It changes no colour and no depth.
+  FramePart part{};
+  // No pixel's count exceeds this. The stencil holds it modulo 256.
+  std::size_t count_bound = 0;
+};
+
+// A way of making shadows. Make each mesh's caster once. Then, for each frame: BeginScene, attach
+// lights and casters in any order, EndScene.
+class ShadowServer {
+ public:
+  virtual ~ShadowServer() = default;
+
+  virtual std::shared_ptr<const ShadowCaster> MakeCaster(const Mesh& mesh) = 0;
+
+  virtual void BeginScene(const ShadowOptions& options) = 0;
+  // In the world: a position with w = 1, or the direction towards a light at infinity with w = 0.
+  virtual void AttachLight(const Vec4d& light) = 0;
+  // A caster may be attached many times.
+  virtual void AttachCaster(std::shared_ptr<const ShadowCaster> caster,
+                            const Placement& placement) = 0;
+  // A pass for each light, in order. Throws InputError if a light, in a caster's own space, is
+  // beyond the range of floats.
+  virtual std::vector<ShadowPass> EndScene() = 0;
+};
+
+}  // namespace gnomon

@@ -1,0 +1,26 @@
+// Every triangle, turned to face the light, has a closed volume of its own. Their sum counts the
+// triangles between a point and the light. Where two meet, their sides cancel or add up, and what
+// is left is the silhouette. So a mesh need not be closed, manifold or consistently wound.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <vector>
+
+#include "reference/math/vector.h"
+#include "reference/shadow/caster.h"
+
+namespace gnomon {
+
+struct Silhouette {
+  // For each triangle: 1 if it casts as it is wound, -1 if turned round, 0 if it does not cast.
+  std::vector<std::int8_t> weights{};
+  // From one welded vertex to another, the way the casting triangles run as the light sees them.
+  // An edge is listed as often as its multiplicity says.
+  std::vector<std::array<std::uint32_t, 2>> edges{};
+};
+
+// `light` is finite and in the caster's space; w is 1, or 0 for a light at infinity.
+Silhouette FindSilhouette(const ShadowCaster& caster, const Vec4& light);
+
+}  // namespace gnomon

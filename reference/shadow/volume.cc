@@ -1,0 +1,93 @@
+#include "reference/shadow/volume.h"
+
+#include <initializer_list>
+#include <limits>
+#include <utility>
+
+#include "reference/shadow/silhouette.h"
+
+namespace gnomon {
+namespace {
+
+// Makes each vertex once, when a triangle first needs it, so that shared edges share their bits.
+class VolumeBuilder {
+ public:
+  VolumeBuilder(const ShadowCaster& caster, const Vec4& light)
+      : caster_(caster),
+        light_(light),
+        near_(caster.positions.size(), kNone),
+        far_(IsPointLight() ? caster.positions.size() : 1, kNone) {}
+
+  ShadowVolume Build() && {
+    const Silhouette silhouette = FindSilhouette(caster_, light_);
+    for (const auto& [from, to] : silhouette.edges) {
+      Add({Near(to), Near(from), Far(from)});
+      if (IsPointLight()) Add({Near(to), Far(from), Far(to)});
+    }
+    if (IsPointLight()) AddFarCaps(silhouette);
+    AddNearCaps(silhouette, 1);
+    volume_.first_turned = volume_.corners.size();
+    AddNearCaps(silhouette, -1);
+    return std::move(volume_);
+  }
+
+ private:
+  static constexpr std::uint32_t kNone = std::numeric_limits<std::uint32_t>::max();
+
+  // Otherwise the rays are parallel, and meet at one point at infinity that closes the volume.
+  bool IsPointLight() const { return light_.w != 0; }
+
+  std::uint32_t IndexOf(std::uint32_t& index, const Float4& vertex) {
+    if (index == kNone) {
+      index = static_cast<std::uint32_t>(volume_.vertices.size());
+      volume_.vertices.push_back(vertex);
+    }
+    return index;
+  }
+
+  std::uint32_t Near(std::uint32_t welded) {
+    return IndexOf(near_[welded], BufferPosition(caster_.positions[welded]));
+  }
+
+  std::uint32_t Far(std::uint32_t welded) {
+    if (!IsPointLight()) return IndexOf(far_[0], {-light_.x, -light_.y, -light_.z, 0});
+    const Vec3& p = caster_.positions[welded];
+    return IndexOf(far_[welded], {p.x - light_.x, p.y - light_.y, p.z - light_.z, 0});
+  }
+
+  // A braced list is evaluated in order, so every compiler numbers the vertices alike.
+  void Add(std::initializer_list<std::uint32_t> triangle) {
+    volume_.corners.insert(volume_.corners.end(), triangle);
+  }
+
+  void AddFarCaps(const Silhouette& silhouette) {
+    for (std::size_t i = 0; i < caster_.triangles.size(); ++i) {
+      const auto [a, b, c] = caster_.triangles[i];
+      if (silhouette.weights[i] > 0) Add({Far(c), Far(b), Far(a)});
+      if (silhouette.weights[i] < 0) Add({Far(a), Far(b), Far(c)});
+    }
+  }
+
+  void AddNearCaps(const Silhouette& silhouette, int weight) {
+    for (std::size_t i = 0; i < caster_.triangles.size(); ++i) {
+      if (silhouette.weights[i] != weight) continue;
+      const auto [a, b, c] = caster_.triangles[i];
+      Add({Near(a), Near(b), Near(c)});
+      ++volume_.near_caps;
+    }
+  }
+
+  const ShadowCaster& caster_;
+  Vec4 light_;
+  std::vector<std::uint32_t> near_;  // For each welded vertex, its place in the volume.
+  std::vector<std::uint32_t> far_;
+  ShadowVolume volume_;
+};
+
+}  // namespace
+
+ShadowVolume BuildVolume(const ShadowCaster& caster, const Vec4& light) {
+  return VolumeBuilder(caster, light).Build();
+}
+
+}  // namespace gnomon

@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "reference/frame/state.h"
+#include "reference/math/vector.h"
+#include "reference/shadow/caster.h"
+
+namespace gnomon {
+
+// A closed surface, in the caster's space, that winds round each point once for every casting
+// triangle between that point and the light.
+struct ShadowVolume {
+  std::vector<Float4> vertices{};        // On the caster, with w = 1, or at infinity, with w = 0.
+  std::vector<std::uint32_t> corners{};  // Three for each triangle.
+  // Triangles run counter-clockwise as seen from outside up to this corner, and clockwise from it
+  // on. Those are near caps, which must keep the order of their corners to keep their depth.
+  std::size_t first_turned = 0;
+  std::size_t near_caps = 0;
+};
+
+// `light` is as for FindSilhouette.
+ShadowVolume BuildVolume(const ShadowCaster& caster, const Vec4& light);
+
+}  // namespace gnomon
