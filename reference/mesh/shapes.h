@@ -14,7 +14,7 @@ enum class Shape : std::uint8_t {
   kCylinder,  // Along y, with caps.
   kSphere,
   kTorusKnot,  // A trefoil about z.
-  kCross,      // Three bars that pass through one another.
+  kCross,      // The outside of three bars, one along each axis.
   kSheet,      // In the plane y = 0, facing +y.
 };
 constexpr auto NamesOf(Shape /*tag*/) {

@@ -1,0 +1,13 @@
+#pragma once
+
+#include "reference/mesh/model.h"
+
+struct aiScene;
+
+namespace gnomon {
+
+// Converts what assimp imported with no post-processing. Throws InputError with the place and the
+// cause; the caller adds the file.
+Model ModelFromAssimp(const aiScene& scene);
+
+}  // namespace gnomon
