@@ -1,1 +1,2 @@
-gnomon_library(scene SOURCES camera.cc scene.cc PUBLIC gnomon::mesh)
+gnomon_library(scene SOURCES camera.cc json_field.cc scene.cc scene_reader.cc
+  PUBLIC gnomon::mesh PRIVATE gnomon::frame fmt::fmt nlohmann_json::nlohmann_json)
