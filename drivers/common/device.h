@@ -1,0 +1,44 @@
+// What a driver implements. The rest of a driver is DriverMain, in driver_main.h.
+//
+// A process opens one Device. For each request it loads the frame, executes the commands in order
+// and destroys the Replay. A function that fails throws; the message becomes the error reply.
+#pragma once
+
+#include <memory>
+
+#include "drivers/protocol/device_info.h"
+#include "reference/frame/captures.h"
+#include "reference/frame/frame.h"
+
+namespace gnomon {
+
+// A frame on a device, with its buffers and textures uploaded. It starts with State{}, and with
+// kInitialContents in the target.
+class Replay {
+ public:
+  virtual ~Replay() = default;
+
+  // Any command but a Capture. Its work may still be under way on return.
+  virtual void Execute(const Command& command) = 0;
+
+  virtual CapturedPlanes Read(const Capture& capture) = 0;
+
+  // Returns when all work so far is done.
+  virtual void Finish() = 0;
+
+  // Goes back to the start, but keeps compiled shaders.
+  virtual void Rewind() = 0;
+};
+
+class Device {
+ public:
+  virtual ~Device() = default;
+
+  virtual DeviceInfo Describe() const = 0;
+
+  // The frame is valid, the device supports it, and it outlives the replay. Nothing of an earlier
+  // frame may show in this one.
+  virtual std::unique_ptr<Replay> Load(const Frame& frame) = 0;
+};
+
+}  // namespace gnomon

@@ -1,0 +1,28 @@
+#include "drivers/common/standard_streams.h"
+
+#include <fcntl.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <system_error>
+
+namespace gnomon {
+
+std::FILE* ClaimStandardOutput() {
+#ifdef _WIN32
+  _setmode(STDIN_FILENO, _O_BINARY);
+  _setmode(STDOUT_FILENO, _O_BINARY);
+  const int duplicate = dup(STDOUT_FILENO);
+#else
+  const int duplicate = fcntl(STDOUT_FILENO, F_DUPFD_CLOEXEC, STDERR_FILENO + 1);
+#endif
+  std::FILE* output = fdopen(duplicate, "wb");
+  if (output == nullptr || dup2(STDERR_FILENO, STDOUT_FILENO) < 0) {
+    throw std::system_error(errno, std::generic_category(), "cannot duplicate standard output");
+  }
+  // A line that waited in a buffer would be kept with a later case, or lost in a crash.
+  std::setvbuf(stdout, nullptr, _IONBF, 0);
+  return output;
+}
+
+}  // namespace gnomon

@@ -1,0 +1,121 @@
+#include "drivers/protocol/frame_file.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <vector>
+
+#include "drivers/protocol/json_mapping.h"
+#include "reference/base/files.h"
+#include "reference/base/input_error.h"
+
+namespace gnomon {
+namespace {
+
+// Keys that read best at the front of an object, in this order. The others follow alphabetically.
+constexpr auto kLeadingKeys =
+    Names("version", "api", "target", "buffers", "textures", "buffer", "texture", "usage", "mode",
+          "offset", "x", "y", "width", "height", "first", "count");
+
+// The fewest digits that give the float back when read as a double first, as JSON readers do.
+std::string FloatText(float value) {
+  if (value == 0 && std::signbit(value)) return "-0.0";  // "-0" is the integer 0.
+  std::string text = fmt::format("{}", value);
+  double read = 0;
+  std::from_chars(text.data(), text.data() + text.size(), read);
+  if (static_cast<float>(read) != value) text = fmt::format("{:.9g}", value);
+  return text;
+}
+
+// Gives a line to each of the frame's members, and to each buffer, texture and command.
+class Printer {
+ public:
+  std::string Text(const Json& frame) && {
+    Print(frame, 0);
+    return std::move(text_) + "\n";
+  }
+
+ private:
+  void Print(const Json& value, int depth) {
+    if (++values_ > kMaxFileValues) {
+      throw InputError(fmt::format("a frame file holds at most {} values", kMaxFileValues));
+    }
+    if (value.is_object()) {
+      PrintObject(value, depth);
+    } else if (value.is_array()) {
+      PrintArray(value, depth);
+    } else if (value.is_number_float()) {
+      text_ += FloatText(value.get<float>());
+    } else {
+      text_ += value.is_number_unsigned() ? std::to_string(value.get<unsigned>()) : value.dump();
+    }
+  }
+
+  void PrintObject(const Json& object, int depth) {
+    std::vector<std::string_view> keys;
+    for (auto member = object.begin(); member != object.end(); ++member) {
+      keys.emplace_back(member.key());
+    }
+    std::ranges::stable_sort(
+        keys, {}, [](std::string_view key) { return std::ranges::find(kLeadingKeys, key); });
+    text_ += '{';
+    for (std::size_t i = 0; i < keys.size(); ++i) {
+      Separate(i, depth == 0 ? "\n  " : "");
+      text_ += Quoted(keys[i]) + ": ";
+      Print(object[keys[i]], depth + 1);
+    }
+    text_ += depth == 0 ? "\n}" : "}";
+  }
+
+  void PrintArray(const Json& array, int depth) {
+    text_ += '[';
+    for (std::size_t i = 0; i < array.size(); ++i) {
+      Separate(i, depth == 1 ? "\n    " : "");
+      Print(array[i], depth + 1);
+    }
+    text_ += depth == 1 ? "\n  ]" : "]";
+  }
+
+  void Separate(std::size_t index, std::string_view line_break) {
+    if (index > 0) text_ += line_break.empty() ? ", " : ",";
+    text_ += line_break;
+  }
+
+  std::string text_;
+  std::size_t values_ = 0;
+};
+
+std::string ReadWithinLimit(const std::filesystem::path& path) {
+  std::error_code unknown_size;
+  if (std::filesystem::file_size(path, unknown_size) > kMaxBodyBytes && !unknown_size) {
+    throw InputError(fmt::format("{}: larger than {} bytes", path.string(), kMaxBodyBytes));
+  }
+  return ReadFile(path);
+}
+
+}  // namespace
+
+bool IsFrameFile(const std::filesystem::path& path) {
+  return TextHasKey(ReadWithinLimit(path), "commands");
+}
+
+Frame ReadFrameFile(const std::filesystem::path& path) {
+  const std::string text = ReadWithinLimit(path);
+  try {
+    return ParseFrameText(text);
+  } catch (const InputError& error) {
+    throw InputError(path.string() + ": " + error.what());
+  }
+}
+
+Frame ParseFrameText(std::string_view text) { return FrameFromJson(ParseText(text)); }
+
+std::string FrameText(const Frame& frame) { return Printer().Text(ToJson(frame, Bulk::kNumbers)); }
+
+void WriteFrameFile(const std::filesystem::path& path, const Frame& frame) {
+  WriteFile(path, FrameText(frame));
+}
+
+}  // namespace gnomon

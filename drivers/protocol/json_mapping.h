@@ -1,0 +1,25 @@
+// The schema's types as JSON values. This header brings in the JSON library, so only source files
+// that already use it include it.
+#pragma once
+
+#include <cstdint>
+
+#include "drivers/protocol/document.h"
+#include "drivers/protocol/messages.h"
+
+namespace gnomon {
+
+// How the elements of buffers and images are written. Readers take either.
+enum class Bulk : std::uint8_t { kBytes, kNumbers };
+
+Json ToJson(const DeviceInfo& info);
+Json ToJson(const Frame& frame, Bulk bulk);
+Json ToJson(std::uint32_t id, const Request& request);
+Json ToJson(std::uint32_t id, const Reply& reply);
+
+// These throw InputError with the place and the cause.
+Frame FrameFromJson(const Json& json);
+Message<Request> RequestFromJson(Json json);
+Message<Reply> ReplyFromJson(Json json);
+
+}  // namespace gnomon

@@ -1,0 +1,161 @@
+// The keys of messages and frame files. Stored files depend on every name here and on the default
+// of every optional member: add optional members freely, and change nothing else.
+#pragma once
+
+#include <bit>
+#include <cstdint>
+#include <string_view>
+#include <tuple>
+#include <type_traits>
+
+#include "drivers/protocol/messages.h"
+
+namespace gnomon::schema {
+
+inline constexpr int kFrameVersion = 1;
+
+template <class Owner, class Value>
+struct Member {
+  std::string_view key;
+  Value Owner::* field;
+  bool required;
+};
+
+template <class Owner, class Value>
+constexpr Member<Owner, Value> Required(std::string_view key, Value Owner::* field) {
+  return {key, field, true};
+}
+
+// Left out when it has the value that it has in Owner{}.
+template <class Owner, class Value>
+constexpr Member<Owner, Value> Optional(std::string_view key, Value Owner::* field) {
+  return {key, field, false};
+}
+
+// A struct is an object with these members. That of a SetState is in state_fields.h.
+template <class Struct>
+inline constexpr auto kMembers = nullptr;
+
+template <class Struct>
+  requires std::is_empty_v<Struct>
+inline constexpr auto kMembers<Struct> = std::tuple{};
+
+template <class Pixel>
+inline constexpr auto kMembers<Image<Pixel>> =
+    std::tuple{Required("width", &Image<Pixel>::width), Required("height", &Image<Pixel>::height),
+               Required("pixels", &Image<Pixel>::pixels)};
+
+template <>
+inline constexpr auto kMembers<Target> = std::tuple{
+    Required("width", &Target::width), Required("height", &Target::height),
+    Optional("depth_format", &Target::depth_format), Optional("samples", &Target::samples)};
+
+template <>
+inline constexpr auto kMembers<Buffer> =
+    std::tuple{Required("data", &Buffer::data), Optional("usage", &Buffer::usage)};
+
+template <>
+inline constexpr auto kMembers<Clear> = std::tuple{Optional("color", &Clear::color),
+                                                   Optional("depth", &Clear::depth),
+                                                   Optional("stencil", &Clear::stencil),
+                                                   Optional("rect", &Clear::rect),
+                                                   Optional("stencil_mask", &Clear::stencil_mask),
+                                                   Optional("native", &Clear::native)};
+
+template <>
+inline constexpr auto kMembers<Draw> = std::tuple{
+    Optional("first", &Draw::first), Required("count", &Draw::count),
+    Optional("base_vertex", &Draw::base_vertex), Optional("vertex_offset", &Draw::vertex_offset)};
+
+template <>
+inline constexpr auto kMembers<UpdateBuffer> =
+    std::tuple{Required("buffer", &UpdateBuffer::buffer), Optional("offset", &UpdateBuffer::offset),
+               Required("mode", &UpdateBuffer::mode), Required("data", &UpdateBuffer::data)};
+
+template <>
+inline constexpr auto kMembers<UpdateTexture> =
+    std::tuple{Required("texture", &UpdateTexture::texture), Optional("x", &UpdateTexture::x),
+               Optional("y", &UpdateTexture::y), Required("texels", &UpdateTexture::texels)};
+
+template <>
+inline constexpr auto kMembers<Marker> = std::tuple{Required("name", &Marker::name)};
+
+template <>
+inline constexpr auto kMembers<Capture> =
+    std::tuple{Required("name", &Capture::name), Required("planes", &Capture::planes)};
+
+template <>
+inline constexpr auto kMembers<Frame> =
+    std::tuple{Required("target", &Frame::target), Optional("api", &Frame::api),
+               Optional("buffers", &Frame::buffers), Optional("textures", &Frame::textures),
+               Required("commands", &Frame::commands)};
+
+template <>
+inline constexpr auto kMembers<CapturedPlanes> = std::tuple{
+    Required("name", &CapturedPlanes::name), Optional("color", &CapturedPlanes::color),
+    Optional("depth", &CapturedPlanes::depth), Optional("stencil", &CapturedPlanes::stencil)};
+
+template <>
+inline constexpr auto kMembers<DeviceProfile> = std::tuple{
+    Required("api", &DeviceProfile::api), Required("subpixel_bits", &DeviceProfile::subpixel_bits),
+    Required("depth_format", &DeviceProfile::depth_format),
+    Required("max_image_size", &DeviceProfile::max_image_size),
+    Required("capabilities", &DeviceProfile::capabilities)};
+
+template <>
+inline constexpr auto kMembers<DeviceInfo> = std::tuple{
+    Required("renderer", &DeviceInfo::renderer),
+    Required("driver_version", &DeviceInfo::driver_version),
+    Required("library", &DeviceInfo::library), Required("software", &DeviceInfo::software),
+    Required("profile", &DeviceInfo::profile)};
+
+template <>
+inline constexpr auto kMembers<RunRequest> = std::tuple{Required("frame", &RunRequest::frame)};
+
+template <>
+inline constexpr auto kMembers<TimeRequest> = std::tuple{
+    Required("frame", &TimeRequest::frame), Required("iterations", &TimeRequest::iterations)};
+
+template <>
+inline constexpr auto kMembers<ErrorReply> = std::tuple{Required("message", &ErrorReply::message)};
+
+template <class Struct>
+concept Record = !std::is_null_pointer_v<decltype(kMembers<Struct>)>;
+
+template <Record Struct, class Visitor>
+void ForEachMember(const Visitor& visit) {
+  std::apply([&](const auto&... member) { (visit(member), ...); }, kMembers<Struct>);
+}
+
+// A variant is an object with one member, whose key names the alternative.
+template <class Variant>
+inline constexpr auto kAlternatives = nullptr;
+
+template <>
+inline constexpr auto kAlternatives<BufferData> = Names("float32", "uint16", "uint32");
+
+template <>
+inline constexpr auto kAlternatives<Command> =
+    Names("clear", "set_state", "draw", "update_buffer", "update_texture", "break_pass",
+          "end_frame", "reset_device", "marker", "capture");
+
+template <>
+inline constexpr auto kAlternatives<Request> = Names("describe", "run", "time");
+
+template <>
+inline constexpr auto kAlternatives<Reply> = Names("device", "captures", "timings", "error");
+
+// A colour mask is those of these letters whose channel is written.
+inline constexpr std::string_view kChannels = "rgba";
+
+// An element of a buffer or an image. A vector of them is one flat run of ScalarOf<Element>.
+template <class Element>
+concept BulkElement = std::is_arithmetic_v<Element> || std::is_same_v<Element, Rgba8>;
+
+template <BulkElement Element>
+using ScalarOf = std::conditional_t<std::is_arithmetic_v<Element>, Element, std::uint8_t>;
+
+// Byte strings are copied to and from memory as they are.
+static_assert(std::endian::native == std::endian::little);
+
+}  // namespace gnomon::schema
