@@ -1,0 +1,97 @@
+#pragma once
+
+#include <sys/types.h>
+
+#include <chrono>
+#include <cstdint>
+#include <functional>
+#include <map>
+#include <optional>
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gnomon {
+
+// Owns a file descriptor.
+class Descriptor {
+ public:
+  explicit Descriptor(int number = -1) : number_(number) {}
+  Descriptor(const Descriptor&) = delete;
+  Descriptor& operator=(const Descriptor&) = delete;
+  ~Descriptor() { Reset(); }
+
+  int number() const { return number_; }
+  bool open() const { return number_ >= 0; }
+  void Reset(int number = -1);
+
+ private:
+  int number_;
+};
+
+// No program started later inherits either end.
+struct Pipe {
+  Pipe();
+  Descriptor read;
+  Descriptor write;
+};
+
+// A process group that dies with this object, or with this process however that ends: by Ctrl-C,
+// which does not reach another group, or by SIGKILL. Its leader is a shell that waits for the end
+// of a pipe that only this process holds, and then kills the group.
+class ProcessGroup {
+ public:
+  ProcessGroup();
+  ~ProcessGroup();
+
+  pid_t id() const { return leader_; }
+  void Kill() const;
+
+ private:
+  Pipe lifeline_;
+  pid_t leader_;
+};
+
+// A program on three pipes. No call blocks past its deadline, and nothing that the program starts
+// outlives this object.
+class ChildProcess {
+ public:
+  using Deadline = std::chrono::steady_clock::time_point;
+  enum class Outcome : std::uint8_t { kDone, kEnded, kTimedOut };
+
+  // The program gets this process's environment, and `defaults` for the variables that are not set
+  // in it. Throws std::system_error.
+  ChildProcess(const std::vector<std::string>& command,
+               const std::map<std::string, std::string>& defaults);
+  ~ChildProcess();
+
+  // Writes `input` and appends the program's output to `output`, until all is written and
+  // `complete` is true. That is called as output arrives, and may throw.
+  Outcome Exchange(std::string_view input, std::string& output,
+                   const std::function<bool()>& complete, Deadline deadline);
+
+  // Closes the program's input, and gives it until the deadline to end.
+  void Dismiss(Deadline deadline);
+
+  // After kEnded, a phrase such as "exited with status 3".
+  std::string Ending() const;
+
+  // What the program wrote to standard error since the last call. A flood loses its middle.
+  std::string TakeLog();
+
+ private:
+  bool HasEnded();
+  bool ReadLog();
+
+  // The read end stays open here too, so that writing to a dead program raises no SIGPIPE.
+  Pipe input_;
+  Pipe output_;
+  Pipe errors_;
+  ProcessGroup group_;
+  pid_t pid_;
+  std::optional<int> status_;
+  std::string log_;
+  std::size_t left_out_ = 0;
+};
+
+}  // namespace gnomon

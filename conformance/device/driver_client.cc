@@ -1,0 +1,186 @@
+#include "conformance/device/driver_client.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <functional>
+#include <system_error>
+#include <utility>
+
+#include "conformance/device/child_process.h"
+#include "conformance/device/reply_checks.h"
+#include "drivers/protocol/messages.h"
+#include "reference/base/input_error.h"
+
+namespace gnomon {
+namespace {
+
+using Kind = DriverFailure::Kind;
+
+// Room in a reply for an error or a description, and for the keys and name of a capture or a span.
+constexpr std::size_t kTextBytes = 1 << 20;
+constexpr std::size_t kEntryBytes = 256;
+
+// A tracing or coverage tool in the driver writes its files as the process ends.
+constexpr std::chrono::seconds kTimeToExit{2};
+
+class RequestFailed : public std::runtime_error {
+ public:
+  RequestFailed(Kind kind, const std::string& message) : runtime_error(message), kind_(kind) {}
+  Kind kind() const { return kind_; }
+
+ private:
+  Kind kind_;
+};
+
+std::string OneLine(std::string text) {
+  std::ranges::replace_if(text, [](unsigned char each) { return each < ' '; }, ' ');
+  return ValidUtf8(text);
+}
+
+std::string LastLine(std::string_view log) {
+  constexpr std::size_t kLongest = 300;
+  log = log.substr(0, log.find_last_not_of("\r\n") + 1);
+  return OneLine(std::string(log.substr(log.rfind('\n') + 1, kLongest)));
+}
+
+std::uint64_t TimingBytes(const Frame& frame, int iterations) {
+  std::uint64_t bytes = kEntryBytes;
+  for (const Command& command : frame.commands) {
+    if (const auto* marker = std::get_if<Marker>(&command)) {
+      bytes += kEntryBytes + marker->name.size();
+    }
+  }
+  return bytes * iterations;
+}
+
+}  // namespace
+
+struct DriverClient::Parts {
+  DriverLaunch launch;
+  std::chrono::milliseconds timeout;
+  std::optional<DeviceInfo> info{};
+  std::unique_ptr<ChildProcess> process{};
+  std::uint32_t last_id = kUnknownId;
+
+  // The body of the next message. Throws RequestFailed, or InputError if it is no message.
+  std::string Exchange(std::string_view request, std::uint64_t expected_bytes) const {
+    const std::size_t limit = std::min<std::uint64_t>(expected_bytes + kTextBytes, kMaxBodyBytes);
+    std::string output;
+    const auto complete = [&] {
+      if (output.size() < kHeaderBytes) return false;
+      const std::size_t size = kHeaderBytes + BodyBytes(output, limit);
+      if (output.size() > size) throw InputError("more bytes follow it");
+      return output.size() == size;
+    };
+    const auto deadline = std::chrono::steady_clock::now() + timeout;
+    const ChildProcess::Outcome outcome = process->Exchange(request, output, complete, deadline);
+    if (outcome == ChildProcess::Outcome::kEnded) {
+      throw RequestFailed(Kind::kCrash, "the driver " + process->Ending());
+    }
+    if (outcome == ChildProcess::Outcome::kTimedOut) {
+      throw RequestFailed(Kind::kTimeout,
+                          fmt::format("the driver did not answer within {:g} s",
+                                      std::chrono::duration<double>(timeout).count()));
+    }
+    output.erase(0, kHeaderBytes);
+    return output;
+  }
+
+  // Throws RequestFailed. `accept` throws InputError for an answer that does not fit the request.
+  template <class Answer>
+  Answer Ask(const Request& request, std::uint64_t expected_bytes,
+             const std::function<void(Answer&)>& accept) {
+    std::string bytes;
+    try {
+      bytes = EncodeRequest(++last_id, request);
+    } catch (const InputError& error) {
+      throw RequestFailed(Kind::kError, fmt::format("the frame is too large: {}", error.what()));
+    }
+    try {
+      Message<Reply> reply = DecodeReply(Exchange(bytes, expected_bytes));
+      const auto* error = std::get_if<ErrorReply>(&reply.content);
+      if (reply.id != last_id && (error == nullptr || reply.id != kUnknownId)) {
+        throw InputError(fmt::format("it has the id {}, not {}", reply.id, last_id));
+      }
+      if (error != nullptr) throw RequestFailed(Kind::kError, OneLine(error->message));
+      auto* answer = std::get_if<Answer>(&reply.content);
+      if (answer == nullptr) throw InputError("it answers another kind of request");
+      accept(*answer);
+      return std::move(*answer);
+    } catch (const InputError& error) {
+      throw RequestFailed(Kind::kCrash, "the driver's reply is unusable: " + OneLine(error.what()));
+    }
+  }
+
+  // Throws RequestFailed.
+  void Start() {
+    try {
+      process = std::make_unique<ChildProcess>(launch.command, launch.environment);
+    } catch (const std::system_error& error) {
+      throw RequestFailed(Kind::kCrash, error.what());
+    }
+    info = Ask<DeviceInfo>(DescribeRequest{}, 0, [&](const DeviceInfo& described) {
+      if (info && described != *info) {
+        throw InputError("it describes another device than before: " + described.renderer);
+      }
+    });
+  }
+
+  void Restart() {
+    try {
+      Start();
+    } catch (const RequestFailed& failure) {
+      throw RequestFailed(failure.kind() == Kind::kTimeout ? Kind::kTimeout : Kind::kCrash,
+                          fmt::format("on restarting, {}", failure.what()));
+    }
+  }
+
+  DriverReply Attempt(const std::function<void(DriverReply&)>& ask) {
+    DriverReply reply;
+    try {
+      if (!process) Restart();
+      ask(reply);
+    } catch (const RequestFailed& failure) {
+      reply.failure = {failure.kind(), failure.what()};
+    }
+    if (process) reply.log = ValidUtf8(process->TakeLog());
+    if (reply.failure && reply.failure->kind != Kind::kError) process.reset();
+    return reply;
+  }
+};
+
+DriverClient::DriverClient(DriverLaunch launch, std::chrono::milliseconds timeout)
+    : parts_(std::make_unique<Parts>(Parts{std::move(launch), timeout})) {
+  try {
+    parts_->Start();
+  } catch (const RequestFailed& failure) {
+    // The loader's last words name a missing library.
+    const std::string said = parts_->process ? LastLine(parts_->process->TakeLog()) : "";
+    throw DeviceUnavailable(failure.what() + (said.empty() ? "" : "; it printed: " + said));
+  }
+}
+
+DriverClient::~DriverClient() {
+  if (parts_->process) parts_->process->Dismiss(std::chrono::steady_clock::now() + kTimeToExit);
+}
+
+const DeviceInfo& DriverClient::info() const { return *parts_->info; }
+
+DriverReply DriverClient::Run(const Frame& frame) {
+  return parts_->Attempt([&](DriverReply& reply) {
+    reply.captures = parts_->Ask<Captures>(
+        RunRequest{frame}, CapturedBytes(frame) + kEntryBytes * frame.commands.size(),
+        [&](Captures& captures) { AcceptCaptures(frame, info().profile, captures); });
+  });
+}
+
+DriverReply DriverClient::Time(const Frame& frame, int iterations) {
+  return parts_->Attempt([&](DriverReply& reply) {
+    reply.timings = parts_->Ask<Timings>(
+        TimeRequest{frame, iterations}, TimingBytes(frame, iterations),
+        [&](const Timings& timings) { CheckTimings(frame, iterations, timings); });
+  });
+}
+
+}  // namespace gnomon
