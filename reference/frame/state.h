@@ -164,7 +164,7 @@ struct State {
   Shader shader = Shader::kFlat;
   Float4x4 matrix = kIdentity;
   Float4 color{1, 1, 1, 1};
-  Float4 light{0, 0, 0, 1};  // For Shader::kExtrude, in the vertices' space.
+  Float4 light{0, 0, 0, 1};  // For Shader::kExtrude, in the vertices' space; w is 0 or 1.
   friend constexpr bool operator==(const State&, const State&) = default;
 };
 

@@ -148,6 +148,7 @@ class Validator {
             "the colour and the alpha reference must be from 0 to 1");
     Require(AllFinite(state.matrix) && AllFinite(state.light),
             "the matrix or the light holds a number that is not finite");
+    Require(state.light[3] == 0 || state.light[3] == 1, "the light's w must be 0 or 1");
   }
 
   void CheckBindings(const State& state) const {

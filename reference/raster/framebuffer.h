@@ -1,0 +1,27 @@
+#pragma once
+
+#include <cstdint>
+
+#include "reference/frame/api_rules.h"
+#include "reference/frame/captures.h"
+#include "reference/frame/frame.h"
+
+namespace gnomon {
+
+// The planes are kRowPadding wider than the target, so that a SIMD vector which starts inside a row
+// ends inside it, and never touches a row of another thread.
+struct Framebuffer {
+  static constexpr int kRowPadding = 16;
+
+  Rect bounds{};
+  DepthFormat format = DepthFormat::kD24S8;
+  Image<Rgba8> color{};
+  Image<StoredDepth> depth{};
+  Image<std::uint8_t> stencil{};
+};
+
+Framebuffer MakeFramebuffer(const Target& target, DepthFormat format);
+void ClearPlanes(const Clear& clear, const ClearExtent& extent, Framebuffer& framebuffer);
+CapturedPlanes ReadPlanes(const Capture& capture, const Framebuffer& framebuffer);
+
+}  // namespace gnomon

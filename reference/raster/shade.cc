@@ -1,0 +1,80 @@
+#include "reference/raster/shade.h"
+
+#include <algorithm>
+#include <cmath>
+
+namespace gnomon {
+namespace {
+
+// `index` is a whole number of any size.
+int WrapIndex(double index, int size, Wrap wrap) {
+  if (wrap == Wrap::kRepeat) index -= size * std::floor(index / size);
+  return static_cast<int>(std::clamp(index, 0.0, size - 1.0));
+}
+
+Color Sample(const Texture& texture, const Sampler& sampler, double u, double v) {
+  const auto texel = [&](double column, double row) {
+    const Rgba8& bytes = texture.at(WrapIndex(column, texture.width, sampler.wrap),
+                                    WrapIndex(row, texture.height, sampler.wrap));
+    return Color{bytes[0] / 255.0, bytes[1] / 255.0, bytes[2] / 255.0, bytes[3] / 255.0};
+  };
+  const double x = u * texture.width;
+  const double y = v * texture.height;
+  if (sampler.filter == Filter::kNearest) return texel(std::floor(x), std::floor(y));
+
+  const auto mix = [](Color from, const Color& to, double share) {
+    for (int channel = 0; channel < 4; ++channel) {
+      from[channel] += share * (to[channel] - from[channel]);
+    }
+    return from;
+  };
+  const double left = std::floor(x - 0.5);
+  const double top = std::floor(y - 0.5);
+  const double across = x - 0.5 - left;
+  return mix(mix(texel(left, top), texel(left + 1, top), across),
+             mix(texel(left, top + 1), texel(left + 1, top + 1), across), y - 0.5 - top);
+}
+
+}  // namespace
+
+PieceShader::PieceShader(const Pipeline& pipeline, std::size_t index, const Triangle& triangle,
+                         const std::array<WindowVertex, 3>& corners)
+    : pipeline_(&pipeline), edges_(triangle.edges) {
+  for (std::size_t drawn = 0; drawn < 3; ++drawn) {
+    const Attributes given =
+        pipeline.fetch.AttributesOf(pipeline.fetch.VertexAt(3 * index + drawn));
+    for (std::size_t corner = 0; corner < 3; ++corner) {
+      inverse_w_[corner] = corners[corner].inverse_w;
+      for (std::size_t i = 0; i < given.size(); ++i) {
+        attributes_[corner][i] += corners[corner].weights[drawn] * given[i];
+      }
+    }
+  }
+}
+
+Color PieceShader::At(int x, int y) const {
+  const State& state = pipeline_->state;
+  if (!UsesVertexColor(state.shader)) {
+    return {state.color[0], state.color[1], state.color[2], state.color[3]};
+  }
+  std::array<double, 3> weights{};
+  for (int corner = 0; corner < 3; ++corner) {
+    weights[corner] = static_cast<double>(edges_[corner].At(x, y)) * inverse_w_[corner];
+  }
+  const double scale = 1 / (weights[0] + weights[1] + weights[2]);
+  const auto interpolate = [&](int i) {
+    return (weights[0] * attributes_[0][i] + weights[1] * attributes_[1][i] +
+            weights[2] * attributes_[2][i]) *
+           scale;
+  };
+  Color color{interpolate(0), interpolate(1), interpolate(2), interpolate(3)};
+  for (int unit = 0; unit < TextureCount(state.shader); ++unit) {
+    const Sampler& sampler = state.samplers[unit];
+    const Color texel = Sample(pipeline_->playback->texture(sampler.texture), sampler,
+                               interpolate(4 + 2 * unit), interpolate(5 + 2 * unit));
+    for (int channel = 0; channel < 4; ++channel) color[channel] *= texel[channel];
+  }
+  return color;
+}
+
+}  // namespace gnomon
