@@ -6,3 +6,10 @@ add_subdirectory(frame)
 add_subdirectory(shadow)
 add_subdirectory(lighting)
 add_subdirectory(raster)
+add_subdirectory(render)
+
+# All of the above, for a program that embeds the oracle.
+add_library(gnomon_reference INTERFACE)
+add_library(gnomon::reference ALIAS gnomon_reference)
+target_link_libraries(gnomon_reference INTERFACE gnomon::base gnomon::frame gnomon::lighting
+  gnomon::math gnomon::mesh gnomon::raster gnomon::render gnomon::scene gnomon::shadow)

@@ -1,0 +1,86 @@
+#include "reference/render/render.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "reference/base/input_error.h"
+#include "reference/raster/wrapped_count.h"
+#include "reference/render/passes.h"
+
+namespace gnomon {
+namespace {
+
+constexpr std::string_view kStencilCapturePrefix = "stencil-";
+
+ShadowMethod MethodOf(SceneShadowMethod method) {
+  if (method == SceneShadowMethod::kAuto) return ShadowMethod::kAuto;
+  return method == SceneShadowMethod::kZPass ? ShadowMethod::kZPass : ShadowMethod::kZFail;
+}
+
+void RefuseWrappedCount(const Frame& frame) {
+  const std::optional<WrappedCount> wrapped = FindWrappedCount(frame);
+  if (!wrapped) return;
+  throw InputError(fmt::format(
+      "lights[{}]: pixel ({}, {}) is behind {} surfaces, which 8 bits of stencil would count as 0",
+      wrapped->capture.substr(kStencilCapturePrefix.size()), wrapped->x, wrapped->y,
+      wrapped->count));
+}
+
+}  // namespace
+
+Frame RenderFrame(const Scene& scene) { return Renderer().Render(scene); }
+
+Renderer::Renderer(std::unique_ptr<ShadowServer> shadows) : shadows_(std::move(shadows)) {}
+
+void Renderer::UpdateCasters(const std::vector<PlacedObject>& objects) {
+  Casters used;
+  for (const PlacedObject& placed : objects) {
+    const std::shared_ptr<const Mesh>& mesh = placed.object->mesh;
+    if (!placed.object->casts_shadow || used.contains(mesh)) continue;
+    const auto kept = casters_.find(mesh);
+    used[mesh] = kept != casters_.end() ? kept->second : shadows_->MakeCaster(*mesh);
+  }
+  casters_ = std::move(used);
+}
+
+Frame Renderer::Render(const Scene& scene) {
+  Frame frame{.target = {.width = scene.width, .height = scene.height}};
+  const std::vector<PlacedObject> objects = PlaceObjects(scene);
+  UpdateCasters(objects);
+
+  shadows_->BeginScene({MethodOf(scene.shadow.method), scene.shadow.two_sided});
+  for (const SceneLight& light : scene.lights) shadows_->AttachLight(HomogeneousPosition(light));
+  std::vector<Receiver> receivers;
+  for (const PlacedObject& placed : objects) {
+    const Receiver& receiver = receivers.emplace_back(AddReceiver(scene, placed, frame));
+    if (!placed.object->casts_shadow) continue;
+    shadows_->AttachCaster(casters_.at(placed.object->mesh),
+                           {placed.world, receiver.object_to_clip});
+  }
+  std::vector<ShadowPass> passes = shadows_->EndScene();
+  const bool may_wrap =
+      std::ranges::any_of(passes, [](const ShadowPass& pass) { return pass.count_bound > 255; });
+
+  frame.commands.emplace_back(Marker{"ambient"});
+  AddAmbientPass(scene, receivers, frame);
+  frame.commands.emplace_back(Capture{"depth", {.depth = true}});
+  for (std::size_t light = 0; light < passes.size(); ++light) {
+    frame.commands.emplace_back(Marker{"stencil"});
+    Append(std::move(passes[light].part), frame);
+    frame.commands.emplace_back(
+        Capture{fmt::format("{}{}", kStencilCapturePrefix, light), {.stencil = true}});
+    frame.commands.emplace_back(Marker{"light"});
+    AddLightPass(scene.lights[light], receivers, frame);
+  }
+  frame.commands.emplace_back(Capture{"color", {.color = true}});
+
+  if (may_wrap) RefuseWrappedCount(frame);
+  return frame;
+}
+
+}  // namespace gnomon

@@ -1,0 +1,29 @@
+#include "reference/shadow/frame_part.h"
+
+#include <gtest/gtest.h>
+
+#include <array>
+
+namespace gnomon {
+namespace {
+
+TEST(FramePart, IndicesTakeSixteenBitsBelowTheRestartIndex) {
+  std::vector<Buffer> buffers;
+  AddIndexBuffer(std::array<std::uint32_t, 2>{0, 0xfffe}, buffers);
+  AddIndexBuffer(std::array<std::uint32_t, 2>{0, 0xffff}, buffers);
+  EXPECT_EQ(buffers[0].data, BufferData(std::vector<std::uint16_t>{0, 0xfffe}));
+  EXPECT_EQ(buffers[1].data, BufferData(std::vector<std::uint32_t>{0, 0xffff}));
+}
+
+TEST(FramePart, AppendingRenumbersItsBuffers) {
+  Frame frame{.buffers = std::vector<Buffer>(3)};
+  Append({.buffers = std::vector<Buffer>(2),
+          .commands = {SetState{{.vertex_buffer = 1, .index_buffer = 0}}, SetState{}}},
+         frame);
+  EXPECT_EQ(frame.buffers.size(), 5);
+  EXPECT_EQ(frame.commands, (std::vector<Command>{SetState{{.vertex_buffer = 4, .index_buffer = 3}},
+                                                  SetState{{.vertex_buffer = 3}}}));
+}
+
+}  // namespace
+}  // namespace gnomon
