@@ -1,2 +1,3 @@
 add_subdirectory(cases)
+add_subdirectory(judge)
 add_subdirectory(device)

@@ -1,0 +1,159 @@
+#include "conformance/judge/band.h"
+
+#include "conformance/judge/shading.h"
+#include "reference/frame/stencil_rules.h"
+
+namespace gnomon {
+
+Band::Band(const Rect& area)
+    : area_(area), pixels_(static_cast<std::size_t>(area.width) * area.height) {}
+
+bool Band::Matters(int x, int y, const Fragment& fragment) const {
+  const DrawRules& rules = fragment.rules();
+  const Pixel& pixel = pixels_[IndexOf(x, y)];
+  // Waiting fragments may move the depth either way, unless the pass keeps an extreme.
+  if (rules.depth_write && rules.kind == PassKind::kOther && pixel.doubt >= 0 &&
+      !doubts_[pixel.doubt].waiting.empty()) {
+    return true;
+  }
+  const Outcomes depth_test =
+      OutcomesOf(rules.depth_compare, OrdersOf(fragment.depth, pixel.depth));
+  if (depth_test.may_pass && (rules.depth_write || rules.WritesColor())) return true;
+  const auto writes = [&](const StencilFace& face) {
+    return (face.compare != Compare::kAlways && face.on_stencil_fail != StencilOp::kKeep) ||
+           (depth_test.may_fail && face.on_depth_fail != StencilOp::kKeep) ||
+           (depth_test.may_pass && face.on_pass != StencilOp::kKeep);
+  };
+  return writes(rules.FaceOf(fragment.sign)) ||
+         (fragment.facing_unsure && writes(rules.FaceOf(-fragment.sign)));
+}
+
+void Band::Take(int x, int y, const Fragment& fragment) {
+  Pixel& pixel = pixels_[IndexOf(x, y)];
+  if (pixel.doubt < 0 && TakeAtOnce(fragment, pixel)) return;
+  Doubt& doubt = DoubtOf(pixel);
+  if (doubt.waiting.empty()) waiting_pixels_.push_back(IndexOf(x, y));
+  doubt.waiting.push_back(fragment);
+}
+
+bool Band::TakeAtOnce(const Fragment& fragment, Pixel& pixel) {
+  if (!fragment.SurelyCovers() || fragment.facing_unsure || fragment.may_be_discarded) return false;
+  const DrawRules& rules = fragment.rules();
+  const Outcomes bounds = rules.BoundsOutcomes(pixel.depth);
+  if (bounds.may_fail) return !bounds.may_pass;
+
+  const StencilFace& face = rules.FaceOf(fragment.sign);
+  if (!PassesStencilTest(face, pixel.stencil)) {
+    pixel.stencil = ApplyStencilOp(face, face.on_stencil_fail, pixel.stencil);
+    return true;
+  }
+  const Outcomes depth_test =
+      OutcomesOf(rules.depth_compare, OrdersAgainst(fragment, pixel.depth, pixel.visible));
+  if (!depth_test.sure()) return false;
+  pixel.stencil =
+      ApplyStencilOp(face, depth_test.may_pass ? face.on_pass : face.on_depth_fail, pixel.stencil);
+  if (depth_test.may_fail) return true;
+  if (rules.depth_write) {
+    pixel.depth = fragment.depth;
+    pixel.visible = fragment.surface;
+  }
+  if (rules.WritesColor()) pixel.color = Blended(rules.state, fragment.color, pixel.color);
+  return true;
+}
+
+Doubt& Band::DoubtOf(Pixel& pixel) {
+  if (pixel.doubt >= 0) return doubts_[pixel.doubt];
+  if (spare_doubts_.empty()) {
+    spare_doubts_.push_back(static_cast<std::int32_t>(doubts_.size()));
+    doubts_.emplace_back();
+  }
+  pixel.doubt = spare_doubts_.back();
+  spare_doubts_.pop_back();
+  Doubt& doubt = doubts_[pixel.doubt];
+  doubt.possibilities.assign(
+      1, {pixel.visible, pixel.depth, pixel.color, StencilSet::Of(pixel.stencil)});
+  doubt.contest.entrants.clear();
+  return doubt;
+}
+
+// Updates the pixel from its Doubt, and gives that back if nothing is left of it.
+void Band::Summarize(Pixel& pixel) {
+  const Doubt& doubt = doubts_[pixel.doubt];
+  const Possibility hull = HullOf(doubt.possibilities);
+  pixel.depth = hull.depth;
+  const auto is_visible = [&](const Surface& entrant) { return entrant == hull.visible; };
+  if (doubt.possibilities.size() > 1 || hull.stencil.size() > 1 ||
+      !std::ranges::all_of(doubt.contest.entrants, is_visible)) {
+    return;
+  }
+  spare_doubts_.push_back(pixel.doubt);
+  pixel = {hull.visible, hull.depth, hull.color, static_cast<std::uint8_t>(hull.stencil.Span().lo)};
+}
+
+void Band::EndPass() {
+  for (const std::size_t index : waiting_pixels_) {
+    resolver_.Resolve(doubts_[pixels_[index].doubt]);
+    Summarize(pixels_[index]);
+  }
+  waiting_pixels_.clear();
+}
+
+void Band::ClearPlanes(const Clear& clear, const ClearExtent& extent, DepthFormat format) {
+  const State color_state{.color_mask = extent.color_mask};
+  const ColorRange color = ToLevels(clear.color.value_or(Float4{}));
+  const DepthRange depth = ToStored({clear.depth.value_or(0), clear.depth.value_or(0)}, format);
+  const StencilFace stencil{.reference = clear.stencil.value_or(0),
+                            .write_mask = extent.stencil_mask};
+  const auto clear_color_and_depth = [&](auto& contents) {
+    if (clear.color) contents.color = Blended(color_state, color, contents.color);
+    if (!extent.depth) return;
+    contents.depth = depth;
+    contents.visible = {};
+  };
+
+  const Rect rect = Intersect(extent.rect, area_);
+  Possibilities cleared;
+  for (int y = rect.y; y < rect.bottom(); ++y) {
+    for (int x = rect.x; x < rect.right(); ++x) {
+      Pixel& pixel = pixels_[IndexOf(x, y)];
+      clear_color_and_depth(pixel);
+      pixel.stencil = ApplyStencilOp(stencil, StencilOp::kReplace, pixel.stencil);
+      if (pixel.doubt < 0) continue;
+
+      Doubt& doubt = doubts_[pixel.doubt];
+      cleared.clear();
+      for (const Possibility& before : doubt.possibilities) {
+        Possibility after{before.visible, before.depth, before.color};
+        clear_color_and_depth(after);
+        before.stencil.ForEach([&](std::uint8_t value) {
+          after.stencil.Insert(ApplyStencilOp(stencil, StencilOp::kReplace, value));
+        });
+        Include(cleared, after);
+      }
+      doubt.possibilities = cleared;
+      if (extent.depth) doubt.contest.entrants.clear();
+      Summarize(pixel);
+    }
+  }
+}
+
+void Band::Read(PermittedPlanes& planes) const {
+  for (int y = area_.y; y < area_.bottom(); ++y) {
+    for (int x = 0; x < area_.width; ++x) {
+      const Pixel& pixel = pixels_[IndexOf(x, y)];
+      ColorRange color = pixel.color;
+      std::uint8_t stencil = pixel.stencil;
+      if (pixel.doubt >= 0) {
+        const Possibility hull = HullOf(doubts_[pixel.doubt].possibilities);
+        color = hull.color;
+        stencil = static_cast<std::uint8_t>(hull.stencil.Span().lo);
+        if (!planes.stencil.empty() && hull.stencil.size() > 1) planes.free[y][x] = hull.stencil;
+      }
+      if (!planes.color.empty()) planes.color.at(x, y) = color;
+      if (!planes.depth.empty()) planes.depth.at(x, y) = pixel.depth;
+      if (!planes.stencil.empty()) planes.stencil.at(x, y) = stencil;
+    }
+  }
+}
+
+}  // namespace gnomon

@@ -1,0 +1,148 @@
+#include "conformance/judge/doubt.h"
+
+#include <algorithm>
+
+#include "conformance/judge/counting.h"
+
+namespace gnomon {
+namespace {
+
+// The side on which a depth wins under the rules, or 0 if they keep neither extreme.
+Orders WinningOrder(const DrawRules& rules) {
+  if (rules.kind == PassKind::kKeepsNearest) return kLess;
+  return rules.kind == PassKind::kKeepsFarthest ? kGreater : 0;
+}
+
+// Depth measured so that less always wins.
+Range<std::int64_t> Ranked(const DepthRange& depth, Orders winning) {
+  if (winning == kLess) return {depth.lo, depth.hi};
+  return {-std::int64_t{depth.hi}, -std::int64_t{depth.lo}};
+}
+
+// Enters the surfaces that are visible, and those of the pass that may tie with what is.
+void Enter(Doubt& doubt, std::span<const Surface> visible_before, Orders winning) {
+  Contest& contest = doubt.contest;
+  if (contest.winning != winning) contest = {.winning = winning};
+  const auto enter = [&](const Surface& surface) {
+    if (std::ranges::find(contest.entrants, surface) != contest.entrants.end()) return;
+    contest.entrants.push_back(surface);
+  };
+  std::ranges::for_each(visible_before, enter);
+  const DepthRange stored = HullOf(doubt.possibilities).depth;
+  for (const Fragment& fragment : doubt.waiting) {
+    const bool may_be_culled =
+        fragment.facing_unsure && fragment.rules().state.cull != CullMode::kNone;
+    if (!may_be_culled && (OrdersOf(fragment.depth, stored) & winning) != 0)
+      enter(fragment.surface);
+  }
+}
+
+}  // namespace
+
+void DoubtResolver::Resolve(Doubt& doubt) {
+  const DrawRules& rules = doubt.waiting.front().rules();
+  if (const Orders winning = WinningOrder(rules); winning != 0) {
+    // Only a surface that is visible in every possibility is known to have met the stored depth.
+    const Surface visible = HullOf(doubt.possibilities).visible;
+    ApplyInOrder(doubt, doubt.contest.winning == winning);
+    DropWhatIsHidden(doubt, winning);
+    Enter(doubt, std::span(&visible, visible.rules == nullptr ? 0 : 1), winning);
+  } else if (rules.kind != PassKind::kCounts || !ApplyAsCounts(doubt)) {
+    ApplyInOrder(doubt, !rules.depth_write);
+    if (rules.depth_write) doubt.contest = {};
+  }
+  doubt.waiting.clear();
+}
+
+bool DoubtResolver::ApplyAsCounts(Doubt& doubt) {
+  next_.clear();
+  for (Possibility possibility : doubt.possibilities) {
+    const auto stencil = CountedStencil(doubt.waiting, possibility, doubt.contest, boundary_);
+    if (!stencil) return false;
+    possibility.stencil = *stencil;
+    Include(next_, possibility);
+  }
+  doubt.possibilities = next_;
+  return true;
+}
+
+void DoubtResolver::ApplyInOrder(Doubt& doubt, bool contest_holds) {
+  const Contest none;
+  const Contest& contest = contest_holds ? doubt.contest : none;
+  for (std::span<const Fragment> rest = doubt.waiting; !rest.empty();) {
+    const std::span<const Fragment> sheet = rest.first(SheetLength(rest));
+    const auto layers =
+        std::ranges::count_if(sheet, [](const Fragment& f) { return f.touch.covers; });
+    if (sheet.empty() || layers > 1) {
+      ApplyOneOf(rest.first(1), !rest.front().SurelyCovers(), contest, doubt.possibilities);
+      rest = rest.subspan(1);
+      continue;
+    }
+    if (layers == 1) ApplyOneOf(sheet, false, contest, doubt.possibilities);
+    rest = rest.subspan(sheet.size());
+  }
+}
+
+// How many of the first fragments face one way and share all their near edges, or 0. However a
+// device snaps them, as many of them cover the pixel as do with no error.
+std::size_t DoubtResolver::SheetLength(std::span<const Fragment> fragments) {
+  constexpr std::size_t kLongest = 64;  // Keeps the search linear; a longer sheet is only looser.
+  boundary_.Clear();
+  for (std::size_t i = 0; i < std::min(fragments.size(), kLongest); ++i) {
+    const Fragment& fragment = fragments[i];
+    if (fragment.facing_unsure || fragment.may_be_clipped || fragment.sign != fragments[0].sign)
+      break;
+    boundary_.Add(fragment, 1);
+    if (boundary_.Slack() == 0) return i + 1;
+  }
+  return 0;
+}
+
+void DoubtResolver::ApplyOneOf(std::span<const Fragment> choices, bool may_miss,
+                               const Contest& contest, Possibilities& possibilities) {
+  open_.clear();
+  for (const Fragment& choice : choices) open_.push_back(OrdersLeftBy(contest, choice));
+  next_.clear();
+  for (const Possibility& before : possibilities) {
+    const auto visible =
+        std::ranges::find_if(choices, [&](const Fragment& f) { return IsVisible(f, before); });
+    if (visible != choices.end()) {
+      ApplyFragment(*visible, open_[visible - choices.begin()], before, next_);
+      continue;
+    }
+    if (may_miss) Include(next_, before);
+    for (std::size_t i = 0; i < choices.size(); ++i)
+      ApplyFragment(choices[i], open_[i], before, next_);
+  }
+  possibilities = next_;
+}
+
+// Takes the fragments from the front until they cover the pixel with every near edge cancelled.
+// One of those is there on any device, so nothing behind them all is visible.
+void DoubtResolver::DropWhatIsHidden(Doubt& doubt, Orders winning) {
+  by_depth_.clear();
+  for (const Fragment& fragment : doubt.waiting) {
+    if (!fragment.may_be_clipped) by_depth_.push_back(&fragment);
+  }
+  std::ranges::sort(by_depth_, {}, [&](const Fragment* f) { return Ranked(f->depth, winning).hi; });
+  boundary_.Clear();
+  int layers = 0;
+  for (const Fragment* fragment : by_depth_) {
+    // Under culling, only a triangle of the kept facing may add to the layers.
+    const int weight = fragment->rules().Culls(fragment->sign) ? -fragment->sign : fragment->sign;
+    boundary_.Add(*fragment, weight);
+    if (fragment->touch.covers) layers += weight * fragment->sign;
+    if (layers <= boundary_.Slack()) continue;
+
+    const std::int64_t limit = Ranked(fragment->depth, winning).hi;
+    std::erase_if(doubt.possibilities,
+                  [&](const Possibility& each) { return Ranked(each.depth, winning).lo > limit; });
+    for (Possibility& each : doubt.possibilities) {
+      if (winning == kLess) each.depth.hi = std::min(each.depth.hi, fragment->depth.hi);
+      if (winning == kGreater) each.depth.lo = std::max(each.depth.lo, fragment->depth.lo);
+    }
+    return;
+  }
+}
+
+}  // namespace gnomon

@@ -1,0 +1,304 @@
+#include "conformance/judge/footprint.h"
+
+#include <limits>
+
+#include "conformance/judge/outline.h"
+
+namespace gnomon {
+namespace {
+
+constexpr double kInfinity = std::numeric_limits<double>::infinity();
+constexpr double kAnywhere = 4.0 * kMaxImageSize;  // A reach that no pixel lies beyond.
+
+// The line through two points. Swapping them negates every bit of it, so that the two triangles on
+// an edge agree about each pixel.
+Linear LineThrough(const Homogeneous& a, const Homogeneous& b) {
+  return {a.y * b.w - a.w * b.y, a.w * b.x - a.x * b.w, a.x * b.y - a.y * b.x};
+}
+
+double LeastW(std::span<const Homogeneous> corners) {
+  return std::ranges::min(corners, {}, &Homogeneous::w).w;
+}
+
+double ErrorInPixels(double error, double w) {
+  return w * kAnywhere > error ? error / w : kAnywhere;
+}
+
+// The first and last index whose centre lies in the interval, within `limits`.
+Range<int> CentersIn(const Interval& interval, const Range<int>& limits) {
+  const auto held = [&](double index) {
+    return static_cast<int>(std::clamp<double>(index, limits.lo - 1, limits.hi + 1) + 2) - 2;
+  };
+  const double first = interval.lo - 0.5;
+  const int below = held(first);
+  return {std::max(limits.lo, below + static_cast<int>(below < first)),
+          std::min(limits.hi, held(interval.hi - 0.5))};
+}
+
+}  // namespace
+
+Footprint::Footprint(const Geometry& geometry, TriangleId id, const DrawRules& rules,
+                     const Freedoms& freedoms)
+    : rules_(&rules), freedoms_(&freedoms) {
+  std::array<const JudgedVertex*, 3> vertices{};
+  std::array<Homogeneous, 3> corners{};
+  bool on_grid = true;
+  for (std::size_t i = 0; i < 3; ++i) {
+    vertices[i] = &geometry.vertices[geometry.triangles[id][i]];
+    corners[i] = vertices[i]->at;
+    corner_w_[i] = corners[i].w;
+    error_xy_ = std::max<double>(error_xy_, vertices[i]->error_xy);
+    error_z_ = std::max<double>(error_z_, vertices[i]->error_z);
+    at_planes_ |= vertices[i]->at_planes;
+    behind_eye_ |= corners[i].w < 0;
+    on_grid &= vertices[i]->on_grid;
+  }
+  const bool near_and_far = !rules.state.depth.clamp;
+  const Outline outline(corners, {rules.viewport, near_and_far, error_xy_, error_z_});
+  if (outline.corners().empty()) return;
+  clipped_ = outline.clipped();
+
+  const double least_w = LeastW(outline.corners());
+  if (least_w <= error_xy_) {
+    through_eye_ = facing_unsure_ = true;
+    box_ = rules.drawable;
+    return;
+  }
+  if (!on_grid || (at_planes_ && near_and_far)) {
+    snap_ = freedoms.snap;
+    hairline_ = ErrorInPixels(error_xy_, least_w);
+  }
+  reach_ = snap_ + hairline_;
+  for (std::size_t i = 0; i < 3; ++i) {
+    edges_[i] = ModelEdge(*vertices[(i + 1) % 3], *vertices[(i + 2) % 3]);
+    reach_ = std::max(reach_, edges_[i].reach);
+  }
+  for (const Homogeneous& corner : outline.corners()) {
+    const double inverse_w = 1 / corner.w;
+    outline_[outline_size_++] = {corner.x * inverse_w, corner.y * inverse_w, corner.z * inverse_w};
+  }
+  MeasureOutline();
+  if (empty()) return;
+  MeasureThinness();
+  SetPlanes(corners);
+  // With nothing left to rounding, no area means no fragments.
+  if (reach_ == 0 && inverse_area_ == 0) box_ = {};
+}
+
+// Reads only the edge's own ends, so that both of its triangles get the same model.
+Footprint::EdgeModel Footprint::ModelEdge(const JudgedVertex& from, const JudgedVertex& to) const {
+  EdgeModel edge{.line = LineThrough(from.at, to.at), .from = from.at, .to = to.at};
+  const bool near_and_far = !rules_->state.depth.clamp;
+  if (from.on_grid && to.on_grid && !(near_and_far && (from.at_planes || to.at_planes))) {
+    edge.band = freedoms_->top_left_ties ? -1 : 0;
+    return edge;
+  }
+  if (from.at.w <= 0 && to.at.w <= 0) return edge;
+
+  const double error = std::max(from.error_xy, to.error_xy);
+  double least_w = std::min(from.at.w, to.at.w);
+  if (clipped_) {
+    const Outline part(std::array{from.at, to.at},
+                       {rules_->viewport, near_and_far, error, std::max(from.error_z, to.error_z)});
+    least_w = part.corners().empty() ? std::max(from.at.w, to.at.w) : LeastW(part.corners());
+  }
+  edge.hairline = ErrorInPixels(error, least_w);
+  edge.reach = freedoms_->snap + edge.hairline;
+  // The second term is our own rounding, which matters only where the ends all but coincide.
+  const auto size = [](const Homogeneous& p) {
+    return std::abs(p.x) + std::abs(p.y) + kMaxImageSize * std::abs(p.w);
+  };
+  edge.band = edge.reach * edge.line.Slope() + 0x1p-52 * (size(from.at) * size(to.at));
+  return edge;
+}
+
+void Footprint::MeasureOutline() {
+  Interval xs{kInfinity, -kInfinity};
+  Interval ys = xs;
+  double twice_area = 0;
+  const Pixel& origin = outline_[0];
+  for (std::size_t i = 0; i < outline_size_; ++i) {
+    const Pixel& a = outline_[i];
+    const Pixel& b = outline_[i + 1 == outline_size_ ? 0 : i + 1];
+    xs = Hull(xs, {a.x, a.x});
+    ys = Hull(ys, {a.y, a.y});
+    twice_area += (a.x - origin.x) * (b.y - origin.y) - (a.y - origin.y) * (b.x - origin.x);
+  }
+  const Rect& limits = rules_->drawable;
+  const auto columns = CentersIn({xs.lo - reach_, xs.hi + reach_}, {limits.x, limits.right() - 1});
+  const auto rows = CentersIn({ys.lo - reach_, ys.hi + reach_}, {limits.y, limits.bottom() - 1});
+  box_ = {columns.lo, rows.lo, columns.hi + 1 - columns.lo, rows.hi + 1 - rows.lo};
+
+  // The most that moving each corner by the reach can change twice the area by.
+  const double extent = xs.hi - xs.lo + ys.hi - ys.lo;
+  const double least_area = std::abs(twice_area) - (4 * reach_ * extent + 8 * reach_ * reach_);
+  facing_unsure_ = least_area <= 0;
+  slope_leverage_ = facing_unsure_ ? kInfinity : 2 * extent / least_area;
+}
+
+// A clipper may cut any piece from the outline, and a thin piece's plane is ill conditioned.
+void Footprint::MeasureThinness() {
+  double depth_thinness = 0;
+  double deepest = 1;
+  for (std::size_t i = 0; i < outline_size_; ++i) {
+    const Pixel& a = outline_[i];
+    deepest = std::max(deepest, std::abs(a.z));
+    for (std::size_t j = i + 1; j < outline_size_; ++j) {
+      for (std::size_t k = j + 1; k < outline_size_; ++k) {
+        const Pixel& b = outline_[j];
+        const Pixel& c = outline_[k];
+        const auto extent = [&](double Pixel::* axis) {
+          return std::max({a.*axis, b.*axis, c.*axis}) - std::min({a.*axis, b.*axis, c.*axis});
+        };
+        const double twice_area = std::abs((b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x));
+        if (twice_area == 0) continue;
+        const double thinness = extent(&Pixel::x) * extent(&Pixel::y) / twice_area;
+        thinness_ = std::max(thinness_, thinness);
+        depth_thinness = std::max(depth_thinness, thinness * extent(&Pixel::z));
+      }
+    }
+  }
+  depth_setup_ = 4 * kRoundoff * (deepest + depth_thinness);
+}
+
+void Footprint::SetPlanes(const std::array<Homogeneous, 3>& corners) {
+  const Linear& opposite = edges_[0].line;
+  const double determinant = opposite.per_x * corners[0].x + opposite.per_y * corners[0].y +
+                             opposite.constant * corners[0].w;
+  sign_ = determinant < 0 ? -1 : 1;
+  for (EdgeModel& edge : edges_) {
+    edge.line = {sign_ * edge.line.per_x, sign_ * edge.line.per_y, sign_ * edge.line.constant};
+  }
+  // Below our own rounding, the determinant says only that the triangle is flat.
+  const double noise = std::abs(opposite.per_x * corners[0].x) +
+                       std::abs(opposite.per_y * corners[0].y) +
+                       std::abs(corners[1].x * corners[2].y * corners[0].w);
+  if (std::abs(determinant) <= 0x1p-44 * noise) return;
+  inverse_area_ = 1 / std::abs(determinant);
+  depth_ = PlaneOf({corners[0].z, corners[1].z, corners[2].z});
+  inverse_w_ = PlaneOf({1, 1, 1});
+}
+
+Linear Footprint::PlaneOf(const std::array<double, 3>& values) const {
+  Linear plane;
+  for (std::size_t i = 0; i < 3; ++i) {
+    const double weight = values[i] * inverse_area_;
+    plane.per_x += weight * edges_[i].line.per_x;
+    plane.per_y += weight * edges_[i].line.per_y;
+    plane.constant += weight * edges_[i].line.constant;
+  }
+  return plane;
+}
+
+Range<int> Footprint::ColumnsOf(int y, const Rect& box) const {
+  const Range<int> limits{box.x, box.right() - 1};
+  if (through_eye_ || box.width <= 4) return limits;
+  Interval xs{-kInfinity, kInfinity};
+  for (const EdgeModel& edge : edges_) {
+    // A touched pixel is within the reach of the triangle; the rest is room for rounding.
+    const double excess =
+        edge.line.At(0, y + 0.5) + std::max((reach_ + 0x1p-10) * edge.line.Slope(), 2 * edge.band);
+    if (edge.line.per_x > 0) xs.lo = std::max(xs.lo, -excess / edge.line.per_x);
+    if (edge.line.per_x < 0) xs.hi = std::min(xs.hi, -excess / edge.line.per_x);
+  }
+  return CentersIn(xs, limits);
+}
+
+// False if both ends lie beyond one side of the square around the pixel.
+bool Footprint::EndsLeaveNear(const EdgeModel& edge, double x, double y, double reach) {
+  const Homogeneous& a = edge.from;
+  const Homogeneous& b = edge.to;
+  return (a.x >= (x - reach) * a.w || b.x >= (x - reach) * b.w) &&
+         (a.x <= (x + reach) * a.w || b.x <= (x + reach) * b.w) &&
+         (a.y >= (y - reach) * a.w || b.y >= (y - reach) * b.w) &&
+         (a.y <= (y + reach) * a.w || b.y <= (y + reach) * b.w);
+}
+
+// A device may set its planes up from the snapped corners before clipping. With one behind the eye
+// the pixel lies outside their triangle, and their moves are magnified.
+double Footprint::SnapLeverage(double x, double y) const {
+  if (!behind_eye_) return 1;
+  double weights = 0;
+  double drift = 0;
+  for (std::size_t i = 0; i < 3; ++i) {
+    const double scale = std::abs(corner_w_[i]) * inverse_area_;
+    weights += scale * std::abs(edges_[i].line.At(x, y));
+    drift += snap_ * scale * edges_[i].line.Slope();
+  }
+  return drift < 1 ? std::max(1.0, weights / (1 - drift)) : kInfinity;
+}
+
+double Footprint::ShadingReach(int x, int y) const {
+  if (inverse_area_ == 0) return kInfinity;
+  const double inverse_w = std::abs(inverse_w_.At(x + 0.5, y + 0.5)) + reach_ * inverse_w_.Slope();
+  return snap_ * SnapLeverage(x + 0.5, y + 0.5) + error_xy_ * inverse_w;
+}
+
+// The steepest slope is the gradient's length or its larger component (OpenGL 4.6, section 14.6.5).
+Interval Footprint::Bias(double depth_error) const {
+  const DepthState& state = rules_->state.depth;
+  const auto scaled = [](double factor, const Interval& by) {
+    return factor < 0 ? Interval{factor * by.hi, factor * by.lo}
+                      : Interval{factor * by.lo, factor * by.hi};
+  };
+  const Interval constant = scaled(state.bias_constant, freedoms_->bias_step);
+  if (state.bias_slope == 0) return constant;
+  const double range = state.range_max - state.range_min;
+  const double doubt = depth_error * slope_leverage_;
+  const double least = range * std::max(std::abs(depth_.per_x), std::abs(depth_.per_y)) - doubt;
+  const double most = range * std::hypot(depth_.per_x, depth_.per_y) + doubt;
+  const Interval slope = scaled(state.bias_slope, {std::max(0.0, least), most});
+  return {constant.lo + slope.lo, constant.hi + slope.hi};
+}
+
+std::optional<DepthEstimate> Footprint::DepthAt(int x, int y) const {
+  const DepthState& state = rules_->state.depth;
+  const double z = depth_.At(x + 0.5, y + 0.5);
+  const double inverse_w = std::abs(inverse_w_.At(x + 0.5, y + 0.5)) + reach_ * inverse_w_.Slope();
+  const double reach = ShadingReach(x, y);
+  const double error =
+      reach == kInfinity ? 0x1p200 : reach * depth_.Slope() + error_z_ * inverse_w + depth_setup_;
+
+  DepthEstimate estimate;
+  if (at_planes_ && !state.clamp) {
+    if (z + error < 0 || z - error > 1) return std::nullopt;
+    estimate.may_be_clipped = z - error < 0 || z + error > 1;
+  }
+  estimate.may_be_clipped |= through_eye_;
+
+  const double range = state.range_max - state.range_min;
+  const double window_error = range * error + (1 - range) * 4 * kRoundoff;
+  Interval window{state.range_min + range * z - window_error,
+                  state.range_min + range * z + window_error};
+  if (state.bias_constant != 0 || state.bias_slope != 0) {
+    const Interval bias = Bias(window_error);
+    window = {window.lo + bias.lo, window.hi + bias.hi};
+  }
+  // Unless depth clamp is on, an API may clamp to the range or only to 0 and 1.
+  estimate.at_limits = window.lo <= state.range_min || window.hi >= state.range_max;
+  const double least = state.clamp ? state.range_min : 0;
+  const double greatest = state.clamp ? state.range_max : 1;
+  estimate.depth = ToStored({std::clamp<double>(window.lo, least, state.range_max),
+                             std::clamp<double>(window.hi, state.range_min, greatest)},
+                            freedoms_->format);
+  return estimate;
+}
+
+bool Footprint::OnHairline(int x, int y) const {
+  const auto near = [&](const EdgeModel& edge) {
+    return std::abs(edge.line.At(x + 0.5, y + 0.5)) <= edge.hairline * edge.line.Slope() &&
+           EndsLeaveNear(edge, x + 0.5, y + 0.5, edge.hairline);
+  };
+  if (through_eye_) return false;
+  if (std::ranges::any_of(edges_, near)) return true;
+  for (std::size_t i = 0; clipped_ && i < outline_size_; ++i) {
+    for (std::size_t j = 0; j < i; ++j) {
+      const Homogeneous a{outline_[i].x, outline_[i].y, 0, 1};
+      const Homogeneous b{outline_[j].x, outline_[j].y, 0, 1};
+      if (near({.line = LineThrough(a, b), .from = a, .to = b, .hairline = hairline_})) return true;
+    }
+  }
+  return false;
+}
+
+}  // namespace gnomon

@@ -1,0 +1,147 @@
+// What one triangle may do at each pixel on any permitted device: cover it or not, with which
+// facing and depth. Coverage and planes come from the unclipped, unsnapped homogeneous vertices
+// (Olano and Greer 1997, "Triangle Scan Conversion using 2D Homogeneous Coordinates").
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <cstdint>
+#include <optional>
+
+#include "conformance/judge/freedoms.h"
+#include "conformance/judge/geometry.h"
+#include "conformance/judge/ranges.h"
+#include "conformance/judge/rules.h"
+
+namespace gnomon {
+
+// A function of a position in pixels.
+struct Linear {
+  double per_x = 0;
+  double per_y = 0;
+  double constant = 0;
+
+  double At(double x, double y) const { return per_x * x + (per_y * y + constant); }
+  // The most it changes by within a square of half side 1.
+  double Slope() const { return std::abs(per_x) + std::abs(per_y); }
+};
+
+struct Touch {
+  bool covers = false;          // With no error at all, and top-left ties.
+  std::uint8_t near_edges = 0;  // Bit i: the edge opposite corner i may pass on either side.
+};
+
+struct DepthEstimate {
+  DepthRange depth{};
+  bool may_be_clipped = false;  // By the near or the far plane.
+  bool at_limits = false;       // It may have been clamped.
+};
+
+class Footprint {
+ public:
+  Footprint(const Geometry& geometry, TriangleId id, const DrawRules& rules,
+            const Freedoms& freedoms);
+
+  // Calls visit(x, y, Touch) for each pixel of the area that the triangle covers or may cover.
+  template <class Visit>
+  void ForEachTouch(const Rect& area, const Visit& visit) const {
+    const Rect box = Intersect(box_, area);
+    for (int y = box.y; y < box.bottom(); ++y) {
+      const Range<int> columns = ColumnsOf(y, box);
+      for (int x = columns.lo; x <= columns.hi; ++x) {
+        const Touch touch = TouchAt(x + 0.5, y + 0.5);
+        if (touch.covers || touch.near_edges != 0) visit(x, y, touch);
+      }
+    }
+  }
+
+  // None if the near or the far plane surely cuts the pixel off.
+  std::optional<DepthEstimate> DepthAt(int x, int y) const;
+
+  // Whether the pixel lies within float32's error of an edge, or of a line along which a clipper
+  // may split the triangle.
+  bool OnHairline(int x, int y) const;
+
+  // The plane that, divided by InverseW, interpolates the corners' values in perspective.
+  Linear PlaneOf(const std::array<double, 3>& values) const;
+  const Linear& InverseW() const { return inverse_w_; }
+  // How far from the pixel's centre the point that it shades may lie. Infinite for no plane.
+  double ShadingReach(int x, int y) const;
+  // What setting up a plane and evaluating it may add, relative to the corners' values.
+  double PlaneError() const { return 4 * kRoundoff * (4 + thinness_); }
+
+  bool empty() const { return box_.empty(); }
+  int sign() const { return sign_; }  // 1 if clockwise in the image, else -1.
+  bool facing_unsure() const { return facing_unsure_; }
+  bool at_planes() const { return at_planes_; }
+
+ private:
+  struct EdgeModel {
+    Linear line;  // Positive on the triangle's side.
+    Homogeneous from;
+    Homogeneous to;
+    double reach = 0;  // How far it may move, in pixels.
+    double band = -1;  // The largest |line| at which it may be near; negative for never.
+    double hairline = -1;
+  };
+
+  struct Pixel {
+    double x = 0;
+    double y = 0;
+    double z = 0;
+  };
+
+  EdgeModel ModelEdge(const JudgedVertex& from, const JudgedVertex& to) const;
+  void MeasureOutline();
+  void MeasureThinness();
+  void SetPlanes(const std::array<Homogeneous, 3>& corners);
+  Range<int> ColumnsOf(int y, const Rect& box) const;
+  double SnapLeverage(double x, double y) const;
+  Interval Bias(double depth_error) const;
+
+  static bool EndsLeaveNear(const EdgeModel& edge, double x, double y, double reach);
+
+  Touch TouchAt(double x, double y) const {
+    if (through_eye_) return {.near_edges = 7};
+    Touch touch{.covers = true};
+    for (int i = 0; i < 3; ++i) {
+      const EdgeModel& edge = edges_[i];
+      const double value = edge.line.At(x, y);
+      if (value > edge.band && value > 0) continue;
+      const bool top_left = edge.line.per_x > 0 || (edge.line.per_x == 0 && edge.line.per_y > 0);
+      if (value < 0 || (value == 0 && !top_left)) touch.covers = false;
+      if (std::abs(value) <= edge.band && EndsLeaveNear(edge, x, y, edge.reach)) {
+        touch.near_edges |= 1 << i;
+      }
+    }
+    return touch;
+  }
+
+  const DrawRules* rules_;
+  const Freedoms* freedoms_;
+  std::array<EdgeModel, 3> edges_{};
+  std::array<double, 3> corner_w_{};
+  std::array<Pixel, 12> outline_{};
+  std::size_t outline_size_ = 0;
+  Rect box_{};
+  Linear depth_{};
+  Linear inverse_w_{};
+  double inverse_area_ = 0;  // 0 if the triangle has no plane.
+  double error_xy_ = 0;
+  double error_z_ = 0;
+  double snap_ = 0;
+  double reach_ = 0;
+  double hairline_ = 0;
+  double thinness_ = 0;     // The largest box over twice the area, of any piece.
+  double depth_setup_ = 0;  // What set-up, interpolation and storage may add to depth.
+  double slope_leverage_ = 0;
+  int sign_ = 1;
+  bool clipped_ = false;
+  bool facing_unsure_ = false;
+  bool at_planes_ = false;
+  bool behind_eye_ = false;
+  bool through_eye_ = false;
+};
+
+}  // namespace gnomon

@@ -1,0 +1,80 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstdint>
+#include <cstdlib>
+#include <vector>
+
+#include "conformance/judge/footprint.h"
+#include "conformance/judge/geometry.h"
+#include "conformance/judge/ranges.h"
+#include "conformance/judge/rules.h"
+
+namespace gnomon {
+
+// A triangle as one draw drew it. With no rules it stands for a clear, or for an unknown triangle.
+struct Surface {
+  const DrawRules* rules = nullptr;
+  TriangleId triangle = 0;
+  friend bool operator==(const Surface&, const Surface&) = default;
+};
+
+// What a triangle may put on one pixel.
+struct Fragment {
+  Surface surface{};
+  DepthRange depth{};
+  ColorRange color{};
+  const std::array<VertexId, 3>* corners = nullptr;
+  Touch touch{};
+  std::int8_t sign = 1;
+  bool facing_unsure = false;
+  bool at_planes = false;
+  bool at_limits = false;
+  bool may_be_clipped = false;
+  bool may_be_discarded = false;  // By the alpha test.
+
+  const DrawRules& rules() const { return *surface.rules; }
+  bool SurelyCovers() const { return touch.near_edges == 0 && !may_be_clipped; }
+};
+
+// The boundary of a weighted sum of triangles, near one pixel. A triangle's signed coverage is the
+// winding number of its edges, so the sum can change only as far as its near edges fail to cancel:
+// wherever a device puts a shared edge, it puts it there for both triangles.
+class NearBoundary {
+ public:
+  void Clear() { edges_.clear(); }
+
+  void Add(const Fragment& fragment, int weight) {
+    for (int i = 0; i < 3; ++i) {
+      if (((fragment.touch.near_edges >> i) & 1) == 0) continue;
+      const VertexId from = (*fragment.corners)[(i + 1) % 3];
+      const VertexId to = (*fragment.corners)[(i + 2) % 3];
+      const std::uint64_t ends = (std::uint64_t{std::min(from, to)} << 32) | std::max(from, to);
+      const int step = from < to ? weight : -weight;
+      const auto edge = std::ranges::find(edges_, ends, &WeightedEdge::ends);
+      if (edge == edges_.end()) {
+        edges_.push_back({ends, step});
+      } else if ((edge->weight += step) == 0) {
+        *edge = edges_.back();
+        edges_.pop_back();
+      }
+    }
+  }
+
+  // How far the sum may lie from its value with no error.
+  int Slack() const {
+    int slack = 0;
+    for (const WeightedEdge& edge : edges_) slack += std::abs(edge.weight);
+    return slack;
+  }
+
+ private:
+  struct WeightedEdge {
+    std::uint64_t ends = 0;
+    int weight = 0;
+  };
+  std::vector<WeightedEdge> edges_;
+};
+
+}  // namespace gnomon

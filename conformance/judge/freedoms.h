@@ -1,0 +1,23 @@
+// All that the judge allows a device, by API. docs/judge.md cites the rule behind each number.
+#pragma once
+
+#include "conformance/judge/ranges.h"
+#include "reference/frame/capabilities.h"
+
+namespace gnomon {
+
+// Half a float's last place, relative to its size.
+inline constexpr double kRoundoff = 0x1p-24;
+
+struct Freedoms {
+  double grid = 0;             // The sub-pixel step; a vertex exactly on the grid cannot move.
+  double snap = 0;             // How far any other may, in pixels along each axis.
+  bool top_left_ties = false;  // Otherwise a centre on an edge goes to either side.
+  double texel_snap = 0;       // How far a texture coordinate may move, in texels.
+  Interval bias_step{};        // One unit of constant depth bias.
+  DepthFormat format = DepthFormat::kD24S8;
+};
+
+Freedoms FreedomsOf(const DeviceProfile& profile, const Target& target);
+
+}  // namespace gnomon

@@ -1,0 +1,51 @@
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+namespace gnomon {
+
+// Numbers distinct keys from 0 in order of first sight. Open addressing, since a dense frame asks
+// millions of times and a node for each key would cost more than all the judging.
+template <std::size_t Words>
+class Interner {
+ public:
+  using Key = std::array<std::uint32_t, Words>;
+
+  std::uint32_t IdOf(const Key& key) {
+    if (2 * keys_.size() >= slots_.size()) Grow();
+    std::uint32_t& slot = SlotOf(key);
+    if (slot == kEmpty) {
+      slot = static_cast<std::uint32_t>(keys_.size());
+      keys_.push_back(key);
+    }
+    return slot;
+  }
+
+ private:
+  static constexpr std::uint32_t kEmpty = ~0U;
+
+  std::uint32_t& SlotOf(const Key& key) {
+    std::uint64_t hash = 0;
+    for (const std::uint32_t word : key) {
+      hash = (hash ^ (hash >> 32) ^ word) * 0x9e3779b97f4a7c15;  // 2^64 over the golden ratio.
+    }
+    for (std::size_t at = hash >> 32;; ++at) {
+      std::uint32_t& slot = slots_[at & (slots_.size() - 1)];
+      if (slot == kEmpty || keys_[slot] == key) return slot;
+    }
+  }
+
+  void Grow() {
+    slots_.assign(std::max<std::size_t>(64, 4 * slots_.size()), kEmpty);
+    for (std::uint32_t id = 0; id < keys_.size(); ++id) SlotOf(keys_[id]) = id;
+  }
+
+  std::vector<Key> keys_;
+  std::vector<std::uint32_t> slots_;
+};
+
+}  // namespace gnomon

@@ -1,0 +1,14 @@
+#pragma once
+
+#include <span>
+
+#include "conformance/judge/judge.h"
+
+namespace gnomon {
+
+// Turns kWrong into kMarginal in the findings' marks, where a triangle drawn before the capture has
+// a hairline through the pixel, or writes stencil there with a facing that snapping can reverse.
+// The findings are in the order of their captures.
+void MarkMargins(const Frame& frame, const DeviceProfile& profile, std::span<Finding> findings);
+
+}  // namespace gnomon

@@ -1,0 +1,35 @@
+// Every value that a sound device may capture. The frame is run on sets of values in place of
+// values: a pixel at which no decision is in doubt keeps exactly one stencil value.
+#pragma once
+
+#include <cstdint>
+#include <map>
+#include <vector>
+
+#include "conformance/judge/ranges.h"
+#include "reference/frame/capabilities.h"
+#include "reference/frame/frame.h"
+
+namespace gnomon {
+
+// For one Capture. A plane that it does not read is empty.
+struct PermittedPlanes {
+  Image<ColorRange> color{};
+  Image<DepthRange> depth{};
+  Image<std::uint8_t> stencil{};                  // The only value, unless the pixel is free.
+  std::vector<std::map<int, StencilSet>> free{};  // For each row, its free pixels by column.
+
+  bool IsFree(int x, int y) const { return !free.empty() && free[y].contains(x); }
+  StencilSet StencilAt(int x, int y) const {
+    const auto found = free[y].find(x);
+    return found == free[y].end() ? StencilSet::Of(stencil.at(x, y)) : found->second;
+  }
+};
+
+// One entry for each Capture command of a valid frame.
+std::vector<PermittedPlanes> Permit(const Frame& frame, const DeviceProfile& profile);
+
+// Of all captured stencil pixels, the share at which more than one value is permitted.
+double FreePixelShare(const std::vector<PermittedPlanes>& permitted);
+
+}  // namespace gnomon

@@ -1,0 +1,106 @@
+#include "conformance/judge/possibility.h"
+
+#include "conformance/judge/shading.h"
+#include "reference/frame/stencil_rules.h"
+
+namespace gnomon {
+namespace {
+
+// More than this are merged into their hull, which bounds the time and only permits more.
+constexpr std::size_t kMaxPossibilities = 32;
+
+void ApplyFace(const Fragment& fragment, const StencilFace& face, const Outcomes& depth_test,
+               const Possibility& before, Possibilities& after) {
+  StencilSet failed;
+  StencilSet passed;
+  before.stencil.ForEach([&](std::uint8_t value) {
+    if (!PassesStencilTest(face, value)) {
+      failed.Insert(ApplyStencilOp(face, face.on_stencil_fail, value));
+      return;
+    }
+    if (depth_test.may_fail) failed.Insert(ApplyStencilOp(face, face.on_depth_fail, value));
+    if (depth_test.may_pass) passed.Insert(ApplyStencilOp(face, face.on_pass, value));
+  });
+  if (!failed.empty()) Include(after, {before.visible, before.depth, before.color, failed});
+  if (passed.empty()) return;
+
+  const DrawRules& rules = fragment.rules();
+  Possibility written{before.visible, before.depth,
+                      Blended(rules.state, fragment.color, before.color), passed};
+  if (rules.depth_write) {
+    written.visible = fragment.surface;
+    written.depth = fragment.depth;
+    const auto passing = static_cast<Orders>(rules.depth_compare);
+    if ((passing & kGreater) == 0) written.depth.hi = std::min(written.depth.hi, before.depth.hi);
+    if ((passing & kLess) == 0) written.depth.lo = std::max(written.depth.lo, before.depth.lo);
+  }
+  Include(after, written);
+}
+
+}  // namespace
+
+void Include(Possibilities& all, const Possibility& one) {
+  for (Possibility& other : all) {
+    if (other.visible != one.visible ||
+        (other.stencil != one.stencil && other.color != one.color)) {
+      continue;
+    }
+    other.depth = Hull(other.depth, one.depth);
+    other.color = Hull(other.color, one.color);
+    other.stencil |= one.stencil;
+    return;
+  }
+  all.push_back(one);
+  if (all.size() > kMaxPossibilities) all = {HullOf(all)};
+}
+
+Possibility HullOf(const Possibilities& all) {
+  Possibility hull = all.front();
+  for (const Possibility& each : all) {
+    if (each.visible != hull.visible) hull.visible = {};
+    hull.depth = Hull(hull.depth, each.depth);
+    hull.color = Hull(hull.color, each.color);
+    hull.stencil |= each.stencil;
+  }
+  return hull;
+}
+
+Orders OrdersLeftBy(const Contest& contest, const Fragment& fragment) {
+  Orders open = kLess | kEqual | kGreater;
+  for (const Surface& entrant : contest.entrants) {
+    if (entrant.triangle != fragment.surface.triangle) continue;
+    const Orders orders =
+        OrdersOfTwins(fragment.rules(), *entrant.rules, fragment.at_planes, fragment.at_limits);
+    if ((orders & contest.winning) == 0) open &= ~contest.winning;
+  }
+  return open;
+}
+
+bool IsVisible(const Fragment& fragment, const Possibility& possibility) {
+  const Surface& visible = possibility.visible;
+  if (visible.rules == nullptr || visible.triangle != fragment.surface.triangle) return false;
+  // Cut in one draw and whole in the other, it is snapped at other corners.
+  return !fragment.at_planes ||
+         visible.rules->state.depth.clamp == fragment.rules().state.depth.clamp;
+}
+
+void ApplyFragment(const Fragment& fragment, Orders open, const Possibility& before,
+                   Possibilities& after) {
+  const DrawRules& rules = fragment.rules();
+  const Orders orders = open & OrdersAgainst(fragment, before.depth, before.visible);
+  const Outcomes bounds = rules.BoundsOutcomes(before.depth);
+  if (orders == 0 || bounds.may_fail || fragment.may_be_discarded) Include(after, before);
+  if (orders == 0 || !bounds.may_pass) return;
+
+  for (const int sign : {1, -1}) {
+    if (sign != fragment.sign && !fragment.facing_unsure) continue;
+    if (rules.Culls(sign)) {
+      Include(after, before);
+    } else {
+      ApplyFace(fragment, rules.FaceOf(sign), OutcomesOf(rules.depth_compare, orders), before,
+                after);
+    }
+  }
+}
+
+}  // namespace gnomon

@@ -1,0 +1,142 @@
+// The sets of values that the judge computes with.
+#pragma once
+
+#include <algorithm>
+#include <array>
+#include <bit>
+#include <cmath>
+#include <cstdint>
+
+#include "reference/frame/captures.h"
+#include "reference/frame/state.h"
+
+namespace gnomon {
+
+// Both ends are included.
+template <class Value>
+struct Range {
+  Value lo{};
+  Value hi{};
+
+  constexpr bool Contains(Value value) const { return lo <= value && value <= hi; }
+  friend constexpr bool operator==(const Range&, const Range&) = default;
+};
+
+using Interval = Range<double>;
+using DepthRange = Range<StoredDepth>;
+using LevelRange = Range<std::uint8_t>;
+using ColorRange = std::array<LevelRange, 4>;
+
+template <class Value>
+constexpr Range<Value> Hull(const Range<Value>& a, const Range<Value>& b) {
+  return {std::min(a.lo, b.lo), std::max(a.hi, b.hi)};
+}
+
+constexpr ColorRange Hull(const ColorRange& a, const ColorRange& b) {
+  return {Hull(a[0], b[0]), Hull(a[1], b[1]), Hull(a[2], b[2]), Hull(a[3], b[3])};
+}
+
+// A conversion to fixed point may give either neighbour (OpenGL 4.6, section 2.3.5.2). The ends are
+// from 0 to `top`, so truncation is the floor.
+template <class Value>
+Range<Value> EitherNeighbour(double lo, double hi, double top) {
+  const double least = lo * top;
+  const double greatest = hi * top;
+  const auto below = static_cast<std::int32_t>(greatest);
+  return {static_cast<Value>(static_cast<std::int32_t>(least)),
+          static_cast<Value>(below + static_cast<std::int32_t>(below < greatest))};
+}
+
+inline LevelRange ToLevels(const Interval& value) {
+  return EitherNeighbour<std::uint8_t>(std::clamp(value.lo, 0.0, 1.0),
+                                       std::clamp(value.hi, 0.0, 1.0), 255);
+}
+
+inline ColorRange ToLevels(const Float4& color) {
+  ColorRange levels;
+  for (int c = 0; c < 4; ++c) levels[c] = ToLevels(Interval{color[c], color[c]});
+  return levels;
+}
+
+// The ends are from 0 to 1.
+inline DepthRange ToStored(const Interval& depth, DepthFormat format) {
+  if (format == DepthFormat::kD24S8) {
+    return EitherNeighbour<StoredDepth>(depth.lo, depth.hi, kMaxD24);
+  }
+  return {std::bit_cast<StoredDepth>(static_cast<float>(depth.lo) + 0.0F),
+          std::bit_cast<StoredDepth>(static_cast<float>(depth.hi) + 0.0F)};
+}
+
+// The ways in which an incoming value may compare with a stored one, in Compare's own bits.
+using Orders = unsigned;
+inline constexpr Orders kLess = 1;
+inline constexpr Orders kEqual = 2;
+inline constexpr Orders kGreater = 4;
+
+template <class Value>
+constexpr Orders OrdersOf(const Range<Value>& incoming, const Range<Value>& stored) {
+  return (incoming.lo < stored.hi ? kLess : 0) | (incoming.hi > stored.lo ? kGreater : 0) |
+         (incoming.lo <= stored.hi && incoming.hi >= stored.lo ? kEqual : 0);
+}
+
+// What a test may do.
+struct Outcomes {
+  bool may_pass = false;
+  bool may_fail = false;
+
+  constexpr bool sure() const { return may_pass != may_fail; }
+};
+
+constexpr Outcomes OutcomesOf(Compare compare, Orders orders) {
+  const auto passing = static_cast<Orders>(compare);
+  return {(orders & passing) != 0, (orders & ~passing) != 0};
+}
+
+class StencilSet {
+ public:
+  static constexpr StencilSet Of(std::uint8_t value) {
+    StencilSet set;
+    set.Insert(value);
+    return set;
+  }
+
+  constexpr void Insert(std::uint8_t value) {
+    words_[value / 64] |= std::uint64_t{1} << value % 64;
+  }
+  constexpr bool Contains(std::uint8_t value) const {
+    return ((words_[value / 64] >> value % 64) & 1) != 0;
+  }
+  constexpr bool empty() const { return (words_[0] | words_[1] | words_[2] | words_[3]) == 0; }
+  constexpr int size() const {
+    int count = 0;
+    for (const std::uint64_t word : words_) count += std::popcount(word);
+    return count;
+  }
+
+  // In rising order.
+  template <class Visit>
+  constexpr void ForEach(const Visit& visit) const {
+    for (int i = 0; i < 4; ++i) {
+      for (std::uint64_t word = words_[i]; word != 0; word &= word - 1) {
+        visit(static_cast<std::uint8_t>(64 * i + std::countr_zero(word)));
+      }
+    }
+  }
+
+  constexpr Range<int> Span() const {
+    Range<int> span{255, 0};
+    ForEach([&](int value) { span = Hull(span, {value, value}); });
+    return span;
+  }
+
+  constexpr StencilSet& operator|=(const StencilSet& other) {
+    for (int i = 0; i < 4; ++i) words_[i] |= other.words_[i];
+    return *this;
+  }
+  friend constexpr bool operator==(const StencilSet&, const StencilSet&) = default;
+
+ private:
+  std::array<std::uint64_t, 4> words_{};
+};
+
+}  // namespace gnomon

@@ -1,0 +1,75 @@
+#include "conformance/judge/rules.h"
+
+#include "reference/frame/api_rules.h"
+
+namespace gnomon {
+namespace {
+
+bool Counts(const StencilFace& face) {
+  const auto counts = [](StencilOp op) { return op == StencilOp::kKeep || StepOf(op) != 0; };
+  return face.write_mask == 0xff && counts(face.on_depth_fail) && counts(face.on_pass);
+}
+
+PassKind KindOf(const DrawRules& rules) {
+  if (rules.front.compare != Compare::kAlways || rules.back.compare != Compare::kAlways ||
+      rules.state.alpha.compare != Compare::kAlways) {
+    return PassKind::kOther;
+  }
+  if (!rules.depth_write) {
+    const bool counts = !rules.WritesColor() && Counts(rules.front) && Counts(rules.back);
+    return counts ? PassKind::kCounts : PassKind::kOther;
+  }
+  if (rules.state.depth.bounds_test) return PassKind::kOther;
+  switch (static_cast<Orders>(rules.depth_compare) & ~kEqual) {
+    case kLess: return PassKind::kKeepsNearest;
+    case kGreater: return PassKind::kKeepsFarthest;
+    default: return PassKind::kOther;
+  }
+}
+
+bool Biased(const DepthState& depth) { return depth.bias_constant != 0 || depth.bias_slope != 0; }
+
+}  // namespace
+
+bool DrawRules::WritesStencil() const {
+  const auto writes = [](const StencilFace& face) {
+    return face.on_stencil_fail != StencilOp::kKeep || face.on_depth_fail != StencilOp::kKeep ||
+           face.on_pass != StencilOp::kKeep;
+  };
+  return writes(front) || writes(back);
+}
+
+DrawRules RulesOf(const State& state, const Frame& frame, const Freedoms& freedoms) {
+  const DepthState& depth = state.depth;
+  DrawRules rules{.state = state,
+                  .viewport = ViewportOf(state, frame.target),
+                  .drawable = DrawableRect(state, frame.target),
+                  .front = EffectiveFace(state.stencil, true, frame.api),
+                  .back = EffectiveFace(state.stencil, false, frame.api),
+                  .depth_compare = depth.test ? depth.compare : Compare::kAlways,
+                  .depth_write = depth.test && depth.write,
+                  .bounds_min = ToStored({depth.bounds_min, depth.bounds_min}, freedoms.format),
+                  .bounds_max = ToStored({depth.bounds_max, depth.bounds_max}, freedoms.format)};
+  rules.kind = KindOf(rules);
+  return rules;
+}
+
+Orders OrdersOfTwins(const DrawRules& again, const DrawRules& first, bool at_planes,
+                     bool at_limits) {
+  constexpr Orders kAny = kLess | kEqual | kGreater;
+  const DepthState& a = again.state.depth;
+  const DepthState& b = first.state.depth;
+  if (a.range_min != b.range_min || a.range_max != b.range_max) return kAny;
+  if (a.clamp != b.clamp && (at_planes || (at_limits && (Biased(a) || Biased(b))))) return kAny;
+
+  // One step of constant bias is defined as enough to keep two depths apart. The slope may be 0.
+  const Orders by_constant = OrdersOf<int>({a.bias_constant, a.bias_constant},  //
+                                           {b.bias_constant, b.bias_constant});
+  const Orders by_slope = OrdersOf<float>({a.bias_slope, a.bias_slope},  //
+                                          {b.bias_slope, b.bias_slope});
+  const Orders directions = (by_constant | by_slope) & ~kEqual;
+  if (directions == (kLess | kGreater)) return kAny;
+  return by_constant == kEqual || at_limits ? directions | kEqual : directions;
+}
+
+}  // namespace gnomon

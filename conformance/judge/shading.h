@@ -1,0 +1,33 @@
+// The colours that a fragment may have and leave. Every stage rounds outwards to eight bits, since
+// no API promises more precision than the target's.
+#pragma once
+
+#include <array>
+#include <cstddef>
+
+#include "conformance/judge/footprint.h"
+#include "conformance/judge/ranges.h"
+#include "reference/frame/playback.h"
+
+namespace gnomon {
+
+// For triangle `index` of a draw. It is valid as long as the footprint and the playback are.
+class ShadingBounds {
+ public:
+  ShadingBounds(const Playback& playback, const VertexFetch& fetch, std::size_t index,
+                const Footprint& footprint, const Freedoms& freedoms);
+
+  ColorRange At(int x, int y) const;
+
+ private:
+  const Playback* playback_;
+  const Footprint* footprint_;
+  double texel_snap_;
+  std::array<Linear, 8> planes_{};
+  std::array<double, 8> errors_{};
+};
+
+// The target's colour after blending and the colour mask.
+ColorRange Blended(const State& state, const ColorRange& source, const ColorRange& target);
+
+}  // namespace gnomon
