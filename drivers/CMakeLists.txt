@@ -1,2 +1,4 @@
 add_subdirectory(protocol)
 add_subdirectory(common)
+add_subdirectory(gl)
+add_subdirectory(reference)

@@ -1,0 +1,91 @@
+#include "drivers/gl/geometry.h"
+
+#include "drivers/gl/changes.h"
+
+namespace gnomon::gl {
+namespace {
+
+std::size_t ElementSize(const BufferData& data) {
+  return BytesOf(data).size() / ElementCount(data);
+}
+
+// OpenGL takes an offset into the bound buffer in the place of a pointer.
+const void* AsPointer(std::size_t offset) {
+  return reinterpret_cast<const void*>(offset);  // NOLINT(performance-no-int-to-ptr)
+}
+
+}  // namespace
+
+Geometry::Geometry(const Functions& gl, const Frame& frame)
+    : gl_(gl), frame_(frame), names_(frame.buffers.size()) {
+  for (GLuint& name : names_) gl_.GenBuffers(1, &name);
+}
+
+void Geometry::Upload(const Playback& playback) {
+  for (int buffer = 0; std::cmp_less(buffer, names_.size()); ++buffer) {
+    Allocate(buffer, BytesOf(playback.buffer(buffer)).data());
+  }
+}
+
+void Geometry::Update(const UpdateBuffer& update) {
+  // Storage without contents orphans the old, which earlier draws go on reading.
+  if (update.mode == UpdateMode::kDiscard) Allocate(update.buffer, nullptr);
+  const std::span<const std::byte> bytes = BytesOf(update.data);
+  gl_.BufferSubData(Bind(update.buffer),
+                    static_cast<GLintptr>(update.offset * ElementSize(update.data)),
+                    static_cast<GLsizeiptr>(bytes.size()), bytes.data());
+}
+
+void Geometry::Submit(const Draw& draw, const State& state) {
+  // The offsets of an empty draw may be anything, and OpenGL would reject some.
+  const Draw sent = draw.count == 0 ? Draw{} : draw;
+  const VertexLayout& layout = state.layout;
+  // GLES 2.0 and OpenGL 2.1 have no base vertex, so it goes into the pointers.
+  const std::size_t start = sent.vertex_offset + std::size_t{sent.base_vertex} * layout.stride;
+  const auto at = [&](int offset, int components) {
+    return Pointer{state.vertex_buffer, components, layout.stride, start + offset};
+  };
+  SetAttribute(kPositionAttribute, true, at(layout.position, layout.position_size));
+  SetAttribute(kColorAttribute, UsesVertexColor(state.shader), at(layout.color, 4));
+  SetAttribute(kUv0Attribute, TextureCount(state.shader) > 0, at(layout.uv0, 2));
+  SetAttribute(kUv1Attribute, TextureCount(state.shader) > 1, at(layout.uv1, 2));
+
+  const auto count = static_cast<GLsizei>(sent.count);
+  if (!state.index_buffer) {
+    gl_.DrawArrays(GL_TRIANGLES, static_cast<GLint>(sent.first), count);
+    return;
+  }
+  Bind(*state.index_buffer);
+  const std::size_t size = ElementSize(frame_.buffers[*state.index_buffer].data);
+  gl_.DrawElements(GL_TRIANGLES, count, size == 2 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT,
+                   AsPointer(sent.first * size));
+}
+
+GLenum Geometry::Bind(int buffer) {
+  const bool vertices = std::holds_alternative<std::vector<float>>(frame_.buffers[buffer].data);
+  const GLenum binding = vertices ? GL_ARRAY_BUFFER : GL_ELEMENT_ARRAY_BUFFER;
+  if (Changes(vertices ? bound_vertices_ : bound_indices_, names_[buffer])) {
+    gl_.BindBuffer(binding, names_[buffer]);
+  }
+  return binding;
+}
+
+void Geometry::Allocate(int buffer, const void* contents) {
+  const auto& [data, usage] = frame_.buffers[buffer];
+  gl_.BufferData(Bind(buffer), static_cast<GLsizeiptr>(BytesOf(data).size()), contents,
+                 usage == BufferUsage::kDynamic ? GL_DYNAMIC_DRAW : GL_STATIC_DRAW);
+}
+
+void Geometry::SetAttribute(GLuint location, bool enabled, const Pointer& pointer) {
+  Attribute& attribute = attributes_[location];
+  if (Changes(attribute.enabled, enabled)) {
+    (enabled ? gl_.EnableVertexAttribArray : gl_.DisableVertexAttribArray)(location);
+  }
+  if (!enabled || !Changes(attribute.pointer, pointer)) return;
+  Bind(pointer.buffer);
+  gl_.VertexAttribPointer(location, pointer.components, GL_FLOAT, GL_FALSE,
+                          static_cast<GLsizei>(pointer.stride * sizeof(float)),
+                          AsPointer(pointer.first_float * sizeof(float)));
+}
+
+}  // namespace gnomon::gl

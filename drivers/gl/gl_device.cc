@@ -1,0 +1,77 @@
+#include "drivers/gl/gl_device.h"
+
+#include <algorithm>
+#include <array>
+#include <utility>
+
+#include "drivers/gl/framebuffer.h"
+#include "drivers/gl/functions.h"
+#include "drivers/gl/gl_replay.h"
+
+namespace gnomon::gl {
+namespace {
+
+bool IsSoftware(std::string_view renderer) {
+  return std::ranges::any_of(Names("llvmpipe", "softpipe", "SwiftShader"), [&](auto name) {
+    return renderer.find(name) != std::string_view::npos;
+  });
+}
+
+DeviceProfile ProfileOf(const Functions& gl) {
+  std::array<GLint, 2> viewport{};
+  gl.GetIntegerv(GL_MAX_VIEWPORT_DIMS, viewport.data());
+  DeviceProfile profile{
+      .api = Api::kOpenGl,
+      .subpixel_bits = IntegerOf(gl, GL_SUBPIXEL_BITS),
+      .depth_format = DepthFormat::kD24S8,
+      .max_image_size = std::min({IntegerOf(gl, GL_MAX_RENDERBUFFER_SIZE),
+                                  IntegerOf(gl, GL_MAX_TEXTURE_SIZE), viewport[0], viewport[1]}),
+      .capabilities = {Capability::kTwoSidedStencil, Capability::kPerFaceStencilValues,
+                       Capability::kScissor, Capability::kDepthBias, Capability::kIndex32,
+                       Capability::kD24S8, Capability::kDepthReadback}};
+  for (const auto& [extension, capability] : {
+           std::pair{"GL_ARB_depth_clamp", Capability::kDepthClamp},
+           std::pair{"GL_EXT_depth_bounds_test", Capability::kDepthBounds},
+           std::pair{"GL_ARB_depth_buffer_float", Capability::kD32FS8},
+       }) {
+    if (HasExtension(gl, extension)) profile.capabilities.insert(capability);
+  }
+  return profile;
+}
+
+DeviceInfo Probe(const Context& context) {
+  const Functions gl(context);
+  const Framebuffer trial(gl, 1, 1, DepthFormat::kD24S8);  // Throws without a stencil buffer.
+  const std::string_view renderer = StringOf(gl, GL_RENDERER);
+  DeviceInfo info{.renderer = std::string(renderer),
+                  .driver_version = std::string(StringOf(gl, GL_VERSION)),
+                  .library = context.Library(),
+                  .software = IsSoftware(renderer),
+                  .profile = ProfileOf(gl)};
+  CheckErrors(gl);
+  return info;
+}
+
+class GlDevice final : public Device {
+ public:
+  explicit GlDevice(ContextFactory new_context)
+      : new_context_(std::move(new_context)), info_(Probe(*new_context_())) {}
+
+  DeviceInfo Describe() const override { return info_; }
+
+  std::unique_ptr<Replay> Load(const Frame& frame) override {
+    return LoadFrame(new_context_, frame, DepthFormatOf(frame.target, info_.profile));
+  }
+
+ private:
+  ContextFactory new_context_;
+  DeviceInfo info_;
+};
+
+}  // namespace
+
+std::unique_ptr<Device> OpenGlDevice(ContextFactory new_context) {
+  return std::make_unique<GlDevice>(std::move(new_context));
+}
+
+}  // namespace gnomon::gl

@@ -1,0 +1,61 @@
+#include "drivers/gl/textures.h"
+
+#include "drivers/gl/changes.h"
+
+namespace gnomon::gl {
+
+Textures::Textures(const Functions& gl, const Frame& frame) : gl_(gl) {
+  for (Unit& unit : units_) {
+    unit.objects.resize(frame.textures.size());
+    for (Object& object : unit.objects) gl_.GenTextures(1, &object.name);
+  }
+}
+
+// The first row is at v = 0 in a Frame as in OpenGL, so nothing is flipped.
+void Textures::Upload(const Playback& playback) {
+  for (Unit& unit : units_) {
+    int index = 0;
+    for (const Object& object : unit.objects) {
+      const Texture& texture = playback.texture(index++);
+      Select(unit, object);
+      gl_.TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, texture.width, texture.height, 0, GL_RGBA,
+                     GL_UNSIGNED_BYTE, texture.pixels.data());
+    }
+  }
+}
+
+void Textures::Update(const UpdateTexture& update) {
+  for (Unit& unit : units_) {
+    Select(unit, unit.objects[update.texture]);
+    gl_.TexSubImage2D(GL_TEXTURE_2D, 0, update.x, update.y, update.texels.width,
+                      update.texels.height, GL_RGBA, GL_UNSIGNED_BYTE, update.texels.pixels.data());
+  }
+}
+
+void Textures::Use(const State& state) {
+  for (int i = 0; i < TextureCount(state.shader); ++i) {
+    const Sampler& sampler = state.samplers[i];
+    Unit& unit = units_[i];
+    Object& object = unit.objects[sampler.texture];
+    if (unit.bound != object.name) Select(unit, object);
+    if (Changes(object.filter, sampler.filter)) {
+      const GLint filter = sampler.filter == Filter::kBilinear ? GL_LINEAR : GL_NEAREST;
+      Select(unit, object);
+      gl_.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, filter);
+      gl_.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter);
+    }
+    if (Changes(object.wrap, sampler.wrap)) {
+      const GLint wrap = sampler.wrap == Wrap::kRepeat ? GL_REPEAT : GL_CLAMP_TO_EDGE;
+      Select(unit, object);
+      gl_.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wrap);
+      gl_.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, wrap);
+    }
+  }
+}
+
+void Textures::Select(Unit& unit, const Object& object) {
+  if (Changes(active_unit_, unit.name)) gl_.ActiveTexture(unit.name);
+  if (Changes(unit.bound, object.name)) gl_.BindTexture(GL_TEXTURE_2D, object.name);
+}
+
+}  // namespace gnomon::gl
