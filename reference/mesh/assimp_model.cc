@@ -8,6 +8,7 @@
 #include <limits>
 #include <map>
 #include <numeric>
+#include <optional>
 #include <span>
 #include <utility>
 
@@ -41,6 +42,8 @@ std::vector<Node> NodesOf(const aiScene& scene) {
       nodes[i].meshes.push_back(mesh);
     }
     for (const aiNode* child : std::span(source.mChildren, source.mNumChildren)) {
+      // assimp 5.2 does this to a RAW file with groups, whose meshes then have no place.
+      if (child == nullptr) throw InputError("assimp lost one of the file's nodes");
       sources.push_back(child);
       nodes.push_back({.parent = i});
     }
@@ -55,11 +58,10 @@ class JointTable {
     for (std::uint32_t i = 0; i < nodes.size(); ++i) node_named_.emplace(nodes[i].name, i);
   }
 
-  std::uint32_t IndexOf(const aiBone& bone) {
+  // None for a bone with no node, which can move nothing.
+  std::optional<std::uint32_t> IndexOf(const aiBone& bone) {
     const auto node = node_named_.find(bone.mName.C_Str());
-    if (node == node_named_.end()) {
-      throw InputError(fmt::format("the joint \"{}\" has no node", bone.mName.C_Str()));
-    }
+    if (node == node_named_.end()) return std::nullopt;
     const Matrix inverse_bind = ToMatrix(bone.mOffsetMatrix);
     std::vector<std::uint32_t>& known = joints_at_node_[node->second];
     for (const std::uint32_t joint : known) {
@@ -93,12 +95,13 @@ void CopyInfluences(const aiMesh& source, std::span<const std::uint32_t> kept, J
                     Mesh& mesh) {
   mesh.influences.resize(mesh.positions.size());
   for (const aiBone* bone : std::span(source.mBones, source.mNumBones)) {
-    const std::uint32_t joint = joints.IndexOf(*bone);
+    const std::optional<std::uint32_t> joint = joints.IndexOf(*bone);
+    if (!joint) continue;
     for (const aiVertexWeight& pull : std::span(bone->mWeights, bone->mNumWeights)) {
       if (pull.mVertexId >= kept.size()) throw InputError("a joint moves a missing vertex");
       if (!std::isfinite(pull.mWeight)) throw InputError("a joint's weight is not a finite number");
       if (kept[pull.mVertexId] == kUnused) continue;
-      AddInfluence(joint, pull.mWeight, mesh.influences[kept[pull.mVertexId]]);
+      AddInfluence(*joint, pull.mWeight, mesh.influences[kept[pull.mVertexId]]);
     }
   }
   for (Influences& influences : mesh.influences) {

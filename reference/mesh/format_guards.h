@@ -1,13 +1,17 @@
 #pragma once
 
-#include <filesystem>
 #include <string>
 
 namespace gnomon {
 
-// assimp takes some damage to OBJ, OFF, PLY and STL files for geometry, and misreads some harmless
-// spellings. This returns the file's bytes in a form that it reads rightly, or throws InputError
-// with the place and the cause; the caller adds the file. The path only tells the format.
-std::string GuardFormat(const std::filesystem::path& path, std::string bytes);
+struct MeshFile {
+  std::string extension{};  // With its dot.
+  std::string bytes{};
+};
+
+// assimp takes some damage to OBJ, OFF, PLY and STL files for geometry, and misreads some sound
+// ones. This returns the same mesh in a form that it reads rightly, or throws InputError with the
+// place and the cause; the caller adds the file. Other formats lose only a byte-order mark.
+MeshFile GuardFormat(MeshFile file);
 
 }  // namespace gnomon

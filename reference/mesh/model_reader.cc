@@ -21,11 +21,15 @@ namespace {
 
 constexpr std::uintmax_t kMaxFileGibibytes = 2;
 
-// The disk, with one file's contents replaced. A model's other files are still found beside it.
+// The disk, with one file's contents given. A model's other files are still found beside it.
 class DiskWithFile : public Assimp::DefaultIOSystem {
  public:
   DiskWithFile(std::string path, std::string bytes)
       : path_(std::move(path)), bytes_(std::move(bytes)) {}
+
+  bool Exists(const char* path) const override {
+    return path == path_ || DefaultIOSystem::Exists(path);
+  }
 
   Assimp::IOStream* Open(const char* path, const char* mode) override {
     if (path != path_) return DefaultIOSystem::Open(path, mode);
@@ -38,11 +42,12 @@ class DiskWithFile : public Assimp::DefaultIOSystem {
   std::string bytes_;
 };
 
-Model Import(const std::filesystem::path& path, std::string bytes) {
-  if (bytes.empty()) throw InputError("the file is empty");
+Model Import(std::filesystem::path path, std::string bytes) {
+  MeshFile file = GuardFormat({path.extension().string(), std::move(bytes)});
+  path.replace_extension(file.extension);
   Assimp::Importer importer;
   // The importer owns its handler.
-  importer.SetIOHandler(new DiskWithFile(path.string(), GuardFormat(path, std::move(bytes))));
+  importer.SetIOHandler(new DiskWithFile(path.string(), std::move(file.bytes)));
   // Otherwise assimp makes up triangles for a file that holds only a skeleton.
   importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
   const aiScene* scene = importer.ReadFile(path.string(), 0);

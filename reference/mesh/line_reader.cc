@@ -1,0 +1,90 @@
+#include "reference/mesh/line_reader.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <charconv>
+#include <cmath>
+#include <optional>
+#include <string>
+
+#include "reference/base/input_error.h"
+
+namespace gnomon {
+namespace {
+
+// Old DOS programs end a text with 0x1a.
+bool IsBlank(char c) { return c == ' ' || c == '\t' || c == '\f' || c == '\x1a'; }
+bool IsLineEnd(char c) { return c == '\n' || c == '\r'; }
+
+template <class Number>
+std::optional<Number> Parse(std::string_view word) {
+  if (word.starts_with('+')) word.remove_prefix(1);
+  Number number{};
+  const auto [end, error] = std::from_chars(word.data(), word.data() + word.size(), number);
+  if (error != std::errc{} || end != word.data() + word.size()) return std::nullopt;
+  return number;
+}
+
+}  // namespace
+
+void LineReader::AppendLine() {
+  ++line_;
+  const std::string_view line(rest_.begin(), std::ranges::find_if(rest_, IsLineEnd));
+  rest_.remove_prefix(line.size());
+  rest_.remove_prefix(rest_.starts_with("\r\n") ? 2 : std::min<std::size_t>(rest_.size(), 1));
+  for (std::string_view left = line;;) {
+    left = {std::ranges::find_if_not(left, IsBlank), left.end()};
+    if (left.empty() || left.starts_with('#')) return;
+    words_.emplace_back(left.begin(), std::ranges::find_if(left, IsBlank));
+    left.remove_prefix(words_.back().size());
+  }
+}
+
+bool LineReader::Next() {
+  words_.clear();
+  while (!rest_.empty()) {
+    AppendLine();
+    if (words_.empty()) continue;
+    if (!words_.back().ends_with('\\')) break;
+    words_.back().remove_suffix(1);
+    if (words_.back().empty()) words_.pop_back();
+  }
+  return !words_.empty();
+}
+
+void LineReader::Require(std::string_view missing) {
+  if (!Next()) Fail(fmt::format("the file is cut short: {} is missing", missing));
+}
+
+void LineReader::Resume(std::string_view rest) {
+  rest_ = rest;
+  --line_;
+}
+
+std::string_view LineReader::Word(std::size_t index) const {
+  if (index >= words_.size()) Fail("the line is cut short");
+  return words_[index];
+}
+
+std::size_t LineReader::Count(std::size_t index) const {
+  const std::optional<unsigned> count = Parse<unsigned>(Word(index));
+  if (!count) Fail(fmt::format("expected a whole number from 0, found \"{:.40}\"", Word(index)));
+  return *count;
+}
+
+std::string_view LineReader::FiniteNumber(std::size_t index) const {
+  std::string word(Word(index));
+  std::ranges::replace(word, ',', '.');
+  const std::optional<double> number = Parse<double>(word);
+  if (!number || !std::isfinite(*number)) {
+    Fail(fmt::format("expected a finite number, found \"{:.40}\"", Word(index)));
+  }
+  return Word(index);
+}
+
+void LineReader::Fail(std::string_view cause) const {
+  throw InputError(fmt::format("line {}: {}", line_, cause));
+}
+
+}  // namespace gnomon

@@ -1,0 +1,41 @@
+#pragma once
+
+#include <cstddef>
+#include <string_view>
+#include <vector>
+
+namespace gnomon {
+
+// Steps through a text as lines of words. Lines end with LF, CRLF or CR, and go on after a final
+// backslash; a word that starts with # starts a comment; lines with no words are skipped.
+// Failures are InputErrors that name the line.
+class LineReader {
+ public:
+  explicit LineReader(std::string_view text) : rest_(text) {}
+
+  // False at the end of the text.
+  bool Next();
+  // Fails at the end of the text, saying that `missing` is.
+  void Require(std::string_view missing);
+  // Makes Next go on from `rest`, which starts within the present line.
+  void Resume(std::string_view rest);
+
+  const std::vector<std::string_view>& words() const { return words_; }
+  std::string_view rest() const { return rest_; }
+
+  // These fail if the line has no such word, or the word is not of the kind.
+  std::string_view Word(std::size_t index) const;
+  std::size_t Count(std::size_t index) const;
+  std::string_view FiniteNumber(std::size_t index) const;  // A decimal comma is allowed.
+
+  [[noreturn]] void Fail(std::string_view cause) const;
+
+ private:
+  void AppendLine();
+
+  std::string_view rest_;
+  std::vector<std::string_view> words_;
+  std::size_t line_ = 0;
+};
+
+}  // namespace gnomon
