@@ -1,1 +1,3 @@
 gnomon_library(frame SOURCES api_rules.cc capabilities.cc playback.cc validate.cc PUBLIC gnomon::base)
+gnomon_test(frame SOURCES api_rules_test.cc capabilities_test.cc validate_test.cc
+  LIBRARIES gnomon::frame)

@@ -1,0 +1,1 @@
+gnomon_library(lattice SOURCES builder.cc random_frame.cc PUBLIC gnomon::frame)

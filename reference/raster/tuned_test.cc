@@ -1,0 +1,107 @@
+#include <gtest/gtest.h>
+#include <hwy/targets.h>
+#include <oneapi/tbb/global_control.h>
+#include <rapidcheck/gtest.h>
+
+#include <algorithm>
+
+#include "reference/frame/validate.h"
+#include "reference/lattice/builder.h"
+#include "reference/lattice/random.h"
+#include "reference/lattice/random_frame.h"
+#include "reference/raster/rasterizer.h"
+
+namespace gnomon {
+namespace {
+
+bool TunedEqualsPlainEverywhere(const Frame& frame) {
+  // Without this, oneTBB would hold seven threads to the number of cores.
+  const tbb::global_control allow(tbb::global_control::max_allowed_parallelism, 7);
+  Validate(frame);
+  const Captures plain = Rasterize(frame, {.path = RasterPath::kPlain});
+  bool equal = true;
+  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
+    hwy::SetSupportedTargetsForTest(target);
+    for (const int threads : {1, 2, 7}) {
+      if (Rasterize(frame, {.threads = threads}) == plain) continue;
+      ADD_FAILURE() << hwy::TargetName(target) << " differs on " << threads << " threads";
+      equal = false;
+    }
+  }
+  hwy::SetSupportedTargetsForTest(0);
+  return equal;
+}
+
+RC_GTEST_PROP(Tuned, EqualsPlainOnRandomFrames, (std::uint64_t seed, bool wild)) {
+  RC_ASSERT(TunedEqualsPlainEverywhere(
+      RandomFrame(seed, wild ? RandomGeometry::kWild : RandomGeometry::kLattice, OracleProfile())));
+}
+
+TEST(Tuned, KeepsTheOrderOfADrawOfSeveralBatches) {
+  Random random(1);
+  Corners corners;
+  for (int i = 0; i < 17'000; ++i) {
+    const Corner at{random.Real(0, 64), random.Real(0, 96), random.Real(0, 1)};
+    corners.insert(corners.end(),
+                   {at, {at.x + 2, at.y + random.Real(-3, 3), at.z}, {at.x, at.y + 2}});
+  }
+  FrameBuilder builder(64, 96);
+  builder.state.color_mask = ColorMask::kNone;
+  builder.state.depth.test = true;
+  builder.state.stencil = {
+      .test = true,
+      .front = {.on_depth_fail = StencilOp::kInvert, .on_pass = StencilOp::kIncrementSaturate}};
+  builder.Triangles(corners);
+  EXPECT_TRUE(TunedEqualsPlainEverywhere(builder.Finish()));
+}
+
+TEST(Tuned, FindsExactSpansAtTheLargestCoordinates) {
+  Random random(2);
+  for (const auto& [width, height] : {std::pair{kMaxImageSize, 2}, {2, kMaxImageSize}}) {
+    FrameBuilder builder(width, height);
+    builder.state.color_mask = ColorMask::kNone;
+    builder.state.stencil = {.test = true, .front = {.on_pass = StencilOp::kIncrementWrap}};
+    // Corners on pixel centres, out to the guard band, so that many edges meet centres exactly.
+    Corners corners(3 * 8UL);
+    for (Corner& corner : corners) {
+      corner = {static_cast<float>(random.Int(-width, 2 * width)) + 0.5F,
+                static_cast<float>(random.Int(-height, 2 * height)) + 0.5F};
+    }
+    builder.Triangles(corners);
+    EXPECT_TRUE(TunedEqualsPlainEverywhere(builder.Finish({.stencil = true})));
+  }
+}
+
+// A torus's connectivity on random points: closed, however it cuts itself. Its corners may lie far
+// outside the view or behind the eye, but no point of it in view is cut by near or far.
+RC_GTEST_PROP(Counts, AClosedMeshLeavesZero, (std::uint64_t seed, bool in_front)) {
+  Random random(seed);
+  constexpr int kSide = 4;
+  FrameBuilder builder{random.Int(1, 80), random.Int(1, 80)};
+  std::vector<Float4> points(std::size_t{kSide} * kSide);
+  for (Float4& point : points) {
+    const float spread = random.Pick({0.001F, 1.0F, 3.0F, 1000.0F});
+    const float w = random.Pick({1.0F, random.Real(0.1F, 5), in_front ? 0.001F : -1.0F});
+    point = {random.Real(-spread, spread), random.Real(-spread, spread), 0.5F * w, w};
+  }
+  std::vector<float> floats;
+  for (int cell = 0; cell < kSide * kSide; ++cell) {
+    for (const auto& [right, down] : {std::pair{0, 0}, {1, 0}, {1, 1}, {0, 0}, {1, 1}, {0, 1}}) {
+      const Float4& point = points[(cell + right) % kSide + (cell / kSide + down) % kSide * kSide];
+      floats.insert(floats.end(), point.begin(), point.end());
+    }
+  }
+  builder.Add(Clear{.stencil = 0});
+  builder.state.layout = {};
+  builder.state.color_mask = ColorMask::kNone;
+  builder.state.stencil = {
+      true, true, {.on_pass = StencilOp::kIncrementWrap}, {.on_pass = StencilOp::kDecrementWrap}};
+  builder.Add(builder.Store(floats));
+  const auto counts = Rasterize(builder.Finish()).back().stencil.pixels;
+  // With corners behind the eye, the surface may enclose the eye; every ray then counts alike.
+  const std::uint8_t expected = in_front ? 0 : counts[0];
+  RC_ASSERT(std::ranges::count(counts, expected) == std::ssize(counts));
+}
+
+}  // namespace
+}  // namespace gnomon
