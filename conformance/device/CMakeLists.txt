@@ -2,3 +2,20 @@ gnomon_library(device
   SOURCES child_process.cc driver_client.cc known_drivers.cc reply_checks.cc
   PUBLIC gnomon::protocol
   PRIVATE fmt::fmt)
+
+if(GNOMON_TESTS)
+  add_executable(misbehaving_driver misbehaving_driver.cc)
+  target_link_libraries(misbehaving_driver PRIVATE gnomon::driver_common)
+  set_target_properties(misbehaving_driver PROPERTIES
+    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+endif()
+gnomon_test(device SOURCES driver_client_test.cc LIBRARIES gnomon::device NEEDS misbehaving_driver)
+
+# Without OSMesa these tests are still built, and fail.
+gnomon_test(drivers SOURCES drivers_test.cc known_drivers_test.cc
+  LIBRARIES gnomon::device gnomon::raster
+  NEEDS gnomon-driver-reference
+  LABEL system)
+if(GNOMON_TESTS AND TARGET gnomon-driver-osmesa)
+  add_dependencies(drivers_test gnomon-driver-osmesa)
+endif()

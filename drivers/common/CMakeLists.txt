@@ -2,3 +2,4 @@ gnomon_library(driver_common
   SOURCES driver_main.cc run_frame.cc serve.cc standard_streams.cc
   PUBLIC gnomon::protocol
   PRIVATE fmt::fmt)
+gnomon_test(driver_common SOURCES run_frame_test.cc serve_test.cc LIBRARIES gnomon::driver_common)

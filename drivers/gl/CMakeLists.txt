@@ -18,3 +18,5 @@ gnomon_library(osmesa SOURCES osmesa_context.cc
 
 add_executable(gnomon-driver-osmesa osmesa_main.cc)
 target_link_libraries(gnomon-driver-osmesa PRIVATE gnomon::osmesa fmt::fmt)
+
+gnomon_test(gl SOURCES gl_replay_test.cc LIBRARIES gnomon::osmesa LABEL system)

@@ -1,0 +1,216 @@
+// Which calls the replayer makes, and what it does when one fails. The pictures that it draws are
+// tested with those of every driver, in conformance/device.
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <map>
+#include <string>
+#include <utility>
+
+#include "drivers/common/run_frame.h"
+#include "drivers/gl/functions.h"
+#include "drivers/gl/gl_device.h"
+#include "drivers/gl/osmesa_context.h"
+
+namespace gnomon::gl {
+namespace {
+
+using ::testing::Contains;
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::IsEmpty;
+using ::testing::ThrowsMessage;
+using Calls = std::vector<std::string>;
+
+Calls calls;
+
+// Stands before one function of the real context, and notes each call.
+template <auto Member, class Function>
+struct Spy;
+
+template <auto Member, class Result, class... Arguments>
+struct Spy<Member, Result (*)(Arguments...)> {
+  static inline const char* name;
+  static inline Context::Address real;
+
+  static Result Call(Arguments... arguments) {
+    calls.emplace_back(name);
+    return reinterpret_cast<Result (*)(Arguments...)>(real)(arguments...);
+  }
+
+  static Context::Address Before(const char* function_name, Context::Address function) {
+    name = function_name;
+    real = function;
+    return reinterpret_cast<Context::Address>(&Call);
+  }
+};
+
+using Replacements = std::map<std::string, Context::Address>;
+
+class SpiedContext final : public Context {
+ public:
+  explicit SpiedContext(Replacements replacements) : functions_(std::move(replacements)) {
+    calls.emplace_back("a new context");
+#define GNOMON_SPY(name)                                                             \
+  functions_.emplace("gl" #name, Spy<&Functions::name, decltype(&gl##name)>::Before( \
+                                     #name, real_->GetProcAddress("gl" #name)));
+    GNOMON_GL_FUNCTIONS(GNOMON_SPY)
+#undef GNOMON_SPY
+  }
+
+  Address GetProcAddress(const char* name) const override {
+    return functions_.contains(name) ? functions_.at(name) : real_->GetProcAddress(name);
+  }
+
+  std::string Library() const override { return real_->Library(); }
+
+ private:
+  std::unique_ptr<Context> real_ = NewOsMesaContext();
+  Replacements functions_;
+};
+
+std::unique_ptr<Device> SpiedDevice(const Replacements& replacements = {}) {
+  return OpenGlDevice([=] { return std::make_unique<SpiedContext>(replacements); });
+}
+
+template <class Lambda>
+std::unique_ptr<Device> DeviceWith(const char* name, Lambda replacement) {
+  return SpiedDevice({{name, reinterpret_cast<Context::Address>(+replacement)}});
+}
+
+Frame TriangleFrame() {
+  return {.target = {4, 4},
+          .api = Api::kOpenGl,
+          .buffers = {{std::vector<float>(16, 1), BufferUsage::kDynamic}},
+          .commands = {Draw{.count = 3}, Capture{"end", {.stencil = true}}}};
+}
+
+class GlReplay : public ::testing::Test {
+ protected:
+  Calls CallsFor(const Command& command) {
+    calls.clear();
+    replay_->Execute(command);
+    std::erase(calls, "GetError");
+    return calls;
+  }
+
+ private:
+  Frame frame_ = TriangleFrame();
+  std::unique_ptr<Replay> replay_ = SpiedDevice()->Load(frame_);
+};
+
+TEST_F(GlReplay, SendsOnlyTheCallWhoseArgumentsChanged) {
+  State state;
+  EXPECT_THAT(CallsFor(SetState{state}), IsEmpty());
+  state.stencil.front.write_mask = 0x0f;
+  EXPECT_THAT(CallsFor(SetState{state}), ElementsAre("StencilMask"));
+  state.stencil.front.reference = 1;
+  EXPECT_THAT(CallsFor(SetState{state}), ElementsAre("StencilFunc"));
+  state.depth.write = false;
+  EXPECT_THAT(CallsFor(SetState{state}), ElementsAre("DepthMask"));
+  state.cull = CullMode::kFront;
+  EXPECT_THAT(CallsFor(SetState{state}), ElementsAre("Enable", "CullFace"));
+  state.cull = CullMode::kNone;
+  EXPECT_THAT(CallsFor(SetState{state}), ElementsAre("Disable"));
+  state.cull = CullMode::kFront;
+  EXPECT_THAT(CallsFor(SetState{state}), ElementsAre("Enable"));
+}
+
+TEST_F(GlReplay, UsesTheSeparateCallsOnlyForTwoSidedStencil) {
+  State state{.stencil = {.back = {.on_pass = StencilOp::kInvert}}};
+  EXPECT_THAT(CallsFor(SetState{state}), IsEmpty());
+  state.stencil.two_sided = true;
+  EXPECT_THAT(CallsFor(SetState{state}), ElementsAre("StencilOpSeparate"));
+  state.stencil.two_sided = false;
+  EXPECT_THAT(CallsFor(SetState{state}), ElementsAre("StencilOp"));
+}
+
+TEST_F(GlReplay, ALaterDrawSendsOnlyWhatDiffers) {
+  CallsFor(Draw{.count = 3});
+  EXPECT_THAT(CallsFor(Draw{.count = 3}), ElementsAre("DrawArrays"));
+  CallsFor(SetState{{.color = {1, 0, 0, 1}}});
+  EXPECT_THAT(CallsFor(Draw{.count = 3, .base_vertex = 1}),
+              ElementsAre("Uniform4fv", "VertexAttribPointer", "DrawArrays"));
+}
+
+TEST_F(GlReplay, OnlyAClearThatIsNotNativeOpensAndRestoresTheMask) {
+  CallsFor(SetState{{.stencil = {.front = {.write_mask = 1}}}});
+  EXPECT_THAT(CallsFor(Clear{.stencil = 1}),
+              ElementsAre("StencilMask", "ClearStencil", "Clear", "StencilMask"));
+  EXPECT_THAT(CallsFor(Clear{.stencil = 1, .native = true}), ElementsAre("Clear"));
+}
+
+TEST_F(GlReplay, InterruptionsReallyInterrupt) {
+  EXPECT_THAT(CallsFor(BreakPass{}),
+              ElementsAre("BindFramebuffer", "ClearColor", "Clear", "BindFramebuffer"));
+  EXPECT_THAT(CallsFor(EndFrame{}), ElementsAre("Finish"));
+  EXPECT_THAT(CallsFor(ResetDevice{}), Contains("a new context"));
+}
+
+TEST_F(GlReplay, OnlyADiscardOrphansTheBuffer) {
+  EXPECT_THAT(CallsFor(UpdateBuffer{0, 0, std::vector{1.0F}, UpdateMode::kDiscard}),
+              ElementsAre("BufferData", "BufferSubData"));
+  EXPECT_THAT(CallsFor(UpdateBuffer{0, 1, std::vector{1.0F}, UpdateMode::kNoOverwrite}),
+              ElementsAre("BufferSubData"));
+}
+
+TEST(GlRewind, RestoresStateBuffersAndTargetWithoutCompilingAgain) {
+  const Frame frame{.target = {1, 1},
+                    .buffers = {{std::vector<float>{-1, -1, 0, 1, 5, -1, 0, 1, -1, 5, 0, 1},
+                                 BufferUsage::kDynamic}}};
+  const SetState count{
+      {.stencil = {.test = true, .front = {.on_pass = StencilOp::kIncrementWrap}}}};
+  const std::unique_ptr<Replay> replay = SpiedDevice()->Load(frame);
+  for (const Command& command :
+       std::vector<Command>{count, Draw{.count = 3}, UpdateBuffer{0, 0, std::vector<float>(12)}}) {
+    replay->Execute(command);
+  }
+
+  calls.clear();
+  replay->Rewind();
+  for (const Command& command : std::vector<Command>{Draw{.count = 3}, count, Draw{.count = 3}}) {
+    replay->Execute(command);
+  }
+
+  EXPECT_THAT(replay->Read({"a", {.stencil = true}}).stencil.pixels, ElementsAre(0xa6));
+  EXPECT_THAT(calls, Contains("CompileShader").Times(0));
+}
+
+auto Reports(const std::string& cause) {
+  return ThrowsMessage<std::runtime_error>(HasSubstr(cause));
+}
+
+TEST(GlDevice, AMissingStencilBufferIsReported) {
+  const auto without_stencil = [](GLenum target, GLenum point, GLenum kind, GLuint name) {
+    using Real = Spy<&Functions::FramebufferRenderbuffer, decltype(&glFramebufferRenderbuffer)>;
+    if (point != GL_STENCIL_ATTACHMENT) Real::Call(target, point, kind, name);
+  };
+  EXPECT_THAT([&] { DeviceWith("glFramebufferRenderbuffer", without_stencil); },
+              Reports("the framebuffer has 0 stencil bits, not 8"));
+}
+
+TEST(GlDevice, AnIncompleteFramebufferIsReported) {
+  const auto no_storage = [](GLenum, GLenum, GLsizei, GLsizei) {};
+  EXPECT_THAT([&] { DeviceWith("glRenderbufferStorage", no_storage); }, Reports("is incomplete"));
+}
+
+TEST(GlDevice, AMissingFunctionIsReported) {
+  EXPECT_THAT([] { SpiedDevice({{"glStencilOpSeparate", nullptr}}); },
+              Reports("OpenGL lacks glStencilOpSeparate"));
+}
+
+TEST(GlDevice, AnErrorIsReportedWithItsCommand) {
+  const auto device = DeviceWith("glDrawArrays", [](GLenum mode, GLint first, GLsizei) {
+    Spy<&Functions::DrawArrays, decltype(&glDrawArrays)>::Call(mode, first, -1);
+  });
+  EXPECT_THAT([&] { RunFrame(*device, TriangleFrame()); },
+              Reports("commands[0]: OpenGL reports GL_INVALID_VALUE"));
+}
+
+TEST(GlDevice, AShaderThatDoesNotCompileIsReported) {
+  const auto device = DeviceWith("glCompileShader", [](GLuint) {});
+  EXPECT_THAT([&] { RunFrame(*device, TriangleFrame()); }, Reports("a shader does not compile"));
+}
+
+}  // namespace
+}  // namespace gnomon::gl
