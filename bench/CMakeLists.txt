@@ -1,0 +1,25 @@
+if(NOT GNOMON_BENCH)
+  message(STATUS "Leaving out gnomon-bench: GNOMON_BENCH is off")
+  return()
+endif()
+find_package(benchmark QUIET)
+if(NOT benchmark_FOUND)
+  message(STATUS "Leaving out gnomon-bench: it needs Google Benchmark")
+  return()
+endif()
+
+gnomon_library(timed_scene SOURCES timed_scene.cc
+  PUBLIC benchmark::benchmark gnomon::device
+  PRIVATE fmt::fmt gnomon::judge)
+
+add_executable(gnomon-bench main.cc)
+target_link_libraries(gnomon-bench PRIVATE CLI11::CLI11 fmt::fmt gnomon::render gnomon::timed_scene)
+target_compile_definitions(gnomon-bench PRIVATE
+  GNOMON_BENCH_SCENES="${CMAKE_CURRENT_SOURCE_DIR}/scenes")
+add_dependencies(gnomon-bench gnomon-driver-reference)
+if(TARGET gnomon-driver-osmesa)
+  add_dependencies(gnomon-bench gnomon-driver-osmesa)
+endif()
+
+gnomon_test(bench SOURCES bench_test.cc LIBRARIES gnomon::timed_scene
+  NEEDS gnomon-bench misbehaving_driver LABEL system)

@@ -1,0 +1,58 @@
+#include "bench/timed_scene.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+
+#include "conformance/judge/judge.h"
+
+namespace gnomon {
+namespace {
+
+// Each request costs an upload and a warm-up run, and must end within the client's timeout.
+constexpr benchmark::IterationCount kIterationsPerRequest = 64;
+
+}  // namespace
+
+double SecondsOf(Measure measure, const SpanSeconds& spans) {
+  double sum = 0;
+  for (const auto& [name, seconds] : spans) {
+    if (measure == Measure::kFrame || name == "stencil") sum += seconds;
+  }
+  return sum;
+}
+
+void TimedScene::Run(Measure measure, benchmark::State& state) {
+  if (!judged_) error_ = WhyWrong();
+  judged_ = true;
+  std::vector<SpanSeconds> timings;
+  while (!error_ && std::ssize(timings) < state.max_iterations) {
+    const auto count = std::min(kIterationsPerRequest, state.max_iterations - std::ssize(timings));
+    const DriverReply reply = client_.Time(frame_, static_cast<int>(count));
+    if (reply.failure) error_ = reply.failure->message;
+    timings.insert(timings.end(), reply.timings.begin(), reply.timings.end());
+  }
+  if (error_) {
+    state.SkipWithError(error_->c_str());
+    return;
+  }
+  for (auto spans = timings.begin(); state.KeepRunning(); ++spans) {
+    state.SetIterationTime(SecondsOf(measure, *spans));
+  }
+}
+
+std::optional<std::string> TimedScene::WhyWrong() const {
+  const DeviceProfile& profile = client_.info().profile;
+  if (const auto reason = WhyUnsupported(frame_, profile)) return "the scene " + *reason;
+  const DriverReply reply = client_.Run(frame_);
+  if (reply.failure) return reply.failure->message;
+  for (const Finding& finding : Judge(frame_, profile, reply.captures).findings) {
+    if (finding.wrong_pixels == finding.marginal_pixels) continue;
+    return fmt::format("{} pixels of capture {} are wrong; ({}, {}) is {}, not {}",
+                       finding.wrong_pixels, reply.captures[finding.capture].name, finding.x,
+                       finding.y, finding.actual, finding.permitted);
+  }
+  return std::nullopt;
+}
+
+}  // namespace gnomon
