@@ -1,3 +1,7 @@
 add_subdirectory(cases)
 add_subdirectory(judge)
 add_subdirectory(device)
+add_subdirectory(goldens)
+add_subdirectory(run)
+add_subdirectory(report)
+add_subdirectory(cli)

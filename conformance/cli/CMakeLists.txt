@@ -1,0 +1,38 @@
+add_executable(gnomon
+  data_folder.cc devices_command.cc goldens_command.cc list_command.cc main.cc mesh_command.cc
+  open_device.cc progress.cc render_command.cc run_command.cc)
+target_link_libraries(gnomon PRIVATE
+  gnomon::cases gnomon::mesh gnomon::raster gnomon::report
+  CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json TBB::tbb)
+target_compile_definitions(gnomon PRIVATE
+  GNOMON_DATA_DIR="${PROJECT_SOURCE_DIR}" GNOMON_VERSION="${PROJECT_VERSION}")
+
+# The program is of no use without its drivers.
+add_dependencies(gnomon gnomon-driver-reference)
+if(TARGET gnomon-driver-osmesa)
+  add_dependencies(gnomon gnomon-driver-osmesa)
+endif()
+
+if(NOT GNOMON_TESTS)
+  return()
+endif()
+
+add_executable(scripted_driver scripted_driver.cc)
+set_target_properties(scripted_driver PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+target_link_libraries(scripted_driver PRIVATE gnomon::driver_common gnomon::raster)
+
+gnomon_test(cli LABEL system
+  SOURCES commands_test.cc run_command_test.cc
+  LIBRARIES gnomon::report nlohmann_json::nlohmann_json pugixml::pugixml
+  NEEDS gnomon scripted_driver)
+
+add_test(NAME Suite.TheOracleMatchesItsGoldens COMMAND gnomon goldens check)
+add_test(NAME Suite.PassesOnTheReference COMMAND gnomon run --driver reference --out reference)
+set_tests_properties(Suite.TheOracleMatchesItsGoldens Suite.PassesOnTheReference
+  PROPERTIES LABELS system TIMEOUT 600)
+foreach(device llvmpipe softpipe)
+  add_test(NAME Suite.MatchesTheBaselineOf_${device}
+    COMMAND gnomon run --driver osmesa:${device} --out ${device}
+            --baseline ${PROJECT_SOURCE_DIR}/baselines/osmesa-${device}.txt)
+  set_tests_properties(Suite.MatchesTheBaselineOf_${device} PROPERTIES LABELS system TIMEOUT 600)
+endforeach()

@@ -1,0 +1,59 @@
+// One function for each command. Each prints its results, and throws InputError for bad input and
+// DeviceUnavailable if it has no device.
+#pragma once
+
+#include <cstdint>
+#include <string>
+#include <vector>
+
+#include "conformance/cli/data_folder.h"
+#include "conformance/cli/open_device.h"
+
+namespace gnomon {
+
+enum class ExitStatus : std::uint8_t {
+  kSuccess = 0,
+  kFailure = 1,
+  kBadInput = 2,         // Bad usage, bad input, or an error of the suite.
+  kNothingJudged = 125,  // `git bisect run` takes it as "skip".
+};
+
+struct DevicesOptions {
+  bool json = false;
+};
+ExitStatus DevicesCommand(const DevicesOptions& options);
+
+ExitStatus ListCommand(const std::vector<std::string>& globs);
+
+struct RunOptions {
+  std::string program{};  // gnomon, as the user called it.
+  std::vector<std::string> cases{};
+  DeviceChoice device{};
+  std::string out = "gnomon-out";
+  std::string goldens = StoredGoldensFolder();
+  std::string baseline{};
+  bool update_baseline = false;
+};
+ExitStatus RunCommand(const RunOptions& options);
+
+struct RenderOptions {
+  std::string scene{};
+  DeviceChoice device{};
+  std::string out = "gnomon-render";
+};
+ExitStatus RenderCommand(const RenderOptions& options);
+
+struct GoldensOptions {
+  std::vector<std::string> globs{};
+  std::string goldens = StoredGoldensFolder();
+};
+ExitStatus GoldensCheckCommand(const GoldensOptions& options);
+ExitStatus GoldensUpdateCommand(const GoldensOptions& options);
+
+struct MeshOptions {
+  std::string file{};
+  bool json = false;
+};
+ExitStatus MeshCommand(const MeshOptions& options);
+
+}  // namespace gnomon

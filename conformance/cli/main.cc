@@ -1,0 +1,169 @@
+// The command line's grammar. No other file knows CLI11.
+#include <CLI/CLI.hpp>
+#include <cstdlib>
+#include <exception>
+#include <functional>
+#include <iostream>
+#include <memory>
+#include <string>
+#include <utility>
+
+#include "conformance/cli/commands.h"
+#include "conformance/report/text.h"
+#include "reference/base/input_error.h"
+
+namespace gnomon {
+namespace {
+
+// What the chosen command will do once the whole line has been read.
+using Action = std::function<ExitStatus()>;
+
+// Adds a command, and returns it with the options that its function will get.
+template <class Options>
+std::pair<CLI::App*, Options*> AddCommand(CLI::App& parent, Action& action, const std::string& name,
+                                          const std::string& description,
+                                          ExitStatus (*function)(const Options&)) {
+  const auto options = std::make_shared<Options>();
+  CLI::App* command = parent.add_subcommand(name, description);
+  command->callback([&action, options, function] { action = [=] { return function(*options); }; });
+  return {command, options.get()};
+}
+
+// An unset variable in a script gives an empty word, which must not fall back on a default.
+CLI::Option* AddText(CLI::App& command, const std::string& name, std::string& value,
+                     const std::string& type, const std::string& description) {
+  return command.add_option(name, value, description)
+      ->type_name(type)
+      ->default_str(value)
+      ->check([](const std::string& text) { return text.empty() ? "must not be empty" : ""; });
+}
+
+void AddDeviceOptions(CLI::App& command, DeviceChoice& choice, const std::string& by_default) {
+  CLI::Option* driver = AddText(command, "--driver", choice.driver, "NAME",
+                                "A name from `gnomon devices`; by default " + by_default);
+  AddText(command, "--driver-command", choice.command, "COMMAND",
+          "A shell command that starts a driver of your own")
+      ->excludes(driver);
+  command.add_option("--timeout", choice.timeout_seconds, "The driver's time for each frame")
+      ->type_name("SECONDS")
+      ->capture_default_str()
+      ->check([](const std::string& text) {
+        const double seconds = std::strtod(text.c_str(), nullptr);
+        return seconds > 0 && seconds <= 1e6 ? "" : "must be above 0 and at most 1000000";
+      });
+}
+
+void AddDevices(CLI::App& app, Action& action) {
+  const auto [command, options] =
+      AddCommand(app, action, "devices", "List what --driver accepts here", DevicesCommand);
+  command->add_flag("--json", options->json, "Print JSON");
+  command->footer("Example:\n  gnomon devices --json");
+}
+
+void AddList(CLI::App& app, Action& action) {
+  const auto [command, globs] =
+      AddCommand(app, action, "list", "List the stored cases", ListCommand);
+  command->add_option("globs", *globs, "Only the cases that match")->type_name("GLOB");
+  command->footer("Example:\n  gnomon list 'stencil.*'");
+}
+
+void AddRun(CLI::App& app, Action& action, const std::string& program) {
+  const auto [command, options] =
+      AddCommand(app, action, "run", "Judge a device and write a report", RunCommand);
+  options->program = program;
+  command->add_option("cases", options->cases, "Globs, SCENE.json or FRAME.json; by default all")
+      ->type_name("CASE");
+  AddDeviceOptions(*command, options->device, "the best device here");
+  AddText(*command, "--out", options->out, "DIR", "For results.json, junit.xml and index.html");
+  AddText(*command, "--goldens", options->goldens, "DIR", "The oracle's stored results");
+  CLI::Option* baseline = AddText(*command, "--baseline", options->baseline, "FILE",
+                                  "Fail only on changes from these verdicts");
+  command->add_flag("--update-baseline", options->update_baseline, "Record this run's verdicts")
+      ->needs(baseline);
+  command->footer(R"(Examples:
+  gnomon run
+  gnomon run 'stencil.*' --driver osmesa:softpipe
+  gnomon run room.json --out room-report
+  gnomon run --baseline known.txt --update-baseline)");
+}
+
+void AddRender(CLI::App& app, Action& action) {
+  const auto [command, options] =
+      AddCommand(app, action, "render", "Draw a scene to PNG files", RenderCommand);
+  AddText(*command, "scene", options->scene, "FILE", "SCENE.json or FRAME.json")->required();
+  AddDeviceOptions(*command, options->device, "the oracle");
+  AddText(*command, "--out", options->out, "DIR", "For color.png and stencil-N.png");
+  command->footer("Example:\n  gnomon render room.json --driver osmesa --out pictures");
+}
+
+void AddGoldens(CLI::App& app, Action& action) {
+  CLI::App* goldens = app.add_subcommand("goldens", "Check or update the oracle's stored results");
+  goldens->footer("Examples:\n  gnomon goldens check\n  gnomon goldens update 'world.*'");
+  for (const auto& [command, options] :
+       {AddCommand(*goldens, action, "check", "Compare them with the oracle", GoldensCheckCommand),
+        AddCommand(*goldens, action, "update", "Rewrite those that differ",
+                   GoldensUpdateCommand)}) {
+    command->add_option("globs", options->globs, "Only the cases that match")->type_name("GLOB");
+    AddText(*command, "--goldens", options->goldens, "DIR", "Their folder");
+  }
+}
+
+void AddMesh(CLI::App& app, Action& action) {
+  const auto [command, options] = AddCommand(
+      app, action, "mesh", "Count a mesh's triangles and edges, after welding", MeshCommand);
+  AddText(*command, "file", options->file, "FILE", "OBJ, PLY, STL, glTF and more")->required();
+  command->add_flag("--json", options->json, "Print JSON");
+  command->footer("Example:\n  gnomon mesh cow.ply --json");
+}
+
+ExitStatus Dispatch(int argc, char** argv) {
+  CLI::App app("gnomon: does this device draw stencil shadows correctly?", "gnomon");
+  app.set_version_flag("--version", "gnomon " GNOMON_VERSION);
+  app.require_subcommand(0, 1);
+  Action action;
+  AddDevices(app, action);
+  AddList(app, action);
+  AddRun(app, action, argv[0]);
+  AddRender(app, action);
+  AddGoldens(app, action);
+  AddMesh(app, action);
+  app.footer(R"(Examples:
+  gnomon run                                Judge the best device here
+  gnomon run 'stencil.*' --driver osmesa    Judge one device on some cases
+  gnomon render room.json                   Draw a scene with the oracle
+  gnomon run --help                         Show a command's options
+
+Exit status: 0 nothing failed; 1 something did; 2 bad usage, bad input or an error of the suite;
+125 nothing could be judged.)");
+
+  try {
+    app.parse(argc, argv);
+  } catch (const CLI::Success& request) {
+    app.exit(request);
+    return ExitStatus::kSuccess;
+  } catch (const CLI::ParseError& error) {
+    throw InputError(std::string(error.what()) + "; see --help");
+  }
+  if (action) return action();
+  std::cerr << app.help();
+  return ExitStatus::kBadInput;
+}
+
+ExitStatus Main(int argc, char** argv) {
+  try {
+    const ExitStatus status = Dispatch(argc, argv);
+    if (!std::cout.flush()) throw InputError("cannot write to standard output");
+    return status;
+  } catch (const DeviceUnavailable& error) {
+    std::cerr << "gnomon: no device: " << PrintableLine(error.what()) << '\n';
+    return ExitStatus::kNothingJudged;
+  } catch (const std::exception& error) {
+    std::cerr << "gnomon: " << PrintableLine(error.what()) << '\n';
+    return ExitStatus::kBadInput;
+  }
+}
+
+}  // namespace
+}  // namespace gnomon
+
+int main(int argc, char** argv) { return static_cast<int>(gnomon::Main(argc, argv)); }

@@ -1,0 +1,73 @@
+// For tests: the oracle as a driver that misbehaves where a Marker's name tells it to. Its device
+// "tiny" is too small for any case.
+#include <chrono>
+#include <csignal>
+#include <iostream>
+#include <stdexcept>
+#include <thread>
+#include <utility>
+
+#include "drivers/common/driver_main.h"
+#include "reference/raster/rasterizer.h"
+
+namespace gnomon {
+namespace {
+
+class ScriptedReplay final : public Replay {
+ public:
+  explicit ScriptedReplay(const Frame& frame) : oracle_(frame) {}
+
+  void Execute(const Command& command) override {
+    if (const auto* marker = std::get_if<Marker>(&command)) Obey(marker->name);
+    oracle_.Execute(command);
+  }
+
+  CapturedPlanes Read(const Capture& capture) override {
+    oracle_.Execute(capture);
+    return std::move(oracle_.TakeCaptures().front());
+  }
+
+  void Finish() override {}
+  void Rewind() override { throw std::logic_error("this driver is not timed"); }
+
+ private:
+  void Obey(const std::string& order) {
+    std::cerr << "told to " << order << " \x1b[1m\xff<script>\n";
+    if (order == "crash") std::raise(SIGKILL);
+    if (order == "hang") std::this_thread::sleep_for(std::chrono::hours(1));
+    if (order == "error") throw std::runtime_error("OUT_OF_MEMORY");
+    if (order == "scribble") {
+      oracle_.Execute(Clear{
+          .color = Float4{0, 1, 0, 1}, .depth = 0.25F, .stencil = 9, .rect = Rect{3, 1, 2, 2}});
+    }
+  }
+
+  Rasterizer oracle_;
+};
+
+class ScriptedDevice final : public Device {
+ public:
+  explicit ScriptedDevice(bool tiny) : tiny_(tiny) {}
+
+  DeviceInfo Describe() const override {
+    DeviceInfo info{.renderer = "Scripted", .driver_version = "1", .profile = OracleProfile()};
+    if (tiny_) info.profile.max_image_size = 1;
+    return info;
+  }
+
+  std::unique_ptr<Replay> Load(const Frame& frame) override {
+    return std::make_unique<ScriptedReplay>(frame);
+  }
+
+ private:
+  bool tiny_;
+};
+
+std::unique_ptr<Device> Open(const std::string& name) {
+  return std::make_unique<ScriptedDevice>(name == "tiny");
+}
+
+}  // namespace
+}  // namespace gnomon
+
+int main(int argc, char** argv) { return gnomon::DriverMain(argc, argv, gnomon::Open); }

@@ -1,0 +1,12 @@
+#pragma once
+
+#include <string>
+
+#include "conformance/report/run_report.h"
+
+namespace gnomon {
+
+// A test fails or has an error exactly if its case fails the run. Known failures are skipped.
+std::string JunitXml(const RunReport& report);
+
+}  // namespace gnomon

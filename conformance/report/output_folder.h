@@ -1,0 +1,54 @@
+#pragma once
+
+#include <filesystem>
+#include <mutex>
+#include <set>
+#include <string>
+#include <string_view>
+#include <utility>
+#include <vector>
+
+#include "conformance/device/child_process.h"
+
+namespace gnomon {
+
+// A command's files in a folder that may also hold the user's. A ledger there, .gnomon-COMMAND,
+// lists the name and hash of each file that the command wrote: only those are ever replaced or
+// removed. New files wait in a hidden folder and take the old ones' place together.
+//
+// Names are paths from the folder. All functions throw InputError.
+class OutputFolder {
+ public:
+  // Makes and locks the folder. `claims` are the files that may be written, and the subfolders,
+  // which end in a slash. It throws now if one holds something that is not in the ledger.
+  OutputFolder(std::filesystem::path folder, std::string_view command,
+               const std::vector<std::string>& claims);
+  OutputFolder(const OutputFolder&) = delete;
+  OutputFolder& operator=(const OutputFolder&) = delete;
+  ~OutputFolder();
+
+  // Several threads may call this at once.
+  void Write(const std::string& name, std::string_view bytes);
+
+  // Until this is called, the folder shows what it held before.
+  void Commit();
+
+ private:
+  using Ledger = std::set<std::pair<std::string, std::string>>;  // Names and hashes.
+
+  void ReadLedger();
+  void WriteLedger(const Ledger& ledger) const;
+  bool IsOurs(const std::filesystem::path& name) const;
+  void RequireFree(const std::filesystem::path& name) const;
+
+  std::filesystem::path folder_;
+  std::filesystem::path ledger_path_;
+  std::filesystem::path staging_;
+  bool made_folder_ = false;
+  Descriptor lock_;
+  Ledger earlier_;
+  std::mutex mutex_;
+  Ledger written_;
+};
+
+}  // namespace gnomon

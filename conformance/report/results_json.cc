@@ -1,0 +1,84 @@
+#include "conformance/report/results_json.h"
+
+#include <nlohmann/json.hpp>
+
+#include "conformance/report/pictures.h"
+
+namespace gnomon {
+namespace {
+
+using OrderedJson = nlohmann::ordered_json;
+
+OrderedJson DeviceJson(const RunReport& report) {
+  const DeviceProfile& profile = report.device.profile;
+  OrderedJson capabilities = OrderedJson::array();
+  for (const Capability each : profile.capabilities) capabilities.push_back(NameOf(each));
+  return {{"name", report.driver},
+          {"renderer", report.device.renderer},
+          {"driver_version", report.device.driver_version},
+          {"library", report.device.library},
+          {"software", report.device.software},
+          {"api", profile.api ? OrderedJson(NameOf(*profile.api)) : OrderedJson()},
+          {"subpixel_bits", profile.subpixel_bits},
+          {"depth_format", NameOf(profile.depth_format)},
+          {"max_image_size", profile.max_image_size},
+          {"capabilities", capabilities}};
+}
+
+OrderedJson MismatchJson(const std::string& case_name, const Mismatch& mismatch) {
+  OrderedJson images;
+  for (const View view : ValuesOf<View>()) {
+    images[std::string(NameOf(view))] =
+        PicturePath(case_name, mismatch.capture, mismatch.plane, view);
+  }
+  return {{"capture", mismatch.capture},
+          {"plane", NameOf(mismatch.plane)},
+          {"width", mismatch.width},
+          {"height", mismatch.height},
+          {"wrong_pixels", mismatch.wrong_pixels},
+          {"marginal_pixels", mismatch.marginal_pixels},
+          {"first",
+           {{"x", mismatch.x},
+            {"y", mismatch.y},
+            {"actual", mismatch.actual},
+            {"permitted", mismatch.permitted}}},
+          {"images", images}};
+}
+
+OrderedJson CaseJson(const CaseResult& result) {
+  OrderedJson mismatches = OrderedJson::array();
+  for (const Mismatch& each : result.mismatches) {
+    mismatches.push_back(MismatchJson(result.name, each));
+  }
+  return {
+      {"name", result.name},
+      {"purpose", result.purpose},
+      {"verdict", NameOf(result.verdict)},
+      {"detail", result.detail},
+      {"free_pixel_share", result.free_pixel_share.value_or(0)},
+      {"seconds", result.seconds},
+      {"baseline", result.expectation ? OrderedJson(result.expectation->status) : OrderedJson()},
+      {"fails_run", result.FailsRun()},
+      {"mismatches", mismatches},
+      {"log", result.log}};
+}
+
+}  // namespace
+
+std::string ResultsJson(const RunReport& report) {
+  OrderedJson summary;
+  for (const Verdict verdict : ValuesOf<Verdict>()) {
+    summary[std::string(NameOf(verdict))] = report.Count(verdict);
+  }
+  OrderedJson cases = OrderedJson::array();
+  for (const CaseResult& result : report.cases) cases.push_back(CaseJson(result));
+  const OrderedJson results{{"version", 1},
+                            {"gnomon", GNOMON_VERSION},
+                            {"device", DeviceJson(report)},
+                            {"seconds", report.seconds},
+                            {"summary", summary},
+                            {"cases", cases}};
+  return results.dump(2, ' ', false, OrderedJson::error_handler_t::replace) + "\n";
+}
+
+}  // namespace gnomon

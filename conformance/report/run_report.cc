@@ -1,0 +1,64 @@
+#include "conformance/report/run_report.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "conformance/report/text.h"
+
+namespace gnomon {
+
+int RunReport::Count(Verdict verdict) const {
+  return static_cast<int>(std::ranges::count(cases, verdict, &CaseResult::verdict));
+}
+
+Verdict RunReport::Outcome() const {
+  if (Count(Verdict::kError) > 0) return Verdict::kError;
+  if (std::ranges::any_of(cases, &CaseResult::FailsRun)) return Verdict::kFail;
+  return Count(Verdict::kUnsupported) == std::ssize(cases) ? Verdict::kUnsupported : Verdict::kPass;
+}
+
+std::string Summary(const RunReport& report) {
+  std::vector<std::string> counts;
+  for (const Verdict verdict : ValuesOf<Verdict>()) {
+    const int count = report.Count(verdict);
+    if (count > 0) counts.push_back(fmt::format("{} {}", count, NameOf(verdict)));
+  }
+  std::string summary = fmt::format("{} case{}: {}", report.cases.size(),
+                                    report.cases.size() == 1 ? "" : "s", fmt::join(counts, ", "));
+  const auto compared = [](const CaseResult& each) { return each.expectation.has_value(); };
+  const auto changed = [&](const CaseResult& each) { return compared(each) && each.FailsRun(); };
+  if (std::ranges::any_of(report.cases, compared)) {
+    summary +=
+        fmt::format("; {} changed from the baseline", std::ranges::count_if(report.cases, changed));
+  }
+  return summary;
+}
+
+std::string DeviceLine(const RunReport& report) {
+  return fmt::format("{}: {}, {}", report.driver, report.device.renderer,
+                     report.device.driver_version);
+}
+
+std::string BaselineRemark(const CaseResult& result) {
+  if (result.IsKnownFailure()) return "as in the baseline";
+  if (!result.expectation || result.expectation->met) return "";
+  return "the baseline expects " + result.expectation->status;
+}
+
+std::string RepeatCommand(const RunReport& report, const CaseResult& result) {
+  std::vector<std::string> words{report.program, "run", result.name};
+  words.insert(words.end(), report.repeat_options.begin(), report.repeat_options.end());
+  return ShellCommand(words);
+}
+
+std::vector<std::string> Explanation(const CaseResult& result) {
+  std::vector<std::string> lines;
+  lines.reserve(result.mismatches.size());
+  for (const Mismatch& mismatch : result.mismatches) lines.push_back(Describe(mismatch));
+  if (lines.empty() && !result.detail.empty()) lines.push_back(result.detail);
+  return lines;
+}
+
+}  // namespace gnomon

@@ -1,0 +1,34 @@
+#include "conformance/report/terminal.h"
+
+#include <fmt/format.h>
+
+#include "conformance/report/text.h"
+
+namespace gnomon {
+
+std::string CaseText(const CaseResult& result) {
+  const bool routine = result.verdict == Verdict::kPass || result.verdict == Verdict::kUnsupported;
+  if (routine && !result.FailsRun()) return "";
+  const std::string remark = BaselineRemark(result);
+  std::string text = fmt::format("{} {}{}\n", NameOf(result.verdict), PrintableLine(result.name),
+                                 remark.empty() ? "" : " (" + remark + ")");
+  for (const std::string& line : Explanation(result)) {
+    text += fmt::format("  {}\n", PrintableLine(line));
+  }
+  return text;
+}
+
+std::string ClosingText(const RunReport& report) {
+  std::string text = fmt::format(
+      "Device:  {}\nLibrary: {}\nSummary: {} ({:.1f} s)\n", PrintableLine(DeviceLine(report)),
+      PrintableLine(report.device.library), Summary(report), report.seconds);
+  if (report.Outcome() == Verdict::kError) {
+    text += "Errors are the suite's own, and say nothing of the device.\n";
+  } else if (report.Outcome() == Verdict::kUnsupported) {
+    text += fmt::format("Nothing was judged; {} {}.\n", PrintableLine(report.cases.at(0).name),
+                        report.cases.at(0).detail);
+  }
+  return text;
+}
+
+}  // namespace gnomon

@@ -1,0 +1,24 @@
+// A driver's and a user's text, made safe for where it is shown.
+#pragma once
+
+#include <string>
+#include <string_view>
+#include <vector>
+
+namespace gnomon {
+
+// Valid UTF-8 that XML allows and a terminal only prints: U+FFFD stands for anything else. Tabs and
+// line feeds stay, and carriage returns go.
+std::string Printable(std::string_view text);
+
+// Printable, with spaces for tabs and line feeds.
+std::string PrintableLine(std::string_view text);
+
+// A line that a POSIX shell splits into exactly these words.
+std::string ShellCommand(const std::vector<std::string>& words);
+
+// A name for a file, a URL or an HTML id. A stored case's name is unchanged; any other text keeps
+// its plain characters and gains a hash, so that no two share one.
+std::string Slug(std::string_view name);
+
+}  // namespace gnomon

@@ -1,0 +1,7 @@
+gnomon_library(run
+  SOURCES baseline.cc result.cc runner.cc selection.cc
+  PUBLIC gnomon::device gnomon::goldens gnomon::judge
+  PRIVATE gnomon::protocol gnomon::raster gnomon::render gnomon::scene fmt::fmt TBB::tbb)
+gnomon_test(run
+  SOURCES baseline_test.cc runner_test.cc selection_test.cc
+  LIBRARIES gnomon::run gnomon::raster TBB::tbb)

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <filesystem>
+#include <map>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "conformance/run/result.h"
+
+namespace gnomon {
+
+// The verdicts expected of a device, in deqp-runner's format: lines of name,Status[,seconds].
+class Baseline {
+ public:
+  // Throws InputError with the path, the line and the cause.
+  Baseline(const std::filesystem::path& path, std::string text);
+
+  Expectation Compare(const std::string& name, Verdict verdict) const;
+
+  // The file's text with these results recorded. Comments, the entries of other cases and of those
+  // with an error of the suite, and entries that still hold stay as they were written.
+  std::string Updated(std::span<const CaseResult> results) const;
+
+ private:
+  struct Entry {
+    std::size_t line = 0;  // From 0.
+    std::string status{};
+  };
+
+  std::string text_;
+  std::map<std::string, Entry> entries_;
+};
+
+}  // namespace gnomon

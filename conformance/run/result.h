@@ -1,0 +1,71 @@
+#pragma once
+
+#include <cstdint>
+#include <optional>
+#include <string>
+#include <vector>
+
+#include "reference/base/enum_names.h"
+#include "reference/frame/captures.h"
+
+namespace gnomon {
+
+enum class Verdict : std::uint8_t {
+  kPass,
+  kWarn,
+  kFail,
+  kUnsupported,
+  kCrash,
+  kTimeout,
+  kError,  // Of the suite. It says nothing of the device.
+};
+constexpr auto NamesOf(Verdict /*tag*/) {
+  return Names("pass", "warn", "fail", "unsupported", "crash", "timeout", "error");
+}
+
+constexpr bool IsDeviceFailure(Verdict verdict) {
+  return verdict == Verdict::kFail || verdict == Verdict::kCrash || verdict == Verdict::kTimeout;
+}
+
+// A Finding of the judge without its image, so that a whole run's results stay small.
+struct Mismatch {
+  std::string capture{};
+  Plane plane = Plane::kStencil;
+  int wrong_pixels = 0;  // Marginal ones included.
+  int marginal_pixels = 0;
+  int x = 0;
+  int y = 0;
+  std::string actual{};
+  std::string permitted{};
+  int width = 0;  // Of the plane.
+  int height = 0;
+};
+
+// One line with the capture, the plane, the count of wrong pixels and the first of them.
+std::string Describe(const Mismatch& mismatch);
+
+// How a verdict compares with a baseline.
+struct Expectation {
+  std::string status{};  // As the baseline spells it; "Pass" for a case that it does not list.
+  bool met = true;
+};
+
+struct CaseResult {
+  std::string name{};
+  std::string purpose{};
+  Verdict verdict = Verdict::kPass;
+  std::string detail{};  // One line; empty for a pass.
+  std::vector<Mismatch> mismatches{};
+  std::optional<double> free_pixel_share{};  // None if no pixel was judged.
+  double seconds = 0;                        // That the driver took.
+  std::string log{};                         // What the driver printed.
+  std::optional<Expectation> expectation{};  // None without a baseline.
+
+  bool FailsRun() const {
+    if (verdict == Verdict::kError) return true;
+    return expectation ? !expectation->met : IsDeviceFailure(verdict);
+  }
+  bool IsKnownFailure() const { return IsDeviceFailure(verdict) && !FailsRun(); }
+};
+
+}  // namespace gnomon

@@ -1,0 +1,47 @@
+#include "conformance/run/selection.h"
+
+#include <gmock/gmock.h>
+
+#include "conformance/goldens/test_support.h"
+#include "drivers/protocol/frame_file.h"
+#include "reference/base/scratch_folder.h"
+
+namespace gnomon {
+namespace {
+
+using testing::ElementsAre;
+
+Selection SelectOfThree(const std::vector<std::string>& arguments) {
+  return Select({{.name = "a.x"}, {.name = "a.y.z"}, {.name = "b.x"}}, arguments);
+}
+
+auto Named(const std::string& name) { return testing::Field(&Case::name, name); }
+
+TEST(Selection, NoArgumentIsEveryCase) { EXPECT_EQ(SelectOfThree({}).stored.size(), 3); }
+
+TEST(Selection, GlobsGiveEachCaseOnceInTheCataloguesOrder) {
+  EXPECT_THAT(SelectOfThree({"b.x", "?.x"}).stored, ElementsAre(Named("a.x"), Named("b.x")));
+  EXPECT_THAT(SelectOfThree({"a.*"}).stored, ElementsAre(Named("a.x"), Named("a.y.z")));
+}
+
+TEST(Selection, AGlobThatMatchesNothingIsRefusedBesideOnesThatDo) {
+  EXPECT_THAT([] { SelectOfThree({"a.*", "c.*"}); }, IsRefused("no case matches \"c.*\""));
+}
+
+TEST(Selection, AFileSelectsNoStoredCase) {
+  const ScratchFolder scratch;
+  const std::string path = scratch.Write("FRAME.JSON", FrameText(ClearedFrame(3)));
+  const Selection selection = SelectOfThree({path, path});
+  EXPECT_THAT(selection.stored, testing::IsEmpty());
+  ASSERT_THAT(selection.files, ElementsAre(Named(path)));
+  EXPECT_EQ(selection.files[0].build(), ClearedFrame(3));
+}
+
+TEST(Selection, ABadFileIsRefusedAtOnce) {
+  const ScratchFolder scratch;
+  EXPECT_THAT([&] { SelectOfThree({scratch.Write("cut.json", "{")}); }, IsRefused("cut.json"));
+  EXPECT_THAT([] { SelectOfThree({"a\nb.json"}); }, IsRefused("control character"));
+}
+
+}  // namespace
+}  // namespace gnomon
