@@ -64,8 +64,9 @@ class PassBuilder {
  public:
   explicit PassBuilder(const ShadowOptions& options) : options_(options) {}
 
-  void Add(const ShadowVolume& volume, const Float4x4& object_to_clip) {
+  void Add(ShadowVolume volume, const Float4x4& object_to_clip) {
     if (volume.corners.empty()) return;
+    BalanceVerticesAtInfinity(object_to_clip, volume);
     pass_.count_bound += volume.near_caps;
 
     std::vector<float> floats;

@@ -1,5 +1,8 @@
 #include "reference/shadow/volume.h"
 
+#include <algorithm>
+#include <bit>
+#include <cmath>
 #include <initializer_list>
 #include <limits>
 #include <utility>
@@ -84,10 +87,37 @@ class VolumeBuilder {
   ShadowVolume volume_;
 };
 
+double SizeInClipSpace(const Float4x4& matrix, const Float4& vertex) {
+  double size = 0;
+  for (std::size_t i = 0; i < matrix.size(); ++i)
+    size += std::abs(double{matrix[i]} * vertex[i % 4]);
+  return size;
+}
+
+double RoundDownToPowerOfTwo(double value) {
+  constexpr std::uint64_t kExponentBits = std::uint64_t{0x7ff} << 52;
+  return std::bit_cast<double>(std::bit_cast<std::uint64_t>(value) & kExponentBits);
+}
+
 }  // namespace
 
 ShadowVolume BuildVolume(const ShadowCaster& caster, const Vec4& light) {
   return VolumeBuilder(caster, light).Build();
+}
+
+void BalanceVerticesAtInfinity(const Float4x4& object_to_clip, ShadowVolume& volume) {
+  double target = 0;
+  for (const Float4& vertex : volume.vertices) {
+    if (vertex[3] != 0) target = std::max(target, SizeInClipSpace(object_to_clip, vertex));
+  }
+  for (Float4& vertex : volume.vertices) {
+    const double size = SizeInClipSpace(object_to_clip, vertex);
+    // A vertex on which the light lies is extruded in no direction.
+    if (vertex[3] != 0 || size == 0) continue;
+    const Vec3 scaled =
+        Narrow(RoundDownToPowerOfTwo(target / size) * Vec3d{vertex[0], vertex[1], vertex[2]});
+    if (IsFinite(scaled)) vertex = {scaled.x, scaled.y, scaled.z, 0};
+  }
 }
 
 }  // namespace gnomon

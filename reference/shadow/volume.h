@@ -24,4 +24,9 @@ struct ShadowVolume {
 // `light` is as for FindSilhouette.
 ShadowVolume BuildVolume(const ShadowCaster& caster, const Vec4& light);
 
+// A vertex at infinity may have any length, but a clipper that mixes it with a far longer or
+// shorter one loses the smaller in the larger's rounding. This brings each, by an exact power of
+// two, to the size that the caster's own vertices have in clip space.
+void BalanceVerticesAtInfinity(const Float4x4& object_to_clip, ShadowVolume& volume);
+
 }  // namespace gnomon

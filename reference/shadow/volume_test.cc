@@ -99,6 +99,13 @@ TEST(Volume, HoldsNoNegativeZeroOnTheCaster) {
   }
 }
 
+TEST(Volume, BalancingScalesOnlyVerticesAtInfinityAndByPowersOfTwo) {
+  ShadowVolume volume{.vertices = {{9, 0, 0, 1}, {3000, -1000, 0, 0}, {0, 0, 0.125, 0}, {}}};
+  BalanceVerticesAtInfinity(kIdentity, volume);
+  EXPECT_THAT(volume.vertices, ElementsAre(Float4{9, 0, 0, 1}, Float4{5.859375, -1.953125, 0, 0},
+                                           Float4{0, 0, 8, 0}, Float4{}));
+}
+
 // On so coarse a grid, vertices coincide, triangles repeat or collapse, and planes hold the light.
 TEST(Volume, OfAnySoupIsClosed) {
   std::mt19937 random(1);
