@@ -1,0 +1,225 @@
+// The oracle's shadows against Embree's, at every pixel that the judge does not leave free.
+#include "conformance/cases/ray_cast.h"
+
+#include <gtest/gtest.h>
+
+#include <algorithm>
+#include <filesystem>
+#include <string>
+
+#include "conformance/judge/permitted.h"
+#include "reference/mesh/model_reader.h"
+#include "reference/mesh/shapes.h"
+#include "reference/mesh/statistics.h"
+#include "reference/raster/rasterizer.h"
+#include "reference/render/render.h"
+#include "reference/scene/scene_reader.h"
+
+namespace gnomon {
+namespace {
+
+// From Debian's assimp-testmodels.
+constexpr std::array kModels{
+    "3DS/fels.3ds",           "3DS/test1.3ds",
+    "MD2/faerie.md2",         "MD2/sydney.md2",
+    "OBJ/WusonOBJ.obj",       "OBJ/concave_polygon.obj",
+    "OBJ/regr01.obj",         "OBJ/spider.obj",
+    "PLY/cube_uv.ply",        "STL/3DSMaxExport.STL",
+    "STL/sphereWithHole.stl", "glTF2/BoxBadNormals-glTF-Binary/BoxBadNormals.glb",
+};
+
+Mesh Load(const char* model) {
+  return Flatten(ReadModel(std::filesystem::path("/usr/share/assimp/models") / model));
+}
+
+struct Tally {
+  int pixels = 0;
+  int free = 0;
+  int lit = 0;
+  int shadowed = 0;
+  int wrong = 0;
+  std::string first_wrong{};
+
+  void Add(const Image<Sight>& truth, const CapturedPlanes& drawn,
+           const PermittedPlanes& permitted) {
+    for (int y = 0; y < truth.height; ++y) {
+      for (int x = 0; x < truth.width; ++x) {
+        ++pixels;
+        if (permitted.IsFree(x, y)) {
+          ++free;
+          continue;
+        }
+        const Sight sight = truth.at(x, y);
+        lit += static_cast<int>(sight == Sight::kLit);
+        shadowed += static_cast<int>(sight == Sight::kShadowed);
+        if ((drawn.stencil.at(x, y) != 0) == (sight == Sight::kShadowed) || wrong++ > 0) continue;
+        first_wrong = drawn.name + " at " + std::to_string(x) + ", " + std::to_string(y);
+      }
+    }
+  }
+};
+
+void ExpectSameShadowsAsRays(Scene scene) {
+  const std::vector<Image<Sight>> truth = CastRays(scene);
+  // The methods draw the same triangles with the same depth test, so they have the same doubts.
+  const std::vector<PermittedPlanes> permitted = Permit(RenderFrame(scene), OracleProfile());
+  for (const SceneShadowMethod method : ValuesOf<SceneShadowMethod>()) {
+    SCOPED_TRACE(NameOf(method));
+    scene.shadow.method = method;
+    const Captures drawn = Rasterize(RenderFrame(scene));
+    Tally tally;
+    for (std::size_t light = 0; light < truth.size(); ++light) {
+      tally.Add(truth[light], drawn[light + 1], permitted[light + 1]);
+    }
+    EXPECT_EQ(tally.wrong, 0) << "first in " << tally.first_wrong;
+    EXPECT_GT(tally.lit, tally.pixels / 200);
+    EXPECT_GT(tally.shadowed, tally.pixels / 200);
+    EXPECT_LT(tally.free, tally.pixels * 3 / 100);
+  }
+}
+
+// The mesh, centred on its parent's origin, with a box whose diagonal is 1.
+SceneObject Fitted(const Mesh& mesh) {
+  Vec3d low = Widen(mesh.positions.front());
+  Vec3d high = low;
+  for (const Vec3& position : mesh.positions) {
+    low = Min(low, Widen(position));
+    high = Max(high, Widen(position));
+  }
+  const double scale = 1 / Length(high - low);
+  return {.mesh = std::make_shared<const Mesh>(mesh),
+          .scale = {scale, scale, scale},
+          .translate = -scale / 2 * (low + high)};
+}
+
+Scene OverAFloor(const Mesh& mesh) {
+  return {.width = 192,
+          .height = 144,
+          .camera = {.position = {1.3, 3.4, 4.7}, .look_at = {0, 1, 0}, .near_distance = 1},
+          .lights = {{.position = {-1.9, 5.1, 1.4}},
+                     {.type = LightType::kDirectional, .direction = {-0.5, -1, 0.3}}},
+          .objects = {{.scale = {4, 4, 4},
+                       .rotate = {20, 50, 35},
+                       .translate = {0, 1.4, 0},
+                       .children = {Fitted(mesh)}},
+                      {.mesh = std::make_shared<const Mesh>(MakeShape(Shape::kSheet, 3)),
+                       .scale = {14, 1, 14},
+                       .casts_shadow = false}}};
+}
+
+// In the world, the middle of the first object's triangle that the eye sees as largest.
+Vec3d MiddleOfLargestTriangle(const Scene& scene) {
+  const PlacedObject placed = PlaceObjects(scene).front();
+  const Mesh& mesh = *placed.object->mesh;
+  Vec3d middle;
+  double largest = 0;
+  for (const Triangle& triangle : mesh.triangles) {
+    const auto corner = [&](int i) {
+      return TransformPoint(placed.world, Widen(mesh.positions[triangle[i]]));
+    };
+    const double size = std::abs(Dot(Cross(corner(1) - corner(0), corner(2) - corner(0)),
+                                     corner(0) - scene.camera.position));
+    if (size <= largest) continue;
+    largest = size;
+    middle = 0.3 * corner(0) + 0.33 * corner(1) + 0.37 * corner(2);
+  }
+  return middle;
+}
+
+bool HasStartValue(const Frame& frame) {
+  return std::ranges::any_of(frame.commands, [](const Command& command) {
+    const auto* clear = std::get_if<Clear>(&command);
+    return clear != nullptr && clear->stencil > 0;
+  });
+}
+
+// From below the mesh, with each light straight behind a triangle of it. Where that triangle is
+// narrow, its volume cuts the near rectangle.
+Scene FromInsideItsVolumes(const Mesh& mesh) {
+  Scene scene = OverAFloor(mesh);
+  scene.camera = {
+      .position = {1.1, 0.4, 3.4}, .look_at = {0, 0.6, 0}, .fov_y = 70, .near_distance = 0.05};
+  const Vec3d to_caster = MiddleOfLargestTriangle(scene) - scene.camera.position;
+  scene.lights[0].position = scene.camera.position + 3 * to_caster;
+  scene.lights[1].direction = -to_caster;
+  scene.shadow.method = SceneShadowMethod::kZPass;
+  return scene;
+}
+
+void ExpectSameShadowsInEveryPose(const Mesh& mesh) {
+  const auto check = [](const char* pose, const Scene& scene) {
+    SCOPED_TRACE(pose);
+    ExpectSameShadowsAsRays(scene);
+  };
+  const Scene plain = OverAFloor(mesh);
+  check("plain", plain);
+
+  Scene mirrored = plain;
+  mirrored.objects[0].scale = {-4.5, 3, 4};
+  check("mirrored", mirrored);
+
+  Scene light_inside = plain;
+  light_inside.lights[0].position = plain.objects[0].translate + Vec3d{0.03, 0.05, -0.02};
+  check("light inside", light_inside);
+
+  check("camera inside", FromInsideItsVolumes(mesh));
+}
+
+TEST(RayCast, AgreesOnEveryStoredScene) {
+  int scenes = 0;
+  for (const std::filesystem::path& file :
+       std::filesystem::directory_iterator(GNOMON_SOURCE_DIR "/conformance/scenes")) {
+    if (file.extension() != ".json") continue;
+    SCOPED_TRACE(file.filename());
+    ExpectSameShadowsAsRays(ReadScene(file));
+    ++scenes;
+  }
+  EXPECT_GE(scenes, 24);
+}
+
+TEST(RayCast, AgreesOnEveryShapeInEveryPose) {
+  for (const Shape shape : ValuesOf<Shape>()) {
+    SCOPED_TRACE(NameOf(shape));
+    ExpectSameShadowsInEveryPose(MakeShape(shape, 4));
+  }
+}
+
+TEST(RayCast, AgreesOnOpenAndNonManifoldModelsInEveryPose) {
+  int open = 0;
+  int non_manifold = 0;
+  int with_start_value = 0;
+  for (const char* model : kModels) {
+    SCOPED_TRACE(model);
+    const Mesh mesh = Load(model);
+    const MeshStatistics statistics = StatisticsOf(mesh);
+    open += static_cast<int>(statistics.open_edges > 0);
+    non_manifold += static_cast<int>(statistics.non_manifold_edges > 0);
+    with_start_value += static_cast<int>(HasStartValue(RenderFrame(FromInsideItsVolumes(mesh))));
+    ExpectSameShadowsInEveryPose(mesh);
+  }
+  EXPECT_GE(open, 3);
+  EXPECT_GE(non_manifold, 2);
+  EXPECT_GE(with_start_value, 6);
+}
+
+TEST(RayCast, AgreesWhateverTheMeshsUnitAndTheLampsDistance) {
+  for (const double unit : {1e-6, 1.0, 1e6}) {
+    SCOPED_TRACE(unit);
+    Mesh cross = MakeShape(Shape::kCross);
+    for (Vec3& position : cross.positions) position = Narrow(unit * Widen(position));
+    Scene scene = OverAFloor(cross);
+    scene.lights.push_back({.position = {3e7, 1e8, 2e7}});
+    ExpectSameShadowsAsRays(scene);
+  }
+}
+
+TEST(RayCast, AgreesOnAMeshThatNeeds32BitIndices) {
+  Mesh sphere = MakeShape(Shape::kSphere, 92);
+  sphere.solid = false;
+  const Scene scene = OverAFloor(sphere);
+  ASSERT_TRUE(RequiredCapabilities(RenderFrame(scene)).contains(Capability::kIndex32));
+  ExpectSameShadowsAsRays(scene);
+}
+
+}  // namespace
+}  // namespace gnomon
