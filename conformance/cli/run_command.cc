@@ -26,7 +26,7 @@ std::optional<Baseline> ReadBaseline(const RunOptions& options) {
   return Baseline(options.baseline, ReadFile(options.baseline));
 }
 
-void Compare(const Baseline& baseline, CaseResult& result) {
+void HoldToBaseline(const Baseline& baseline, CaseResult& result) {
   if (result.verdict == Verdict::kError) return;
   result.expectation = baseline.Compare(result.name, result.verdict);
 }
@@ -36,7 +36,7 @@ void UpdateBaseline(const Baseline& old, const fs::path& path, RunReport& report
   const std::string text = old.Updated(report.cases);
   WriteFile(fs::weakly_canonical(path), text);  // A link stays a link.
   const Baseline updated(path, text);
-  for (CaseResult& result : report.cases) Compare(updated, result);
+  for (CaseResult& result : report.cases) HoldToBaseline(updated, result);
   std::cout << "Updated: " << path.string() << '\n';
 }
 
@@ -77,7 +77,7 @@ ExitStatus RunCommand(const RunOptions& options) {
       WritePictures(result.name, evidence, folder);
     };
     const auto on_result = [&](CaseResult result) {
-      if (baseline) Compare(*baseline, result);
+      if (baseline) HoldToBaseline(*baseline, result);
       progress.Advance(CaseText(result));
       report.cases.push_back(std::move(result));
     };

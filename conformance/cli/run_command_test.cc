@@ -99,7 +99,9 @@ TEST_F(RunCommand, AProblemWithAGoldenIsNotTheDevicesFailure) {
   Gnomon({"goldens", "update", run[1], "--goldens", "g"});
   EXPECT_EQ(Gnomon(run), 0);
 
-  scratch.Write("g/" + FilesIn(scratch.path() / "g").begin()->first, "rubbish");
+  for (const auto& [name, bytes] : FilesIn(scratch.path() / "g")) {
+    if (name.ends_with(".png")) scratch.Write("g/" + name, "rubbish");
+  }
   EXPECT_EQ(Gnomon(run), 2);
   EXPECT_THAT(out, HasSubstr("damaged PNG"));
   EXPECT_THAT(Verdicts(), ElementsAre("error"));

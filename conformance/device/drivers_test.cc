@@ -240,7 +240,7 @@ TEST_P(Drivers, DepthIsWrittenClippedClampedMappedAndBiased) {
   ExpectDepths(drawn({}), {0.125, 0.375, 0.625, 0.875});
   ExpectDepths(drawn({.write = false}), {0.5, 0.5, 0.5, 0.5});
   ExpectDepths(drawn({.range_min = 0.25, .range_max = 0.75}), {0.3125, 0.4375, 0.5625, 0.6875});
-  ExpectDepths(drawn({.bias_slope = 0.25}), {0.1875, 0.4375, 0.6875, 0.9375});
+  ExpectDepths(drawn({.bias_slope = 0.5, .range_max = 0.5}), {0.125, 0.25, 0.375, 0.5});
   // A device's least resolvable step may be up to twice the format's.
   const double shift = static_cast<double>(After(drawn({.bias_constant = 1000})).depth.at(0, 0)) -
                        After(drawn({})).depth.at(0, 0);
@@ -248,7 +248,8 @@ TEST_P(Drivers, DepthIsWrittenClippedClampedMappedAndBiased) {
 
   frame.buffers = {{Quad(-1, 1, -0.5, 1.5)}};
   ExpectDepths(drawn({}), {0.5, 0.25, 0.75, 0.5});
-  ExpectDepths(drawn({.clamp = true}), {0, 0.25, 0.75, 1});
+  frame.buffers = {{Quad(-1, 1, 0, 2)}};
+  ExpectDepths(drawn({.clamp = true}), {0.25, 0.75, 1, 1});
 }
 
 TEST_P(Drivers, DepthBoundsWorkWhereTheyAreReportedAndAreRefusedElsewhere) {
@@ -317,7 +318,7 @@ TEST_P(Drivers, OnlyTheExtrudingShaderMovesAVertexAwayFromTheLight) {
   ExpectStencil({SetState{state}, Draw{.count = 3}}, {1, 1, 0, 0});
   state.shader = Shader::kExtrude;
   ExpectStencil({SetState{state}, Draw{.count = 3}}, {0, 0, 1, 1});
-  state.light = {0.5, 0, 0, -1};
+  state.light = {-0.5, 0, 0, 0};
   ExpectStencil({SetState{state}, Draw{.count = 3}}, {0, 0, 1, 1});
 }
 

@@ -3,3 +3,4 @@ gnomon_library(judge
           permitted.cc possibility.cc rules.cc shading.cc
   PUBLIC gnomon::frame
   PRIVATE fmt::fmt TBB::tbb)
+gnomon_test(judge SOURCES judge_test.cc LIBRARIES gnomon::judge gnomon::lattice gnomon::raster)

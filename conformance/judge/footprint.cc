@@ -1,14 +1,12 @@
 #include "conformance/judge/footprint.h"
 
-#include <limits>
-
 #include "conformance/judge/outline.h"
 
 namespace gnomon {
 namespace {
 
-constexpr double kInfinity = std::numeric_limits<double>::infinity();
 constexpr double kAnywhere = 4.0 * kMaxImageSize;  // A reach that no pixel lies beyond.
+constexpr Interval kAnyDepth{-0x1p200, 0x1p200};
 
 // The line through two points. Swapping them negates every bit of it, so that the two triangles on
 // an edge agree about each pixel.
@@ -52,6 +50,8 @@ Footprint::Footprint(const Geometry& geometry, TriangleId id, const DrawRules& r
     at_planes_ |= vertices[i]->at_planes;
     behind_eye_ |= corners[i].w < 0;
     on_grid &= vertices[i]->on_grid;
+    const double depth = corners[i].z / corners[i].w;
+    corner_depths_ = Hull(corner_depths_, corners[i].w > 0 ? Interval{depth, depth} : kAnyDepth);
   }
   const bool near_and_far = !rules.state.depth.clamp;
   const Outline outline(corners, {rules.viewport, near_and_far, error_xy_, error_z_});
@@ -129,11 +129,8 @@ void Footprint::MeasureOutline() {
   const auto rows = CentersIn({ys.lo - reach_, ys.hi + reach_}, {limits.y, limits.bottom() - 1});
   box_ = {columns.lo, rows.lo, columns.hi + 1 - columns.lo, rows.hi + 1 - rows.lo};
 
-  // The most that moving each corner by the reach can change twice the area by.
   const double extent = xs.hi - xs.lo + ys.hi - ys.lo;
-  const double least_area = std::abs(twice_area) - (4 * reach_ * extent + 8 * reach_ * reach_);
-  facing_unsure_ = least_area <= 0;
-  slope_leverage_ = facing_unsure_ ? kInfinity : 2 * extent / least_area;
+  facing_unsure_ = std::abs(twice_area) <= AreaDoubt(extent);
 }
 
 // A clipper may cut any piece from the outline, and a thin piece's plane is ill conditioned.
@@ -151,6 +148,10 @@ void Footprint::MeasureThinness() {
           return std::max({a.*axis, b.*axis, c.*axis}) - std::min({a.*axis, b.*axis, c.*axis});
         };
         const double twice_area = std::abs((b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x));
+        const double sides = extent(&Pixel::x) + extent(&Pixel::y);
+        const double least_area = twice_area - AreaDoubt(sides);
+        slope_leverage_ =
+            std::max(slope_leverage_, least_area > 0 ? 2 * sides / least_area : kInfinity);
         if (twice_area == 0) continue;
         const double thinness = extent(&Pixel::x) * extent(&Pixel::y) / twice_area;
         thinness_ = std::max(thinness_, thinness);
@@ -251,13 +252,26 @@ Interval Footprint::Bias(double depth_error) const {
   return {constant.lo + slope.lo, constant.hi + slope.hi};
 }
 
+// What clamping the biased corners to 0 and 1 may add to any fragment (OpenGL 2.1, section 3.5.5).
+Interval Footprint::CornerClamping(const Interval& bias) const {
+  if (!freedoms_->clamps_biased_corners) return {};
+  const DepthState& state = rules_->state.depth;
+  const auto window = [&](double z) {
+    const double unclipped = state.clamp ? z : std::clamp(z, 0.0, 1.0);
+    return state.range_min + (state.range_max - state.range_min) * unclipped;
+  };
+  return {std::min(0.0, 1 - window(corner_depths_.hi) - bias.hi),
+          std::max(0.0, -window(corner_depths_.lo) - bias.lo)};
+}
+
 std::optional<DepthEstimate> Footprint::DepthAt(int x, int y) const {
   const DepthState& state = rules_->state.depth;
   const double z = depth_.At(x + 0.5, y + 0.5);
   const double inverse_w = std::abs(inverse_w_.At(x + 0.5, y + 0.5)) + reach_ * inverse_w_.Slope();
   const double reach = ShadingReach(x, y);
-  const double error =
-      reach == kInfinity ? 0x1p200 : reach * depth_.Slope() + error_z_ * inverse_w + depth_setup_;
+  const double error = reach == kInfinity
+                           ? kAnyDepth.hi
+                           : reach * depth_.Slope() + error_z_ * inverse_w + depth_setup_;
 
   DepthEstimate estimate;
   if (at_planes_ && !state.clamp) {
@@ -272,10 +286,12 @@ std::optional<DepthEstimate> Footprint::DepthAt(int x, int y) const {
                   state.range_min + range * z + window_error};
   if (state.bias_constant != 0 || state.bias_slope != 0) {
     const Interval bias = Bias(window_error);
-    window = {window.lo + bias.lo, window.hi + bias.hi};
+    const Interval clamping = CornerClamping(bias);
+    window = {window.lo + bias.lo + clamping.lo, window.hi + bias.hi + clamping.hi};
+    estimate.at_limits = clamping != Interval{};
   }
   // Unless depth clamp is on, an API may clamp to the range or only to 0 and 1.
-  estimate.at_limits = window.lo <= state.range_min || window.hi >= state.range_max;
+  estimate.at_limits |= window.lo <= state.range_min || window.hi >= state.range_max;
   const double least = state.clamp ? state.range_min : 0;
   const double greatest = state.clamp ? state.range_max : 1;
   estimate.depth = ToStored({std::clamp<double>(window.lo, least, state.range_max),
@@ -284,18 +300,36 @@ std::optional<DepthEstimate> Footprint::DepthAt(int x, int y) const {
   return estimate;
 }
 
-bool Footprint::OnHairline(int x, int y) const {
-  const auto near = [&](const EdgeModel& edge) {
-    return std::abs(edge.line.At(x + 0.5, y + 0.5)) <= edge.hairline * edge.line.Slope() &&
-           EndsLeaveNear(edge, x + 0.5, y + 0.5, edge.hairline);
-  };
+bool Footprint::Near(const EdgeModel& edge, int x, int y, double reach) {
+  return std::abs(edge.line.At(x + 0.5, y + 0.5)) <= reach * edge.line.Slope() &&
+         EndsLeaveNear(edge, x + 0.5, y + 0.5, reach);
+}
+
+// Whether a piece with two corners of the outline, cut off by a clipper, can turn over when
+// snapped.
+bool Footprint::BordersThinPiece(std::size_t i, std::size_t j) const {
+  const Pixel& a = outline_[i];
+  const Pixel& b = outline_[j];
+  const double extent = std::abs(b.x - a.x) + std::abs(b.y - a.y);
+  for (std::size_t k = 0; k < outline_size_; ++k) {
+    const Pixel& c = outline_[k];
+    const double twice_area = std::abs((b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x));
+    if (k != i && k != j && twice_area <= AreaDoubt(extent)) return true;
+  }
+  return false;
+}
+
+bool Footprint::OnMargin(int x, int y) const {
   if (through_eye_) return false;
-  if (std::ranges::any_of(edges_, near)) return true;
+  if (std::ranges::any_of(edges_, [&](const EdgeModel& e) { return Near(e, x, y, e.hairline); })) {
+    return true;
+  }
   for (std::size_t i = 0; clipped_ && i < outline_size_; ++i) {
     for (std::size_t j = 0; j < i; ++j) {
       const Homogeneous a{outline_[i].x, outline_[i].y, 0, 1};
       const Homogeneous b{outline_[j].x, outline_[j].y, 0, 1};
-      if (near({.line = LineThrough(a, b), .from = a, .to = b, .hairline = hairline_})) return true;
+      const double reach = BordersThinPiece(i, j) ? 4 * reach_ : hairline_;
+      if (Near({.line = LineThrough(a, b), .from = a, .to = b}, x, y, reach)) return true;
     }
   }
   return false;

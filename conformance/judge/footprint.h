@@ -60,8 +60,8 @@ class Footprint {
   std::optional<DepthEstimate> DepthAt(int x, int y) const;
 
   // Whether the pixel lies within float32's error of an edge, or of a line along which a clipper
-  // may split the triangle.
-  bool OnHairline(int x, int y) const;
+  // may split the triangle, or on a sliver that such a split may leave.
+  bool OnMargin(int x, int y) const;
 
   // The plane that, divided by InverseW, interpolates the corners' values in perspective.
   Linear PlaneOf(const std::array<double, 3>& values) const;
@@ -99,7 +99,15 @@ class Footprint {
   Range<int> ColumnsOf(int y, const Rect& box) const;
   double SnapLeverage(double x, double y) const;
   Interval Bias(double depth_error) const;
+  Interval CornerClamping(const Interval& bias) const;
 
+  bool BordersThinPiece(std::size_t i, std::size_t j) const;
+
+  // The most that moving each corner by the reach can change twice an area by. `extent` is the sum
+  // of its box's sides.
+  double AreaDoubt(double extent) const { return 4 * reach_ * extent + 8 * reach_ * reach_; }
+
+  static bool Near(const EdgeModel& edge, int x, int y, double reach);
   static bool EndsLeaveNear(const EdgeModel& edge, double x, double y, double reach);
 
   Touch TouchAt(double x, double y) const {
@@ -124,6 +132,7 @@ class Footprint {
   std::array<double, 3> corner_w_{};
   std::array<Pixel, 12> outline_{};
   std::size_t outline_size_ = 0;
+  Interval corner_depths_{kInfinity, -kInfinity};  // Before the depth range.
   Rect box_{};
   Linear depth_{};
   Linear inverse_w_{};

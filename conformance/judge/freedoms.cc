@@ -26,6 +26,7 @@ Freedoms FreedomsOf(const DeviceProfile& profile, const Target& target) {
           .top_left_ties = profile.api != Api::kOpenGl && profile.api != Api::kVulkan,
           .texel_snap = direct3d11 ? 0x1p-8 : 0x1p-4,
           .bias_step = BiasStep(profile.api, format),
+          .clamps_biased_corners = profile.api == Api::kOpenGl || profile.api == Api::kDirect3d9,
           .format = format};
 }
 

@@ -23,13 +23,20 @@ Rect WrongArea(std::span<const Finding> findings) {
   return {xs.lo, ys.lo, xs.hi + 1 - xs.lo, ys.hi + 1 - ys.lo};
 }
 
+// A device with a guard band cuts a triangle into other pieces than one that clips to the viewport.
+DrawRules WithGuardBand(DrawRules rules) {
+  const auto [x, y, width, height] = rules.viewport;
+  rules.viewport = {x - 2 * width, y - 2 * height, 5 * width, 5 * height};
+  return rules;
+}
+
 void MarkTriangle(const Footprint& footprint, bool writes_stencil, const Rect& area,
                   std::span<Finding> findings) {
   const bool sliver = writes_stencil && footprint.facing_unsure();
   footprint.ForEachTouch(area, [&](int x, int y, Touch /*touch*/) {
     for (Finding& finding : findings) {
       PixelMark& mark = finding.marks.at(x, y);
-      if (mark == PixelMark::kWrong && (sliver || footprint.OnHairline(x, y))) {
+      if (mark == PixelMark::kWrong && (sliver || footprint.OnMargin(x, y))) {
         mark = PixelMark::kMarginal;
       }
     }
@@ -53,10 +60,13 @@ void MarkMargins(const Frame& frame, const DeviceProfile& profile, std::span<Fin
     if (!std::holds_alternative<Draw>(command)) continue;
 
     const DrawRules rules = RulesOf(state, frame, freedoms);
+    const DrawRules guarded = WithGuardBand(rules);
     for (const DrawnTriangle& triangle : *triangles++) {
       if (triangle.bottom <= area.y || triangle.top >= area.bottom()) continue;
-      MarkTriangle(Footprint(geometry, triangle.id, rules, freedoms), rules.WritesStencil(), area,
-                   findings);
+      for (const DrawRules* each : {&rules, &guarded}) {
+        MarkTriangle(Footprint(geometry, triangle.id, *each, freedoms), rules.WritesStencil(), area,
+                     findings);
+      }
     }
   }
 }

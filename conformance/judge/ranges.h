@@ -6,6 +6,7 @@
 #include <bit>
 #include <cmath>
 #include <cstdint>
+#include <limits>
 
 #include "reference/frame/captures.h"
 #include "reference/frame/state.h"
@@ -21,6 +22,8 @@ struct Range {
   constexpr bool Contains(Value value) const { return lo <= value && value <= hi; }
   friend constexpr bool operator==(const Range&, const Range&) = default;
 };
+
+inline constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 using Interval = Range<double>;
 using DepthRange = Range<StoredDepth>;

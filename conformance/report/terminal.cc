@@ -12,6 +12,9 @@ std::string CaseText(const CaseResult& result) {
   const std::string remark = BaselineRemark(result);
   std::string text = fmt::format("{} {}{}\n", NameOf(result.verdict), PrintableLine(result.name),
                                  remark.empty() ? "" : " (" + remark + ")");
+  if (IsDeviceFailure(result.verdict) && !result.purpose.empty()) {
+    text += fmt::format("  {}\n", PrintableLine(result.purpose));
+  }
   for (const std::string& line : Explanation(result)) {
     text += fmt::format("  {}\n", PrintableLine(line));
   }

@@ -158,6 +158,7 @@ Frame RandomFrame(unsigned seed) {
     DepthState& depth = state.depth;
     if (depth.range_min > depth.range_max) std::swap(depth.range_min, depth.range_max);
     if (depth.bounds_min > depth.bounds_max) std::swap(depth.bounds_min, depth.bounds_max);
+    state.light[3] = std::round(state.light[3]);
     frame.commands.emplace_back(SetState{state});
   }
   return frame;

@@ -1,0 +1,154 @@
+#include "conformance/judge/judge.h"
+
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include "conformance/judge/permitted.h"
+#include "conformance/judge/test_support.h"
+#include "reference/lattice/builder.h"
+#include "reference/lattice/random_frame.h"
+
+namespace gnomon {
+namespace {
+
+using ::testing::ElementsAre;
+
+constexpr StencilState kCount{.test = true, .front = {.on_pass = StencilOp::kIncrementWrap}};
+
+class JudgeTest : public ::testing::Test {
+ protected:
+  JudgeTest() {
+    b.Add(Clear{.color = Float4{}, .depth = 1, .stencil = 0});
+    b.state.stencil = kCount;
+  }
+
+  std::vector<int> CountsAt(int x, int y) {
+    std::vector<int> counts;
+    Permit(FrameBuilder(b).Finish(), profile)[0].StencilAt(x, y).ForEach(
+        [&](int value) { counts.push_back(value); });
+    return counts;
+  }
+
+  // The verdict on the oracle's captures after a change.
+  Judgement After(const std::function<void(CapturedPlanes&)>& change) {
+    const Frame frame = FrameBuilder(b).Finish();
+    Captures captures = Rasterize(frame);
+    change(captures[0]);
+    return Judge(frame, profile, captures);
+  }
+
+  FrameBuilder b{16, 16};
+  DeviceProfile profile = ProfileOf(Api::kOpenGl, 4);
+};
+
+TEST_F(JudgeTest, NamesTheFirstWrongPixelWithWhatWasPermitted) {
+  b.Quad({4, 4, 8, 8});
+  const Judgement judgement = After([](CapturedPlanes& planes) {
+    planes.stencil.at(5, 6) = 3;
+    planes.stencil.at(0, 9) = 1;
+  });
+  ASSERT_EQ(judgement.findings.size(), 1);
+  const Finding& finding = judgement.findings[0];
+  EXPECT_TRUE(judgement.Fails());
+  EXPECT_EQ(std::tie(finding.plane, finding.wrong_pixels, finding.x, finding.y, finding.actual,
+                     finding.permitted),
+            std::tuple(Plane::kStencil, 2, 5, 6, "3", "1"));
+}
+
+TEST_F(JudgeTest, ACentreOnAnEdgeIsFreeOnlyWhereTheApiHasNoTieRule) {
+  b.Triangles({{2.5F, 2}, {2.5F, 14}, {14, 2}});
+  EXPECT_THAT(CountsAt(2, 5), ElementsAre(0, 1));
+  profile.api = Api::kVulkan;
+  EXPECT_THAT(CountsAt(2, 5), ElementsAre(0, 1));
+  profile.api = Api::kDirect3d11;
+  EXPECT_THAT(CountsAt(2, 5), ElementsAre(1));
+}
+
+TEST_F(JudgeTest, ASharedEdgeGivesNoFreedom) {
+  b.Triangles({{2.51F, 2}, {2.51F, 14}, {14, 2}, {2.51F, 14}, {2.51F, 2}, {0, 8}});
+  EXPECT_THAT(CountsAt(2, 5), ElementsAre(1));
+}
+
+TEST_F(JudgeTest, AnEdgeMayMoveByOneStepAndNoMore) {
+  b.Triangles({{2.55F, 2}, {2.55F, 14}, {14, 2}});
+  EXPECT_THAT(CountsAt(2, 5), ElementsAre(0, 1));
+  profile.subpixel_bits = 5;
+  EXPECT_THAT(CountsAt(2, 5), ElementsAre(0));
+}
+
+TEST_F(JudgeTest, ACrackFailsOnTheGridAndWarnsWhereRoundingCouldCauseIt) {
+  const auto crack = [](CapturedPlanes& planes) { planes.stencil.at(6, 6) = 0; };
+  const FrameBuilder empty = b;
+  b.Quad({2, 2, 8, 8});
+  EXPECT_TRUE(After(crack).Fails());
+
+  b = empty;
+  b.Triangles({{2.1F, 2.1F}, {2, 12}, {12.1F, 12.1F}, {2.1F, 2.1F}, {12.1F, 12.1F}, {12, 2}});
+  const Judgement judgement = After(crack);
+  EXPECT_EQ(judgement.findings.size(), 1);
+  EXPECT_FALSE(judgement.Fails());
+}
+
+TEST_F(JudgeTest, OnlyTheSameTriangleIsSurelyEqualInDepth) {
+  const Corners triangle{{0, 0, 0.3F}, {0, 16, 0.4F}, {16, 0, 0.7F}};
+  b.state.depth.test = true;
+  b.Triangles(triangle);
+  b.state.depth = {.test = true, .compare = Compare::kEqual, .write = false};
+  b.Triangles(triangle);
+  EXPECT_THAT(CountsAt(3, 3), ElementsAre(2));
+  b.Triangles({triangle[1], triangle[2], triangle[0]});
+  EXPECT_THAT(CountsAt(3, 3), ElementsAre(2, 3));
+}
+
+TEST_F(JudgeTest, AColourMayRoundEitherWayButNoFurther) {
+  b.state.color = {0.5F, 0, 1, 1};
+  b.Quad(b.bounds());
+  const auto fails = [&](Rgba8 color) {
+    return After([&](CapturedPlanes& planes) { planes.color.at(3, 4) = color; }).Fails();
+  };
+  EXPECT_FALSE(fails({127, 0, 255, 255}));
+  EXPECT_FALSE(fails({128, 0, 255, 255}));
+  EXPECT_TRUE(fails({129, 0, 255, 255}));
+  EXPECT_TRUE(fails({128, 1, 255, 255}));
+  EXPECT_TRUE(fails({128, 0, 255, 254}));
+}
+
+TEST_F(JudgeTest, ADepthIsHeldToAFewStepsUnlessItWasNotRead) {
+  b.state.depth.test = true;
+  b.Quad(b.bounds(), 0.25F);
+  EXPECT_FALSE(After([](CapturedPlanes& planes) { planes.depth.at(1, 2) += 2; }).Fails());
+  EXPECT_TRUE(After([](CapturedPlanes& planes) { planes.depth.at(1, 2) += 16; }).Fails());
+  EXPECT_FALSE(After([](CapturedPlanes& planes) { planes.depth = {}; }).Fails());
+}
+
+TEST_F(JudgeTest, OpenGlMayClampBiasedCornersInPlaceOfFragments) {
+  b.state.depth = {.test = true, .bias_slope = 1};
+  b.Triangles({{0, 0, 0}, {0, 16, 0}, {16, 0, 1}});
+  // The corners become 1/16, 1/16 and 1, so the plane at x = 7.5 is 1/16 + 15/16 * 7.5/16.
+  const auto clamped = [](CapturedPlanes& planes) {
+    planes.depth.at(7, 2) = 0.501953125 * kMaxD24;
+  };
+  EXPECT_FALSE(After(clamped).Fails());
+  profile.api = Api::kVulkan;
+  EXPECT_TRUE(After(clamped).Fails());
+}
+
+TEST(JudgeProperty, PassesEverySoundWayToSnapOnRandomFrames) {
+  for (const RandomGeometry geometry : {RandomGeometry::kLattice, RandomGeometry::kWild}) {
+    for (std::uint64_t seed = 0; seed < 60; ++seed) {
+      const int bits = seed % 2 == 0 ? 4 : 8;
+      const DeviceProfile profile = ProfileOf(seed % 4 < 2 ? Api::kOpenGl : Api::kVulkan, bits);
+      const Frame frame = RandomFrame(seed, geometry, profile);
+      for (const RasterOptions& options : {RasterOptions{}, Truncating(bits), Jittering(bits)}) {
+        // A clipper's thin piece that snapping turns over is worth a warning.
+        const Judgement judgement = Judge(frame, profile, Rasterize(frame, options));
+        EXPECT_TRUE(geometry == RandomGeometry::kWild ? !judgement.Fails()
+                                                      : judgement.findings.empty())
+            << "seed " << seed << ", geometry " << static_cast<int>(geometry);
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace gnomon
