@@ -1,3 +1,10 @@
-gnomon_library(world_cases SOURCES world_cases.cc PUBLIC gnomon::frame PRIVATE gnomon::render)
-gnomon_test(world_cases LABEL system SOURCES ray_cast.cc ray_cast_test.cc world_cases_test.cc
-  LIBRARIES gnomon::judge gnomon::reference gnomon::world_cases embree)
+gnomon_library(cases
+  SOURCES catalogue.cc world_cases.cc
+    lattice/buffer_cases.cc lattice/clear_cases.cc lattice/depth_cases.cc lattice/engine_cases.cc
+    lattice/facing_cases.cc lattice/geometry_cases.cc lattice/relied_on_cases.cc
+    lattice/shading_cases.cc lattice/stencil_cases.cc lattice/stock.cc lattice/tie_cases.cc
+  PUBLIC gnomon::frame
+  PRIVATE gnomon::lattice gnomon::render fmt::fmt)
+gnomon_test(cases LABEL system
+  SOURCES catalogue_test.cc ray_cast.cc ray_cast_test.cc world_cases_test.cc world_verdicts_test.cc
+  LIBRARIES gnomon::cases gnomon::judge gnomon::reference embree)

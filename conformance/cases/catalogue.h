@@ -15,6 +15,9 @@ struct Case {
   std::function<Frame()> build{};
 };
 
+// The cases that are built in pixels, from no scene.
+std::vector<Case> LatticeCases();
+
 // Every stored case, sorted by name. `scenes` is the folder of the world cases' scene files.
 std::vector<Case> Catalogue(const std::filesystem::path& scenes);
 
