@@ -11,6 +11,9 @@ add_compile_options(-Wall -Wextra -Wshadow)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   add_compile_options(-Wno-restrict)  # g++ 12 warns falsely of "text" + std::string.
 endif()
+if(CMAKE_CXX_COMPILER_ID STREQUAL Clang)
+  add_compile_options(-Wno-deprecated-declarations)  # It blames libstdc++ 12's own stable_sort.
+endif()
 if(GNOMON_WERROR)
   add_compile_options(-Werror)
 endif()

@@ -55,7 +55,7 @@ pid_t Spawn(std::vector<std::string> command, std::vector<std::string> environme
 
 std::vector<std::string> EnvironmentWith(const std::map<std::string, std::string>& defaults) {
   std::vector<std::string> variables;
-  for (char** variable = environ; *variable != nullptr; ++variable) {
+  for (char* const* variable = environ; *variable != nullptr; ++variable) {
     variables.emplace_back(*variable);
   }
   for (const auto& [name, value] : defaults) {

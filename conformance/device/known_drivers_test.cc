@@ -37,7 +37,7 @@ auto IsUnavailable(const char* reason) {
 
 Frame RandomTriangles() {
   std::mt19937 random(1);
-  std::vector<float> vertices(4 * 90);
+  std::vector<float> vertices(4UL * 90);
   for (float& each : vertices) each = static_cast<float>(random() % 3000) / 1000 - 1;
   const State state{
       .depth = {.test = true},

@@ -55,7 +55,10 @@ class NearBoundary {
       const auto edge = std::ranges::find(edges_, ends, &WeightedEdge::ends);
       if (edge == edges_.end()) {
         edges_.push_back({ends, step});
-      } else if ((edge->weight += step) == 0) {
+        continue;
+      }
+      edge->weight += step;
+      if (edge->weight == 0) {
         *edge = edges_.back();
         edges_.pop_back();
       }

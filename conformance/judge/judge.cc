@@ -61,6 +61,7 @@ std::string Describe(const StencilSet& values) {
     runs.back().hi = value;
   });
   std::vector<std::string> parts;
+  parts.reserve(runs.size());
   for (const Range<int>& run : runs) parts.push_back(Describe(run));
   return fmt::format("{}", fmt::join(parts, " or "));
 }

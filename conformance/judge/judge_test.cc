@@ -125,9 +125,7 @@ TEST_F(JudgeTest, OpenGlMayClampBiasedCornersInPlaceOfFragments) {
   b.state.depth = {.test = true, .bias_slope = 1};
   b.Triangles({{0, 0, 0}, {0, 16, 0}, {16, 0, 1}});
   // The corners become 1/16, 1/16 and 1, so the plane at x = 7.5 is 1/16 + 15/16 * 7.5/16.
-  const auto clamped = [](CapturedPlanes& planes) {
-    planes.depth.at(7, 2) = 0.501953125 * kMaxD24;
-  };
+  const auto clamped = [](CapturedPlanes& planes) { planes.depth.at(7, 2) = kMaxD24 / 512 * 257; };
   EXPECT_FALSE(After(clamped).Fails());
   profile.api = Api::kVulkan;
   EXPECT_TRUE(After(clamped).Fails());

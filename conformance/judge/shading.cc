@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <utility>
 #include <vector>
 
 namespace gnomon {
@@ -33,7 +34,8 @@ LevelRange AlphaBlend(const LevelRange& source, const LevelRange& target, const 
                Product(target, Levels(255 - share, 255 - share)));
   };
   LevelRange hull = at(alpha.lo);
-  for (int share = alpha.lo + 1; share <= alpha.hi; ++share) hull = Hull(hull, at(share));
+  for (int share = alpha.hi; std::cmp_greater(share, alpha.lo); --share)
+    hull = Hull(hull, at(share));
   return hull;
 }
 

@@ -33,6 +33,7 @@ struct Functions {
   // Throws if one of the list is missing.
   explicit Functions(const Context& context);
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a declarator.
 #define GNOMON_GL_DECLARE(name) decltype(&gl##name) name = nullptr;
   GNOMON_GL_FUNCTIONS(GNOMON_GL_DECLARE)
 #undef GNOMON_GL_DECLARE

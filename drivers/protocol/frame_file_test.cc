@@ -116,7 +116,7 @@ class Mutator {
 
   int Below(std::size_t limit) { return static_cast<int>(random_() % limit); }
 
-  void Change(bool& field) { field = !field; }
+  void Change(bool& field) { field = Below(2) == 0; }
   void Change(int& field) { field = Below(2000) - 1000; }
   void Change(std::uint8_t& field) { field = Below(256); }
   void Change(std::uint32_t& field) { field = Below(1U << 31); }

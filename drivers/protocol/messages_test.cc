@@ -82,7 +82,7 @@ TEST(Messages, RubbishThatClaimsGreatSizeOrDepthIsRefused) {
       {std::string(1 << 20, '\x7f'), "definite length"},
       {std::string(1 << 20, '\x5f'), "definite length"},
       {std::string(1 << 20, '\xc6'), "invalid byte: 0xC6"},
-      {"\x5b" + std::string(8, '\xff'), "unexpected end of input"},
+      {"[" + std::string(8, '\xff'), "unexpected end of input"},
       {"\x9b" + std::string(8, '\x0f'), "unexpected end of input"},
       {"\x9f" + std::string(1 << 22, '\0'), "more than 4194304 values"},
       {"\xa2" + Text("new") + "\x01" + Text("protocol") + "\x02", "this program reads 1, not 2"},

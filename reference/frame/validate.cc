@@ -78,7 +78,7 @@ class Validator {
   explicit Validator(const Frame& frame) : frame_(frame), playback_(frame) {}
 
   void Check(const Command& command) {
-    std::visit([this](const auto& each) { CheckOne(each); }, command);
+    std::visit([this](const auto& each) { this->CheckOne(each); }, command);
     playback_.Apply(command);
   }
 

@@ -2,7 +2,7 @@
 
 #include "reference/mesh/model.h"
 
-struct aiScene;
+struct aiScene;  // NOLINT(readability-identifier-naming)
 
 namespace gnomon {
 

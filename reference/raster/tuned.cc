@@ -40,17 +40,18 @@ void SetUpChunk(const Pipeline& pipeline, std::size_t first, int bands, Chunk<Pi
   for (auto& bin : chunk.bins) bin.clear();
   ClipPolygon polygon;
   for (std::size_t index = first; index < end; ++index) {
-    ForEachPiece(pipeline, index, polygon, [&](const Triangle& triangle, const auto& corners) {
-      const int last_band = (triangle.bounds.bottom() - 1) / kBandRows;
-      for (int band = triangle.bounds.y / kBandRows; band <= last_band; ++band) {
-        chunk.bins[band].push_back(static_cast<std::uint32_t>(chunk.pieces.size()));
-      }
-      if constexpr (std::is_same_v<Piece, Triangle>) {
-        chunk.pieces.push_back(triangle);
-      } else {
-        chunk.pieces.emplace_back(pipeline, index, triangle, corners);
-      }
-    });
+    ForEachPiece(pipeline, index, polygon,
+                 [&](const Triangle& triangle, [[maybe_unused]] const auto& corners) {
+                   const int last_band = (triangle.bounds.bottom() - 1) / kBandRows;
+                   for (int band = triangle.bounds.y / kBandRows; band <= last_band; ++band) {
+                     chunk.bins[band].push_back(static_cast<std::uint32_t>(chunk.pieces.size()));
+                   }
+                   if constexpr (std::is_same_v<Piece, Triangle>) {
+                     chunk.pieces.push_back(triangle);
+                   } else {
+                     chunk.pieces.emplace_back(pipeline, index, triangle, corners);
+                   }
+                 });
   }
 }
 

@@ -110,29 +110,31 @@ void AddOffsets(CaseList& list) {
              });
 }
 
-void AddLayouts(CaseList& list) {
-  static constexpr std::array kLayouts{VertexLayout{.stride = 8, .color = 4},
-                                       VertexLayout{.stride = 8, .position = 4},
-                                       VertexLayout{.stride = 7, .position_size = 3, .color = 3},
-                                       VertexLayout{.stride = 61, .position = 55, .color = 17}};
-  for (const bool own_buffers : {false, true}) {
-    AddMarking(list, own_buffers ? "alternating.buffers" : "alternating.layouts",
-               own_buffers ? "Shaded and stencil draws alternate between buffers and layouts."
-                           : "Shaded and stencil draws alternate between layouts in one buffer.",
-               [own_buffers](FrameBuilder& b) {
-                 const int other = own_buffers ? b.AddBuffer({}) : 0;
-                 for (int cell = 0; cell < 12; ++cell) {
-                   const bool volume = cell % 2 == 1;
-                   b.state.vertex_buffer = volume ? other : 0;
-                   b.state.layout = kLayouts[cell % 4];
-                   b.state.shader = volume ? Shader::kFlat : Shader::kGouraud;
-                   b.state.color_mask = volume ? ColorMask::kNone : ColorMask::kAll;
-                   Corners corners = QuadCorners(Cell(b, cell));
-                   for (Corner& corner : corners) corner.color = Tint(cell);
-                   Mark(b, cell, b.Store(corners));
-                 }
-               });
+// Shaded draws come from buffer 0, and stencil-only ones from `volumes`.
+void Alternate(FrameBuilder& b, int volumes) {
+  constexpr std::array kLayouts{VertexLayout{.stride = 8, .color = 4},
+                                VertexLayout{.stride = 8, .position = 4},
+                                VertexLayout{.stride = 7, .position_size = 3, .color = 3},
+                                VertexLayout{.stride = 61, .position = 55, .color = 17}};
+  for (int cell = 0; cell < 12; ++cell) {
+    const bool volume = cell % 2 == 1;
+    b.state.vertex_buffer = volume ? volumes : 0;
+    b.state.layout = kLayouts[cell % 4];
+    b.state.shader = volume ? Shader::kFlat : Shader::kGouraud;
+    b.state.color_mask = volume ? ColorMask::kNone : ColorMask::kAll;
+    Corners corners = QuadCorners(Cell(b, cell));
+    for (Corner& corner : corners) corner.color = Tint(cell);
+    Mark(b, cell, b.Store(corners));
   }
+}
+
+void AddLayouts(CaseList& list) {
+  AddMarking(list, "alternating.buffers",
+             "Shaded and stencil draws alternate between buffers and layouts.",
+             [](FrameBuilder& b) { Alternate(b, b.AddBuffer({})); });
+  AddMarking(list, "alternating.layouts",
+             "Shaded and stencil draws alternate between layouts in one buffer.",
+             [](FrameBuilder& b) { Alternate(b, 0); });
 }
 
 // Streams 16 cells through a dynamic buffer with room for `room` of them, discarding when full.
