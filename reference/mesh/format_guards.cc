@@ -5,7 +5,9 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 #include <cstdint>
+#include <optional>
 #include <string_view>
 #include <utility>
 #include <vector>
@@ -18,6 +20,14 @@ namespace {
 
 void AppendLine(const LineReader& lines, std::string& text) {
   text += fmt::format("{}\n", fmt::join(lines.words(), " "));
+}
+
+std::uint64_t UnsignedOf(std::string_view bytes, bool big_endian) {
+  std::uint64_t value = 0;
+  for (std::size_t i = 0; i < bytes.size(); ++i) {
+    value = 256 * value + static_cast<unsigned char>(bytes[big_endian ? i : bytes.size() - 1 - i]);
+  }
+  return value;
 }
 
 // Appends an OBJ statement of `count` numbers from the line. assimp does not take ".5" for one.
@@ -116,66 +126,166 @@ std::string OffAsObj(std::string_view text) {
   return CleanObj(obj);
 }
 
-struct PlyElement {
-  std::string name{};
-  std::size_t count = 0;
-  std::vector<bool> is_list{};  // For each property.
+struct PlyType {
+  std::string_view name{};
+  std::string_view sized_name{};
+  std::size_t bytes = 0;
+  bool is_whole = true;
 };
 
-void AppendPlyElement(const PlyElement& element, LineReader& lines, std::string& ply) {
-  for (std::size_t i = 0; i < element.count; ++i) {
-    lines.Require(element.name);
-    std::size_t words = 0;
-    for (const bool is_list : element.is_list) words += 1 + (is_list ? lines.Count(words) : 0);
-    if (words > lines.words().size()) lines.Fail("the line is cut short");
-    AppendLine(lines, ply);
+PlyType ReadPlyType(const LineReader& lines, std::size_t index) {
+  constexpr std::array<PlyType, 8> kTypes{{{"char", "int8", 1},
+                                           {"uchar", "uint8", 1},
+                                           {"short", "int16", 2},
+                                           {"ushort", "uint16", 2},
+                                           {"int", "int32", 4},
+                                           {"uint", "uint32", 4},
+                                           {"float", "float32", 4, false},
+                                           {"double", "float64", 8, false}}};
+  const std::string_view word = lines.Word(index);
+  for (const PlyType& type : kTypes) {
+    if (word == type.name || word == type.sized_name) return type;
+  }
+  lines.Fail(fmt::format("PLY has no type \"{:.40}\"", word));
+}
+
+struct PlyProperty {
+  std::optional<PlyType> length{};  // Only a list has one.
+  PlyType type{};
+  std::string_view name{};
+};
+
+PlyProperty ReadPlyProperty(const LineReader& lines) {
+  if (lines.Word(1) != "list") return {.type = ReadPlyType(lines, 1), .name = lines.Word(2)};
+  return {ReadPlyType(lines, 2), ReadPlyType(lines, 3), lines.Word(4)};
+}
+
+struct PlyElement {
+  std::string_view name{};
+  std::size_t count = 0;
+  std::vector<PlyProperty> properties{};
+
+  std::string Description() const { return fmt::format("an element \"{:.40}\"", name); }
+};
+
+// assimp takes a coordinate that the header does not name for 0.
+void RequireCoordinates(const PlyElement& vertex) {
+  for (const std::string_view axis : {"x", "y", "z"}) {
+    if (std::ranges::count(vertex.properties, axis, &PlyProperty::name) == 0) {
+      throw InputError(fmt::format(R"(the element "vertex" has no property "{}")", axis));
+    }
   }
 }
 
-// assimp never returns from a header with no end, and repeats the last line of a text that is cut
-// short.
+// assimp stops within a whole number that is spelt "1.0", and misreads the rest of the line.
+void AppendPlyElement(const PlyElement& element, LineReader& lines, std::string& ply) {
+  const std::string description = element.Description();
+  for (std::size_t i = 0; i < element.count; ++i) {
+    lines.Require(description);
+    std::size_t word = 0;
+    for (const PlyProperty& property : element.properties) {
+      std::int64_t values = 1;
+      if (property.length) {
+        values = lines.WholeNumber(word++);
+        if (values < 0) lines.Fail("a list's length is negative");
+        ply.append(std::to_string(values)) += ' ';
+      }
+      for (; values > 0; --values, ++word) {
+        ply += property.type.is_whole ? std::to_string(lines.WholeNumber(word))
+                                      : std::string(lines.Word(word));
+        ply += ' ';
+      }
+    }
+    ply += '\n';
+  }
+}
+
+// Returns the data after the element. assimp reads stale bytes beyond the end of a binary file.
+std::string_view SkipPlyElement(const PlyElement& element, bool big_endian, std::string_view data) {
+  const auto take = [&](std::size_t values, const PlyType& type) {
+    if (values > data.size() / type.bytes) {
+      throw InputError(fmt::format("the file is cut short: {} is missing", element.Description()));
+    }
+    const std::string_view taken = data.substr(0, values * type.bytes);
+    data.remove_prefix(taken.size());
+    return taken;
+  };
+  for (std::size_t i = 0; i < element.count; ++i) {
+    for (const PlyProperty& property : element.properties) {
+      take(property.length ? UnsignedOf(take(1, *property.length), big_endian) : 1, property.type);
+    }
+  }
+  return data;
+}
+
+// assimp never returns from a header with no end, repeats the last line of a text that is cut
+// short, and drops the lines that the header does not count.
 std::string CleanPly(std::string_view text) {
   std::string ply;
   std::vector<PlyElement> elements;
-  bool is_text = true;
+  std::string_view format = "ascii";
   LineReader lines(text);
   for (std::string_view keyword; keyword != "end_header";) {
     lines.Require("\"end_header\"");
     keyword = lines.Word(0);
-    if (keyword == "format") is_text = lines.Word(1) == "ascii";
-    if (keyword == "element") {
-      elements.push_back({fmt::format("an element \"{:.40}\"", lines.Word(1)), lines.Count(2)});
+    if (keyword == "format") {
+      format = lines.Word(1);
+    } else if (keyword == "element") {
+      elements.push_back({lines.Word(1), lines.Count(2)});
       if (elements.back().count > text.size()) lines.Fail("the file is too short to hold so many");
-    }
-    if (keyword == "property" && !elements.empty()) {
-      elements.back().is_list.push_back(lines.Word(1) == "list");
+    } else if (keyword == "property" && !elements.empty()) {
+      elements.back().properties.push_back(ReadPlyProperty(lines));
+    } else if (!ply.empty() && keyword != "end_header") {
+      continue;  // A remark. Some exporters do not start it with "comment".
     }
     AppendLine(lines, ply);
   }
+  for (const PlyElement& element : elements) {
+    if (element.name == "vertex") RequireCoordinates(element);
+  }
+
+  if (format == "ascii") {
+    for (const PlyElement& element : elements) AppendPlyElement(element, lines, ply);
+    if (lines.Next()) lines.Fail("the file holds more than its header counts");
+    return ply;
+  }
+  std::string_view data = lines.rest();
+  for (const PlyElement& element : elements) {
+    data = SkipPlyElement(element, format == "binary_big_endian", data);
+  }
   // After the header assimp drops one line feed, which must not be the first byte of the data.
-  if (!is_text) return ply.insert(ply.size() - 1, "\r").append(lines.rest());
-  for (const PlyElement& element : elements) AppendPlyElement(element, lines, ply);
-  return ply;
+  return ply.insert(ply.size() - 1, "\r").append(lines.rest());
 }
 
 // A binary file's 80-byte header may start with "solid" too; its size gives it away.
 bool IsTextStl(std::string_view bytes) {
-  std::uint64_t triangles = 0;
-  for (std::size_t i = std::min<std::size_t>(84, bytes.size()); i > 80; --i) {
-    triangles = 256 * triangles + static_cast<unsigned char>(bytes[i - 1]);
-  }
+  const std::uint64_t triangles =
+      bytes.size() < 84 ? 0 : UnsignedOf(bytes.substr(80, 4), /*big_endian=*/false);
   LineReader lines(bytes);
   return bytes.size() != 84 + 50 * triangles && lines.Next() && lines.Word(0).starts_with("solid");
 }
 
-// assimp accepts a text that stops between two triangles.
+// Such as -1.#IND00, which programs built with Visual C++ give as a collapsed triangle's normal.
+bool IsWindowsNotANumber(std::string_view word) {
+  return word.find(".#") != std::string_view::npos;
+}
+
+// assimp accepts a text that stops between two triangles, and names no line for a bad number.
 std::string CleanStl(std::string_view text) {
   std::string stl;
   bool ended = false;
   LineReader lines(text);
   while (lines.Next()) {
     ended = lines.Word(0).starts_with("endsolid");
-    AppendLine(lines, stl);
+    if (lines.Word(0) == "vertex") {
+      stl += fmt::format("vertex {} {} {}\n", lines.FiniteNumber(1), lines.FiniteNumber(2),
+                         lines.FiniteNumber(3));
+    } else if (lines.Word(0) == "facet" &&
+               std::ranges::any_of(lines.words(), IsWindowsNotANumber)) {
+      stl += "facet normal 0 0 0\n";
+    } else {
+      AppendLine(lines, stl);
+    }
   }
   if (!ended) lines.Require("\"endsolid\"");
   return stl;

@@ -73,6 +73,14 @@ std::size_t LineReader::Count(std::size_t index) const {
   return *count;
 }
 
+std::int64_t LineReader::WholeNumber(std::size_t index) const {
+  const std::optional<double> number = Parse<double>(Word(index));
+  if (!number || std::trunc(*number) != *number || std::abs(*number) >= 0x1p32) {
+    Fail(fmt::format("expected a whole number, found \"{:.40}\"", Word(index)));
+  }
+  return static_cast<std::int64_t>(*number);
+}
+
 std::string_view LineReader::FiniteNumber(std::size_t index) const {
   std::string word(Word(index));
   std::ranges::replace(word, ',', '.');

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <cstdint>
 #include <string_view>
 #include <vector>
 
@@ -26,6 +27,7 @@ class LineReader {
   // These fail if the line has no such word, or the word is not of the kind.
   std::string_view Word(std::size_t index) const;
   std::size_t Count(std::size_t index) const;
+  std::int64_t WholeNumber(std::size_t index) const;       // Of 32 bits. "1.0" is one too.
   std::string_view FiniteNumber(std::size_t index) const;  // A decimal comma is allowed.
 
   [[noreturn]] void Fail(std::string_view cause) const;

@@ -146,6 +146,42 @@ TEST(ReadModel, ABinaryPlyMayStartItsDataWithALineFeed) {
   EXPECT_THAT(Flatten(ReadText("a.ply", ply)).positions, ElementsAre(Vec3{x}, Vec3{2}, Vec3{3}));
 }
 
+TEST(ReadModel, ABinaryPlyCutAnywhereIsRefused) {
+  const std::string header =
+      Replaced(kPly.substr(0, kPly.find("0 0 0")), "uchar int", "ushort uchar");
+  for (const bool big : {false, true}) {
+    const std::string ply =
+        Replaced(header, "ascii", big ? "binary_big_endian" : "binary_little_endian") +
+        std::string(36, '\0') + std::string(big ? "\0\3\0\1\2" : "\3\0\0\1\2", 5);
+    EXPECT_EQ(Flatten(ReadText("a.ply", ply)).triangles.size(), 1U);
+    for (std::size_t lost = 1; lost <= 41; ++lost) {
+      ExpectRefused("a.ply", ply.substr(0, ply.size() - lost), "the file is cut short");
+    }
+  }
+}
+
+TEST(ReadModel, APlyMayHoldRemarksAndSpellIndicesAsFloats) {
+  for (const std::string& untidy :
+       {Replaced(kPly, "0 1 2", "0.0 1.0 2.0"),
+        Replaced(kPly, "3 0 1 2", "3.0e+00 0.0e+00 1.0e+00 2.0e+00"),
+        Replaced(kPly, "element vertex", "commentary\nelement vertex")}) {
+    EXPECT_EQ(Flatten(ReadText("a.ply", untidy)), Flatten(ReadText("a.ply", kPly))) << untidy;
+  }
+}
+
+TEST(ReadModel, APlyThatDisagreesWithItsHeaderIsRefused) {
+  ExpectRefused("a.ply", Replaced(kPly, "1 2", "x 2"), "line 13: expected a whole number");
+  ExpectRefused("a.ply", Replaced(kPly, "float y", "int y"), "line 12: expected a whole number");
+  ExpectRefused("a.ply", std::string(kPly) + "3 2 1 0\n", "line 14: the file holds more");
+  ExpectRefused("a.ply", Replaced(kPly, "float x", "float X"), "has no property \"x\"");
+  ExpectRefused("a.ply", Replaced(kPly, " int ", " int64 "), "line 8: PLY has no type \"int64\"");
+}
+
+TEST(ReadModel, AnStlNeedsItsCoordinatesButNotItsNormals) {
+  ExpectRefused("a.stl", Replaced(kStl, "12 0 0", "12 0"), "line 5: the line is cut short");
+  EXPECT_EQ(AreaOf(Flatten(ReadText("a.stl", Replaced(kStl, "0 0 1", "-1.#IND00 0 1.#QNAN0")))), 3);
+}
+
 TEST(ReadModel, AnLKeepsItsNotchInAllTwelveOrders) {
   for (int order = 0; order < 12; ++order) {
     std::string obj = "v 0 0 0\nv 2 0 0\nv 2 1 0\nv 1 1 0\nv 1 2 0\nv 0 2 0\nf";
