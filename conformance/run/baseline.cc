@@ -66,7 +66,9 @@ Baseline::Baseline(const std::filesystem::path& path, std::string text) : text_(
   const std::vector<std::string_view> lines = SplitLines(text_);
   for (std::size_t i = 0; i < lines.size(); ++i) {
     std::string_view name = Trim(lines[i]);
-    if (name.empty() || name.starts_with('#')) continue;
+    // In a file whose lines end with CR alone, a comment would swallow the entries after it.
+    const bool is_comment = name.starts_with('#') && name.find('\r') == std::string_view::npos;
+    if (name.empty() || is_comment) continue;
     const auto error = [&](const std::string& cause) {
       return InputError(fmt::format("{}:{}: {}", path.string(), i + 1, cause));
     };

@@ -52,7 +52,8 @@ TEST(Baseline, ReadsFilesAsPeopleSaveThem) {
 TEST(Baseline, AMistakeIsRefusedWithItsLine) {
   EXPECT_THAT([] { Accepted("a,Fail\n#\na,Fail"); }, IsRefused("b.txt:3: a is already on line 1"));
   EXPECT_THAT([] { Accepted("\na,Broken"); }, IsRefused("b.txt:2: unknown status \"Broken\""));
-  for (const char* text : {"a", "a,", ",Fail", "a,1.5", "a;Fail", "a,Fail\rb,Fail"}) {
+  for (const char* text :
+       {"a", "a,", ",Fail", "a,1.5", "a;Fail", "a,Fail\rb,Fail", "# Why.\ra,Fail"}) {
     EXPECT_THAT([&] { Accepted(text); }, IsRefused("b.txt:1: expected name,Status")) << text;
   }
 }
