@@ -27,6 +27,12 @@ std::string ReadFile(const std::filesystem::path& path) {
 }
 
 void WriteFile(const std::filesystem::path& path, std::string_view bytes) {
+  std::error_code absent;
+  const std::filesystem::file_status old = std::filesystem::status(path, absent);
+  // The rename would put a file in the place of a device or a pipe.
+  if (std::filesystem::is_other(old)) {
+    throw InputError(path.string() + ": cannot write: not a regular file");
+  }
   std::filesystem::path partial = path;
   partial += "." + std::to_string(std::random_device{}()) + ".part";
   std::ofstream file(partial, std::ios::binary);
@@ -34,6 +40,10 @@ void WriteFile(const std::filesystem::path& path, std::string_view bytes) {
   file.close();
   std::error_code error;
   if (file) {
+    if (std::filesystem::is_regular_file(old)) {
+      std::error_code unsupported;
+      std::filesystem::permissions(partial, old.permissions(), unsupported);
+    }
     std::filesystem::rename(partial, path, error);
   } else {
     error = LastError();

@@ -2,6 +2,7 @@
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
+#include <sys/stat.h>
 
 #include "reference/base/input_error.h"
 #include "reference/base/scratch_folder.h"
@@ -33,6 +34,21 @@ TEST(Files, AFailedWriteLeavesNothingBehind) {
   EXPECT_THAT([&] { folder.Write("taken", "text"); },
               ThrowsMessage<InputError>(HasSubstr("taken: cannot write")));
   EXPECT_EQ(std::distance(std::filesystem::directory_iterator(folder.path()), {}), 1);
+}
+
+TEST(Files, ARewrittenFileKeepsItsPermissions) {
+  const ScratchFolder folder;
+  constexpr auto kShared = std::filesystem::perms{0660};
+  std::filesystem::permissions(folder.Write("shared", "old"), kShared);
+  EXPECT_EQ(std::filesystem::status(folder.Write("shared", "new")).permissions(), kShared);
+}
+
+TEST(Files, APipeIsNotReplaced) {
+  const ScratchFolder folder;
+  ASSERT_EQ(mkfifo((folder.path() / "pipe").c_str(), 0600), 0);
+  EXPECT_THAT([&] { folder.Write("pipe", "text"); },
+              ThrowsMessage<InputError>(HasSubstr("pipe: cannot write: not a regular file")));
+  EXPECT_TRUE(std::filesystem::is_fifo(folder.path() / "pipe"));
 }
 
 }  // namespace
