@@ -1,5 +1,5 @@
 add_executable(gnomon
-  data_folder.cc devices_command.cc goldens_command.cc list_command.cc main.cc mesh_command.cc
+  data_folder.cc devices_command.cc frame_command.cc goldens_command.cc list_command.cc main.cc mesh_command.cc
   open_device.cc progress.cc render_command.cc run_command.cc)
 target_link_libraries(gnomon PRIVATE
   gnomon::cases gnomon::mesh gnomon::raster gnomon::report

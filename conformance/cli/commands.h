@@ -25,6 +25,8 @@ ExitStatus DevicesCommand(const DevicesOptions& options);
 
 ExitStatus ListCommand(const std::vector<std::string>& globs);
 
+ExitStatus FrameCommand(const std::string& name);
+
 struct RunOptions {
   std::string program{};  // gnomon, as the user called it.
   std::vector<std::string> cases{};

@@ -67,6 +67,13 @@ void AddList(CLI::App& app, Action& action) {
   command->footer("Example:\n  gnomon list 'stencil.*'");
 }
 
+void AddFrame(CLI::App& app, Action& action) {
+  const auto [command, name] = AddCommand(
+      app, action, "frame", "Print a case's frame as JSON, to replay or edit", FrameCommand);
+  AddText(*command, "case", *name, "CASE", "A stored case, or SCENE.json")->required();
+  command->footer("Example:\n  gnomon frame depth.clamp.near > frame.json");
+}
+
 void AddRun(CLI::App& app, Action& action, const std::string& program) {
   const auto [command, options] =
       AddCommand(app, action, "run", "Judge a device and write a report", RunCommand);
@@ -123,6 +130,7 @@ ExitStatus Dispatch(int argc, char** argv) {
   Action action;
   AddDevices(app, action);
   AddList(app, action);
+  AddFrame(app, action);
   AddRun(app, action, argv[0]);
   AddRender(app, action);
   AddGoldens(app, action);

@@ -62,8 +62,8 @@ ExitStatus RunCommand(const RunOptions& options) {
   const auto start = std::chrono::steady_clock::now();
   const Selection selection = Select(StoredCases(), options.cases);
   const GoldenFolder goldens(options.goldens);
-  const std::optional<Baseline> baseline = ReadBaseline(options);
   OutputFolder folder(options.out, "run", ReportClaims(selection));
+  const std::optional<Baseline> baseline = ReadBaseline(options);  // It may lie in that folder.
   const OpenedDevice device = Open(options.device);
 
   RunReport report{.driver = device.name,

@@ -107,6 +107,27 @@ TEST_F(RunCommand, AProblemWithAGoldenIsNotTheDevicesFailure) {
   EXPECT_THAT(Verdicts(), ElementsAre("error"));
 }
 
+TEST_F(RunCommand, TakesTheFrameThatAStoredCasePrints) {
+  ASSERT_EQ(Gnomon({"frame", "ties.shared.long_edge"}), 0);
+  scratch.Write("crack.json", out);
+  EXPECT_EQ(Gnomon({"run", "crack.json", "--driver", "osmesa:llvmpipe"}), 0);
+  EXPECT_EQ(Gnomon({"run", "crack.json", "--driver", "osmesa:softpipe"}), 1);
+  EXPECT_THAT(out, HasSubstr("(29, 46)"));
+  ExpectRefusal({"frame", "ties.*"}, "name one");
+}
+
+TEST_F(RunCommand, KeepsANewBaselineInANewOutputFolder) {
+  EXPECT_EQ(Gnomon({"run", FirstStoredCase(), "--driver", "reference", "--out", "new", "--baseline",
+                    "new/known.txt", "--update-baseline"}),
+            0);
+  EXPECT_TRUE(exists(scratch.path() / "new/known.txt"));
+}
+
+TEST_F(RunCommand, SaysThatAPipeCannotBeAScene) {
+  EXPECT_EQ(Shell("echo {} | " + ShellCommand({program, "render", "/dev/stdin"})), 2);
+  EXPECT_THAT(err, HasSubstr("is a pipe"));
+}
+
 TEST_F(RunCommand, WithABaselineOnlyChangesFail) {
   const Words options{"--baseline", "known.txt"};
   scratch.Write("known.txt", "scribble.json,Fail\r\nfixed.json,Fail\r\nskipped.json,Skip\r\n");

@@ -98,6 +98,9 @@ std::string ReadWithinLimit(const std::filesystem::path& path) {
 }  // namespace
 
 bool IsFrameFile(const std::filesystem::path& path) {
+  if (std::error_code unknown; is_fifo(path, unknown)) {
+    throw InputError(path.string() + ": is a pipe, which can be read only once; save it to a file");
+  }
   return TextHasKey(ReadWithinLimit(path), "commands");
 }
 
