@@ -3,8 +3,18 @@ gnomon_library(cases
     lattice/buffer_cases.cc lattice/clear_cases.cc lattice/depth_cases.cc lattice/engine_cases.cc
     lattice/facing_cases.cc lattice/geometry_cases.cc lattice/relied_on_cases.cc
     lattice/shading_cases.cc lattice/stencil_cases.cc lattice/stock.cc lattice/tie_cases.cc
+    probes/pair_row.cc probes/probe.cc probes/probe_cases.cc
   PUBLIC gnomon::frame
-  PRIVATE gnomon::lattice gnomon::render fmt::fmt)
+  PRIVATE gnomon::lattice gnomon::render gnomon::settings fmt::fmt)
 gnomon_test(cases LABEL system
   SOURCES catalogue_test.cc ray_cast.cc ray_cast_test.cc world_cases_test.cc world_verdicts_test.cc
-  LIBRARIES gnomon::cases gnomon::judge gnomon::reference embree)
+  LIBRARIES gnomon::cases gnomon::faults gnomon::judge gnomon::pair_coverage gnomon::reference embree)
+
+if(GNOMON_TESTS)
+  gnomon_library(pair_coverage SOURCES probes/pair_coverage.cc
+    PUBLIC gnomon::cases gnomon::lattice gnomon::settings fmt::fmt
+    PRIVATE gnomon::faults gnomon::judge gnomon::raster TBB::tbb)
+  add_executable(make_pair_rows probes/make_pair_rows.cc)
+  set_target_properties(make_pair_rows PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  target_link_libraries(make_pair_rows PRIVATE gnomon::pair_coverage)
+endif()

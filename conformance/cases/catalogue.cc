@@ -10,9 +10,9 @@ namespace gnomon {
 
 std::vector<Case> LatticeCases() {
   CaseList list;
-  for (const auto add :
-       {AddBufferCases, AddClearCases, AddDepthCases, AddEngineCases, AddFacingCases,
-        AddGeometryCases, AddReliedOnCases, AddShadingCases, AddStencilCases, AddTieCases}) {
+  for (const auto add : {AddBufferCases, AddClearCases, AddDepthCases, AddEngineCases,
+                         AddFacingCases, AddGeometryCases, AddProbeCases, AddReliedOnCases,
+                         AddShadingCases, AddStencilCases, AddTieCases}) {
     add(list);
   }
   return list.Take();

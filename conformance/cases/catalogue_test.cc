@@ -4,10 +4,18 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
+#include <bit>
+#include <cmath>
+#include <numeric>
 #include <set>
 
-#include "conformance/judge/judge.h"
+#include "conformance/cases/probes/pair_coverage.h"
+#include "conformance/faults/mutants.h"
+#include "conformance/judge/examiner.h"
+#include "reference/frame/api_rules.h"
+#include "reference/frame/playback.h"
 #include "reference/frame/validate.h"
+#include "reference/raster/clip.h"
 #include "reference/raster/rasterizer.h"
 
 namespace gnomon {
@@ -31,6 +39,118 @@ TEST(LatticeCases, AreValidAndNoTwoAreTheSameFrame) {
     EXPECT_NO_THROW(Validate(frame)) << each.name;
     EXPECT_EQ(std::ranges::count(frames, frame), 0) << each.name;
     frames.push_back(std::move(frame));
+  }
+}
+
+// In sixteenths of a pixel.
+struct Projected {
+  double x = 0;
+  double y = 0;
+  double w = 0;
+};
+
+void ForEachEdge(const Frame& frame,
+                 const std::function<void(const Projected&, const Projected&)>& visit) {
+  Playback playback(frame);
+  for (const Command& command : frame.commands) {
+    playback.Apply(command);
+    const auto* draw = std::get_if<Draw>(&command);
+    if (draw == nullptr) continue;
+    const VertexFetch fetch(playback, *draw);
+    const Rect viewport = ViewportOf(playback.state(), frame.target);
+    const auto project = [&](std::size_t corner) {
+      const auto [x, y, z, w] =
+          Transform(playback.state().matrix, fetch.Position(fetch.VertexAt(corner)));
+      return Projected{8 * viewport.width * (1 + x / w), 8 * viewport.height * (1 - y / w), w};
+    };
+    for (std::size_t i = 0; i < draw->count; ++i)
+      visit(project(i), project(i % 3 == 2 ? i - 2 : i + 1));
+  }
+}
+
+bool IsOnTheLattice(const Projected& vertex) {
+  const auto whole = [](double value) { return value == std::floor(value); };
+  return vertex.w == 0 ||
+         (whole(std::log2(std::abs(vertex.w))) && whole(vertex.x) && whole(vertex.y));
+}
+
+// The edge's lattice points repeat, pixel for pixel, after 16.
+bool MeetsACentre(const Projected& from, const Projected& to) {
+  if (from.w <= 0 || to.w <= 0) return false;
+  const auto dx = static_cast<std::int64_t>(to.x - from.x);
+  const auto dy = static_cast<std::int64_t>(to.y - from.y);
+  const std::int64_t steps = std::gcd(dx, dy);
+  for (std::int64_t i = 0; i < std::min<std::int64_t>(steps, 16); ++i) {
+    const auto central = [&](double start, std::int64_t span) {
+      return ((static_cast<std::int64_t>(start) + span / steps * i) & 15) == 8;
+    };
+    if (central(from.x, dx) && central(from.y, dy)) return true;
+  }
+  return false;
+}
+
+// The exceptions are about rounding or ties, or have sizes that no float divides.
+TEST(LatticeCases, KeepToTheLatticeAndPutNoCentreOnAnEdge) {
+  for (const Case& each : LatticeCases()) {
+    const Frame frame = each.build();
+    const auto even = [](int side) { return std::has_single_bit(static_cast<unsigned>(side)); };
+    if (each.name.starts_with("relied_on.") || !even(frame.target.width) ||
+        !even(frame.target.height))
+      continue;
+    bool on_lattice = true;
+    bool ties = false;
+    ForEachEdge(frame, [&](const Projected& from, const Projected& to) {
+      on_lattice &= IsOnTheLattice(from);
+      ties |= MeetsACentre(from, to);
+    });
+    EXPECT_TRUE(on_lattice) << each.name;
+    EXPECT_EQ(ties, each.name.starts_with("ties.") || each.name == "geometry.no_area") << each.name;
+  }
+}
+
+TEST(LatticeCases, OfOneFieldAloneCatchEachMutationOfIt) {
+  const std::vector<Case> cases = LatticeCases();
+  for (Field field = 0; field < kFieldCount; ++field) {
+    const auto each =
+        std::ranges::find(cases, "alone." + std::string(FieldName(field)), &Case::name);
+    ASSERT_NE(each, cases.end());
+    const Frame frame = each->build();
+    const Examiner examiner(frame, LoosestProfile());
+    for (const Mutation mutation : {Mutation::kIgnored, Mutation::kLate, Mutation::kResetByBreak}) {
+      EXPECT_TRUE(examiner.Fails(Rasterize(FaultOf({mutation, field}).rewrite(frame))))
+          << each->name << ", " << NameOf(mutation);
+    }
+  }
+}
+
+TEST(LatticeCases, FailADeviceThatOnlyClearsAndOneThatDoesNothing) {
+  for (const Case& each : LatticeCases()) {
+    const Frame frame = each.build();
+    Frame idle = frame;
+    std::erase_if(idle.commands, [](const Command& c) { return std::holds_alternative<Draw>(c); });
+    const Captures cleared = Rasterize(idle);
+    std::erase_if(idle.commands, [](const Command& c) { return std::holds_alternative<Clear>(c); });
+    const Examiner examiner(frame, LoosestProfile());
+    EXPECT_TRUE(examiner.Fails(Rasterize(idle))) << each.name;
+    EXPECT_TRUE(examiner.Fails(cleared) || each.name.starts_with("clear.")) << each.name;
+  }
+}
+
+TEST(PairRows, ShowEverySettingBesideEveryOtherAndAfterEveryWholeClear) {
+  PairCoverage coverage;
+  EXPECT_GT(coverage.Missing().size(), 20000);
+  for (const StoredRow& stored : StoredRows()) {
+    const PairRow row = PairRow::Parse(stored.digits);
+    coverage.Cover(row, coverage.Examine(row));
+  }
+  EXPECT_THAT(coverage.Missing(), ::testing::IsEmpty());
+}
+
+TEST(PairRows, OfTheCoreTierNeedNoCapability) {
+  for (const Case& each : LatticeCases()) {
+    if (!each.name.starts_with("pairs.")) continue;
+    EXPECT_EQ(RequiredCapabilities(each.build()).empty(), each.name.starts_with("pairs.core."))
+        << each.name;
   }
 }
 

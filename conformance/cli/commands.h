@@ -3,6 +3,7 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -35,8 +36,24 @@ struct RunOptions {
   std::string goldens = StoredGoldensFolder();
   std::string baseline{};
   bool update_baseline = false;
+  std::string inject{};  // A fault's name.
+  std::optional<int> jobs{};
+  bool no_diagnosis = false;
 };
 ExitStatus RunCommand(const RunOptions& options);
+
+struct FaultsOptions {
+  bool generated = false;
+};
+ExitStatus FaultsCommand(const FaultsOptions& options);
+
+struct SelfcheckOptions {
+  std::vector<std::string> faults{};
+  std::vector<std::string> globs{};
+  std::optional<std::size_t> sample{};
+  std::uint64_t seed = 1;
+};
+ExitStatus SelfcheckCommand(const SelfcheckOptions& options);
 
 struct RenderOptions {
   std::string scene{};

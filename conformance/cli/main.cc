@@ -85,13 +85,50 @@ void AddRun(CLI::App& app, Action& action, const std::string& program) {
   AddText(*command, "--goldens", options->goldens, "DIR", "The oracle's stored results");
   CLI::Option* baseline = AddText(*command, "--baseline", options->baseline, "FILE",
                                   "Fail only on changes from these verdicts");
+  CLI::Option* inject = AddText(*command, "--inject", options->inject, "FAULT",
+                                "Put a fault from `gnomon faults` in front of the device");
   command->add_flag("--update-baseline", options->update_baseline, "Record this run's verdicts")
-      ->needs(baseline);
+      ->needs(baseline)
+      ->excludes(inject);
+  command
+      ->add_option("--jobs", options->jobs,
+                   "Driver processes; by default several for a software device")
+      ->type_name("N")
+      ->check(CLI::Range(1, 1024));
+  command->add_flag("--no-diagnosis", options->no_diagnosis,
+                    "Do not look for the cause of failures");
   command->footer(R"(Examples:
   gnomon run
   gnomon run 'stencil.*' --driver osmesa:softpipe
   gnomon run room.json --out room-report
+  gnomon run --inject F6
   gnomon run --baseline known.txt --update-baseline)");
+}
+
+void AddFaults(CLI::App& app, Action& action) {
+  const auto [command, options] = AddCommand(
+      app, action, "faults", "List the faults that can be injected and diagnosed", FaultsCommand);
+  command->add_flag("--generated", options->generated, "Also those that are made by rule");
+  command->footer("Example:\n  gnomon faults --generated | grep depth.compare");
+}
+
+void AddSelfcheck(CLI::App& app, Action& action) {
+  const auto [command, options] = AddCommand(
+      app, action, "selfcheck", "Prove that the cases catch every fault", SelfcheckCommand);
+  CLI::Option* faults =
+      command
+          ->add_option("faults", options->faults, "Only these, with every case that catches each")
+          ->type_name("FAULT");
+  command->add_option("--cases", options->globs, "Only the cases that match")->type_name("GLOB");
+  CLI::Option* sample =
+      command->add_option("--sample", options->sample, "Try only so many of the generated faults")
+          ->type_name("COUNT")
+          ->check(CLI::NonNegativeNumber)
+          ->excludes(faults);
+  command->add_option("--seed", options->seed, "Chooses the sample")
+      ->capture_default_str()
+      ->needs(sample);
+  command->footer("Examples:\n  gnomon selfcheck --sample 1000\n  gnomon selfcheck F9 late:cull");
 }
 
 void AddRender(CLI::App& app, Action& action) {
@@ -132,6 +169,8 @@ ExitStatus Dispatch(int argc, char** argv) {
   AddList(app, action);
   AddFrame(app, action);
   AddRun(app, action, argv[0]);
+  AddFaults(app, action);
+  AddSelfcheck(app, action);
   AddRender(app, action);
   AddGoldens(app, action);
   AddMesh(app, action);

@@ -1,3 +1,6 @@
+#include <tbb/task_arena.h>
+
+#include <algorithm>
 #include <chrono>
 #include <iostream>
 #include <optional>
@@ -5,6 +8,9 @@
 
 #include "conformance/cli/commands.h"
 #include "conformance/cli/progress.h"
+#include "conformance/device/driver_pool.h"
+#include "conformance/faults/fault.h"
+#include "conformance/report/diagnoser.h"
 #include "conformance/report/report_files.h"
 #include "conformance/report/terminal.h"
 #include "conformance/run/baseline.h"
@@ -45,9 +51,19 @@ std::vector<std::string> RepeatOptions(const RunOptions& options, const OpenedDe
   if (options.goldens != StoredGoldensFolder()) {
     words.insert(words.end(), {"--goldens", options.goldens});
   }
+  if (!options.inject.empty()) words.insert(words.end(), {"--inject", options.inject});
   // In a folder of its own, or it would replace the report that the command was copied from.
   words.insert(words.end(), {"--out", "gnomon-repeat"});
   return words;
+}
+
+// A software device spends most of a run compiling shaders on one thread. A user's own command may
+// not bear being run twice at once.
+int Jobs(const RunOptions& options, const DeviceInfo& device, std::size_t cases) {
+  const int most =
+      static_cast<int>(std::min<std::size_t>(cases, tbb::this_task_arena::max_concurrency()));
+  if (options.jobs) return std::min(*options.jobs, most);
+  return device.software && options.device.command.empty() ? std::min(most, 8) : 1;
 }
 
 ExitStatus StatusOf(Verdict outcome) {
@@ -62,30 +78,42 @@ ExitStatus RunCommand(const RunOptions& options) {
   const auto start = std::chrono::steady_clock::now();
   const Selection selection = Select(StoredCases(), options.cases);
   const GoldenFolder goldens(options.goldens);
+  const Fault fault = options.inject.empty() ? Fault{} : FaultNamed(options.inject);
   OutputFolder folder(options.out, "run", ReportClaims(selection));
   const std::optional<Baseline> baseline = ReadBaseline(options);  // It may lie in that folder.
-  const OpenedDevice device = Open(options.device);
+  OpenedDevice device = Open(options.device);
 
   RunReport report{.driver = device.name,
                    .device = device.client->info(),
                    .program = options.program,
-                   .repeat_options = RepeatOptions(options, device)};
+                   .repeat_options = RepeatOptions(options, device),
+                   .injected = fault.rewrite ? fault.name + ": " + fault.description : ""};
+  Diagnoser diagnoser;
   {
-    Progress progress(selection.stored.size() + selection.files.size());
-    const auto replay = [&](const Frame& frame) { return device.client->Run(frame); };
-    const auto on_evidence = [&](const CaseResult& result, const Evidence& evidence) {
+    const std::size_t cases = selection.stored.size() + selection.files.size();
+    const int jobs = Jobs(options, report.device, cases);
+    DriverPool pool;
+    pool.Add(std::move(device.client));
+    for (int job = 1; job < jobs; ++job) pool.Add(Open(options.device).client);
+    Progress progress(cases);
+    const auto replay = [&](const Frame& frame) { return pool.Run(frame); };
+    const auto on_evidence = [&](const CaseResult& result, Evidence evidence) {
       WritePictures(result.name, evidence, folder);
+      if (!options.no_diagnosis) diagnoser.Keep(result, std::move(evidence.actual));
     };
     const auto on_result = [&](CaseResult result) {
       if (baseline) HoldToBaseline(*baseline, result);
       progress.Advance(CaseText(result));
       report.cases.push_back(std::move(result));
     };
-    RunCases(selection, goldens, {report.device.profile, replay}, {on_evidence, on_result});
+    RunCases(selection, goldens, {report.device.profile, replay, fault.rewrite, jobs > 1},
+             {on_evidence, on_result});
   }
+  if (options.update_baseline) UpdateBaseline(*baseline, options.baseline, report);
+  if (!options.no_diagnosis && report.Outcome() == Verdict::kFail)
+    diagnoser.Diagnose(selection, report);
   report.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 
-  if (options.update_baseline) UpdateBaseline(*baseline, options.baseline, report);
   WriteReport(report, folder);
   folder.Commit();
   std::cout << ClosingText(report)

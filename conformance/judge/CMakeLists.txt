@@ -1,5 +1,5 @@
 gnomon_library(judge
-  SOURCES band.cc counting.cc doubt.cc footprint.cc freedoms.cc geometry.cc judge.cc margins.cc outline.cc
+  SOURCES band.cc counting.cc doubt.cc examiner.cc footprint.cc freedoms.cc geometry.cc judge.cc margins.cc outline.cc
           permitted.cc possibility.cc rules.cc shading.cc
   PUBLIC gnomon::frame
   PRIVATE fmt::fmt TBB::tbb)

@@ -11,19 +11,6 @@
 namespace gnomon {
 namespace {
 
-bool IsPermitted(const PermittedPlanes& permitted, const CapturedPlanes& captured, Plane plane,
-                 int x, int y) {
-  if (plane == Plane::kDepth) return permitted.depth.at(x, y).Contains(captured.depth.at(x, y));
-  if (plane == Plane::kStencil) {
-    const std::uint8_t value = captured.stencil.at(x, y);
-    return value == permitted.stencil.at(x, y) || permitted.StencilAt(x, y).Contains(value);
-  }
-  const ColorRange& ranges = permitted.color.at(x, y);
-  const Rgba8& color = captured.color.at(x, y);
-  return ranges[0].Contains(color[0]) && ranges[1].Contains(color[1]) &&
-         ranges[2].Contains(color[2]) && ranges[3].Contains(color[3]);
-}
-
 bool Has(const CapturedPlanes& captured, Plane plane) {
   if (plane == Plane::kColor) return !captured.color.empty();
   return plane == Plane::kDepth ? !captured.depth.empty() : !captured.stencil.empty();
@@ -35,7 +22,7 @@ Image<PixelMark> MarksOf(const PermittedPlanes& permitted, const CapturedPlanes&
   Image<PixelMark> marks;
   for (int y = 0; y < target.height; ++y) {
     for (int x = 0; x < target.width; ++x) {
-      if (IsPermitted(permitted, captured, plane, x, y)) continue;
+      if (permitted.Permits(captured, plane, x, y)) continue;
       if (marks.empty()) marks = Image<PixelMark>::Filled(target.width, target.height);
       marks.at(x, y) = PixelMark::kWrong;
     }

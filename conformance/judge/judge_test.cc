@@ -79,7 +79,7 @@ TEST_F(JudgeTest, AnEdgeMayMoveByOneStepAndNoMore) {
 TEST_F(JudgeTest, ACrackFailsOnTheGridAndWarnsWhereRoundingCouldCauseIt) {
   const auto crack = [](CapturedPlanes& planes) { planes.stencil.at(6, 6) = 0; };
   const FrameBuilder empty = b;
-  b.Quad({2, 2, 8, 8});
+  b.Triangles({{2, 2}, {2, 12}, {12, 12}, {2, 2}, {12, 12}, {12, 2}});
   EXPECT_TRUE(After(crack).Fails());
 
   b = empty;

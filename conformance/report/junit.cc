@@ -41,9 +41,11 @@ void AppendCase(pugi::xml_node suite, const RunReport& report, const CaseResult&
   if (const std::string remark = BaselineRemark(result); !remark.empty()) message += ", " + remark;
   if (!result.detail.empty()) message += ": " + result.detail;
   if (const std::string outcome = OutcomeOf(result); !outcome.empty()) {
+    std::vector<std::string> lines = Explanation(result);
+    lines.insert(lines.end(), result.diagnosis.begin(), result.diagnosis.end());
     const pugi::xml_node node =
         AppendText(test, outcome,
-                   fmt::format("{}\n{}\n{}", result.purpose, fmt::join(Explanation(result), "\n"),
+                   fmt::format("{}\n{}\n{}", result.purpose, fmt::join(lines, "\n"),
                                RepeatCommand(report, result)));
     Set(node, "message", message);
   } else if (result.verdict == Verdict::kWarn) {

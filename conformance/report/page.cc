@@ -17,6 +17,12 @@ Items IfAny(const std::string& text) {
   return text.empty() ? Items{} : Items{{.texts = {{"text", text}}}};
 }
 
+Items Each(const std::vector<std::string>& texts) {
+  Items items;
+  for (const std::string& text : texts) items.push_back({.texts = {{"text", text}}});
+  return items;
+}
+
 TemplateData Swatch(const std::string& label, const Rgba8& color) {
   return {.texts = {{"label", label},
                     {"color", fmt::format("#{:02x}{:02x}{:02x}", color[0], color[1], color[2])}}};
@@ -67,6 +73,7 @@ TemplateData Article(const RunReport& report, const CaseResult& result) {
   data.sections = {{"remark", IfAny(BaselineRemark(result))},
                    {"detail", IfAny(result.mismatches.empty() ? result.detail : "")},
                    {"log", IfAny(result.log)},
+                   {"diagnosis", Each(result.diagnosis)},
                    {"mismatches", {}}};
   for (const Mismatch& mismatch : result.mismatches) {
     data.sections["mismatches"].push_back(MismatchData(result.name, mismatch));
@@ -102,12 +109,18 @@ std::string Page(const RunReport& report) {
                               {"profile", ProfileLine(report.device.profile)},
                               {"seconds", fmt::format("{:.1f}", report.seconds)},
                               {"version", GNOMON_VERSION}}};
+  page.sections = {{"injected", IfAny(report.injected)}, {"diagnosed", {}}, {"notes", {}}};
+  if (!report.diagnosis.empty()) {
+    page.sections["diagnosed"] = {{.sections = {{"diagnosis", Each(report.diagnosis)}}}};
+  }
   Items failures;
   Items others;
   Items& rows = page.sections["rows"];
   Items& legend = page.sections["legend"];
   for (const CaseResult& result : report.cases) {
     rows.push_back(Row(result));
+    if (!result.remark.empty())
+      page.sections["notes"].push_back({.texts = {{"text", result.remark}}});
     if (legend.empty() && !result.mismatches.empty()) legend.push_back(Legend());
     if (HasArticle(result))
       (result.FailsRun() ? failures : others).push_back(Article(report, result));

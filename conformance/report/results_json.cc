@@ -55,6 +55,8 @@ OrderedJson CaseJson(const CaseResult& result) {
       {"purpose", result.purpose},
       {"verdict", NameOf(result.verdict)},
       {"detail", result.detail},
+      {"remark", result.remark},
+      {"diagnosis", result.diagnosis},
       {"free_pixel_share", result.free_pixel_share.value_or(0)},
       {"seconds", result.seconds},
       {"baseline", result.expectation ? OrderedJson(result.expectation->status) : OrderedJson()},
@@ -72,12 +74,15 @@ std::string ResultsJson(const RunReport& report) {
   }
   OrderedJson cases = OrderedJson::array();
   for (const CaseResult& result : report.cases) cases.push_back(CaseJson(result));
-  const OrderedJson results{{"version", 1},
-                            {"gnomon", GNOMON_VERSION},
-                            {"device", DeviceJson(report)},
-                            {"seconds", report.seconds},
-                            {"summary", summary},
-                            {"cases", cases}};
+  const OrderedJson results{
+      {"version", 1},
+      {"gnomon", GNOMON_VERSION},
+      {"device", DeviceJson(report)},
+      {"seconds", report.seconds},
+      {"summary", summary},
+      {"injected", report.injected.empty() ? OrderedJson() : OrderedJson(report.injected)},
+      {"diagnosis", report.diagnosis},
+      {"cases", cases}};
   return results.dump(2, ' ', false, OrderedJson::error_handler_t::replace) + "\n";
 }
 

@@ -37,8 +37,9 @@ std::string Summary(const RunReport& report) {
 }
 
 std::string DeviceLine(const RunReport& report) {
-  return fmt::format("{}: {}, {}", report.driver, report.device.renderer,
-                     report.device.driver_version);
+  return fmt::format(
+      "{}: {}, {}{}{}", report.driver, report.device.renderer, report.device.driver_version,
+      report.injected.empty() ? "" : ", behind the injected fault ", report.injected);
 }
 
 std::string BaselineRemark(const CaseResult& result) {

@@ -15,6 +15,8 @@ struct RunReport {
   std::string program{};                      // gnomon, as the user called it.
   std::vector<std::string> repeat_options{};  // What `gnomon run CASE` needs to repeat a case.
   std::vector<CaseResult> cases{};
+  std::string injected{};  // The name and description of a fault put in front of the device.
+  std::vector<std::string> diagnosis{};
   double seconds = 0;
 
   int Count(Verdict verdict) const;

@@ -22,9 +22,15 @@ std::string CaseText(const CaseResult& result) {
 }
 
 std::string ClosingText(const RunReport& report) {
-  std::string text = fmt::format(
-      "Device:  {}\nLibrary: {}\nSummary: {} ({:.1f} s)\n", PrintableLine(DeviceLine(report)),
-      PrintableLine(report.device.library), Summary(report), report.seconds);
+  std::string text = report.diagnosis.empty() ? "" : "Diagnosis:\n";
+  for (const std::string& sentence : report.diagnosis)
+    text += "  " + PrintableLine(sentence) + "\n";
+  text += fmt::format("Device:  {}\nLibrary: {}\n", PrintableLine(DeviceLine(report)),
+                      PrintableLine(report.device.library));
+  for (const CaseResult& result : report.cases) {
+    if (!result.remark.empty()) text += "Note:    " + result.remark + "\n";
+  }
+  text += fmt::format("Summary: {} ({:.1f} s)\n", Summary(report), report.seconds);
   if (report.Outcome() == Verdict::kError) {
     text += "Errors are the suite's own, and say nothing of the device.\n";
   } else if (report.Outcome() == Verdict::kUnsupported) {

@@ -55,6 +55,8 @@ struct CaseResult {
   std::string purpose{};
   Verdict verdict = Verdict::kPass;
   std::string detail{};  // One line; empty for a pass.
+  std::string remark{};  // See Case::remark.
+  std::vector<std::string> diagnosis{};
   std::vector<Mismatch> mismatches{};
   std::optional<double> free_pixel_share{};  // None if no pixel was judged.
   double seconds = 0;                        // That the driver took.

@@ -22,6 +22,7 @@ struct Job {
   bool decided = false;  // The later stages have nothing to do.
   CaseResult result{};
   Evidence evidence{};
+  std::optional<Frame> faulty{};
 
   void Decide(Verdict verdict, std::string detail) {
     decided = true;
@@ -49,7 +50,7 @@ std::vector<Mismatch> MismatchesOf(const Judgement& judgement, const Captures& c
   return mismatches;
 }
 
-void Prepare(Job& job, const GoldenFolder& goldens, const DeviceProfile& profile) {
+void Prepare(Job& job, const GoldenFolder& goldens, const DeviceUnderTest& device) {
   job.result = {.name = job.source->name, .purpose = job.source->purpose};
   Frame& frame = job.evidence.frame;
   try {
@@ -61,14 +62,18 @@ void Prepare(Job& job, const GoldenFolder& goldens, const DeviceProfile& profile
   }
   if (auto problem = job.stored ? goldens.Check(job.source->name, frame) : std::nullopt) {
     job.Decide(Verdict::kError, *problem);
-  } else if (auto reason = WhyUnsupported(frame, profile)) {
+  } else if (auto reason = WhyUnsupported(frame, device.profile)) {
     job.Decide(Verdict::kUnsupported, *reason);
+  } else if (device.fault) {
+    job.faulty = device.fault(frame);
+    reason = WhyUnsupported(*job.faulty, device.profile);
+    if (reason) job.Decide(Verdict::kUnsupported, "with the injected fault, " + *reason);
   }
 }
 
 void Replay(Job& job, const DeviceUnderTest& device) {
   const auto start = std::chrono::steady_clock::now();
-  DriverReply reply = device.replay(job.evidence.frame);
+  DriverReply reply = device.replay(job.faulty ? *job.faulty : job.evidence.frame);
   const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
   job.result.seconds = taken.count();
   job.result.log = std::move(reply.log);
@@ -80,6 +85,7 @@ void Assess(Job& job, const DeviceProfile& profile, const RunObserver& observer)
   Evidence evidence = std::move(job.evidence);
   Judgement judgement = Judge(evidence.frame, profile, evidence.actual);
   job.result.free_pixel_share = judgement.free_pixel_share;
+  if (job.source->remark) job.result.remark = job.source->remark(evidence.actual);
   if (judgement.findings.empty()) return;
 
   evidence.expected = Rasterize(evidence.frame, {.depth_format = profile.depth_format});
@@ -139,8 +145,9 @@ void RunCases(const Selection& selection, const GoldenFolder& goldens,
   const int in_flight = 2 * tbb::this_task_arena::max_concurrency();
   tbb::parallel_pipeline(
       in_flight, tbb::make_filter<void, std::shared_ptr<Job>>(serial_in_order, start) &
-                     Stage(parallel, [&](Job& job) { Prepare(job, goldens, device.profile); }) &
-                     Stage(serial_in_order, [&](Job& job) { Replay(job, device); }) &
+                     Stage(parallel, [&](Job& job) { Prepare(job, goldens, device); }) &
+                     Stage(device.concurrent ? parallel : serial_in_order,
+                           [&](Job& job) { Replay(job, device); }) &
                      Stage(parallel, [&](Job& job) { Assess(job, device.profile, observer); }) &
                      tbb::make_filter<std::shared_ptr<Job>, void>(serial_in_order, finish));
 }

@@ -1,4 +1,4 @@
-// Takes cases from their frames to their verdicts. One device replays them in order, while other
+// Takes cases from their frames to their verdicts. The device replays some while other
 // threads build the next frames, check them against their goldens, and judge the last ones.
 #pragma once
 
@@ -16,9 +16,10 @@ namespace gnomon {
 
 struct DeviceUnderTest {
   DeviceProfile profile{};
-  // Called for one case at a time, in order. The captures are judged against the frame that it was
-  // given, so a function that sends on a rewritten frame stands for a faulty device.
   std::function<DriverReply(const Frame&)> replay{};
+  // An injected fault: the device gets the rewritten frame, and is judged on the original.
+  std::function<Frame(const Frame&)> fault{};
+  bool concurrent = false;  // Otherwise `replay` is called for one case at a time, in order.
 };
 
 // All that is known of a case whose captures are not permitted.

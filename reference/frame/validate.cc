@@ -250,4 +250,18 @@ void Validate(const Frame& frame) {
   Require(validator.captured(), "the frame captures nothing");
 }
 
+std::vector<std::size_t> InvalidDraws(const Frame& frame) {
+  std::vector<std::size_t> invalid;
+  Validator validator(frame);
+  for (std::size_t i = 0; i < frame.commands.size(); ++i) {
+    try {
+      validator.Check(frame.commands[i]);
+    } catch (const InputError&) {
+      if (!std::holds_alternative<Draw>(frame.commands[i])) throw;
+      invalid.push_back(i);
+    }
+  }
+  return invalid;
+}
+
 }  // namespace gnomon

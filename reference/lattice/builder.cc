@@ -1,6 +1,7 @@
 #include "reference/lattice/builder.h"
 
 #include <algorithm>
+#include <bit>
 #include <type_traits>
 #include <utility>
 
@@ -10,13 +11,18 @@
 namespace gnomon {
 
 Corners QuadCorners(const Rect& rect, float z, Winding winding) {
+  // A diagonal meets centres if its slope is a ratio of odd numbers. From 1/16 pixel to the right
+  // it meets none, and the same pixels are covered.
+  const auto twos = [](int side) { return std::countr_zero(static_cast<unsigned>(side)); };
+  const float nudge = twos(rect.width) == twos(rect.height) ? 1.0F / 16 : 0;
   const auto corner = [&](int right, int bottom) {
     const std::array uv{static_cast<float>(right), static_cast<float>(bottom)};
-    return Corner{.x = static_cast<float>(rect.x + right * rect.width),
-                  .y = static_cast<float>(rect.y + bottom * rect.height),
-                  .z = z,
-                  .uv0 = uv,
-                  .uv1 = uv};
+    return Corner{
+        .x = static_cast<float>(rect.x + right * rect.width) + (right + bottom == 0 ? nudge : 0),
+        .y = static_cast<float>(rect.y + bottom * rect.height),
+        .z = z,
+        .uv0 = uv,
+        .uv1 = uv};
   };
   const Corners corners{corner(0, 0), corner(0, 1), corner(1, 1),
                         corner(0, 0), corner(1, 1), corner(1, 0)};

@@ -23,7 +23,8 @@ struct Corner {
 
 using Corners = std::vector<Corner>;
 
-// Two triangles. Colours are white, and each pair of texture coordinates spans the rectangle.
+// Two triangles, with no pixel centre on an edge. Colours are white, and each pair of texture
+// coordinates spans the rectangle.
 Corners QuadCorners(const Rect& rect, float z = 0.5F, Winding winding = Winding::kCounterClockwise);
 
 // The same triangles, wound the other way.

@@ -31,19 +31,21 @@ class CaseList {
     Add(std::move(name), std::move(purpose), {}, std::move(script));
   }
 
+  Case& last() { return cases_.back(); }
   std::vector<Case> Take() { return std::move(cases_); }
 
  private:
   std::vector<Case> cases_;
 };
 
-// One for each file of this folder.
+// One for each file of cases.
 void AddBufferCases(CaseList& list);
 void AddClearCases(CaseList& list);
 void AddDepthCases(CaseList& list);
 void AddEngineCases(CaseList& list);
 void AddFacingCases(CaseList& list);
 void AddGeometryCases(CaseList& list);
+void AddProbeCases(CaseList& list);
 void AddReliedOnCases(CaseList& list);
 void AddShadingCases(CaseList& list);
 void AddStencilCases(CaseList& list);

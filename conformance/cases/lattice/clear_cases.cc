@@ -10,24 +10,6 @@ constexpr Clear kValues{
 constexpr Clear kOtherValues{.color = Float4{1, 0.25F, 0, 0.75F}, .depth = 0.125F, .stencil = 0x41};
 constexpr Rect kOddRect{5, 11, 38, 20};
 
-// Bits 0, 1 and 2 of `planes` keep the colour, the depth and the stencil.
-Clear Only(int planes, Clear clear) {
-  if ((planes & 1) == 0) clear.color.reset();
-  if ((planes & 2) == 0) clear.depth.reset();
-  if ((planes & 4) == 0) clear.stencil.reset();
-  return clear;
-}
-
-Clear Within(const Rect& rect, Clear clear) {
-  clear.rect = rect;
-  return clear;
-}
-
-Clear Masked(std::uint8_t mask, Clear clear) {
-  clear.stencil_mask = mask;
-  return clear;
-}
-
 void AddOverPatches(CaseList& list, const std::string& name, std::string purpose,
                     CaseList::Script script, TargetSize size = {}) {
   list.Add("clear." + name, std::move(purpose), size,

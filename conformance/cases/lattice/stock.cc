@@ -23,7 +23,7 @@ Corners BothWindings(const Rect& rect, float z) {
 Corners Slope(const Rect& rect, float left_z, float right_z) {
   Corners corners = QuadCorners(rect, left_z);
   for (Corner& corner : corners) {
-    if (corner.x > static_cast<float>(rect.x)) corner.z = right_z;
+    if (corner.uv0[0] > 0) corner.z = right_z;
   }
   return corners;
 }

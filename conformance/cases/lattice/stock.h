@@ -22,6 +22,24 @@ constexpr StencilState Stamp(std::uint32_t value) {
   return {.test = true, .front = {.on_pass = StencilOp::kReplace, .reference = value}};
 }
 
+// Bits 0, 1 and 2 of `planes` keep the colour, the depth and the stencil.
+constexpr Clear Only(int planes, Clear clear) {
+  if ((planes & 1) == 0) clear.color.reset();
+  if ((planes & 2) == 0) clear.depth.reset();
+  if ((planes & 4) == 0) clear.stencil.reset();
+  return clear;
+}
+
+constexpr Clear Within(const Rect& rect, Clear clear) {
+  clear.rect = rect;
+  return clear;
+}
+
+constexpr Clear Masked(std::uint8_t mask, Clear clear) {
+  clear.stencil_mask = mask;
+  return clear;
+}
+
 // A band across the target, counted from the top.
 Rect Band(const FrameBuilder& b, int index, int height);
 

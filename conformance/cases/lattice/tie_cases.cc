@@ -25,7 +25,7 @@ Corners Fan(const Corner& hub, const Corners& rim) {
 // Quads side by side, whose shared edges run along a column or a row of centres.
 Corners Strip(bool across) {
   Corners corners;
-  for (int i = 0; i < 8; ++i) corners = corners + QuadCorners({7 * i + 4, 8, 7, 49});
+  for (int i = 0; i < 8; ++i) corners = corners + QuadCorners({7 * i + 4, 8, 7, 48});
   for (Corner& corner : corners) {
     if (corner.x > 4 && corner.x < 60) corner.x += 0.5F;
     if (!across) std::swap(corner.x, corner.y);
@@ -33,13 +33,25 @@ Corners Strip(bool across) {
   return corners;
 }
 
+// The square's edges run through columns and rows 8 and 48.
+std::string TieRule(const Captures& captures) {
+  const Image<std::uint8_t>& counts = captures.front().stencil;
+  const auto owner = [](int first, int second, const char* one, const char* other) {
+    if (first == second) return first == 0 ? "neither" : "both";
+    return first != 0 ? one : other;
+  };
+  return fmt::format("Tie rule: {}-{}", owner(counts.at(20, 8), counts.at(20, 48), "top", "bottom"),
+                     owner(counts.at(8, 20), counts.at(48, 20), "left", "right"));
+}
+
 }  // namespace
 
 void AddTieCases(CaseList& list) {
-  Corners square = QuadCorners({8, 8, 40, 40});
-  for (Corner& corner : square) corner = {corner.x + 0.5F, corner.y + 0.5F};
+  const Corners square =
+      Fan({28, 28}, {{8.5F, 8.5F}, {8.5F, 48.5F}, {48.5F, 48.5F}, {48.5F, 8.5F}});
   AddCounted(list, "rule.square", "Centres on level and upright edges go as the API's rule allows.",
              square);
+  list.last().remark = TieRule;
   AddCounted(list, "rule.diamond", "Centres on sloping edges go as the API's rule allows.",
              Fan({32, 32}, {{32, 7}, {7, 32}, {32, 57}, {57, 32}}));
 

@@ -1,0 +1,78 @@
+#include "conformance/diagnosis/diagnosis.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "conformance/diagnosis/fitting.h"
+#include "conformance/diagnosis/hints.h"
+
+namespace gnomon {
+namespace {
+
+// Faults that reproduce the same failures are alternatives. More than these are only counted.
+constexpr std::size_t kAlternativesNamed = 3;
+
+std::string Failures(std::size_t count) {
+  return fmt::format("{} failure{}", count, count == 1 ? "" : "s");
+}
+
+// Of the fits that reproduce the case, or of all.
+std::vector<std::string> Sentences(std::span<const Fit> fits, std::size_t failures,
+                                   std::optional<std::size_t> of_case) {
+  std::vector<std::string> sentences;
+  for (const Fit& fit : fits) {
+    if (of_case && !fit.reproduces.contains(*of_case)) continue;
+    const auto alike = [&](std::span<const Fit> among) {
+      return static_cast<std::size_t>(std::ranges::count(among, fit.reproduces, &Fit::reproduces));
+    };
+    const std::size_t earlier = alike({fits.data(), &fit});
+    if (earlier < kAlternativesNamed) {
+      sentences.push_back(fmt::format("{}: reproduces {} of {} ({}){}", fit.fault.description,
+                                      fit.reproduces.size(), Failures(failures), fit.fault.name,
+                                      earlier > 0 ? ", the same as above" : ""));
+    } else if (earlier == kAlternativesNamed) {
+      sentences.push_back(
+          fmt::format("This run cannot tell these from {} more", alike(fits) - earlier));
+    }
+  }
+  return sentences;
+}
+
+}  // namespace
+
+Diagnosis Diagnose(std::span<const Observed> run, const DeviceProfile& profile) {
+  Diagnosis diagnosis{.of_case = std::vector<std::vector<std::string>>(run.size())};
+  const auto failures = static_cast<std::size_t>(std::ranges::count(run, true, &Observed::failed));
+  if (failures == 0) return diagnosis;
+
+  const std::vector<Surveyed> survey = Survey(run);
+  const Fitting fitting = FitFaults(survey, profile);
+  diagnosis.of_run = Sentences(fitting.fits, failures, std::nullopt);
+  std::vector<const Surveyed*> unexplained;
+  for (const Surveyed& each : survey) {
+    if (!each.observed->failed) continue;
+    diagnosis.of_case[each.index] = Sentences(fitting.fits, failures, each.index);
+    if (diagnosis.of_case[each.index].empty()) unexplained.push_back(&each);
+  }
+  if (unexplained.empty()) return diagnosis;
+
+  const std::string shared = SharedTraits(unexplained, survey);
+  for (const Surveyed* each : unexplained) {
+    std::vector<std::string>& sentences = diagnosis.of_case[each->index];
+    sentences = {fitting.searched.contains(each->index)
+                     ? "No known fault reproduces this failure"
+                     : "No fault was found for this failure, and it was not searched on its own",
+                 shared};
+    if (const auto nearest = NearestPass(*each, survey)) sentences.push_back(*nearest);
+  }
+  diagnosis.of_run.push_back(
+      fmt::format("No fault was found for {} of {}", unexplained.size(), Failures(failures)));
+  diagnosis.of_run.push_back(shared);
+  const Surveyed& smallest = *unexplained.front();
+  diagnosis.of_run.push_back("The smallest of them is " + smallest.name());
+  if (const auto nearest = NearestPass(smallest, survey)) diagnosis.of_run.push_back(*nearest);
+  return diagnosis;
+}
+
+}  // namespace gnomon

@@ -1,0 +1,28 @@
+#pragma once
+
+#include <cstddef>
+#include <map>
+#include <mutex>
+#include <string>
+
+#include "conformance/report/run_report.h"
+#include "conformance/run/selection.h"
+
+namespace gnomon {
+
+// Keeps the captures of a run's failures until it ends, and then adds the diagnosis to its report.
+class Diagnoser {
+ public:
+  // Threads may call this at once.
+  void Keep(const CaseResult& result, Captures captures);
+
+  // The report has a result for each selected case, in order.
+  void Diagnose(const Selection& selection, RunReport& report);
+
+ private:
+  std::mutex mutex_;
+  std::map<std::string, Captures> captures_;
+  std::size_t bytes_ = 0;
+};
+
+}  // namespace gnomon
