@@ -1,4 +1,5 @@
 # Libraries that the whole program needs. A driver looks for its own graphics library.
+enable_language(C)  # Some of their CMake files need it.
 find_package(PkgConfig REQUIRED)
 find_package(assimp REQUIRED)
 find_package(Boost REQUIRED CONFIG)

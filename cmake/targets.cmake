@@ -57,3 +57,12 @@ function(gnomon_test name)
   gtest_discover_tests(${name}_test DISCOVERY_TIMEOUT 60 NO_PRETTY_VALUES
     PROPERTIES LABELS ${arg_LABEL} ENVIRONMENT RC_PARAMS=seed=1 TIMEOUT 600)
 endfunction()
+
+# gnomon_driver(NAME SOURCES ... LIBRARIES ...) makes gnomon-driver-NAME, a part of `drivers`.
+add_custom_target(drivers)
+function(gnomon_driver name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  add_executable(gnomon-driver-${name} ${arg_SOURCES})
+  target_link_libraries(gnomon-driver-${name} PRIVATE gnomon::driver_common fmt::fmt ${arg_LIBRARIES})
+  add_dependencies(drivers gnomon-driver-${name})
+endfunction()

@@ -8,10 +8,7 @@ target_compile_definitions(gnomon PRIVATE
   GNOMON_DATA_DIR="${PROJECT_SOURCE_DIR}" GNOMON_VERSION="${PROJECT_VERSION}")
 
 # The program is of no use without its drivers.
-add_dependencies(gnomon gnomon-driver-reference)
-if(TARGET gnomon-driver-osmesa)
-  add_dependencies(gnomon gnomon-driver-osmesa)
-endif()
+add_dependencies(gnomon drivers)
 
 if(NOT GNOMON_TESTS)
   return()

@@ -11,11 +11,8 @@ if(GNOMON_TESTS)
 endif()
 gnomon_test(device SOURCES driver_client_test.cc LIBRARIES gnomon::device NEEDS misbehaving_driver)
 
-# Without OSMesa these tests are still built, and fail.
+# Without a driver these tests are still built, and fail.
 gnomon_test(drivers SOURCES drivers_test.cc known_drivers_test.cc
   LIBRARIES gnomon::device gnomon::raster
-  NEEDS gnomon-driver-reference
+  NEEDS drivers
   LABEL system)
-if(GNOMON_TESTS AND TARGET gnomon-driver-osmesa)
-  add_dependencies(drivers_test gnomon-driver-osmesa)
-endif()

@@ -58,7 +58,7 @@ class KeepsVertexBinding {
 // Gives each draw its dynamic vertices as they will be when the device next has to finish.
 void ReadsLaterVertices(Rewriter& r, const Draw& draw) {
   State state = r.asked();
-  if (r.frame().buffers[state.vertex_buffer].usage == BufferUsage::kDynamic) {
+  if (r.frame().buffers[state.vertex_buffer].usage != BufferUsage::kStatic) {
     Playback later = r.playback();
     for (const Command& command : r.rest()) {
       if (std::holds_alternative<EndFrame>(command) || std::holds_alternative<Capture>(command))

@@ -21,6 +21,8 @@ class Replay {
   // Any command but a Capture. Its work may still be under way on return.
   virtual void Execute(const Command& command) = 0;
 
+  // Reads stencil by the API's own call if the capture is direct, and else by bit planes: see
+  // direct_readback.h.
   virtual CapturedPlanes Read(const Capture& capture) = 0;
 
   // Returns when all work so far is done.

@@ -1,4 +1,6 @@
-pkg_check_modules(osmesa QUIET IMPORTED_TARGET osmesa)
+if(NOT WIN32)
+  pkg_check_modules(osmesa QUIET IMPORTED_TARGET osmesa)
+endif()
 if(NOT osmesa_FOUND)
   message(STATUS "Leaving out the osmesa driver: it needs OSMesa")
   return()
@@ -16,7 +18,6 @@ gnomon_library(osmesa SOURCES osmesa_context.cc
   PUBLIC gnomon::gl
   PRIVATE PkgConfig::osmesa ${CMAKE_DL_LIBS})
 
-add_executable(gnomon-driver-osmesa osmesa_main.cc)
-target_link_libraries(gnomon-driver-osmesa PRIVATE gnomon::osmesa fmt::fmt)
+gnomon_driver(osmesa SOURCES osmesa_main.cc LIBRARIES gnomon::osmesa)
 
 gnomon_test(gl SOURCES gl_replay_test.cc LIBRARIES gnomon::osmesa LABEL system)

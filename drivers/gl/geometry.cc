@@ -1,6 +1,6 @@
 #include "drivers/gl/geometry.h"
 
-#include "drivers/gl/changes.h"
+#include "drivers/common/changes.h"
 
 namespace gnomon::gl {
 namespace {
@@ -73,7 +73,7 @@ GLenum Geometry::Bind(int buffer) {
 void Geometry::Allocate(int buffer, const void* contents) {
   const auto& [data, usage] = frame_.buffers[buffer];
   gl_.BufferData(Bind(buffer), static_cast<GLsizeiptr>(BytesOf(data).size()), contents,
-                 usage == BufferUsage::kDynamic ? GL_DYNAMIC_DRAW : GL_STATIC_DRAW);
+                 usage == BufferUsage::kStatic ? GL_STATIC_DRAW : GL_DYNAMIC_DRAW);
 }
 
 void Geometry::SetAttribute(GLuint location, bool enabled, const Pointer& pointer) {

@@ -28,7 +28,8 @@ DeviceProfile ProfileOf(const Functions& gl) {
                                   IntegerOf(gl, GL_MAX_TEXTURE_SIZE), viewport[0], viewport[1]}),
       .capabilities = {Capability::kTwoSidedStencil, Capability::kPerFaceStencilValues,
                        Capability::kScissor, Capability::kDepthBias, Capability::kIndex32,
-                       Capability::kD24S8, Capability::kDepthReadback}};
+                       Capability::kD24S8, Capability::kDepthReadback,
+                       Capability::kStencilReadback}};
   for (const auto& [extension, capability] : {
            std::pair{"GL_ARB_depth_clamp", Capability::kDepthClamp},
            std::pair{"GL_EXT_depth_bounds_test", Capability::kDepthBounds},

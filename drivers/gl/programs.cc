@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "drivers/gl/changes.h"
+#include "drivers/common/changes.h"
 
 namespace gnomon::gl {
 namespace {

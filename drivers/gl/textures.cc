@@ -1,6 +1,6 @@
 #include "drivers/gl/textures.h"
 
-#include "drivers/gl/changes.h"
+#include "drivers/common/changes.h"
 
 namespace gnomon::gl {
 

@@ -13,6 +13,8 @@ struct DeviceInfo {
   std::string driver_version{};
   std::string library{};  // The path of the graphics library that was really loaded.
   bool software = false;
+  std::string wine{};       // Wine's version, if the driver runs under it.
+  bool bit_planes = false;  // Stencil is read by drawing its bits, as no direct way works.
   DeviceProfile profile{};
   friend bool operator==(const DeviceInfo&, const DeviceInfo&) = default;
 };

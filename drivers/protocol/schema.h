@@ -82,7 +82,11 @@ inline constexpr auto kMembers<Marker> = std::tuple{Required("name", &Marker::na
 
 template <>
 inline constexpr auto kMembers<Capture> =
-    std::tuple{Required("name", &Capture::name), Required("planes", &Capture::planes)};
+    std::tuple{Required("name", &Capture::name), Required("planes", &Capture::planes),
+               Optional("direct", &Capture::direct)};
+
+template <>
+inline constexpr auto kMembers<ResetDevice> = std::tuple{Optional("lost", &ResetDevice::lost)};
 
 template <>
 inline constexpr auto kMembers<Frame> =
@@ -103,11 +107,14 @@ inline constexpr auto kMembers<DeviceProfile> = std::tuple{
     Required("capabilities", &DeviceProfile::capabilities)};
 
 template <>
-inline constexpr auto kMembers<DeviceInfo> = std::tuple{
-    Required("renderer", &DeviceInfo::renderer),
-    Required("driver_version", &DeviceInfo::driver_version),
-    Required("library", &DeviceInfo::library), Required("software", &DeviceInfo::software),
-    Required("profile", &DeviceInfo::profile)};
+inline constexpr auto kMembers<DeviceInfo> =
+    std::tuple{Required("renderer", &DeviceInfo::renderer),
+               Required("driver_version", &DeviceInfo::driver_version),
+               Required("library", &DeviceInfo::library),
+               Required("software", &DeviceInfo::software),
+               Optional("wine", &DeviceInfo::wine),
+               Optional("bit_planes", &DeviceInfo::bit_planes),
+               Required("profile", &DeviceInfo::profile)};
 
 template <>
 inline constexpr auto kMembers<RunRequest> = std::tuple{Required("frame", &RunRequest::frame)};

@@ -1,3 +1,2 @@
-add_executable(gnomon-driver-reference main.cc)
-target_link_libraries(gnomon-driver-reference PRIVATE gnomon::driver_common gnomon::raster)
+gnomon_driver(reference SOURCES main.cc LIBRARIES gnomon::raster)
 target_compile_definitions(gnomon-driver-reference PRIVATE GNOMON_VERSION="${PROJECT_VERSION}")

@@ -46,6 +46,7 @@ std::set<Capability> RequiredCapabilities(const Frame& frame) {
     if (const auto* set = std::get_if<SetState>(&command)) AddNeeds(set->state, needs);
     if (const auto* capture = std::get_if<Capture>(&command)) {
       judged_without_depth |= capture->planes.color || capture->planes.stencil;
+      if (capture->direct) needs.insert(Capability::kStencilReadback);
     }
   }
   if (!judged_without_depth) needs.insert(Capability::kDepthReadback);

@@ -38,12 +38,16 @@ struct Target {
 using BufferData =
     std::variant<std::vector<float>, std::vector<std::uint16_t>, std::vector<std::uint32_t>>;
 
-enum class BufferUsage : std::uint8_t { kStatic, kDynamic };
-constexpr auto NamesOf(BufferUsage /*tag*/) { return Names("static", "dynamic"); }
+enum class BufferUsage : std::uint8_t {
+  kStatic,
+  kDynamic,
+  kSystemMemory,  // Dynamic, and in the system-memory pool where the API has pools.
+};
+constexpr auto NamesOf(BufferUsage /*tag*/) { return Names("static", "dynamic", "system_memory"); }
 
 struct Buffer {
   BufferData data{};
-  BufferUsage usage = BufferUsage::kStatic;  // Only a dynamic buffer may be updated.
+  BufferUsage usage = BufferUsage::kStatic;  // A static buffer may not be updated.
   friend bool operator==(const Buffer&, const Buffer&) = default;
 };
 
@@ -113,6 +117,7 @@ struct EndFrame {
 // Destroys and rebuilds the device's objects. The driver restores buffers, textures and state; the
 // target holds kInitialContents again.
 struct ResetDevice {
+  bool lost = false;  // The device is really lost first. Only Direct3D 9 frames may ask for that.
   friend bool operator==(const ResetDevice&, const ResetDevice&) = default;
 };
 
@@ -133,6 +138,7 @@ struct Planes {
 struct Capture {
   std::string name{};  // Unique in the frame; letters, digits, '_' and '-', as it names files.
   Planes planes{};
+  bool direct = false;  // Stencil is read by the API's own call, even if that is known to be wrong.
   friend bool operator==(const Capture&, const Capture&) = default;
 };
 

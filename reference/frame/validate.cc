@@ -121,6 +121,11 @@ class Validator {
   template <class Interruption>
   static void CheckOne(const Interruption& /*always valid*/) {}
 
+  void CheckOne(const ResetDevice& reset) const {
+    Require(!reset.lost || frame_.api == Api::kDirect3d9,
+            "a lost device needs a frame that names Direct3D 9");
+  }
+
   void CheckOne(const Clear& clear) const {
     Require(clear.color || clear.depth || clear.stencil, "the clear names no plane");
     Require(std::ranges::all_of(clear.color.value_or(Float4{}), InUnitRange) &&
@@ -189,7 +194,7 @@ class Validator {
   void CheckOne(const UpdateBuffer& update) {
     Require(HasBuffer(update.buffer), "the update names no buffer");
     const Buffer& buffer = frame_.buffers[update.buffer];
-    Require(buffer.usage == BufferUsage::kDynamic, "the buffer is not dynamic");
+    Require(buffer.usage != BufferUsage::kStatic, "the buffer is not dynamic");
     Require(buffer.data.index() == update.data.index(), "the data is not of the buffer's type");
     CheckElements(update.data);
     const std::size_t count = ElementCount(update.data);

@@ -138,7 +138,9 @@ void AddLayouts(CaseList& list) {
 }
 
 // Streams 16 cells through a dynamic buffer with room for `room` of them, discarding when full.
-CaseList::Script Streamed(int room, bool indices) {
+// A reset comes between the fifth cell's update and its draw.
+CaseList::Script Streamed(int room, bool indices, BufferUsage usage = BufferUsage::kDynamic,
+                          std::optional<ResetDevice> reset = {}) {
   return [=](FrameBuilder& b) {
     const auto data = [&](int cell) -> BufferData {
       if (indices) return CellIndices<std::uint16_t>(6 * cell);
@@ -147,7 +149,9 @@ CaseList::Script Streamed(int room, bool indices) {
     const std::uint32_t size = indices ? 6 : 6 * kPositions.stride;
     BufferData empty = data(0);
     std::visit([&](auto& elements) { elements.assign(std::size_t{size} * room, 0); }, empty);
-    const int buffer = b.AddBuffer({empty, BufferUsage::kDynamic});
+    const int buffer = b.AddBuffer({empty, usage});
+    if (usage == BufferUsage::kSystemMemory || (reset && reset->lost))
+      b.frame().api = Api::kDirect3d9;
     if (indices) {
       for (int cell = 0; cell < 16; ++cell) b.Store(CellVertices(b, cell));
       b.state.index_buffer = buffer;
@@ -158,6 +162,7 @@ CaseList::Script Streamed(int room, bool indices) {
       const std::uint32_t slot = cell % room;
       b.Add(UpdateBuffer{buffer, slot * size, data(cell),
                          slot == 0 ? UpdateMode::kDiscard : UpdateMode::kNoOverwrite});
+      if (reset && cell == 4) b.Add(*reset);
       Mark(b, cell, {.first = 6 * slot, .count = 6});
     }
   };
@@ -172,6 +177,24 @@ void AddRewrites(CaseList& list) {
              Streamed(3, false));
   AddMarking(list, "rewritten.indices",
              "Indices stream through a ring that is discarded when full.", Streamed(3, true));
+  AddMarking(list, "rewritten.reset", "A ring of vertices goes on after a device reset.",
+             Streamed(3, false, BufferUsage::kDynamic, ResetDevice{}));
+}
+
+void AddPools(CaseList& list) {
+  constexpr auto kSystem = BufferUsage::kSystemMemory;
+  AddMarking(list, "system_memory.discard",
+             "Discarding vertices in system memory spares the draws made from them.",
+             Streamed(1, false, kSystem));
+  AddMarking(list, "system_memory.ring", "Vertices stream through a ring in system memory.",
+             Streamed(3, false, kSystem));
+  AddMarking(list, "system_memory.indices", "Indices stream through a ring in system memory.",
+             Streamed(3, true, kSystem));
+  AddMarking(list, "lost.default_pool",
+             "A ring in the default pool is rebuilt after the device is lost.",
+             Streamed(3, false, BufferUsage::kDynamic, ResetDevice{.lost = true}));
+  AddMarking(list, "lost.system_memory", "A ring in system memory survives the loss of the device.",
+             Streamed(3, false, kSystem, ResetDevice{.lost = true}));
 }
 
 }  // namespace
@@ -181,6 +204,7 @@ void AddBufferCases(CaseList& list) {
   AddOffsets(list);
   AddLayouts(list);
   AddRewrites(list);
+  AddPools(list);
 }
 
 }  // namespace gnomon

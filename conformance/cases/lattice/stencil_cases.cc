@@ -240,6 +240,17 @@ void AddSwitches(CaseList& list) {
             });
 }
 
+void AddDirectReadback(CaseList& list, const std::string& suffix,
+                       std::optional<DepthFormat> format) {
+  list.Add("stencil.readback.direct" + suffix,
+           "The API's own readback gives stencil in the layout that it documents.",
+           [format](FrameBuilder& b) {
+             b.frame().target.depth_format = format;
+             LayPatches(b);
+             b.Add(Capture{"direct", kStencilPlane, /*direct=*/true});
+           });
+}
+
 }  // namespace
 
 void AddStencilCases(CaseList& list) {
@@ -252,6 +263,8 @@ void AddStencilCases(CaseList& list) {
   AddCounting(list, "wrapping", kIncrementWrap, kDecrementWrap);
   AddCounting(list, "saturating", kIncrementSaturate, kDecrementSaturate);
   AddSwitches(list);
+  AddDirectReadback(list, "", std::nullopt);
+  AddDirectReadback(list, "_d32fs8", DepthFormat::kD32FS8);
 }
 
 }  // namespace gnomon

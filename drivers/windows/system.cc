@@ -1,0 +1,55 @@
+#include "drivers/windows/system.h"
+
+#include <fmt/core.h>
+
+#include <cstdint>
+#include <cstdlib>
+#include <filesystem>
+#include <stdexcept>
+
+namespace gnomon::windows {
+
+void Check(HRESULT result, std::string_view call) {
+  if (SUCCEEDED(result)) return;
+  throw std::runtime_error(
+      fmt::format("{} failed: {:#010x}", call, static_cast<std::uint32_t>(result)));
+}
+
+HMODULE LoadGraphicsLibrary(const std::string& name) {
+  const wchar_t* folder = _wgetenv(L"GNOMON_DLL_DIR");
+  const std::filesystem::path path =
+      folder == nullptr ? std::filesystem::path(name) : std::filesystem::path(folder) / name;
+  const HMODULE library =
+      LoadLibraryExW(path.c_str(), nullptr, folder == nullptr ? 0 : LOAD_WITH_ALTERED_SEARCH_PATH);
+  if (library == nullptr) {
+    throw std::runtime_error(
+        fmt::format("cannot load {}: error {}", Utf8(path.native()), GetLastError()));
+  }
+  return library;
+}
+
+Export ExportOf(HMODULE library, const char* name) {
+  const FARPROC address = GetProcAddress(library, name);
+  if (address == nullptr)
+    throw std::runtime_error(fmt::format("{} lacks {}", PathOf(library), name));
+  return reinterpret_cast<Export>(address);
+}
+
+std::string PathOf(HMODULE library) {
+  std::wstring path(UNICODE_STRING_MAX_CHARS, L'\0');
+  path.resize(GetModuleFileNameW(library, path.data(), path.size()));
+  return Utf8(path);
+}
+
+std::string WineVersion() {
+  const auto version =
+      reinterpret_cast<Export>(GetProcAddress(GetModuleHandleA("ntdll.dll"), "wine_get_version"));
+  return version == nullptr ? "" : reinterpret_cast<const char* (*)()>(version)();
+}
+
+std::string Utf8(std::wstring_view text) {
+  const std::u8string bytes = std::filesystem::path(text).u8string();
+  return {bytes.begin(), bytes.end()};
+}
+
+}  // namespace gnomon::windows
