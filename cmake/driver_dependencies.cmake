@@ -20,5 +20,5 @@ endforeach()
 target_compile_definitions(fmt::fmt INTERFACE FMT_HEADER_ONLY)
 
 if(MINGW)
-  add_link_options(-static)  # So that an executable needs no DLL beside it.
+  add_link_options(-static $<$<CONFIG:Release>:-s>)  # So that an executable needs no DLL beside it.
 endif()

@@ -4,7 +4,7 @@ if(NOT GNOMON_WINDOWS_DRIVERS)
 endif()
 include(ExternalProject)
 
-function(gnomon_windows_drivers processor targets)
+function(gnomon_windows_drivers processor)
   # Debian's other MinGW compilers have no std::thread.
   find_program(GNOMON_MINGW_${processor}
     NAMES ${processor}-w64-mingw32-g++-posix ${processor}-w64-mingw32-g++)
@@ -19,11 +19,15 @@ function(gnomon_windows_drivers processor targets)
       -DCMAKE_SYSTEM_NAME=Windows -DCMAKE_SYSTEM_PROCESSOR=${processor}
       -DCMAKE_CXX_COMPILER=${GNOMON_MINGW_${processor}}
       -DCMAKE_CXX_COMPILER_LAUNCHER=${CMAKE_CXX_COMPILER_LAUNCHER}
-    BUILD_COMMAND ${CMAKE_COMMAND} --build <BINARY_DIR> --target ${targets}
+    BUILD_COMMAND ${CMAKE_COMMAND} --build <BINARY_DIR> --target ${ARGN}
     BUILD_ALWAYS ON
     INSTALL_COMMAND ""
     STEP_TARGETS configure)
   add_dependencies(drivers windows-${processor})
 endfunction()
 
-gnomon_windows_drivers(x86_64 drivers)
+if(GNOMON_TESTS)
+  gnomon_windows_drivers(x86_64 drivers forwarding_dll)
+else()
+  gnomon_windows_drivers(x86_64 drivers)
+endif()

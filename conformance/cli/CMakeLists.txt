@@ -7,8 +7,11 @@ target_link_libraries(gnomon PRIVATE
 target_compile_definitions(gnomon PRIVATE
   GNOMON_DATA_DIR="${PROJECT_SOURCE_DIR}" GNOMON_VERSION="${PROJECT_VERSION}")
 
-# The program is of no use without its drivers.
-add_dependencies(gnomon drivers)
+# The main job needs these; the target `drivers` builds all.
+add_dependencies(gnomon gnomon-driver-reference)
+if(TARGET gnomon-driver-osmesa)
+  add_dependencies(gnomon gnomon-driver-osmesa)
+endif()
 
 if(NOT GNOMON_TESTS)
   return()
@@ -26,9 +29,9 @@ if(TARGET gnomon::osmesa)
 endif()
 
 gnomon_test(cli LABEL system
-  SOURCES commands_test.cc faults_command_test.cc run_command_test.cc
+  SOURCES commands_test.cc device_options_test.cc faults_command_test.cc run_command_test.cc
   LIBRARIES gnomon::report nlohmann_json::nlohmann_json pugixml::pugixml
-  NEEDS gnomon scripted_driver)
+  NEEDS drivers example_driver gnomon scripted_driver)
 
 add_test(NAME Suite.TheOracleMatchesItsGoldens COMMAND gnomon goldens check)
 add_test(NAME Suite.PassesOnTheReference COMMAND gnomon run --driver reference --out reference)
@@ -42,3 +45,6 @@ foreach(device llvmpipe softpipe)
             --baseline ${PROJECT_SOURCE_DIR}/baselines/osmesa-${device}.txt)
   set_tests_properties(Suite.MatchesTheBaselineOf_${device} PROPERTIES LABELS system TIMEOUT 600)
 endforeach()
+
+add_test(NAME Pack.RunsElsewhereAndIsUnder50MB COMMAND ${PROJECT_SOURCE_DIR}/cmake/pack_test ${PROJECT_BINARY_DIR})
+set_tests_properties(Pack.RunsElsewhereAndIsUnder50MB PROPERTIES LABELS system TIMEOUT 600)

@@ -1,4 +1,4 @@
-// The suite's own files, below the folder that the build names.
+// The suite's own files, in data/ beside a packed program, or else in the source tree.
 #pragma once
 
 #include <filesystem>
@@ -9,6 +9,7 @@
 namespace gnomon {
 
 std::filesystem::path StoredGoldensFolder();
+std::filesystem::path StoredBaselinesFolder();
 
 std::vector<Case> StoredCases();
 

@@ -4,28 +4,69 @@
 #include <nlohmann/json.hpp>
 
 #include "conformance/cli/commands.h"
+#include "conformance/device/identity.h"
 #include "conformance/device/known_drivers.h"
 #include "conformance/report/text.h"
 
 namespace gnomon {
+namespace {
+
+struct Entry {
+  std::string name{};
+  std::optional<DeviceInfo> device{};
+  std::string reason{};
+};
+
+Entry Probe(const std::string& name) {
+  try {
+    return {.name = name, .device = Open({.driver = name}).client->info()};
+  } catch (const DeviceUnavailable& error) {
+    return {.name = name, .reason = PrintableLine(error.what())};
+  }
+}
+
+// Numbers are listed only where there is a choice.
+void AddNumbered(std::string_view driver, std::vector<Entry>& entries) {
+  constexpr int kMostDevices = 64;
+  for (int number = 1; number < kMostDevices; ++number) {
+    const Entry entry = Probe(fmt::format("{}:{}", driver, number));
+    if (!entry.device) return;
+    if (number == 1) entries.push_back(Probe(fmt::format("{}:0", driver)));
+    entries.push_back(entry);
+  }
+}
+
+std::vector<Entry> ProbeAll() {
+  std::vector<Entry> entries;
+  for (const KnownDriver& driver : KnownDrivers()) {
+    entries.push_back(Probe(std::string(driver.name)));
+    if (driver.numbered && entries.back().device) AddNumbered(driver.name, entries);
+    for (const std::string_view device : driver.devices) {
+      entries.push_back(Probe(fmt::format("{}:{}", driver.name, device)));
+    }
+  }
+  return entries;
+}
+
+std::string Description(const Entry& entry) {
+  if (!entry.device) return "unavailable: " + entry.reason;
+  const std::string circumstances = Circumstances(*entry.device);
+  return PrintableLine(entry.device->renderer +
+                       (circumstances.empty() ? "" : "; " + circumstances));
+}
+
+}  // namespace
 
 ExitStatus DevicesCommand(const DevicesOptions& options) {
   auto list = nlohmann::ordered_json::array();
   std::string table;
-  for (const std::string& name : KnownDeviceNames()) {
-    bool available = true;
-    std::string renderer;
-    std::string reason;
-    try {
-      renderer = Open({.driver = name}).client->info().renderer;
-    } catch (const DeviceUnavailable& error) {
-      available = false;
-      reason = PrintableLine(error.what());
-    }
-    list.push_back(
-        {{"name", name}, {"available", available}, {"renderer", renderer}, {"reason", reason}});
-    table += fmt::format("{:<20} {}\n", name,
-                         available ? PrintableLine(renderer) : "unavailable: " + reason);
+  for (const Entry& entry : ProbeAll()) {
+    list.push_back({{"name", entry.name},
+                    {"available", entry.device.has_value()},
+                    {"renderer", entry.device ? entry.device->renderer : ""},
+                    {"identity", entry.device ? Identity(*entry.device) : ""},
+                    {"reason", entry.reason}});
+    table += fmt::format("{:<20} {}\n", entry.name, Description(entry));
   }
   std::cout << (options.json ? list.dump(2) + "\n" : table);
   return ExitStatus::kSuccess;

@@ -44,6 +44,11 @@ void AddDeviceOptions(CLI::App& command, DeviceChoice& choice, const std::string
   AddText(command, "--driver-command", choice.command, "COMMAND",
           "A shell command that starts a driver of your own")
       ->excludes(driver);
+  AddText(command, "--dll-dir", choice.dll_folder, "DIR",
+          "Test the Direct3D or OpenGL DLLs in this folder, such as DXVK's")
+      ->needs(driver);
+  AddText(command, "--expect-device", choice.expected, "REGEX",
+          "Exit with 125 unless the renderer, version or library matches");
   command.add_option("--timeout", choice.timeout_seconds, "The driver's time for each frame")
       ->type_name("SECONDS")
       ->capture_default_str()
@@ -100,6 +105,8 @@ void AddRun(CLI::App& app, Action& action, const std::string& program) {
   command->footer(R"(Examples:
   gnomon run
   gnomon run 'stencil.*' --driver osmesa:softpipe
+  gnomon run --driver vulkan --expect-device RADV
+  gnomon run --driver d3d9 --dll-dir dxvk/x64
   gnomon run room.json --out room-report
   gnomon run --inject F6
   gnomon run --baseline known.txt --update-baseline)");

@@ -3,8 +3,10 @@
 #include <fmt/format.h>
 
 #include <chrono>
+#include <optional>
 #include <utility>
 
+#include "conformance/device/identity.h"
 #include "conformance/device/known_drivers.h"
 
 namespace gnomon {
@@ -16,30 +18,51 @@ OpenedDevice Start(const DriverLaunch& launch, std::vector<std::string> options,
   }
   const auto timeout =
       std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(seconds));
-  return {launch.name, std::move(options), std::make_unique<DriverClient>(launch, timeout)};
+  return {launch, timeout, std::move(options), std::make_unique<DriverClient>(launch, timeout)};
 }
 
-OpenedDevice StartNamed(const std::string& name, double seconds) {
-  return Start(LaunchFor(name, ProgramFolder()), {"--driver", name}, seconds);
+OpenedDevice StartNamed(const std::string& name, const DeviceChoice& choice) {
+  std::vector<std::string> options{"--driver", name};
+  if (!choice.dll_folder.empty()) options.insert(options.end(), {"--dll-dir", choice.dll_folder});
+  return Start(LaunchFor(name, ProgramFolder(), choice.dll_folder), options,
+               choice.timeout_seconds);
+}
+
+// Hardware, else OSMesa, else any other software device.
+OpenedDevice StartBest(const DeviceChoice& choice) {
+  std::optional<OpenedDevice> software;
+  for (const std::string name : {"vulkan", "gl", "gles", "osmesa"}) {
+    try {
+      OpenedDevice device = StartNamed(name, choice);
+      if (!device.client->info().software || name == "osmesa") return device;
+      if (!software) software = std::move(device);
+    } catch (const DeviceUnavailable&) {
+      continue;
+    }
+  }
+  if (software) return std::move(*software);
+  throw DeviceUnavailable("no driver starts here; `gnomon devices` gives the reasons");
+}
+
+OpenedDevice StartChosen(const DeviceChoice& choice) {
+  if (!choice.command.empty()) {
+    return Start({.name = "command", .command = {"/bin/sh", "-c", choice.command}},
+                 {"--driver-command", choice.command}, choice.timeout_seconds);
+  }
+  return choice.driver.empty() ? StartBest(choice) : StartNamed(choice.driver, choice);
 }
 
 }  // namespace
 
 OpenedDevice Open(const DeviceChoice& choice) {
-  if (!choice.command.empty()) {
-    return Start({.name = "command", .command = {"/bin/sh", "-c", choice.command}},
-                 {"--driver-command", choice.command}, choice.timeout_seconds);
+  Matches({}, choice.expected);  // A bad pattern is bad usage even where there is no device.
+  OpenedDevice device = StartChosen(choice);
+  const DeviceInfo& info = device.client->info();
+  if (!Matches(info, choice.expected)) {
+    throw DeviceUnavailable(fmt::format("\"{}\" was expected, and {} opened {}", choice.expected,
+                                        device.launch.name, Identity(info)));
   }
-  if (!choice.driver.empty()) return StartNamed(choice.driver, choice.timeout_seconds);
-  for (const std::string& name : KnownDeviceNames()) {
-    if (name == "reference") continue;
-    try {
-      return StartNamed(name, choice.timeout_seconds);
-    } catch (const DeviceUnavailable&) {
-      continue;
-    }
-  }
-  throw DeviceUnavailable("no driver starts here; `gnomon devices` gives the reasons");
+  return device;
 }
 
 }  // namespace gnomon

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <chrono>
 #include <memory>
 #include <string>
 #include <vector>
@@ -11,13 +12,16 @@ namespace gnomon {
 struct DeviceChoice {
   std::string driver{};   // NAME or NAME:DEVICE.
   std::string command{};  // For the shell, in place of a name.
+  std::string dll_folder{};
+  std::string expected{};  // A regular expression that the device must match.
   double timeout_seconds = 60;
 
-  bool NamesDevice() const { return !driver.empty() || !command.empty(); }
+  bool NamesDevice() const { return !driver.empty() || !command.empty() || !expected.empty(); }
 };
 
 struct OpenedDevice {
-  std::string name{};
+  DriverLaunch launch{};
+  std::chrono::milliseconds timeout{};
   std::vector<std::string> options{};  // That open it again.
   std::unique_ptr<DriverClient> client{};
 };

@@ -45,7 +45,7 @@ DriverReply DrawOn(const DeviceChoice& choice, const Frame& frame) {
   if (!choice.NamesDevice()) return {.captures = Rasterize(frame)};
   const OpenedDevice device = Open(choice);
   if (const auto reason = WhyUnsupported(frame, device.client->info().profile)) {
-    throw DeviceUnavailable(fmt::format("{} cannot draw this: it {}", device.name, *reason));
+    throw DeviceUnavailable(fmt::format("{} cannot draw this: it {}", device.launch.name, *reason));
   }
   return device.client->Run(frame);
 }

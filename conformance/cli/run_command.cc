@@ -14,6 +14,7 @@
 #include "conformance/report/report_files.h"
 #include "conformance/report/terminal.h"
 #include "conformance/run/baseline.h"
+#include "conformance/run/known_failures.h"
 #include "conformance/run/runner.h"
 #include "reference/base/files.h"
 #include "reference/base/folders.h"
@@ -83,18 +84,23 @@ ExitStatus RunCommand(const RunOptions& options) {
   const std::optional<Baseline> baseline = ReadBaseline(options);  // It may lie in that folder.
   OpenedDevice device = Open(options.device);
 
-  RunReport report{.driver = device.name,
+  RunReport report{.driver = device.launch.name,
                    .device = device.client->info(),
                    .program = options.program,
                    .repeat_options = RepeatOptions(options, device),
                    .injected = fault.rewrite ? fault.name + ": " + fault.description : ""};
+  const std::optional<Baseline> known =
+      fault.rewrite ? std::nullopt : KnownFailures(StoredBaselinesFolder(), report.device);
+  report.known_device = known.has_value();
   Diagnoser diagnoser;
   {
     const std::size_t cases = selection.stored.size() + selection.files.size();
     const int jobs = Jobs(options, report.device, cases);
     DriverPool pool;
     pool.Add(std::move(device.client));
-    for (int job = 1; job < jobs; ++job) pool.Add(Open(options.device).client);
+    for (int job = 1; job < jobs; ++job) {
+      pool.Add(std::make_unique<DriverClient>(device.launch, device.timeout));
+    }
     Progress progress(cases);
     const auto replay = [&](const Frame& frame) { return pool.Run(frame); };
     const auto on_evidence = [&](const CaseResult& result, Evidence evidence) {
@@ -103,6 +109,7 @@ ExitStatus RunCommand(const RunOptions& options) {
     };
     const auto on_result = [&](CaseResult result) {
       if (baseline) HoldToBaseline(*baseline, result);
+      if (known) result.known_cause = known->CauseOf(result.name, result.verdict);
       progress.Advance(CaseText(result));
       report.cases.push_back(std::move(result));
     };

@@ -75,6 +75,7 @@ class ChildProcess {
 
   // After kEnded, a phrase such as "exited with status 3".
   std::string Ending() const;
+  bool Succeeded() const { return status_ == 0; }
 
   // What the program wrote to standard error since the last call. A flood loses its middle.
   std::string TakeLog();

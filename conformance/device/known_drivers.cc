@@ -5,32 +5,61 @@
 
 #include <algorithm>
 
+#include "conformance/device/windows_launch.h"
 #include "reference/base/input_error.h"
 
 namespace gnomon {
-namespace {
 
-std::string_view DriverOf(std::string_view name) { return name.substr(0, name.find(':')); }
-
-}  // namespace
+const std::vector<KnownDriver>& KnownDrivers() {
+  static const std::vector<KnownDriver> drivers{
+      {.name = "vulkan", .devices = {"lavapipe", "swiftshader"}, .numbered = true},
+      {.name = "gl", .devices = {"llvmpipe", "zink"}, .numbered = true},
+      {.name = "gles", .devices = {"llvmpipe"}, .numbered = true},
+      {.name = "osmesa", .devices = {"llvmpipe", "softpipe"}},
+      {.name = "d3d8", .numbered = true, .windows = true},
+      {.name = "d3d9", .numbered = true, .windows = true},
+      {.name = "d3d11", .devices = {"warp"}, .numbered = true, .windows = true},
+      {.name = "wgl", .windows = true},
+      {.name = "reference"},
+  };
+  return drivers;
+}
 
 std::vector<std::string> KnownDeviceNames() {
-  return {"osmesa", "osmesa:llvmpipe", "osmesa:softpipe", "reference"};
+  std::vector<std::string> names;
+  for (const KnownDriver& driver : KnownDrivers()) {
+    names.emplace_back(driver.name);
+    for (const std::string_view device : driver.devices)
+      names.push_back(fmt::format("{}:{}", driver.name, device));
+  }
+  return names;
 }
 
 // Only the driver can tell which devices it has, so any is passed on.
-DriverLaunch LaunchFor(std::string_view name, const std::filesystem::path& programs) {
-  const std::vector<std::string> known = KnownDeviceNames();
-  const std::string_view driver = DriverOf(name);
-  if (std::ranges::find(known, driver, DriverOf) == known.end() || name.ends_with(':')) {
-    throw InputError(
-        fmt::format("unknown driver \"{}\"; the names are {}", name, fmt::join(known, ", ")));
+DriverLaunch LaunchFor(std::string_view name, const std::filesystem::path& programs,
+                       const std::filesystem::path& dll_folder) {
+  const auto driver =
+      std::ranges::find(KnownDrivers(), name.substr(0, name.find(':')), &KnownDriver::name);
+  if (driver == KnownDrivers().end() || name.ends_with(':')) {
+    throw InputError(fmt::format("unknown driver \"{}\"; the names are {}", name,
+                                 fmt::join(KnownDeviceNames(), ", ")));
   }
-  const std::filesystem::path program = programs / fmt::format("gnomon-driver-{}", driver);
-  DriverLaunch launch{.name = std::string(name), .command = {program.string()}};
-  if (driver != name) {
+  DriverLaunch launch{.name = std::string(name)};
+  if (driver->windows) {
+    launch.command = WindowsCommand(driver->name, programs, dll_folder);
+  } else if (!dll_folder.empty()) {
+    throw InputError(
+        fmt::format("--dll-dir is for Windows drivers; {} follows LD_LIBRARY_PATH", driver->name));
+  } else {
+    launch.command = {programs / fmt::format("gnomon-driver-{}", driver->name)};
+    if (!std::filesystem::exists(launch.command.front())) {
+      throw DeviceUnavailable(launch.command.front() +
+                              " was not built; `./dev build` builds every driver");
+    }
+  }
+  if (driver->name != name) {
     launch.command.emplace_back("--device");
-    launch.command.emplace_back(name.substr(driver.size() + 1));
+    launch.command.emplace_back(name.substr(driver->name.size() + 1));
   }
   return launch;
 }

@@ -1,7 +1,9 @@
 #include "conformance/report/page.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include "conformance/device/identity.h"
 #include "conformance/report/html_template.h"
 #include "conformance/report/page_template.h"
 #include "conformance/report/pictures.h"
@@ -93,8 +95,12 @@ TemplateData Row(const CaseResult& result) {
 }
 
 std::string ProfileLine(const DeviceProfile& profile) {
-  return fmt::format("{}, {} sub-pixel bits, {}", profile.api ? NameOf(*profile.api) : "any API",
-                     profile.subpixel_bits, NameOf(profile.depth_format));
+  std::vector<std::string_view> capabilities;
+  capabilities.reserve(profile.capabilities.size());
+  for (const Capability each : profile.capabilities) capabilities.push_back(NameOf(each));
+  return fmt::format("{}, {} sub-pixel bits, {}; has {}",
+                     profile.api ? NameOf(*profile.api) : "any API", profile.subpixel_bits,
+                     NameOf(profile.depth_format), fmt::join(capabilities, ", "));
 }
 
 }  // namespace
@@ -109,7 +115,10 @@ std::string Page(const RunReport& report) {
                               {"profile", ProfileLine(report.device.profile)},
                               {"seconds", fmt::format("{:.1f}", report.seconds)},
                               {"version", GNOMON_VERSION}}};
-  page.sections = {{"injected", IfAny(report.injected)}, {"diagnosed", {}}, {"notes", {}}};
+  page.sections = {{"circumstances", IfAny(Circumstances(report.device))},
+                   {"injected", IfAny(report.injected)},
+                   {"diagnosed", {}},
+                   {"notes", {}}};
   if (!report.diagnosis.empty()) {
     page.sections["diagnosed"] = {{.sections = {{"diagnosis", Each(report.diagnosis)}}}};
   }

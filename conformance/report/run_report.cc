@@ -5,6 +5,7 @@
 
 #include <algorithm>
 
+#include "conformance/device/identity.h"
 #include "conformance/report/text.h"
 
 namespace gnomon {
@@ -33,12 +34,23 @@ std::string Summary(const RunReport& report) {
     summary +=
         fmt::format("; {} changed from the baseline", std::ranges::count_if(report.cases, changed));
   }
+  const auto failed = [](const CaseResult& each) { return IsDeviceFailure(each.verdict); };
+  const auto known = [&](const CaseResult& each) {
+    return failed(each) && !each.known_cause.empty();
+  };
+  if (report.known_device && std::ranges::any_of(report.cases, failed)) {
+    summary += fmt::format("; {} of {} failures are known on this device",
+                           std::ranges::count_if(report.cases, known),
+                           std::ranges::count_if(report.cases, failed));
+  }
   return summary;
 }
 
 std::string DeviceLine(const RunReport& report) {
+  const std::string circumstances = Circumstances(report.device);
   return fmt::format(
-      "{}: {}, {}{}{}", report.driver, report.device.renderer, report.device.driver_version,
+      "{}: {}, {}{}{}{}", report.driver, report.device.renderer, report.device.driver_version,
+      circumstances.empty() ? "" : "; " + circumstances,
       report.injected.empty() ? "" : ", behind the injected fault ", report.injected);
 }
 
@@ -59,6 +71,7 @@ std::vector<std::string> Explanation(const CaseResult& result) {
   lines.reserve(result.mismatches.size());
   for (const Mismatch& mismatch : result.mismatches) lines.push_back(Describe(mismatch));
   if (lines.empty() && !result.detail.empty()) lines.push_back(result.detail);
+  if (!result.known_cause.empty()) lines.push_back("Known on this device: " + result.known_cause);
   return lines;
 }
 

@@ -12,6 +12,7 @@ namespace gnomon {
 struct RunReport {
   std::string driver{};  // Such as "osmesa:softpipe".
   DeviceInfo device{};
+  bool known_device = false;                  // One of our own baselines is of this device.
   std::string program{};                      // gnomon, as the user called it.
   std::vector<std::string> repeat_options{};  // What `gnomon run CASE` needs to repeat a case.
   std::vector<CaseResult> cases{};

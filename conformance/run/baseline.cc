@@ -64,11 +64,17 @@ std::string EntryFor(const CaseResult& result) {
 
 Baseline::Baseline(const std::filesystem::path& path, std::string text) : text_(std::move(text)) {
   const std::vector<std::string_view> lines = SplitLines(text_);
+  bool after_entry = false;
   for (std::size_t i = 0; i < lines.size(); ++i) {
     std::string_view name = Trim(lines[i]);
     // In a file whose lines end with CR alone, a comment would swallow the entries after it.
     const bool is_comment = name.starts_with('#') && name.find('\r') == std::string_view::npos;
-    if (name.empty() || is_comment) continue;
+    if (name.empty() || (is_comment && after_entry)) comments_.emplace_back();
+    after_entry = !name.empty() && !is_comment;
+    if (is_comment) {
+      comments_.back().append(comments_.back().empty() ? "" : " ").append(Trim(name.substr(1)));
+    }
+    if (!after_entry) continue;
     const auto error = [&](const std::string& cause) {
       return InputError(fmt::format("{}:{}: {}", path.string(), i + 1, cause));
     };
@@ -83,7 +89,8 @@ Baseline::Baseline(const std::filesystem::path& path, std::string text) : text_(
       throw error(fmt::format("unknown status \"{:.40}\"; expected one of {}", status,
                               fmt::join(kWritten, ", ")));
     }
-    const auto [entry, added] = entries_.emplace(name, Entry{i, std::string(status)});
+    const auto [entry, added] =
+        entries_.emplace(name, Entry{i, std::string(status), comments_.size() - 1});
     if (!added) throw error(fmt::format("{} is already on line {}", name, entry->second.line + 1));
   }
 }
@@ -96,6 +103,14 @@ Expectation Baseline::Compare(const std::string& name, Verdict verdict) const {
     return {status, StandsFor(status, Verdict::kPass) || StandsFor(status, Verdict::kWarn)};
   }
   return {status, StandsFor(status, verdict)};
+}
+
+std::string Baseline::CauseOf(const std::string& name, Verdict verdict) const {
+  const auto entry = entries_.find(name);
+  const bool is_wrong = IsDeviceFailure(verdict) || verdict == Verdict::kWarn;
+  if (!is_wrong || entry == entries_.end() || !StandsFor(entry->second.status, verdict)) return "";
+  const std::string& comment = comments_[entry->second.comment];
+  return comment.empty() ? entry->second.status : comment;
 }
 
 std::string Baseline::Updated(std::span<const CaseResult> results) const {

@@ -18,6 +18,10 @@ class Baseline {
 
   Expectation Compare(const std::string& name, Verdict verdict) const;
 
+  // If a failure or a warning is listed with this verdict, the comment above its group of entries,
+  // or the status if there is none. Otherwise empty.
+  std::string CauseOf(const std::string& name, Verdict verdict) const;
+
   // The file's text with these results recorded. Comments, the entries of other cases and of those
   // with an error of the suite, and entries that still hold stay as they were written.
   std::string Updated(std::span<const CaseResult> results) const;
@@ -26,9 +30,11 @@ class Baseline {
   struct Entry {
     std::size_t line = 0;  // From 0.
     std::string status{};
+    std::size_t comment = 0;  // In `comments_`.
   };
 
   std::string text_;
+  std::vector<std::string> comments_{""};
   std::map<std::string, Entry> entries_;
 };
 

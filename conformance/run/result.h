@@ -54,8 +54,9 @@ struct CaseResult {
   std::string name{};
   std::string purpose{};
   Verdict verdict = Verdict::kPass;
-  std::string detail{};  // One line; empty for a pass.
-  std::string remark{};  // See Case::remark.
+  std::string detail{};       // One line; empty for a pass.
+  std::string remark{};       // See Case::remark.
+  std::string known_cause{};  // From our own baseline of the device, if that lists this verdict.
   std::vector<std::string> diagnosis{};
   std::vector<Mismatch> mismatches{};
   std::optional<double> free_pixel_share{};  // None if no pixel was judged.
