@@ -1,0 +1,61 @@
+#include "drivers/vulkan/functions.h"
+
+#include <dlfcn.h>
+
+#include <stdexcept>
+#include <string>
+
+namespace gnomon::vulkan {
+namespace {
+
+std::string NameOf(VkResult result) {
+  switch (result) {
+    case VK_ERROR_OUT_OF_HOST_MEMORY: return "VK_ERROR_OUT_OF_HOST_MEMORY";
+    case VK_ERROR_OUT_OF_DEVICE_MEMORY: return "VK_ERROR_OUT_OF_DEVICE_MEMORY";
+    case VK_ERROR_INITIALIZATION_FAILED: return "VK_ERROR_INITIALIZATION_FAILED";
+    case VK_ERROR_DEVICE_LOST: return "VK_ERROR_DEVICE_LOST";
+    case VK_ERROR_MEMORY_MAP_FAILED: return "VK_ERROR_MEMORY_MAP_FAILED";
+    case VK_ERROR_LAYER_NOT_PRESENT: return "VK_ERROR_LAYER_NOT_PRESENT";
+    case VK_ERROR_EXTENSION_NOT_PRESENT: return "VK_ERROR_EXTENSION_NOT_PRESENT";
+    case VK_ERROR_FEATURE_NOT_PRESENT: return "VK_ERROR_FEATURE_NOT_PRESENT";
+    case VK_ERROR_INCOMPATIBLE_DRIVER:
+      return "VK_ERROR_INCOMPATIBLE_DRIVER: the loader found no driver that it can use";
+    case VK_ERROR_TOO_MANY_OBJECTS: return "VK_ERROR_TOO_MANY_OBJECTS";
+    default: return "VkResult " + std::to_string(result);
+  }
+}
+
+}  // namespace
+
+void ThrowFailure(const char* function, VkResult result) {
+  throw std::runtime_error(std::string(function) + " gave " + NameOf(result));
+}
+
+void ThrowMissing(const char* function) {
+  throw std::runtime_error(std::string("Vulkan lacks ") + function);
+}
+
+#define GNOMON_VULKAN_FIND(function) \
+  (function).pointer = reinterpret_cast<PFN_vk##function>(find(owner, (function).name));
+
+GlobalFunctions::GlobalFunctions(PFN_vkGetInstanceProcAddr find) {
+  VkInstance owner = VK_NULL_HANDLE;
+  GNOMON_VULKAN_GLOBAL_FUNCTIONS(GNOMON_VULKAN_FIND)
+}
+
+InstanceFunctions::InstanceFunctions(PFN_vkGetInstanceProcAddr find, VkInstance owner) {
+  GNOMON_VULKAN_INSTANCE_FUNCTIONS(GNOMON_VULKAN_FIND);
+}
+
+DeviceFunctions::DeviceFunctions(PFN_vkGetDeviceProcAddr find, VkDevice owner) {
+  GNOMON_VULKAN_DEVICE_FUNCTIONS(GNOMON_VULKAN_FIND);
+}
+
+PFN_vkGetInstanceProcAddr OpenLoader() {
+  void* library = dlopen("libvulkan.so.1", RTLD_NOW | RTLD_LOCAL);
+  void* entry = library == nullptr ? nullptr : dlsym(library, "vkGetInstanceProcAddr");
+  if (entry == nullptr) throw std::runtime_error(std::string("no Vulkan loader: ") + dlerror());
+  return reinterpret_cast<PFN_vkGetInstanceProcAddr>(entry);
+}
+
+}  // namespace gnomon::vulkan

@@ -1,0 +1,115 @@
+#include "drivers/vulkan/instance.h"
+
+#include <algorithm>
+#include <cstdio>
+#include <cstdlib>
+#include <stdexcept>
+#include <utility>
+
+namespace gnomon::vulkan {
+namespace {
+
+constexpr const char* kValidationLayer = "VK_LAYER_KHRONOS_validation";
+constexpr const char* kProperties2 = VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME;
+
+bool HasProperties2(const GlobalFunctions& vk) {
+  return Lists(Enumerate<VkExtensionProperties>(vk.EnumerateInstanceExtensionProperties, nullptr),
+               kProperties2);
+}
+
+void RequireValidationLayer(const GlobalFunctions& vk) {
+  const auto layers = Enumerate<VkLayerProperties>(vk.EnumerateInstanceLayerProperties);
+  if (std::ranges::none_of(layers, [](const VkLayerProperties& layer) {
+        return std::string_view(layer.layerName) == kValidationLayer;
+      })) {
+    throw std::runtime_error(std::string("validation needs ") + kValidationLayer +
+                             ", which is not installed");
+  }
+  // The layer may fall silent after ten errors of a kind, and later frames would pass.
+  setenv("VK_LAYER_DUPLICATE_MESSAGE_LIMIT", "0", /*replace=*/0);
+}
+
+VkInstance NewInstance(const GlobalFunctions& vk, bool properties2, bool validate) {
+  const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
+                                      .pApplicationName = "gnomon",
+                                      .apiVersion = VK_API_VERSION_1_0};
+  const auto synchronisation = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
+  const VkValidationFeaturesEXT checks{.sType = VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT,
+                                       .enabledValidationFeatureCount = 1,
+                                       .pEnabledValidationFeatures = &synchronisation};
+  VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
+                            .pApplicationInfo = &application};
+  std::vector<const char*> extensions;
+  if (properties2) extensions.push_back(kProperties2);
+  if (validate) {
+    RequireValidationLayer(vk);
+    extensions.push_back(VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
+    extensions.push_back(VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME);
+    info.pNext = &checks;
+    info.enabledLayerCount = 1;
+    info.ppEnabledLayerNames = &kValidationLayer;
+  }
+  info.enabledExtensionCount = static_cast<std::uint32_t>(extensions.size());
+  info.ppEnabledExtensionNames = extensions.data();
+  VkInstance instance = VK_NULL_HANDLE;
+  vk.CreateInstance(&info, nullptr, &instance);
+  return instance;
+}
+
+}  // namespace
+
+Instance::Instance(PFN_vkGetInstanceProcAddr entry, bool validate)
+    : has_properties2_(HasProperties2(GlobalFunctions(entry))),
+      handle_(NewInstance(GlobalFunctions(entry), has_properties2_, validate)),
+      vk_(entry, handle_) {
+  if (!validate) return;
+  const VkDebugUtilsMessengerCreateInfoEXT info{
+      .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
+      .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,
+      .messageType = VK_DEBUG_UTILS_MESSAGE_TYPE_VALIDATION_BIT_EXT,
+      .pfnUserCallback = OnError,
+      .pUserData = this};
+  try {
+    vk_.CreateDebugUtilsMessengerEXT(handle_, &info, nullptr, &messenger_);
+  } catch (...) {
+    vk_.DestroyInstance(handle_, nullptr);
+    throw;
+  }
+}
+
+Instance::~Instance() {
+  if (messenger_ != VK_NULL_HANDLE) vk_.DestroyDebugUtilsMessengerEXT(handle_, messenger_, nullptr);
+  vk_.DestroyInstance(handle_, nullptr);
+}
+
+std::vector<VkPhysicalDevice> Instance::PhysicalDevices() const {
+  return Enumerate<VkPhysicalDevice>(vk_.EnumeratePhysicalDevices, handle_);
+}
+
+VkPhysicalDeviceProperties Instance::PropertiesOf(VkPhysicalDevice device) const {
+  VkPhysicalDeviceProperties properties{};
+  vk_.GetPhysicalDeviceProperties(device, &properties);
+  return properties;
+}
+
+void Instance::CheckValidation() {
+  const std::scoped_lock lock(mutex_);
+  if (!first_error_.empty()) throw std::runtime_error(std::exchange(first_error_, {}));
+}
+
+VkBool32 Instance::OnError(VkDebugUtilsMessageSeverityFlagBitsEXT /*severity*/,
+                           VkDebugUtilsMessageTypeFlagsEXT /*types*/,
+                           const VkDebugUtilsMessengerCallbackDataEXT* data, void* instance) {
+  auto& self = *static_cast<Instance*>(instance);
+  const std::scoped_lock lock(self.mutex_);
+  std::fprintf(stderr, "%s\n", data->pMessage);
+  if (self.first_error_.empty()) self.first_error_ = data->pMessage;
+  return VK_FALSE;
+}
+
+bool Lists(const std::vector<VkExtensionProperties>& extensions, std::string_view name) {
+  return std::ranges::any_of(
+      extensions, [&](const VkExtensionProperties& each) { return each.extensionName == name; });
+}
+
+}  // namespace gnomon::vulkan
