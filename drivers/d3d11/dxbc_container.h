@@ -1,0 +1,35 @@
+// The file that Direct3D takes as a shader: its code, and the signatures that link it to others.
+#pragma once
+
+#include <cstdint>
+#include <span>
+#include <vector>
+
+namespace gnomon::dxbc {
+
+using Words = std::vector<std::uint32_t>;
+
+inline void Append(Words& words, std::span<const std::uint32_t> more) {
+  for (const std::uint32_t word : more) words.push_back(word);
+}
+
+struct Semantic {
+  const char* name = "";
+  std::uint32_t index = 0;
+  std::uint32_t system_value = 0;  // A D3D_NAME.
+};
+
+inline constexpr Semantic kClipPosition{.name = "SV_POSITION", .system_value = 1};
+inline constexpr Semantic kRenderTarget{.name = "SV_TARGET"};
+
+// Element i of a signature is the floats in register i. Bit c of a mask stands for component c.
+struct SignatureElement {
+  Semantic semantic{};
+  std::uint32_t mask = 0;
+  std::uint32_t use_mask = 0;  // What is read of an input, or is not written of an output.
+};
+
+Words Container(std::span<const SignatureElement> inputs, std::span<const SignatureElement> outputs,
+                const Words& code);
+
+}  // namespace gnomon::dxbc

@@ -1,0 +1,55 @@
+#pragma once
+
+#include <d3d11.h>
+#include <d3d11sdklayers.h>
+#include <wrl/client.h>
+
+#include <cstddef>
+#include <span>
+#include <string_view>
+
+namespace gnomon::d3d11 {
+
+using Microsoft::WRL::ComPtr;
+
+// A Direct3D device with its immediate context.
+class Gpu {
+ public:
+  explicit Gpu(ComPtr<ID3D11Device> device);
+  Gpu(const Gpu&) = delete;
+  Gpu& operator=(const Gpu&) = delete;
+  ~Gpu();
+
+  ID3D11Device& device() const { return *device_.Get(); }
+  ID3D11DeviceContext& context() const { return *context_.Get(); }
+
+  // Throws if the call failed, with the reason if the debug layer or a removal gives one.
+  void Check(HRESULT result, std::string_view call) const;
+
+  // Most calls return nothing. This throws if the debug layer has found an error in one, or if the
+  // device has been removed.
+  void CheckErrors() const;
+
+  // Returns when all work so far is done.
+  void Finish() const;
+
+  // One without contents is dynamic, and one with contents immutable.
+  ComPtr<ID3D11Buffer> NewBuffer(D3D11_BIND_FLAG binding, std::size_t size,
+                                 const void* contents = nullptr) const;
+  void Write(ID3D11Buffer& buffer, D3D11_MAP mode, std::size_t offset,
+             std::span<const std::byte> bytes) const;
+
+  // One that cannot be bound is a staging texture, for reading.
+  ComPtr<ID3D11Texture2D> NewTexture(UINT bindings, int width, int height,
+                                     DXGI_FORMAT format) const;
+
+ private:
+  void CheckMessages() const;
+
+  ComPtr<ID3D11Device> device_;
+  ComPtr<ID3D11DeviceContext> context_;
+  ComPtr<ID3D11InfoQueue> messages_;  // Null without the debug layer.
+  ComPtr<ID3D11Query> finished_;
+};
+
+}  // namespace gnomon::d3d11

@@ -1,0 +1,67 @@
+#include "drivers/d3d11/textures.h"
+
+#include "drivers/common/changes.h"
+
+namespace gnomon::d3d11 {
+namespace {
+
+ComPtr<ID3D11SamplerState> NewSampler(const Gpu& gpu, const Sampler& sampler) {
+  D3D11_SAMPLER_DESC description{};
+  description.Filter = sampler.filter == Filter::kBilinear ? D3D11_FILTER_MIN_MAG_LINEAR_MIP_POINT
+                                                           : D3D11_FILTER_MIN_MAG_MIP_POINT;
+  description.AddressU = description.AddressV = description.AddressW =
+      sampler.wrap == Wrap::kRepeat ? D3D11_TEXTURE_ADDRESS_WRAP : D3D11_TEXTURE_ADDRESS_CLAMP;
+  description.MaxAnisotropy = 1;
+  description.ComparisonFunc = D3D11_COMPARISON_NEVER;
+  description.MaxLOD = D3D11_FLOAT32_MAX;
+  ComPtr<ID3D11SamplerState> object;
+  gpu.Check(gpu.device().CreateSamplerState(&description, &object), "CreateSamplerState");
+  return object;
+}
+
+}  // namespace
+
+Textures::Textures(const Gpu& gpu, const Frame& frame) : gpu_(gpu) {
+  for (const Texture& image : frame.textures) {
+    auto& [texture, view] = objects_.emplace_back();
+    texture = gpu_.NewTexture(D3D11_BIND_SHADER_RESOURCE, image.width, image.height,
+                              DXGI_FORMAT_R8G8B8A8_UNORM);
+    gpu_.Check(gpu_.device().CreateShaderResourceView(texture.Get(), nullptr, &view),
+               "CreateShaderResourceView");
+  }
+}
+
+void Textures::Upload(const Playback& playback) const {
+  for (int i = 0; std::cmp_less(i, objects_.size()); ++i) Write(i, 0, 0, playback.texture(i));
+}
+
+void Textures::Update(const UpdateTexture& update) const {
+  Write(update.texture, update.x, update.y, update.texels);
+}
+
+void Textures::Use(const State& state) {
+  for (int i = 0; i < TextureCount(state.shader); ++i) {
+    const Sampler& sampler = state.samplers[i];
+    Unit& unit = units_[i];
+    if (Changes(unit.view, objects_[sampler.texture].view.Get())) {
+      gpu_.context().PSSetShaderResources(i, 1, &unit.view);
+    }
+    if (auto* object = unit.samplers.Switch({sampler.filter, sampler.wrap},
+                                            [&] { return NewSampler(gpu_, sampler); })) {
+      gpu_.context().PSSetSamplers(i, 1, &object);
+    }
+  }
+}
+
+void Textures::Write(int texture, UINT x, UINT y, const Image<Rgba8>& texels) const {
+  const D3D11_BOX box{.left = x,
+                      .top = y,
+                      .front = 0,
+                      .right = x + texels.width,
+                      .bottom = y + texels.height,
+                      .back = 1};
+  gpu_.context().UpdateSubresource(objects_[texture].texture.Get(), 0, &box, texels.pixels.data(),
+                                   texels.width * sizeof(Rgba8), 0);
+}
+
+}  // namespace gnomon::d3d11
