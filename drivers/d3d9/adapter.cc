@@ -1,0 +1,127 @@
+#include "drivers/d3d9/adapter.h"
+
+#include <algorithm>
+#include <charconv>
+
+#include "drivers/d3d9/version.h"
+#include "drivers/d3d9/wined3d.h"
+#include "reference/base/input_error.h"
+
+namespace gnomon::d3d9 {
+namespace {
+
+UINT NumberOf(const std::string& name, UINT count) {
+  if (count == 0) throw std::runtime_error("Direct3D finds no adapter; is there a display?");
+  if (name.empty()) return D3DADAPTER_DEFAULT;
+  UINT number = 0;
+  const char* end = name.data() + name.size();
+  const auto [stop, error] = std::from_chars(name.data(), end, number);
+  if (error != std::errc{} || stop != end || number >= count) {
+    throw InputError("there is no adapter " + name + "; " +
+                     (count == 1 ? "the only one is 0"
+                                 : "they are numbered from 0 to " + std::to_string(count - 1)));
+  }
+  return number;
+}
+
+void Require(bool has, const char* what) {
+  if (!has) throw std::runtime_error(std::string("the adapter lacks ") + what);
+}
+
+// What any frame may use without naming a capability. A device ignores a state that it lacks.
+void RequireCaps(const Caps& caps) {
+  constexpr DWORD kAllEight = 0xff;
+  Require(HasAll(caps.StencilCaps, kAllEight), "a stencil operation (StencilCaps)");
+  Require(HasAll(caps.ZCmpCaps & caps.AlphaCmpCaps, kAllEight),
+          "a comparison (ZCmpCaps, AlphaCmpCaps)");
+  Require(HasAll(caps.PrimitiveMiscCaps, D3DPMISCCAPS_COLORWRITEENABLE),
+          "colour write masks (D3DPMISCCAPS_COLORWRITEENABLE)");
+  Require(caps.MaxSimultaneousTextures >= 2, "a second texture (MaxSimultaneousTextures)");
+}
+
+std::string DriverVersionOf(const AdapterIdentifier& identifier) {
+  std::string text = identifier.Driver;
+  for (const int shift : {48, 32, 16, 0}) {
+    text += shift == 48 ? ' ' : '.';
+    text += std::to_string(identifier.DriverVersion.QuadPart >> shift & 0xffff);
+  }
+  return text;
+}
+
+bool IsSoftware(std::string_view renderer) {
+  return std::ranges::any_of(
+      Names("llvmpipe", "softpipe", "SwiftShader", "Microsoft Basic"),
+      [&](std::string_view name) { return renderer.find(name) != std::string_view::npos; });
+}
+
+}  // namespace
+
+Adapter::Adapter(const std::string& name)
+    : library_(windows::LoadGraphicsLibrary(kLibraryName)), direct3d_(NewDirect3d(library_)) {
+  if (!direct3d_) throw std::runtime_error("Direct3D does not start; is there a display?");
+  number_ = NumberOf(name, direct3d_->GetAdapterCount());
+  Check(direct3d_->GetDeviceCaps(number_, D3DDEVTYPE_HAL, &caps_), "GetDeviceCaps");
+  RequireFormats();
+  RequireCaps(caps_);
+}
+
+DeviceInfo Adapter::Describe() const {
+  const AdapterIdentifier identifier = IdentifierOf(*direct3d_.Get(), number_);
+  std::string renderer = identifier.Description;
+  // It is in the system's code page, and the protocol takes UTF-8.
+  std::ranges::replace_if(renderer, [](unsigned char c) { return c > 127; }, '?');
+  if (const std::string real = Wined3dRenderer(); !real.empty()) {
+    renderer = "wined3d on " + real + ", posing as " + renderer;
+  }
+  DeviceProfile profile{.api = Api::kDirect3d9,
+                        .depth_format = DepthFormat::kD24S8,
+                        .max_image_size = static_cast<int>(std::min<DWORD>(
+                            {caps_.MaxTextureWidth, caps_.MaxTextureHeight, kMaxImageSize})),
+                        .capabilities = NewerCapabilities(caps_)};
+  profile.capabilities.insert(Capability::kD24S8);
+  if (caps_.MaxVertexIndex > 0xffff) profile.capabilities.insert(Capability::kIndex32);
+  return {.renderer = renderer,
+          .driver_version = DriverVersionOf(identifier),
+          .library = windows::PathOf(library_),
+          .software = IsSoftware(renderer),
+          .wine = windows::WineVersion(),
+          .profile = profile};
+}
+
+D3DDISPLAYMODE Adapter::DisplayMode() const {
+  D3DDISPLAYMODE mode{};
+  Check(direct3d_->GetAdapterDisplayMode(number_, &mode), "GetAdapterDisplayMode");
+  return mode;
+}
+
+// Without FPU_PRESERVE, Direct3D would lower the x87's precision for the whole thread.
+ComPtr<IDevice> Adapter::NewDevice(D3DPRESENT_PARAMETERS parameters) const {
+  const DWORD vertices = ShadesVerticesInSoftware() ? D3DCREATE_SOFTWARE_VERTEXPROCESSING
+                                                    : D3DCREATE_HARDWARE_VERTEXPROCESSING;
+  ComPtr<IDevice> device;
+  Check(direct3d_->CreateDevice(number_, D3DDEVTYPE_HAL, parameters.hDeviceWindow,
+                                vertices | D3DCREATE_FPU_PRESERVE, &parameters,
+                                device.GetAddressOf()),
+        parameters.Windowed != FALSE ? "CreateDevice" : "CreateDevice in full screen");
+  return device;
+}
+
+bool Adapter::ShadesVerticesInSoftware() const {
+  return !HasAll(caps_.DevCaps, D3DDEVCAPS_HWTRANSFORMANDLIGHT) ||
+         caps_.VertexShaderVersion < D3DVS_VERSION(1, 1);
+}
+
+void Adapter::RequireFormats() const {
+  const D3DFORMAT display = DisplayMode().Format;
+  const auto has = [&](DWORD usage, D3DFORMAT format) {
+    return SUCCEEDED(direct3d_->CheckDeviceFormat(number_, D3DDEVTYPE_HAL, display, usage,
+                                                  D3DRTYPE_SURFACE, format));
+  };
+  Require(has(D3DUSAGE_RENDERTARGET, kColorFormat), "A8R8G8B8 render targets");
+  Require(has(D3DUSAGE_DEPTHSTENCIL, kDepthFormat) &&
+              SUCCEEDED(direct3d_->CheckDepthStencilMatch(number_, D3DDEVTYPE_HAL, display,
+                                                          kColorFormat, kDepthFormat)),
+          "a D24S8 stencil buffer");
+}
+
+}  // namespace gnomon::d3d9

@@ -1,0 +1,43 @@
+#pragma once
+
+#include <map>
+#include <optional>
+#include <tuple>
+
+#include "drivers/d3d9/api.h"
+#include "reference/frame/frame.h"
+
+namespace gnomon::d3d9 {
+
+// The render states of a device that is new or just reset. Like an engine, it sends only those that
+// have changed: sending everything again would hide a device that keeps stale state.
+class FixedState {
+ public:
+  FixedState(IDevice& device, const Target& target) : device_(device), target_(target) {}
+
+  void Apply(const State& state);
+
+  // Clears the bound surfaces, and leaves the state as it was. Direct3D's clear has no stencil
+  // mask, so this one ignores it.
+  void Execute(const Clear& clear);
+
+  // For when a change of render target has overwritten the viewport and the scissor rectangle.
+  void ForgetRectangles();
+
+ private:
+  void Set(D3DRENDERSTATETYPE name, DWORD value);
+  void ApplyStencil(const State& state);
+  void ApplyColor(const State& state);
+  void ApplyViewport(const State& state);
+  void ApplyNewerStates(const State& state);
+  void CallClear(const Clear& clear);
+
+  IDevice& device_;
+  Target target_;
+  State applied_;
+  std::map<D3DRENDERSTATETYPE, std::optional<DWORD>> sent_;
+  std::optional<std::tuple<Rect, float, float>> viewport_;
+  std::optional<Rect> scissor_;
+};
+
+}  // namespace gnomon::d3d9

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <array>
+#include <memory>
+#include <optional>
+
+#include "drivers/d3d9/buffers.h"
+#include "drivers/d3d9/version.h"
+
+namespace gnomon::d3d9 {
+
+// Draws triangles, with the shader, constants and streams that they need, where those are not set
+// already. It must not outlive a reset.
+class Geometry {
+ public:
+  Geometry(IDevice& device, const Adapter& adapter, const Target& target, Buffers& buffers);
+
+  void Submit(const Draw& draw, const Playback& playback);
+
+  // Draws kCoveringTriangle, whatever buffers the state names.
+  void Cover(const State& state);
+
+ private:
+  void Prepare(const State& state, const Stream& stream);
+
+  IDevice& device_;
+  const Caps& caps_;
+  Target target_;
+  Buffers& buffers_;
+  std::unique_ptr<VertexStage> stage_;
+  std::array<Stream, kMaxStreams> streams_{};
+  std::optional<Float4x4> matrix_;
+  std::optional<Float4> shift_;
+  std::optional<Float4> light_;
+};
+
+}  // namespace gnomon::d3d9

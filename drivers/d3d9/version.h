@@ -1,0 +1,76 @@
+// The calls that differ between Direct3D 8 and 9. version8.cc and version9.cc each define them all,
+// and they throw if the device fails.
+#pragma once
+
+#include <memory>
+#include <set>
+#include <span>
+#include <vector>
+
+#include "drivers/d3d9/api.h"
+#include "drivers/d3d9/vertex_elements.h"
+#include "reference/frame/capabilities.h"
+
+namespace gnomon::d3d9 {
+
+// Null if the library cannot start.
+ComPtr<IDirect3d> NewDirect3d(HMODULE library);
+
+AdapterIdentifier IdentifierOf(IDirect3d& direct3d, UINT adapter);
+
+// Those that Direct3D 8 has no states for.
+std::set<Capability> NewerCapabilities(const Caps& caps);
+
+bool HasStreamOffsets(const Caps& caps);
+
+void PresentWithoutWaiting(D3DPRESENT_PARAMETERS& parameters);
+
+void WaitUntilIdle(IDevice& device, ISurface& target);
+
+ComPtr<ISurface> NewColorSurface(IDevice& device, UINT width, UINT height);
+ComPtr<ISurface> NewDepthSurface(IDevice& device, UINT width, UINT height);
+ComPtr<ISurface> CopyToSystemMemory(IDevice& device, ISurface& color, UINT width, UINT height);
+
+// Also makes the viewport and the scissor rectangle the whole surface.
+void SetSurfaces(IDevice& device, ISurface& color, ISurface* depth);
+
+ComPtr<ITexture> NewManagedTexture(IDevice& device, UINT width, UINT height);
+void SetFilter(IDevice& device, DWORD stage, D3DTEXTUREFILTERTYPE filter);
+void SetAddress(IDevice& device, DWORD stage, D3DTEXTUREADDRESS address);
+
+ComPtr<IVertexBuffer> NewVertexBuffer(IDevice& device, UINT bytes, DWORD usage, D3DPOOL pool);
+ComPtr<IIndexBuffer> NewIndexBuffer(IDevice& device, UINT bytes, DWORD usage, D3DFORMAT format,
+                                    D3DPOOL pool);
+
+struct Stream {
+  IVertexBuffer* buffer = nullptr;
+  UINT offset = 0;  // In bytes, as is the stride. It is 0 unless HasStreamOffsets.
+  UINT stride = 0;
+  friend bool operator==(const Stream&, const Stream&) = default;
+};
+
+void SetStream(IDevice& device, UINT number, const Stream& stream);
+
+struct IndexedTriangles {
+  IIndexBuffer* indices = nullptr;
+  UINT base_vertex = 0;
+  UINT least_index = 0;
+  UINT vertex_count = 0;  // From the least index to the greatest.
+  UINT first = 0;
+  UINT count = 0;
+};
+
+// Vertex shaders, declarations and indices. It sends only what has changed, and must not outlive a
+// reset, which Direct3D 8's shaders do not survive.
+class VertexStage {
+ public:
+  virtual ~VertexStage() = default;
+
+  virtual void Use(Shader shader, const std::vector<VertexElement>& elements) = 0;
+  virtual void SetConstants(UINT first_register, std::span<const float> values) = 0;
+  virtual void DrawIndexed(const IndexedTriangles& triangles) = 0;
+};
+
+std::unique_ptr<VertexStage> NewVertexStage(IDevice& device, bool in_software);
+
+}  // namespace gnomon::d3d9

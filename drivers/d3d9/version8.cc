@@ -1,0 +1,188 @@
+#include <algorithm>
+#include <map>
+#include <utility>
+
+#include "drivers/common/changes.h"
+#include "drivers/d3d9/version.h"
+#include "drivers/d3d9/vertex_shader.h"
+
+namespace gnomon::d3d9 {
+namespace {
+
+// It has no offsets: a stream's elements follow each other, with gaps of up to 15 words.
+std::vector<DWORD> DeclarationOf(const std::vector<VertexElement>& elements) {
+  constexpr int kLongestSkip = 15;
+  std::vector<DWORD> tokens;
+  int stream = -1;
+  int at = 0;
+  for (const VertexElement& element : elements) {
+    if (Changes(stream, element.stream)) {
+      tokens.push_back(D3DVSD_STREAM(stream));
+      at = 0;
+    }
+    for (; at < element.offset; at += kLongestSkip) {
+      tokens.push_back(D3DVSD_SKIP(std::min(kLongestSkip, element.offset - at)));
+    }
+    tokens.push_back(D3DVSD_REG(element.input.number, D3DVSDT_FLOAT1 + element.size - 1));
+    at = element.offset + element.size;
+  }
+  tokens.push_back(D3DVSD_END());
+  return tokens;
+}
+
+// A shader and its declaration are one object, and the base vertex is set with the indices.
+class VertexStage8 final : public VertexStage {
+ public:
+  VertexStage8(IDevice& device, bool in_software)
+      : device_(device), usage_(in_software ? D3DUSAGE_SOFTWAREPROCESSING : 0) {}
+  VertexStage8(const VertexStage8&) = delete;
+  VertexStage8& operator=(const VertexStage8&) = delete;
+
+  ~VertexStage8() override {
+    device_.SetVertexShader(D3DFVF_XYZ);
+    for (const auto& [key, handle] : shaders_) {
+      if (handle != 0) device_.DeleteVertexShader(handle);
+    }
+  }
+
+  void Use(Shader shader, const std::vector<VertexElement>& elements) override {
+    DWORD& handle = shaders_[{shader, elements}];
+    if (handle == 0) {
+      Check(device_.CreateVertexShader(DeclarationOf(elements).data(),
+                                       VertexShaderTokens(shader, /*declare_inputs=*/false).data(),
+                                       &handle, usage_),
+            "CreateVertexShader");
+    }
+    if (Changes(shader_, handle)) Check(device_.SetVertexShader(handle), "SetVertexShader");
+  }
+
+  void SetConstants(UINT first_register, std::span<const float> values) override {
+    Check(device_.SetVertexShaderConstant(first_register, values.data(), values.size() / 4),
+          "SetVertexShaderConstant");
+  }
+
+  void DrawIndexed(const IndexedTriangles& triangles) override {
+    if (Changes(indices_, std::pair(triangles.indices, triangles.base_vertex))) {
+      Check(device_.SetIndices(triangles.indices, triangles.base_vertex), "SetIndices");
+    }
+    Check(device_.DrawIndexedPrimitive(D3DPT_TRIANGLELIST, triangles.least_index,
+                                       triangles.vertex_count, triangles.first, triangles.count),
+          "DrawIndexedPrimitive");
+  }
+
+ private:
+  IDevice& device_;
+  DWORD usage_;
+  std::map<std::pair<Shader, std::vector<VertexElement>>, DWORD> shaders_;
+  DWORD shader_ = 0;
+  std::pair<IIndexBuffer*, UINT> indices_{};
+};
+
+}  // namespace
+
+ComPtr<IDirect3d> NewDirect3d(HMODULE library) {
+  const auto create = windows::ExportOf<decltype(&Direct3DCreate8)>(library, "Direct3DCreate8");
+  ComPtr<IDirect3d> direct3d;
+  direct3d.Attach(create(D3D_SDK_VERSION));
+  return direct3d;
+}
+
+AdapterIdentifier IdentifierOf(IDirect3d& direct3d, UINT adapter) {
+  AdapterIdentifier identifier{};
+  Check(direct3d.GetAdapterIdentifier(adapter, D3DENUM_NO_WHQL_LEVEL, &identifier),
+        "GetAdapterIdentifier");
+  return identifier;
+}
+
+// D3DRS_ZBIAS is no depth bias in a frame's sense: it has no slope, no sign and no stated size.
+std::set<Capability> NewerCapabilities(const Caps& /*caps*/) { return {}; }
+
+bool HasStreamOffsets(const Caps& /*caps*/) { return false; }
+
+// The interval can be chosen only in full screen, where nothing is timed.
+void PresentWithoutWaiting(D3DPRESENT_PARAMETERS& parameters) {
+  parameters.FullScreen_PresentationInterval = D3DPRESENT_INTERVAL_DEFAULT;
+}
+
+// There are no queries, but a pixel cannot be read until it has been drawn.
+void WaitUntilIdle(IDevice& device, ISurface& target) {
+  const ComPtr<ISurface> pixel = CopyToSystemMemory(device, target, 1, 1);
+  D3DLOCKED_RECT locked{};
+  Check(pixel->LockRect(&locked, nullptr, D3DLOCK_READONLY), "LockRect");
+  Check(pixel->UnlockRect(), "UnlockRect");
+}
+
+ComPtr<ISurface> NewColorSurface(IDevice& device, UINT width, UINT height) {
+  ComPtr<ISurface> surface;
+  Check(device.CreateRenderTarget(width, height, kColorFormat, D3DMULTISAMPLE_NONE,
+                                  /*Lockable=*/FALSE, surface.GetAddressOf()),
+        "CreateRenderTarget");
+  return surface;
+}
+
+ComPtr<ISurface> NewDepthSurface(IDevice& device, UINT width, UINT height) {
+  ComPtr<ISurface> surface;
+  Check(device.CreateDepthStencilSurface(width, height, kDepthFormat, D3DMULTISAMPLE_NONE,
+                                         surface.GetAddressOf()),
+        "CreateDepthStencilSurface");
+  return surface;
+}
+
+ComPtr<ISurface> CopyToSystemMemory(IDevice& device, ISurface& color, UINT width, UINT height) {
+  ComPtr<ISurface> copy;
+  Check(device.CreateImageSurface(width, height, kColorFormat, copy.GetAddressOf()),
+        "CreateImageSurface");
+  const RECT from{0, 0, static_cast<LONG>(width), static_cast<LONG>(height)};
+  const POINT to{0, 0};
+  Check(device.CopyRects(&color, &from, 1, copy.Get(), &to), "CopyRects");
+  return copy;
+}
+
+void SetSurfaces(IDevice& device, ISurface& color, ISurface* depth) {
+  Check(device.SetRenderTarget(&color, depth), "SetRenderTarget");
+}
+
+ComPtr<ITexture> NewManagedTexture(IDevice& device, UINT width, UINT height) {
+  ComPtr<ITexture> texture;
+  Check(device.CreateTexture(width, height, 1, 0, kColorFormat, D3DPOOL_MANAGED,
+                             texture.GetAddressOf()),
+        "CreateTexture");
+  return texture;
+}
+
+void SetFilter(IDevice& device, DWORD stage, D3DTEXTUREFILTERTYPE filter) {
+  for (const auto name : {D3DTSS_MINFILTER, D3DTSS_MAGFILTER}) {
+    Check(device.SetTextureStageState(stage, name, filter), "SetTextureStageState");
+  }
+}
+
+void SetAddress(IDevice& device, DWORD stage, D3DTEXTUREADDRESS address) {
+  for (const auto name : {D3DTSS_ADDRESSU, D3DTSS_ADDRESSV}) {
+    Check(device.SetTextureStageState(stage, name, address), "SetTextureStageState");
+  }
+}
+
+ComPtr<IVertexBuffer> NewVertexBuffer(IDevice& device, UINT bytes, DWORD usage, D3DPOOL pool) {
+  ComPtr<IVertexBuffer> buffer;
+  Check(device.CreateVertexBuffer(bytes, usage, 0, pool, buffer.GetAddressOf()),
+        "CreateVertexBuffer");
+  return buffer;
+}
+
+ComPtr<IIndexBuffer> NewIndexBuffer(IDevice& device, UINT bytes, DWORD usage, D3DFORMAT format,
+                                    D3DPOOL pool) {
+  ComPtr<IIndexBuffer> buffer;
+  Check(device.CreateIndexBuffer(bytes, usage, format, pool, buffer.GetAddressOf()),
+        "CreateIndexBuffer");
+  return buffer;
+}
+
+void SetStream(IDevice& device, UINT number, const Stream& stream) {
+  Check(device.SetStreamSource(number, stream.buffer, stream.stride), "SetStreamSource");
+}
+
+std::unique_ptr<VertexStage> NewVertexStage(IDevice& device, bool in_software) {
+  return std::make_unique<VertexStage8>(device, in_software);
+}
+
+}  // namespace gnomon::d3d9

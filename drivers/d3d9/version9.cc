@@ -1,0 +1,184 @@
+#include <map>
+
+#include "drivers/common/changes.h"
+#include "drivers/d3d9/version.h"
+#include "drivers/d3d9/vertex_shader.h"
+
+namespace gnomon::d3d9 {
+namespace {
+
+std::vector<D3DVERTEXELEMENT9> DeclarationOf(const std::vector<VertexElement>& elements) {
+  std::vector<D3DVERTEXELEMENT9> declaration;
+  declaration.reserve(elements.size() + 1);
+  for (const VertexElement& element : elements) {
+    declaration.push_back({.Stream = static_cast<WORD>(element.stream),
+                           .Offset = static_cast<WORD>(element.offset * sizeof(float)),
+                           .Type = static_cast<BYTE>(D3DDECLTYPE_FLOAT1 + element.size - 1),
+                           .Method = D3DDECLMETHOD_DEFAULT,
+                           .Usage = element.input.usage,
+                           .UsageIndex = element.input.usage_index});
+  }
+  declaration.push_back(D3DDECL_END());
+  return declaration;
+}
+
+class VertexStage9 final : public VertexStage {
+ public:
+  explicit VertexStage9(IDevice& device) : device_(device) {}
+
+  void Use(Shader shader, const std::vector<VertexElement>& elements) override {
+    ComPtr<IDirect3DVertexDeclaration9>& declaration = declarations_[elements];
+    if (!declaration) {
+      Check(device_.CreateVertexDeclaration(DeclarationOf(elements).data(),
+                                            declaration.GetAddressOf()),
+            "CreateVertexDeclaration");
+    }
+    if (Changes(declaration_, declaration.Get())) {
+      Check(device_.SetVertexDeclaration(declaration_), "SetVertexDeclaration");
+    }
+    ComPtr<IDirect3DVertexShader9>& program = shaders_[shader];
+    if (!program) {
+      Check(device_.CreateVertexShader(VertexShaderTokens(shader, /*declare_inputs=*/true).data(),
+                                       program.GetAddressOf()),
+            "CreateVertexShader");
+    }
+    if (Changes(shader_, program.Get())) Check(device_.SetVertexShader(shader_), "SetVertexShader");
+  }
+
+  void SetConstants(UINT first_register, std::span<const float> values) override {
+    Check(device_.SetVertexShaderConstantF(first_register, values.data(), values.size() / 4),
+          "SetVertexShaderConstantF");
+  }
+
+  void DrawIndexed(const IndexedTriangles& triangles) override {
+    if (Changes(indices_, triangles.indices)) Check(device_.SetIndices(indices_), "SetIndices");
+    Check(device_.DrawIndexedPrimitive(D3DPT_TRIANGLELIST, static_cast<INT>(triangles.base_vertex),
+                                       triangles.least_index, triangles.vertex_count,
+                                       triangles.first, triangles.count),
+          "DrawIndexedPrimitive");
+  }
+
+ private:
+  IDevice& device_;
+  std::map<std::vector<VertexElement>, ComPtr<IDirect3DVertexDeclaration9>> declarations_;
+  std::map<Shader, ComPtr<IDirect3DVertexShader9>> shaders_;
+  IDirect3DVertexDeclaration9* declaration_ = nullptr;
+  IDirect3DVertexShader9* shader_ = nullptr;
+  IIndexBuffer* indices_ = nullptr;
+};
+
+}  // namespace
+
+ComPtr<IDirect3d> NewDirect3d(HMODULE library) {
+  const auto create = windows::ExportOf<decltype(&Direct3DCreate9)>(library, "Direct3DCreate9");
+  ComPtr<IDirect3d> direct3d;
+  direct3d.Attach(create(D3D_SDK_VERSION));
+  return direct3d;
+}
+
+AdapterIdentifier IdentifierOf(IDirect3d& direct3d, UINT adapter) {
+  AdapterIdentifier identifier{};
+  Check(direct3d.GetAdapterIdentifier(adapter, 0, &identifier), "GetAdapterIdentifier");
+  return identifier;
+}
+
+std::set<Capability> NewerCapabilities(const Caps& caps) {
+  std::set<Capability> has;
+  if (HasAll(caps.StencilCaps, D3DSTENCILCAPS_TWOSIDED)) has.insert(Capability::kTwoSidedStencil);
+  if (HasAll(caps.RasterCaps, D3DPRASTERCAPS_SCISSORTEST)) has.insert(Capability::kScissor);
+  if (HasAll(caps.RasterCaps, D3DPRASTERCAPS_DEPTHBIAS | D3DPRASTERCAPS_SLOPESCALEDEPTHBIAS)) {
+    has.insert(Capability::kDepthBias);
+  }
+  return has;
+}
+
+bool HasStreamOffsets(const Caps& caps) { return HasAll(caps.DevCaps2, D3DDEVCAPS2_STREAMOFFSET); }
+
+void PresentWithoutWaiting(D3DPRESENT_PARAMETERS& parameters) {
+  parameters.PresentationInterval = D3DPRESENT_INTERVAL_IMMEDIATE;
+}
+
+void WaitUntilIdle(IDevice& device, ISurface& /*target*/) {
+  ComPtr<IDirect3DQuery9> event;
+  Check(device.CreateQuery(D3DQUERYTYPE_EVENT, event.GetAddressOf()), "CreateQuery");
+  Check(event->Issue(D3DISSUE_END), "Issue");
+  HRESULT result = S_FALSE;
+  while ((result = event->GetData(nullptr, 0, D3DGETDATA_FLUSH)) == S_FALSE) SwitchToThread();
+  Check(result, "GetData");
+}
+
+ComPtr<ISurface> NewColorSurface(IDevice& device, UINT width, UINT height) {
+  ComPtr<ISurface> surface;
+  Check(device.CreateRenderTarget(width, height, kColorFormat, D3DMULTISAMPLE_NONE, 0,
+                                  /*Lockable=*/FALSE, surface.GetAddressOf(), nullptr),
+        "CreateRenderTarget");
+  return surface;
+}
+
+ComPtr<ISurface> NewDepthSurface(IDevice& device, UINT width, UINT height) {
+  ComPtr<ISurface> surface;
+  Check(device.CreateDepthStencilSurface(width, height, kDepthFormat, D3DMULTISAMPLE_NONE, 0,
+                                         /*Discard=*/FALSE, surface.GetAddressOf(), nullptr),
+        "CreateDepthStencilSurface");
+  return surface;
+}
+
+ComPtr<ISurface> CopyToSystemMemory(IDevice& device, ISurface& color, UINT width, UINT height) {
+  ComPtr<ISurface> copy;
+  Check(device.CreateOffscreenPlainSurface(width, height, kColorFormat, D3DPOOL_SYSTEMMEM,
+                                           copy.GetAddressOf(), nullptr),
+        "CreateOffscreenPlainSurface");
+  Check(device.GetRenderTargetData(&color, copy.Get()), "GetRenderTargetData");
+  return copy;
+}
+
+void SetSurfaces(IDevice& device, ISurface& color, ISurface* depth) {
+  Check(device.SetRenderTarget(0, &color), "SetRenderTarget");
+  Check(device.SetDepthStencilSurface(depth), "SetDepthStencilSurface");
+}
+
+ComPtr<ITexture> NewManagedTexture(IDevice& device, UINT width, UINT height) {
+  ComPtr<ITexture> texture;
+  Check(device.CreateTexture(width, height, 1, 0, kColorFormat, D3DPOOL_MANAGED,
+                             texture.GetAddressOf(), nullptr),
+        "CreateTexture");
+  return texture;
+}
+
+void SetFilter(IDevice& device, DWORD stage, D3DTEXTUREFILTERTYPE filter) {
+  for (const auto name : {D3DSAMP_MINFILTER, D3DSAMP_MAGFILTER}) {
+    Check(device.SetSamplerState(stage, name, filter), "SetSamplerState");
+  }
+}
+
+void SetAddress(IDevice& device, DWORD stage, D3DTEXTUREADDRESS address) {
+  for (const auto name : {D3DSAMP_ADDRESSU, D3DSAMP_ADDRESSV}) {
+    Check(device.SetSamplerState(stage, name, address), "SetSamplerState");
+  }
+}
+
+ComPtr<IVertexBuffer> NewVertexBuffer(IDevice& device, UINT bytes, DWORD usage, D3DPOOL pool) {
+  ComPtr<IVertexBuffer> buffer;
+  Check(device.CreateVertexBuffer(bytes, usage, 0, pool, buffer.GetAddressOf(), nullptr),
+        "CreateVertexBuffer");
+  return buffer;
+}
+
+ComPtr<IIndexBuffer> NewIndexBuffer(IDevice& device, UINT bytes, DWORD usage, D3DFORMAT format,
+                                    D3DPOOL pool) {
+  ComPtr<IIndexBuffer> buffer;
+  Check(device.CreateIndexBuffer(bytes, usage, format, pool, buffer.GetAddressOf(), nullptr),
+        "CreateIndexBuffer");
+  return buffer;
+}
+
+void SetStream(IDevice& device, UINT number, const Stream& stream) {
+  Check(device.SetStreamSource(number, stream.buffer, stream.offset, stream.stride),
+        "SetStreamSource");
+}
+
+std::unique_ptr<VertexStage> NewVertexStage(IDevice& device, bool /*in_software*/) {
+  return std::make_unique<VertexStage9>(device);
+}
+
+}  // namespace gnomon::d3d9

@@ -1,0 +1,91 @@
+#include "drivers/d3d9/window_device.h"
+
+#include "drivers/common/changes.h"
+#include "drivers/d3d9/version.h"
+#include "drivers/d3d9/wait.h"
+
+namespace gnomon::d3d9 {
+namespace {
+
+constexpr std::chrono::seconds kPatience{10};
+
+// Frames are drawn off screen, so a window's back buffer need only exist.
+constexpr UINT kBackBufferSide = 16;
+
+}  // namespace
+
+WindowDevice::WindowDevice(const Adapter& adapter, bool full_screen) : lock_(full_screen) {
+  const D3DDISPLAYMODE mode = adapter.DisplayMode();
+  parameters_.BackBufferWidth = full_screen ? mode.Width : kBackBufferSide;
+  parameters_.BackBufferHeight = full_screen ? mode.Height : kBackBufferSide;
+  parameters_.BackBufferFormat = mode.Format;
+  parameters_.BackBufferCount = 1;
+  parameters_.SwapEffect = D3DSWAPEFFECT_DISCARD;
+  parameters_.hDeviceWindow = window_.handle();
+  parameters_.Windowed = full_screen ? FALSE : TRUE;
+  PresentWithoutWaiting(parameters_);
+  if (full_screen) {
+    WaitFor("the focus, which a full-screen device needs", kPatience, [&] {
+      TakeFocus();
+      return GetForegroundWindow() == window_.handle();
+    });
+  }
+  device_ = adapter.NewDevice(parameters_);
+}
+
+WindowDevice::~WindowDevice() {
+  if (in_scene_) device_->EndScene();
+}
+
+void WindowDevice::EnterScene() {
+  if (Changes(in_scene_, true)) Check(device_->BeginScene(), "BeginScene");
+}
+
+void WindowDevice::LeaveScene() {
+  if (Changes(in_scene_, false)) Check(device_->EndScene(), "EndScene");
+}
+
+void WindowDevice::Present() {
+  LeaveScene();
+  Check(device_->Present(nullptr, nullptr, nullptr, nullptr), "Present");
+}
+
+void WindowDevice::RequireOperational() const {
+  Check(device_->TestCooperativeLevel(),
+        "something else has taken the display: TestCooperativeLevel");
+}
+
+void WindowDevice::Lose() {
+  LeaveScene();
+  RequireOperational();
+  WaitFor("D3DERR_DEVICELOST after giving the focus away", kPatience, [&] {
+    if (device_->TestCooperativeLevel() == D3DERR_DEVICELOST) return true;
+    SetForegroundWindow(GetDesktopWindow());
+    return false;
+  });
+  WaitFor("D3DERR_DEVICENOTRESET after taking the focus back", kPatience, [&] {
+    if (device_->TestCooperativeLevel() == D3DERR_DEVICENOTRESET) return true;
+    TakeFocus();
+    return false;
+  });
+}
+
+// Reset may find the device lost again, and is then to be repeated.
+void WindowDevice::Reset() {
+  LeaveScene();
+  HRESULT result = D3D_OK;
+  WaitFor("Reset to return something other than D3DERR_DEVICELOST", kPatience, [&] {
+    D3DPRESENT_PARAMETERS parameters = parameters_;  // Reset overwrites them.
+    result = device_->Reset(&parameters);
+    return result != D3DERR_DEVICELOST;
+  });
+  Check(result, "Reset");
+  Check(device_->TestCooperativeLevel(), "TestCooperativeLevel after Reset");
+}
+
+void WindowDevice::TakeFocus() const {
+  ShowWindow(window_.handle(), SW_RESTORE);
+  SetForegroundWindow(window_.handle());
+}
+
+}  // namespace gnomon::d3d9
