@@ -1,23 +1,56 @@
+# Libraries are sought by CMake itself: in a cross build, pkg-config would give the build machine's.
 if(NOT WIN32)
-  pkg_check_modules(osmesa QUIET IMPORTED_TARGET osmesa)
-endif()
-if(NOT osmesa_FOUND)
-  message(STATUS "Leaving out the osmesa driver: it needs OSMesa")
-  return()
+  find_path(GNOMON_GL_INCLUDE GL/glext.h)
+  if(NOT GNOMON_GL_INCLUDE)
+    message(STATUS "Leaving out the osmesa, gl and gles drivers: they need OpenGL's headers")
+    return()
+  endif()
 endif()
 
 # The replayer takes OpenGL's headers, but no library: a context gives it every function.
 gnomon_library(gl
-  SOURCES fixed_state.cc framebuffer.cc functions.cc geometry.cc gl_device.cc gl_replay.cc
-    programs.cc textures.cc
+  SOURCES errors.cc features.cc fixed_state.cc framebuffer.cc functions.cc geometry.cc gl_device.cc
+    gl_replay.cc programs.cc textures.cc
   PUBLIC gnomon::driver_common
   PRIVATE fmt::fmt)
-target_include_directories(gnomon_gl SYSTEM PUBLIC ${osmesa_INCLUDE_DIRS})
 
-gnomon_library(osmesa SOURCES osmesa_context.cc
-  PUBLIC gnomon::gl
-  PRIVATE PkgConfig::osmesa ${CMAKE_DL_LIBS})
+if(WIN32)
+  target_link_libraries(gnomon_gl PUBLIC gnomon::windows)
+  gnomon_driver(wgl SOURCES wgl_context.cc wgl_main.cc LIBRARIES gnomon::gl gdi32)
+  return()
+endif()
 
-gnomon_driver(osmesa SOURCES osmesa_main.cc LIBRARIES gnomon::osmesa)
+target_include_directories(gnomon_gl SYSTEM PUBLIC ${GNOMON_GL_INCLUDE})
+gnomon_library(gl_posix SOURCES mesa_renderer.cc shared_object.cc
+  PUBLIC gnomon::gl ${CMAKE_DL_LIBS}
+  PRIVATE fmt::fmt)
 
-gnomon_test(gl SOURCES gl_replay_test.cc LIBRARIES gnomon::osmesa LABEL system)
+find_path(GNOMON_OSMESA_INCLUDE GL/osmesa.h)
+find_library(GNOMON_OSMESA_LIBRARY OSMesa)
+if(GNOMON_OSMESA_INCLUDE AND GNOMON_OSMESA_LIBRARY)
+  gnomon_library(osmesa SOURCES osmesa_context.cc
+    PUBLIC gnomon::gl_posix
+    PRIVATE ${GNOMON_OSMESA_LIBRARY})
+  target_include_directories(gnomon_osmesa SYSTEM PRIVATE ${GNOMON_OSMESA_INCLUDE})
+  gnomon_driver(osmesa SOURCES osmesa_main.cc LIBRARIES gnomon::osmesa)
+else()
+  message(STATUS "Leaving out the osmesa driver: it needs OSMesa")
+endif()
+
+find_path(GNOMON_EGL_INCLUDE EGL/eglext.h)
+find_library(GNOMON_EGL_LIBRARY EGL)
+if(GNOMON_EGL_INCLUDE AND GNOMON_EGL_LIBRARY)
+  gnomon_library(egl SOURCES egl_context.cc egl_device.cc egl_display.cc
+    PUBLIC gnomon::gl_posix
+    PRIVATE fmt::fmt ${GNOMON_EGL_LIBRARY})
+  target_include_directories(gnomon_egl SYSTEM PUBLIC ${GNOMON_EGL_INCLUDE})
+  target_compile_definitions(gnomon_egl PUBLIC EGL_NO_X11)
+  gnomon_driver(gl SOURCES gl_main.cc LIBRARIES gnomon::egl)
+  gnomon_driver(gles SOURCES gles_main.cc LIBRARIES gnomon::egl)
+else()
+  message(STATUS "Leaving out the gl and gles drivers: they need EGL")
+endif()
+
+if(TARGET gnomon::osmesa)
+  gnomon_test(gl SOURCES gl_replay_test.cc LIBRARIES gnomon::osmesa LABEL system)
+endif()

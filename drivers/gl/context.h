@@ -6,8 +6,9 @@
 
 namespace gnomon::gl {
 
-// What a window system gives the replayer: a new context of OpenGL 2.1 or a compatible version,
-// current on this thread. It shares nothing, so destroying it frees every object made in it.
+// What a window system gives the replayer: a new context, current on this thread, that is
+// compatible with OpenGL 2.1 or OpenGL ES 2.0. It shares nothing, so destroying it frees every
+// object made in it.
 class Context {
  public:
   using Address = void (*)();
@@ -19,6 +20,9 @@ class Context {
 
   // The path of the library that implements it.
   virtual std::string Library() const = 0;
+
+  // Empty unless it runs under Wine.
+  virtual std::string WineVersion() const { return {}; }
 };
 
 // Throws the reason if it cannot. Only one context exists at a time.

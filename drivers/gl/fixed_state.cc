@@ -123,7 +123,11 @@ void FixedState::ApplyDepth(const DepthState& depth) const {
     gl_.PolygonOffset(depth.bias_slope, static_cast<float>(depth.bias_constant));
   }
   if (depth.range_min != sent.range_min || depth.range_max != sent.range_max) {
-    gl_.DepthRange(depth.range_min, depth.range_max);
+    if (gl_.features.es) {
+      gl_.DepthRangef(depth.range_min, depth.range_max);
+    } else {
+      gl_.DepthRange(depth.range_min, depth.range_max);
+    }
   }
   Toggle(GL_DEPTH_BOUNDS_TEST_EXT, sent.bounds_test, depth.bounds_test);
   // A frame that never turns the test on may still set bounds, on a device that has none.
@@ -152,6 +156,14 @@ void FixedState::ApplyColor(const State& state) {
   }
 }
 
+void FixedState::SendClearDepth() const {
+  if (gl_.features.es) {
+    gl_.ClearDepthf(clear_depth_);
+  } else {
+    gl_.ClearDepth(clear_depth_);
+  }
+}
+
 void FixedState::CallClear(const Clear& clear) {
   GLbitfield planes = 0;
   if (clear.color) {
@@ -160,7 +172,7 @@ void FixedState::CallClear(const Clear& clear) {
   }
   if (clear.depth) {
     planes |= GL_DEPTH_BUFFER_BIT;
-    if (Changes(clear_depth_, *clear.depth)) gl_.ClearDepth(clear_depth_);
+    if (Changes(clear_depth_, *clear.depth)) SendClearDepth();
   }
   if (clear.stencil) {
     planes |= GL_STENCIL_BUFFER_BIT;

@@ -23,6 +23,7 @@ class FixedState {
   void ApplyDepth(const DepthState& depth) const;
   void ApplyStencil(const StencilState& stencil) const;
   void ApplyColor(const State& state);
+  void SendClearDepth() const;
   void CallClear(const Clear& clear);
 
   const Functions& gl_;

@@ -5,6 +5,8 @@
 #include <algorithm>
 #include <stdexcept>
 
+#include "drivers/gl/errors.h"
+
 namespace gnomon::gl {
 namespace {
 
@@ -20,37 +22,39 @@ void RequireBits(const Functions& gl, GLenum query, Plane plane, int wanted) {
 
 Framebuffer::Framebuffer(const Functions& gl, int width, int height, DepthFormat format)
     : gl_(gl), width_(width), height_(height), format_(format) {
-  const bool fixed_point = format == DepthFormat::kD24S8;
-  const GLuint color = NewRenderbuffer(GL_RGBA8);
-  const GLuint depth_stencil =
-      NewRenderbuffer(fixed_point ? GL_DEPTH24_STENCIL8 : GL_DEPTH32F_STENCIL8);
-  gl_.GenFramebuffers(1, &name_);
-  Bind();
-  gl_.FramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER, color);
-  for (const GLenum attachment : {GL_DEPTH_ATTACHMENT, GL_STENCIL_ATTACHMENT}) {
-    gl_.FramebufferRenderbuffer(GL_FRAMEBUFFER, attachment, GL_RENDERBUFFER, depth_stencil);
+  if (format == DepthFormat::kD32FS8) {
+    depth_ = stencil_ = NewRenderbuffer(GL_DEPTH32F_STENCIL8);
+  } else if (gl_.features.packed_depth_stencil) {
+    depth_ = stencil_ = NewRenderbuffer(GL_DEPTH24_STENCIL8);
+  } else {
+    depth_ = NewRenderbuffer(GL_DEPTH_COMPONENT24);
+    stencil_ = NewRenderbuffer(GL_STENCIL_INDEX8);
   }
-  CheckErrors(gl_);
-  const GLenum status = gl_.CheckFramebufferStatus(GL_FRAMEBUFFER);
-  if (status != GL_FRAMEBUFFER_COMPLETE) {
-    throw std::runtime_error(
-        fmt::format("a framebuffer with {} is incomplete: status {:#06x}", NameOf(format), status));
-  }
-  RequireBits(gl_, GL_STENCIL_BITS, Plane::kStencil, 8);
-  RequireBits(gl_, GL_DEPTH_BITS, Plane::kDepth, fixed_point ? 24 : 32);
+  Assemble();
   gl_.PixelStorei(GL_PACK_ALIGNMENT, 1);
+}
+
+Framebuffer Framebuffer::WithSpareColor() const {
+  Framebuffer spare = *this;
+  spare.Assemble();
+  return spare;
 }
 
 void Framebuffer::Bind() const { gl_.BindFramebuffer(GL_FRAMEBUFFER, name_); }
 
-CapturedPlanes Framebuffer::Read(const Capture& capture) const {
-  CapturedPlanes planes{.name = capture.name};
-  if (capture.planes.color) planes.color = ReadPixels<Rgba8>(GL_RGBA, GL_UNSIGNED_BYTE);
-  if (capture.planes.depth) planes.depth = ReadDepth();
-  if (capture.planes.stencil) {
-    planes.stencil = ReadPixels<std::uint8_t>(GL_STENCIL_INDEX, GL_UNSIGNED_BYTE);
-  }
-  return planes;
+Image<Rgba8> Framebuffer::ReadColor() const { return ReadPixels<Rgba8>(GL_RGBA, GL_UNSIGNED_BYTE); }
+
+// Each format is read in its own type where it can be, so that no conversion rounds it.
+Image<StoredDepth> Framebuffer::ReadDepth() const {
+  if (format_ == DepthFormat::kD32FS8) return ReadPixels<StoredDepth>(GL_DEPTH_COMPONENT, GL_FLOAT);
+  auto words = depth_ == stencil_ ? ReadPixels<StoredDepth>(GL_DEPTH_STENCIL, GL_UNSIGNED_INT_24_8)
+                                  : ReadPixels<StoredDepth>(GL_DEPTH_COMPONENT, GL_UNSIGNED_INT);
+  for (StoredDepth& pixel : words.pixels) pixel >>= 8;
+  return words;
+}
+
+Image<std::uint8_t> Framebuffer::ReadStencil() const {
+  return ReadPixels<std::uint8_t>(GL_STENCIL_INDEX, GL_UNSIGNED_BYTE);
 }
 
 GLuint Framebuffer::NewRenderbuffer(GLenum format) const {
@@ -59,6 +63,50 @@ GLuint Framebuffer::NewRenderbuffer(GLenum format) const {
   gl_.BindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
   gl_.RenderbufferStorage(GL_RENDERBUFFER, format, width_, height_);
   return renderbuffer;
+}
+
+GLuint Framebuffer::NewColorTexture() const {
+  const GLint bound = IntegerOf(gl_, GL_TEXTURE_BINDING_2D);
+  GLuint texture = 0;
+  gl_.GenTextures(1, &texture);
+  gl_.BindTexture(GL_TEXTURE_2D, texture);
+  // Some devices draw only into a texture that they could also sample.
+  gl_.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
+  gl_.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
+  gl_.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
+  gl_.TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, width_, height_, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
+  gl_.BindTexture(GL_TEXTURE_2D, bound);
+  return texture;
+}
+
+void Framebuffer::Assemble() {
+  gl_.GenFramebuffers(1, &name_);
+  Bind();
+  if (gl_.features.rgba8_renderbuffer) {
+    gl_.FramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER,
+                                NewRenderbuffer(GL_RGBA8));
+  } else {
+    gl_.FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, NewColorTexture(),
+                             0);
+  }
+  gl_.FramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER, depth_);
+  gl_.FramebufferRenderbuffer(GL_FRAMEBUFFER, GL_STENCIL_ATTACHMENT, GL_RENDERBUFFER, stencil_);
+  RequireComplete();
+}
+
+void Framebuffer::RequireComplete() const {
+  const GLenum status = gl_.CheckFramebufferStatus(GL_FRAMEBUFFER);
+  CheckErrors(gl_);
+  if (status != GL_FRAMEBUFFER_COMPLETE) {
+    throw std::runtime_error(fmt::format("a framebuffer with {}{} is incomplete: status {:#06x}",
+                                         NameOf(format_),
+                                         depth_ == stencil_ ? "" : " in separate buffers", status));
+  }
+  RequireBits(gl_, GL_STENCIL_BITS, Plane::kStencil, 8);
+  RequireBits(gl_, GL_DEPTH_BITS, Plane::kDepth, format_ == DepthFormat::kD24S8 ? 24 : 32);
+  for (const GLenum channel : {GL_RED_BITS, GL_GREEN_BITS, GL_BLUE_BITS, GL_ALPHA_BITS}) {
+    RequireBits(gl_, channel, Plane::kColor, 8);
+  }
 }
 
 template <class Pixel>
@@ -70,14 +118,6 @@ Image<Pixel> Framebuffer::ReadPixels(GLenum format, GLenum type) const {
     std::swap_ranges(row, row + width_, &image.at(0, height_ - 1 - y));
   }
   return image;
-}
-
-// Each format is read in its own type, so that no conversion rounds it.
-Image<StoredDepth> Framebuffer::ReadDepth() const {
-  if (format_ == DepthFormat::kD32FS8) return ReadPixels<StoredDepth>(GL_DEPTH_COMPONENT, GL_FLOAT);
-  auto packed = ReadPixels<StoredDepth>(GL_DEPTH_STENCIL, GL_UNSIGNED_INT_24_8);
-  for (StoredDepth& pixel : packed.pixels) pixel >>= 8;
-  return packed;
 }
 
 }  // namespace gnomon::gl

@@ -9,35 +9,43 @@ namespace gnomon::gl {
 namespace {
 
 template <class Function>
-void Load(const Context& context, const char* name, Function& function) {
-  function = reinterpret_cast<Function>(context.GetProcAddress(name));
-  if (function == nullptr) throw std::runtime_error(fmt::format("OpenGL lacks {}", name));
-}
-
-std::string ErrorName(GLenum error) {
-  switch (error) {
-    case GL_INVALID_ENUM: return "GL_INVALID_ENUM";
-    case GL_INVALID_VALUE: return "GL_INVALID_VALUE";
-    case GL_INVALID_OPERATION: return "GL_INVALID_OPERATION";
-    case GL_INVALID_FRAMEBUFFER_OPERATION: return "GL_INVALID_FRAMEBUFFER_OPERATION";
-    case GL_OUT_OF_MEMORY: return "GL_OUT_OF_MEMORY";
-    case GL_CONTEXT_LOST: return "GL_CONTEXT_LOST";
-    default: return fmt::format("error {:#06x}", error);
-  }
+void Load(const Context& context, std::string name, std::string_view suffix, Function& function) {
+  name += suffix;
+  function = reinterpret_cast<Function>(context.GetProcAddress(name.c_str()));
+  if (function == nullptr) throw std::runtime_error("OpenGL lacks " + name);
 }
 
 }  // namespace
 
+// A loader may give an address for any name at all, so the features decide what is loaded.
 Functions::Functions(const Context& context) {
-#define GNOMON_GL_LOAD(name) Load(context, "gl" #name, name);
-  GNOMON_GL_FUNCTIONS(GNOMON_GL_LOAD)
-#undef GNOMON_GL_LOAD
+  std::string_view suffix;
+#define GNOMON_GL_LOAD(name) Load(context, "gl" #name, suffix, name);
+  GNOMON_GL_LOAD(GetString)
+  features = FeaturesOf(StringOf(*this, GL_VERSION), StringOf(*this, GL_EXTENSIONS));
 
-  // A loader may give an address for any name at all, so the extension decides.
-  if (HasExtension(*this, "GL_ARB_clip_control")) Load(context, "glClipControl", ClipControl);
-  if (HasExtension(*this, "GL_EXT_depth_bounds_test")) {
-    Load(context, "glDepthBoundsEXT", DepthBoundsEXT);
+  GNOMON_GL_FUNCTIONS(GNOMON_GL_LOAD)
+  if (features.es) {
+    GNOMON_GL_LOAD(ClearDepthf)
+    GNOMON_GL_LOAD(DepthRangef)
+  } else {
+    GNOMON_GL_LOAD(ClearDepth)
+    GNOMON_GL_LOAD(DepthRange)
   }
+  if (features.depth_bounds) GNOMON_GL_LOAD(DepthBoundsEXT)
+
+  suffix = features.framebuffer_suffix;
+  GNOMON_GL_FRAMEBUFFER_FUNCTIONS(GNOMON_GL_LOAD)
+  if (features.clip_control_suffix) {
+    suffix = *features.clip_control_suffix;
+    GNOMON_GL_LOAD(ClipControl)
+  }
+  if (features.debug_suffix) {
+    suffix = *features.debug_suffix;
+    GNOMON_GL_LOAD(DebugMessageControl)
+    GNOMON_GL_LOAD(GetDebugMessageLog)
+  }
+#undef GNOMON_GL_LOAD
 }
 
 std::string_view StringOf(const Functions& gl, GLenum name) {
@@ -50,16 +58,6 @@ GLint IntegerOf(const Functions& gl, GLenum name) {
   GLint value = 0;
   gl.GetIntegerv(name, &value);
   return value;
-}
-
-bool HasExtension(const Functions& gl, std::string_view name) {
-  const std::string all = fmt::format(" {} ", StringOf(gl, GL_EXTENSIONS));
-  return all.find(fmt::format(" {} ", name)) != std::string::npos;
-}
-
-void CheckErrors(const Functions& gl) {
-  const GLenum error = gl.GetError();
-  if (error != GL_NO_ERROR) throw std::runtime_error("OpenGL reports " + ErrorName(error));
 }
 
 }  // namespace gnomon::gl

@@ -1,5 +1,6 @@
 #include "drivers/gl/geometry.h"
 
+#include "drivers/common/bit_planes.h"
 #include "drivers/common/changes.h"
 
 namespace gnomon::gl {
@@ -22,7 +23,7 @@ Geometry::Geometry(const Functions& gl, const Frame& frame)
 }
 
 void Geometry::Upload(const Playback& playback) {
-  for (int buffer = 0; std::cmp_less(buffer, names_.size()); ++buffer) {
+  for (int buffer = 0; IsOfFrame(buffer); ++buffer) {
     Allocate(buffer, BytesOf(playback.buffer(buffer)).data());
   }
 }
@@ -61,8 +62,21 @@ void Geometry::Submit(const Draw& draw, const State& state) {
                    AsPointer(sent.first * size));
 }
 
+int Geometry::CoveringTriangle() {
+  const auto buffer = static_cast<int>(frame_.buffers.size());
+  if (names_.size() == frame_.buffers.size()) {
+    gl_.GenBuffers(1, &names_.emplace_back());
+    gl_.BufferData(Bind(buffer), sizeof kCoveringTriangle, kCoveringTriangle.data(),
+                   GL_STATIC_DRAW);
+  }
+  return buffer;
+}
+
+bool Geometry::IsOfFrame(int buffer) const { return std::cmp_less(buffer, frame_.buffers.size()); }
+
 GLenum Geometry::Bind(int buffer) {
-  const bool vertices = std::holds_alternative<std::vector<float>>(frame_.buffers[buffer].data);
+  const bool vertices =
+      !IsOfFrame(buffer) || std::holds_alternative<std::vector<float>>(frame_.buffers[buffer].data);
   const GLenum binding = vertices ? GL_ARRAY_BUFFER : GL_ELEMENT_ARRAY_BUFFER;
   if (Changes(vertices ? bound_vertices_ : bound_indices_, names_[buffer])) {
     gl_.BindBuffer(binding, names_[buffer]);

@@ -24,6 +24,9 @@ class Geometry {
   // Points the attributes at the draw's vertices, where they are not already, and draws.
   void Submit(const Draw& draw, const State& state);
 
+  // The index of one more buffer after the frame's, which holds kCoveringTriangle.
+  int CoveringTriangle();
+
  private:
   struct Pointer {
     int buffer = 0;
@@ -38,6 +41,7 @@ class Geometry {
     std::optional<Pointer> pointer{};
   };
 
+  bool IsOfFrame(int buffer) const;
   // Returns the binding point.
   GLenum Bind(int buffer);
   void Allocate(int buffer, const void* contents);

@@ -4,6 +4,8 @@
 #include <array>
 #include <utility>
 
+#include "drivers/common/direct_readback.h"
+#include "drivers/gl/errors.h"
 #include "drivers/gl/framebuffer.h"
 #include "drivers/gl/functions.h"
 #include "drivers/gl/gl_replay.h"
@@ -11,10 +13,12 @@
 namespace gnomon::gl {
 namespace {
 
+// A layer such as zink, ANGLE or Mesa's d3d12 puts the name of what it runs on inside its own.
 bool IsSoftware(std::string_view renderer) {
-  return std::ranges::any_of(Names("llvmpipe", "softpipe", "SwiftShader"), [&](auto name) {
-    return renderer.find(name) != std::string_view::npos;
-  });
+  constexpr auto kNames =
+      Names("llvmpipe", "softpipe", "SwiftShader", "Software Rasterizer", "Microsoft Basic Render");
+  return std::ranges::any_of(
+      kNames, [&](auto name) { return renderer.find(name) != std::string_view::npos; });
 }
 
 DeviceProfile ProfileOf(const Functions& gl) {
@@ -27,27 +31,30 @@ DeviceProfile ProfileOf(const Functions& gl) {
       .max_image_size = std::min({IntegerOf(gl, GL_MAX_RENDERBUFFER_SIZE),
                                   IntegerOf(gl, GL_MAX_TEXTURE_SIZE), viewport[0], viewport[1]}),
       .capabilities = {Capability::kTwoSidedStencil, Capability::kPerFaceStencilValues,
-                       Capability::kScissor, Capability::kDepthBias, Capability::kIndex32,
-                       Capability::kD24S8, Capability::kDepthReadback,
-                       Capability::kStencilReadback}};
-  for (const auto& [extension, capability] : {
-           std::pair{"GL_ARB_depth_clamp", Capability::kDepthClamp},
-           std::pair{"GL_EXT_depth_bounds_test", Capability::kDepthBounds},
-           std::pair{"GL_ARB_depth_buffer_float", Capability::kD32FS8},
+                       Capability::kScissor, Capability::kDepthBias, Capability::kD24S8}};
+  for (const auto& [present, capability] : {
+           std::pair{gl.features.depth_clamp, Capability::kDepthClamp},
+           std::pair{gl.features.depth_bounds, Capability::kDepthBounds},
+           std::pair{gl.features.index32, Capability::kIndex32},
+           std::pair{gl.features.float_depth, Capability::kD32FS8},
+           std::pair{gl.features.reads_depth, Capability::kDepthReadback},
+           std::pair{gl.features.reads_stencil, Capability::kStencilReadback},
        }) {
-    if (HasExtension(gl, extension)) profile.capabilities.insert(capability);
+    if (present) profile.capabilities.insert(capability);
   }
   return profile;
 }
 
 DeviceInfo Probe(const Context& context) {
   const Functions gl(context);
+  StartDebugOutput(gl);
   const Framebuffer trial(gl, 1, 1, DepthFormat::kD24S8);  // Throws without a stencil buffer.
   const std::string_view renderer = StringOf(gl, GL_RENDERER);
   DeviceInfo info{.renderer = std::string(renderer),
                   .driver_version = std::string(StringOf(gl, GL_VERSION)),
                   .library = context.Library(),
                   .software = IsSoftware(renderer),
+                  .wine = context.WineVersion(),
                   .profile = ProfileOf(gl)};
   CheckErrors(gl);
   return info;
@@ -72,7 +79,7 @@ class GlDevice final : public Device {
 }  // namespace
 
 std::unique_ptr<Device> OpenGlDevice(ContextFactory new_context) {
-  return std::make_unique<GlDevice>(std::move(new_context));
+  return PreferDirectReadback(std::make_unique<GlDevice>(std::move(new_context)));
 }
 
 }  // namespace gnomon::gl

@@ -3,6 +3,8 @@
 #include <optional>
 #include <utility>
 
+#include "drivers/common/bit_planes.h"
+#include "drivers/gl/errors.h"
 #include "drivers/gl/fixed_state.h"
 #include "drivers/gl/framebuffer.h"
 #include "drivers/gl/geometry.h"
@@ -13,11 +15,17 @@
 namespace gnomon::gl {
 namespace {
 
+Functions WithDebugOutput(const Context& context) {
+  const Functions gl(context);
+  StartDebugOutput(gl);
+  return gl;
+}
+
 // A context with all that lives in it, which a ResetDevice destroys.
 struct Session {
   Session(const ContextFactory& new_context, const Frame& frame, DepthFormat format)
       : context(new_context()),
-        gl(*context),
+        gl(WithDebugOutput(*context)),
         elsewhere(gl, 1, 1, format),
         target(gl, frame.target.width, frame.target.height, format),
         fixed_state(gl, frame.target),
@@ -29,6 +37,7 @@ struct Session {
   Functions gl;
   Framebuffer elsewhere;
   Framebuffer target;
+  std::optional<Framebuffer> bit_planes;
   FixedState fixed_state;
   Programs programs;
   Geometry geometry;
@@ -47,7 +56,7 @@ class GlReplay final : public Replay {
     std::visit(Overloaded{
                    [&](const Clear& clear) { session_->fixed_state.Execute(clear); },
                    [&](const SetState& set) { session_->fixed_state.Apply(set.state); },
-                   [&](const Draw& draw) { Submit(draw); },
+                   [&](const Draw& draw) { Submit(draw, playback_.state()); },
                    [&](const UpdateBuffer& update) { session_->geometry.Update(update); },
                    [&](const UpdateTexture& update) { session_->textures.Update(update); },
                    [&](const BreakPass&) { DrawElsewhere(); },
@@ -61,7 +70,14 @@ class GlReplay final : public Replay {
   }
 
   CapturedPlanes Read(const Capture& capture) override {
-    CapturedPlanes planes = session_->target.Read(capture);
+    const Framebuffer& target = session_->target;
+    CapturedPlanes planes{.name = capture.name};
+    if (capture.planes.color) planes.color = target.ReadColor();
+    if (capture.planes.depth && session_->gl.features.reads_depth)
+      planes.depth = target.ReadDepth();
+    if (capture.planes.stencil) {
+      planes.stencil = capture.direct ? target.ReadStencil() : ReadBitPlanes();
+    }
     CheckErrors(session_->gl);
     return planes;
   }
@@ -91,10 +107,25 @@ class GlReplay final : public Replay {
   }
 
   // A SetState may name buffers and textures that do not exist, so they are bound only here.
-  void Submit(const Draw& draw) {
-    session_->programs.Use(playback_.state());
-    session_->textures.Use(playback_.state());
-    session_->geometry.Submit(draw, playback_.state());
+  void Submit(const Draw& draw, const State& state) {
+    session_->programs.Use(state);
+    session_->textures.Use(state);
+    session_->geometry.Submit(draw, state);
+  }
+
+  Image<std::uint8_t> ReadBitPlanes() {
+    std::optional<Framebuffer>& spare = session_->bit_planes;
+    if (!spare) spare.emplace(session_->target.WithSpareColor());
+    spare->Bind();
+    session_->fixed_state.Execute(Clear{.color = Float4{}});
+    for (const State& state : BitPlaneStates(session_->geometry.CoveringTriangle())) {
+      session_->fixed_state.Apply(state);
+      Submit(Draw{.count = 3}, state);
+    }
+    const Image<Rgba8> drawn = spare->ReadColor();
+    session_->target.Bind();
+    session_->fixed_state.Apply(playback_.state());
+    return StencilFromBitPlanes(drawn);
   }
 
   // A device ignores a binding that nothing uses. Only colour is cleared, so that no depth or

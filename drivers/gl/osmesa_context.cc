@@ -1,11 +1,11 @@
 #include "drivers/gl/osmesa_context.h"
 
 #include <GL/osmesa.h>
-#include <dlfcn.h>
 
 #include <array>
-#include <filesystem>
 #include <stdexcept>
+
+#include "drivers/gl/shared_object.h"
 
 namespace gnomon::gl {
 namespace {
@@ -22,10 +22,8 @@ class OsMesaContext final : public Context {
 
   std::string Library() const override {
     // Our own address of an OSMesa function could be that of a stub in this executable.
-    const auto* inside = reinterpret_cast<const void*>(GetProcAddress("OSMesaMakeCurrent"));
-    Dl_info library{};
-    if (dladdr(inside, &library) == 0) throw std::runtime_error("cannot locate OSMesa's library");
-    return std::filesystem::canonical(library.dli_fname).string();
+    return SharedObjectHolding(
+        {reinterpret_cast<const void*>(GetProcAddress("OSMesaMakeCurrent"))});
   }
 
  private:

@@ -66,10 +66,24 @@ void main() {
 }
 )";
 
+// OpenGL ES gives a fragment shader's floats no precision and its samplers a low one, and may have
+// no high one to offer.
+constexpr const char* kFragmentPrecision = R"(
+#ifdef GL_ES
+#ifdef GL_FRAGMENT_PRECISION_HIGH
+precision highp float;
+precision highp sampler2D;
+#else
+precision mediump float;
+precision mediump sampler2D;
+#endif
+#endif
+)";
+
 // What stands before both stages: the variant's switches, and what passes between the stages.
 std::string Prelude(Shader shader, Compare alpha_test, bool clip_control) {
   std::string text = fmt::format(
-      "#version 120\n#define CLIP_CONTROL {:d}\n#define EXTRUDE {:d}\n#define VERTEX_COLOR {:d}\n"
+      "#define CLIP_CONTROL {:d}\n#define EXTRUDE {:d}\n#define VERTEX_COLOR {:d}\n"
       "#define TEXTURES {}\n",
       clip_control, shader == Shader::kExtrude, UsesVertexColor(shader), TextureCount(shader));
   if (alpha_test != Compare::kAlways) {
@@ -138,10 +152,12 @@ void Programs::Use(const State& state) {
 }
 
 Programs::Program Programs::Build(Shader shader, Compare alpha_test) {
+  const std::string version = gl_.features.es ? "#version 100\n" : "#version 120\n";
   const std::string prelude = Prelude(shader, alpha_test, gl_.ClipControl != nullptr);
   const GLuint name = gl_.CreateProgram();
-  gl_.AttachShader(name, Compile(gl_, GL_VERTEX_SHADER, prelude + kVertexShader));
-  gl_.AttachShader(name, Compile(gl_, GL_FRAGMENT_SHADER, prelude + kFragmentShader));
+  gl_.AttachShader(name, Compile(gl_, GL_VERTEX_SHADER, version + prelude + kVertexShader));
+  gl_.AttachShader(name, Compile(gl_, GL_FRAGMENT_SHADER,
+                                 version + kFragmentPrecision + prelude + kFragmentShader));
   gl_.BindAttribLocation(name, kPositionAttribute, "position");
   gl_.BindAttribLocation(name, kColorAttribute, "vertex_color");
   gl_.BindAttribLocation(name, kUv0Attribute, "vertex_uv0");

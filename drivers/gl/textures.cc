@@ -1,10 +1,25 @@
 #include "drivers/gl/textures.h"
 
+#include <bit>
+#include <stdexcept>
+
 #include "drivers/common/changes.h"
 
 namespace gnomon::gl {
+namespace {
 
-Textures::Textures(const Functions& gl, const Frame& frame) : gl_(gl) {
+// OpenGL ES 2.0 would sample black, with no error (section 3.8.2).
+void RequireRepeatable(const Features& features, const Texture& texture) {
+  const auto is_power_of_two = [](unsigned side) { return std::has_single_bit(side); };
+  if (features.repeats_any_size) return;
+  if (is_power_of_two(texture.width) && is_power_of_two(texture.height)) return;
+  throw std::runtime_error(
+      "without GL_OES_texture_npot, a texture repeats only if its sides are powers of two");
+}
+
+}  // namespace
+
+Textures::Textures(const Functions& gl, const Frame& frame) : gl_(gl), frame_(frame) {
   for (Unit& unit : units_) {
     unit.objects.resize(frame.textures.size());
     for (Object& object : unit.objects) gl_.GenTextures(1, &object.name);
@@ -13,12 +28,13 @@ Textures::Textures(const Functions& gl, const Frame& frame) : gl_(gl) {
 
 // The first row is at v = 0 in a Frame as in OpenGL, so nothing is flipped.
 void Textures::Upload(const Playback& playback) {
+  const GLint format = gl_.features.es ? GL_RGBA : GL_RGBA8;  // ES 2.0 has no sized formats.
   for (Unit& unit : units_) {
     int index = 0;
     for (const Object& object : unit.objects) {
       const Texture& texture = playback.texture(index++);
       Select(unit, object);
-      gl_.TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA8, texture.width, texture.height, 0, GL_RGBA,
+      gl_.TexImage2D(GL_TEXTURE_2D, 0, format, texture.width, texture.height, 0, GL_RGBA,
                      GL_UNSIGNED_BYTE, texture.pixels.data());
     }
   }
@@ -45,6 +61,9 @@ void Textures::Use(const State& state) {
       gl_.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MAG_FILTER, filter);
     }
     if (Changes(object.wrap, sampler.wrap)) {
+      if (sampler.wrap == Wrap::kRepeat) {
+        RequireRepeatable(gl_.features, frame_.textures[sampler.texture]);
+      }
       const GLint wrap = sampler.wrap == Wrap::kRepeat ? GL_REPEAT : GL_CLAMP_TO_EDGE;
       Select(unit, object);
       gl_.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, wrap);

@@ -40,6 +40,7 @@ class Textures {
   void Select(Unit& unit, const Object& object);
 
   const Functions& gl_;
+  const Frame& frame_;
   std::array<Unit, 2> units_{{{GL_TEXTURE0}, {GL_TEXTURE1}}};
   GLenum active_unit_ = GL_TEXTURE0;
 };

@@ -1,0 +1,134 @@
+#include "drivers/gl/egl_context.h"
+
+#include <EGL/eglext.h>
+#include <dlfcn.h>
+
+#include <array>
+#include <stdexcept>
+#include <utility>
+#include <vector>
+
+#include "drivers/gl/functions.h"
+#include "drivers/gl/shared_object.h"
+
+namespace gnomon::gl {
+namespace {
+
+// All drawing goes to framebuffer objects, so any config serves. One for a pbuffer comes first.
+EGLConfig ChooseConfig(const EglDisplay& display, ClientApi api) {
+  const EGLint renderable = api == ClientApi::kOpenGl ? EGL_OPENGL_BIT : EGL_OPENGL_ES2_BIT;
+  for (const EGLint surface : {EGL_PBUFFER_BIT, 0}) {
+    const std::array attributes{EGL_RENDERABLE_TYPE, renderable, EGL_SURFACE_TYPE, surface,
+                                EGL_NONE};
+    EGLConfig config = nullptr;
+    EGLint count = 0;
+    if (eglChooseConfig(display.handle(), attributes.data(), &config, 1, &count) == EGL_FALSE) {
+      ThrowEglError("eglChooseConfig");
+    }
+    if (count > 0) return config;
+  }
+  throw std::runtime_error(api == ClientApi::kOpenGl ? "EGL has no config for OpenGL"
+                                                     : "EGL has no config for OpenGL ES 2.0");
+}
+
+// The attributes to try, best first. Only a debug context promises debug output. Some drivers give
+// no later version of ES than the one asked for; OpenGL's default, 1.0, gets the latest compatible.
+std::vector<std::vector<EGLint>> Requests(const EglDisplay& display, ClientApi api) {
+  using List = std::vector<EGLint>;
+  const std::vector<List> versions =
+      api == ClientApi::kOpenGl
+          ? std::vector<List>(1)
+          : std::vector<List>{{EGL_CONTEXT_CLIENT_VERSION, 3}, {EGL_CONTEXT_CLIENT_VERSION, 2}};
+  std::vector<List> requests;
+  for (const List& version : versions) {
+    if (display.Has("EGL_KHR_create_context")) {
+      List& debug = requests.emplace_back(version);
+      debug.push_back(EGL_CONTEXT_FLAGS_KHR);
+      debug.push_back(EGL_CONTEXT_OPENGL_DEBUG_BIT_KHR);
+    }
+    requests.push_back(version);
+  }
+  for (List& request : requests) request.push_back(EGL_NONE);
+  return requests;
+}
+
+// Null if eglGetProcAddress gives every function. Before EGL 1.5 it need give only extensions'.
+void* CoreLibrary(const EglDisplay& display, ClientApi api) {
+  if (display.Has("EGL_KHR_get_all_proc_addresses") ||
+      display.Has("EGL_KHR_client_get_all_proc_addresses")) {
+    return nullptr;
+  }
+  const auto open = [](const char* name) { return dlopen(name, RTLD_LAZY); };
+  if (api == ClientApi::kOpenGl) return open("libGL.so.1");
+  void* library = open("libGLESv2.so.2");
+  return library != nullptr ? library : open("libGLESv2.so");
+}
+
+class EglContext final : public Context {
+ public:
+  explicit EglContext(std::shared_ptr<const EglDisplay> display) : display_(std::move(display)) {}
+  EglContext(const EglContext&) = delete;
+  EglContext& operator=(const EglContext&) = delete;
+
+  ~EglContext() override {
+    eglMakeCurrent(display_->handle(), EGL_NO_SURFACE, EGL_NO_SURFACE, EGL_NO_CONTEXT);
+    if (surface_ != EGL_NO_SURFACE) eglDestroySurface(display_->handle(), surface_);
+    if (handle_ != EGL_NO_CONTEXT) eglDestroyContext(display_->handle(), handle_);
+  }
+
+  // Apart from the constructor, so that the destructor frees what a failure leaves.
+  void Start(ClientApi api) {
+    if (eglBindAPI(api == ClientApi::kOpenGl ? EGL_OPENGL_API : EGL_OPENGL_ES_API) == EGL_FALSE) {
+      ThrowEglError("eglBindAPI");
+    }
+    core_library_ = CoreLibrary(*display_, api);
+    EGLConfig config = ChooseConfig(*display_, api);
+    for (const std::vector<EGLint>& request : Requests(*display_, api)) {
+      handle_ = eglCreateContext(display_->handle(), config, EGL_NO_CONTEXT, request.data());
+      if (handle_ != EGL_NO_CONTEXT) break;
+    }
+    if (handle_ == EGL_NO_CONTEXT) ThrowEglError("eglCreateContext");
+
+    // Even with the extension, a context of an old version may refuse to go without a surface.
+    if (display_->Has("EGL_KHR_surfaceless_context") && MakeCurrent()) return;
+    constexpr std::array kOnePixel{EGL_WIDTH, 1, EGL_HEIGHT, 1, EGL_NONE};
+    surface_ = eglCreatePbufferSurface(display_->handle(), config, kOnePixel.data());
+    if (surface_ == EGL_NO_SURFACE) ThrowEglError("eglCreatePbufferSurface");
+    if (!MakeCurrent()) ThrowEglError("eglMakeCurrent");
+  }
+
+  Address GetProcAddress(const char* name) const override {
+    void* core = core_library_ == nullptr ? nullptr : dlsym(core_library_, name);
+    return core != nullptr ? reinterpret_cast<Address>(core) : eglGetProcAddress(name);
+  }
+
+  // A function's address is that of a dispatcher's stub, but a constant string lies in the library
+  // that answered.
+  std::string Library() const override {
+    const auto get_string = reinterpret_cast<decltype(&glGetString)>(GetProcAddress("glGetString"));
+    return SharedObjectHolding({get_string(GL_SHADING_LANGUAGE_VERSION), get_string(GL_VENDOR),
+                                eglQueryString(display_->handle(), EGL_VENDOR),
+                                reinterpret_cast<const void*>(get_string),
+                                dlsym(RTLD_NEXT, "eglInitialize")});
+  }
+
+ private:
+  bool MakeCurrent() const {
+    return eglMakeCurrent(display_->handle(), surface_, surface_, handle_) != EGL_FALSE;
+  }
+
+  std::shared_ptr<const EglDisplay> display_;
+  void* core_library_ = nullptr;  // Stays loaded for the life of the process.
+  EGLContext handle_ = EGL_NO_CONTEXT;
+  EGLSurface surface_ = EGL_NO_SURFACE;
+};
+
+}  // namespace
+
+std::unique_ptr<Context> NewEglContext(std::shared_ptr<const EglDisplay> display, ClientApi api) {
+  auto context = std::make_unique<EglContext>(std::move(display));
+  context->Start(api);
+  return context;
+}
+
+}  // namespace gnomon::gl

@@ -1,0 +1,35 @@
+#pragma once
+
+#include <optional>
+#include <string_view>
+
+namespace gnomon::gl {
+
+// What a context has beyond the floors, which are OpenGL 2.1 and OpenGL ES 2.0.
+struct Features {
+  bool es = false;
+
+  // What the names of each group's functions end in, or none where the group is missing.
+  std::string_view framebuffer_suffix{};
+  std::optional<std::string_view> clip_control_suffix{};
+  std::optional<std::string_view> debug_suffix{};
+
+  bool rgba8_renderbuffer = false;
+  bool packed_depth_stencil = false;
+  bool float_depth = false;
+  bool depth_clamp = false;
+  bool depth_bounds = false;
+  bool index32 = false;
+  bool repeats_any_size = false;  // A texture that repeats need not have sides of 2^n.
+  bool reads_depth = false;       // With glReadPixels, in every depth format that it has.
+  bool reads_stencil = false;
+};
+
+// From GL_VERSION and GL_EXTENSIONS. Throws if the context is below the floor, or cannot draw off
+// screen with 24 bits of depth.
+Features FeaturesOf(std::string_view version, std::string_view extensions);
+
+// In a list that spaces separate, as OpenGL and EGL both give it.
+bool HasExtension(std::string_view extensions, std::string_view name);
+
+}  // namespace gnomon::gl
