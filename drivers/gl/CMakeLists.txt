@@ -47,10 +47,8 @@ if(GNOMON_EGL_INCLUDE AND GNOMON_EGL_LIBRARY)
   target_compile_definitions(gnomon_egl PUBLIC EGL_NO_X11)
   gnomon_driver(gl SOURCES gl_main.cc LIBRARIES gnomon::egl)
   gnomon_driver(gles SOURCES gles_main.cc LIBRARIES gnomon::egl)
+  gnomon_test(gl SOURCES egl_device_test.cc features_test.cc gl_replay_test.cc
+    LIBRARIES gnomon::egl LABEL system)
 else()
   message(STATUS "Leaving out the gl and gles drivers: they need EGL")
-endif()
-
-if(TARGET gnomon::osmesa)
-  gnomon_test(gl SOURCES gl_replay_test.cc LIBRARIES gnomon::osmesa LABEL system)
 endif()

@@ -8,17 +8,20 @@
 #include <utility>
 
 #include "drivers/common/run_frame.h"
+#include "drivers/gl/egl_context.h"
 #include "drivers/gl/functions.h"
 #include "drivers/gl/gl_device.h"
-#include "drivers/gl/osmesa_context.h"
+#include "drivers/gl/mesa_renderer.h"
 
 namespace gnomon::gl {
 namespace {
 
+using ::testing::AllOf;
 using ::testing::Contains;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
+using ::testing::Not;
 using ::testing::ThrowsMessage;
 using Calls = std::vector<std::string>;
 
@@ -47,14 +50,27 @@ struct Spy<Member, Result (*)(Arguments...)> {
 
 using Replacements = std::map<std::string, Context::Address>;
 
+std::unique_ptr<Context> NewLlvmpipeContext(ClientApi api) {
+  ChooseMesaRenderer("llvmpipe");
+  for (const EglSource& source : EglDevices()) {
+    if (source.kind == EglSource::Kind::kHardwareDevice) continue;
+    return NewEglContext(std::make_shared<EglDisplay>(source), api);
+  }
+  throw std::runtime_error("EGL has no software device");
+}
+
 class SpiedContext final : public Context {
  public:
-  explicit SpiedContext(Replacements replacements) : functions_(std::move(replacements)) {
+  SpiedContext(Replacements replacements, ClientApi api)
+      : real_(NewLlvmpipeContext(api)), functions_(std::move(replacements)) {
     calls.emplace_back("a new context");
 #define GNOMON_SPY(name)                                                             \
   functions_.emplace("gl" #name, Spy<&Functions::name, decltype(&gl##name)>::Before( \
                                      #name, real_->GetProcAddress("gl" #name)));
     GNOMON_GL_FUNCTIONS(GNOMON_SPY)
+    GNOMON_GL_FRAMEBUFFER_FUNCTIONS(GNOMON_SPY)
+    GNOMON_SPY(ClearDepth)
+    GNOMON_SPY(DepthRange)
 #undef GNOMON_SPY
   }
 
@@ -65,12 +81,13 @@ class SpiedContext final : public Context {
   std::string Library() const override { return real_->Library(); }
 
  private:
-  std::unique_ptr<Context> real_ = NewOsMesaContext();
+  std::unique_ptr<Context> real_;
   Replacements functions_;
 };
 
-std::unique_ptr<Device> SpiedDevice(const Replacements& replacements = {}) {
-  return OpenGlDevice([=] { return std::make_unique<SpiedContext>(replacements); });
+std::unique_ptr<Device> SpiedDevice(const Replacements& replacements = {},
+                                    ClientApi api = ClientApi::kOpenGl) {
+  return OpenGlDevice([=] { return std::make_unique<SpiedContext>(replacements, api); });
 }
 
 template <class Lambda>
@@ -91,6 +108,7 @@ class GlReplay : public ::testing::Test {
     calls.clear();
     replay_->Execute(command);
     std::erase(calls, "GetError");
+    std::erase(calls, "GetIntegerv");  // It counts the debug messages.
     return calls;
   }
 
@@ -199,17 +217,111 @@ TEST(GlDevice, AMissingFunctionIsReported) {
               Reports("OpenGL lacks glStencilOpSeparate"));
 }
 
-TEST(GlDevice, AnErrorIsReportedWithItsCommand) {
+TEST(GlDevice, AnErrorIsReportedWithItsCommandAndTheDebugOutput) {
   const auto device = DeviceWith("glDrawArrays", [](GLenum mode, GLint first, GLsizei) {
     Spy<&Functions::DrawArrays, decltype(&glDrawArrays)>::Call(mode, first, -1);
   });
-  EXPECT_THAT([&] { RunFrame(*device, TriangleFrame()); },
-              Reports("commands[0]: OpenGL reports GL_INVALID_VALUE"));
+  EXPECT_THAT(
+      [&] { RunFrame(*device, TriangleFrame()); },
+      AllOf(Reports("commands[0]: OpenGL reports GL_INVALID_VALUE: "), Reports("glDrawArrays")));
 }
 
 TEST(GlDevice, AShaderThatDoesNotCompileIsReported) {
   const auto device = DeviceWith("glCompileShader", [](GLuint) {});
   EXPECT_THAT([&] { RunFrame(*device, TriangleFrame()); }, Reports("a shader does not compile"));
+}
+
+// Mesa has no variable that hides some of its extensions, so these tests answer for it.
+const char* claimed_version;
+const char* claimed_extensions;
+
+std::unique_ptr<Device> DeviceClaiming(const char* version, const char* extensions,
+                                       Replacements replacements = {}) {
+  claimed_version = version;
+  claimed_extensions = extensions;
+  replacements["glGetString"] = reinterpret_cast<Context::Address>(+[](GLenum name) {
+    if (name == GL_VERSION) return reinterpret_cast<const GLubyte*>(claimed_version);
+    if (name == GL_EXTENSIONS) return reinterpret_cast<const GLubyte*>(claimed_extensions);
+    return Spy<&Functions::GetString, decltype(&glGetString)>::Call(name);
+  });
+  const bool es = std::string_view(version).starts_with("OpenGL ES");
+  return SpiedDevice(replacements, es ? ClientApi::kOpenGlEs : ClientApi::kOpenGl);
+}
+
+std::unique_ptr<Device> BareEs2Device() {
+  return DeviceClaiming("OpenGL ES 2.0", "GL_OES_packed_depth_stencil");
+}
+
+// Counts in the stencil buffer and adds its texture, twice, with a capture after each draw.
+Frame TexturedFrame(const Texture& texture, Wrap wrap) {
+  const State state{.stencil = {.test = true, .front = {.on_pass = StencilOp::kIncrementWrap}},
+                    .blend = Blend::kAdd,
+                    .layout = {.stride = 8, .color = 4, .uv0 = 4},
+                    .samplers = {Sampler{.wrap = wrap}},
+                    .shader = Shader::kTexture};
+  constexpr Planes kAll{.color = true, .depth = true, .stencil = true};
+  return {.target = {2, 1},
+          .buffers = {{std::vector<float>{-1, -1, 0, 1, 1,  1, 1, 1, 5, -1, 0, 1,
+                                          1,  1,  1, 1, -1, 5, 0, 1, 1, 1,  1, 1}}},
+          .textures = {texture},
+          .commands = {Clear{.color = Float4{}, .depth = 1},
+                       Clear{.stencil = 0x5a, .rect = Rect{1, 0, 1, 1}}, SetState{state},
+                       Draw{.count = 3}, Capture{"first", kAll}, Draw{.count = 3},
+                       Capture{"second", kAll}}};
+}
+
+const Texture kThreeTexels = Texture::Filled(3, 1, {10, 20, 30, 40});
+
+TEST(GlFloor, BareEs2ReportsOnlyWhatItHas) {
+  const DeviceInfo info = BareEs2Device()->Describe();
+  EXPECT_TRUE(info.bit_planes);
+  EXPECT_THAT(info.profile.capabilities,
+              ElementsAre(Capability::kTwoSidedStencil, Capability::kPerFaceStencilValues,
+                          Capability::kScissor, Capability::kDepthBias, Capability::kD24S8));
+}
+
+TEST(GlFloor, BitPlanesReadStencilAndLeaveContentsAndStateAlone) {
+  const std::unique_ptr<Device> device = BareEs2Device();
+  calls.clear();
+  const Captures captures = RunFrame(*device, TexturedFrame(kThreeTexels, Wrap::kClamp));
+  EXPECT_THAT(captures[0].stencil.pixels, ElementsAre(0xa6, 0x5b));
+  EXPECT_THAT(captures[1].stencil.pixels, ElementsAre(0xa7, 0x5c));
+  EXPECT_EQ(captures[1].color, Texture::Filled(2, 1, {20, 40, 60, 80}));
+  EXPECT_TRUE(captures[1].depth.empty());
+  EXPECT_THAT(calls, AllOf(Contains("FramebufferTexture2D"), Not(Contains("ClearDepth"))));
+}
+
+TEST(GlFloor, ATextureThatBareEs2CannotRepeatIsReported) {
+  EXPECT_THAT([] { RunFrame(*BareEs2Device(), TexturedFrame(kThreeTexels, Wrap::kRepeat)); },
+              Reports("GL_OES_texture_npot"));
+  EXPECT_NO_THROW(RunFrame(*BareEs2Device(), TexturedFrame(Texture::Filled(4, 1), Wrap::kRepeat)));
+}
+
+TEST(GlFloor, OpenGl21UsesTheExtFramebuffer) {
+  const auto device = DeviceClaiming("2.1", "GL_EXT_framebuffer_object GL_EXT_packed_depth_stencil",
+                                     {{"glBindFramebuffer", nullptr}, {"glClipControl", nullptr}});
+  const Captures captures = RunFrame(*device, TexturedFrame(kThreeTexels, Wrap::kRepeat));
+  EXPECT_THAT(captures[1].stencil.pixels, ElementsAre(0xa7, 0x5c));
+  EXPECT_THAT(captures[1].depth.pixels, ElementsAre(kMaxD24, kMaxD24));
+}
+
+// Mesa refuses separate buffers, as a device may (OpenGL ES 2.0, section 4.4.5).
+TEST(GlFloor, WithoutAPackedFormatDepthAndStencilAreSeparate) {
+  EXPECT_THAT([] { DeviceClaiming("OpenGL ES 2.0", "GL_OES_depth24"); },
+              Reports("d24s8 in separate buffers is incomplete: status 0x8cdd"));
+}
+
+TEST(GlDevice, ABrokenStencilReadbackGivesWayToBitPlanes) {
+  const auto device = DeviceWith("glReadPixels", [](GLint x, GLint y, GLsizei width, GLsizei height,
+                                                    GLenum format, GLenum type, void* pixels) {
+    if (format == GL_STENCIL_INDEX) return;
+    Spy<&Functions::ReadPixels, decltype(&glReadPixels)>::Call(x, y, width, height, format, type,
+                                                               pixels);
+  });
+  EXPECT_TRUE(device->Describe().bit_planes);
+  EXPECT_THAT(RunFrame(*device, TexturedFrame(kThreeTexels, Wrap::kClamp))[1].stencil.pixels,
+              ElementsAre(0xa7, 0x5c));
+  EXPECT_FALSE(SpiedDevice()->Describe().bit_planes);
 }
 
 }  // namespace
