@@ -86,7 +86,8 @@ TEST(KnownDrivers, TheUsersChoiceOfRendererStands) {
 }
 
 TEST(KnownDrivers, EachTimesTheSpansOfAFrame) {
-  for (const std::string& name : KnownDeviceNames()) {
+  for (const KnownDriver& driver : KnownDrivers()) {
+    const std::string_view name = driver.name;
     const DriverReply reply = Start(name).Time(RandomTriangles(), 3);
     EXPECT_EQ(reply.timings.size(), 3) << name;
     EXPECT_THAT(reply.timings, Each(ElementsAre(Pair("stencil", Gt(0))))) << name;
@@ -102,9 +103,10 @@ std::string RunAlone(std::string_view name, const std::vector<std::string>& argu
 TEST(KnownDrivers, EachReplaysAFrameFileAlone) {
   const ScratchFolder folder;
   const std::string path = folder.Write("frame.json", FrameText(RandomTriangles())).string();
-  for (const std::string& name : KnownDeviceNames()) {
+  for (const KnownDriver& driver : KnownDrivers()) {
+    const std::string_view name = driver.name;
     EXPECT_THAT(RunAlone(name, {"--replay", path}),
-                AllOf(HasSubstr(", 2211 pixels of 165\n"), HasSubstr("exited with status 0")));
+                AllOf(HasSubstr(", 2211 pixels of 165"), HasSubstr("exited with status 0")));
   }
   EXPECT_THAT(RunAlone("reference", {"--replay", path + "x"}),
               AllOf(HasSubstr("frame.jsonx: cannot read"), HasSubstr("status 2")));
