@@ -40,7 +40,7 @@ TEST_F(FaultCommands, RefuseAnUnknownFaultAndABaselineOfAnInjectedOne) {
 }
 
 TEST_F(FaultCommands, SelfcheckFailsIfAFaultSurvives) {
-  EXPECT_EQ(Gnomon({"selfcheck", "F9", "--cases", "stencil.ops.*"}), 0);
+  EXPECT_EQ(Gnomon({"selfcheck", "--cases", "stencil.ops.*", "F9"}), 0);
   EXPECT_EQ(Gnomon({"selfcheck", "--sample", "5", "--cases", "stencil.ops.*"}), 1);
   EXPECT_THAT(out, HasSubstr("F39: Vertex indices are cut to 16 bits\n  SURVIVES"));
 }
@@ -50,6 +50,14 @@ TEST_F(FaultCommands, TheDevicesTieRuleIsReported) {
   EXPECT_THAT(out, HasSubstr("Tie rule: top-left"));
   EXPECT_EQ(Gnomon({"run", "ties.rule.*", "--driver", "osmesa:llvmpipe"}), 0);
   EXPECT_THAT(out, HasSubstr("Tie rule: bottom-left"));
+}
+
+// softpipe's initial depth bounds reject everything, which no fault models.
+TEST_F(FaultCommands, ADeviceThatLosesDrawsGetsNoFaultThatOnlyHappensToLoseThem) {
+  EXPECT_EQ(
+      Gnomon({"run", "depth.*", "ties.shared.*", "alone.depth.*", "--driver", "osmesa:softpipe"}),
+      1);
+  EXPECT_THAT(out, Not(HasSubstr("@depth.bounds_test")));
 }
 
 // On cases that the device passes without the fault.

@@ -126,7 +126,9 @@ void AddSelfcheck(CLI::App& app, Action& action) {
       command
           ->add_option("faults", options->faults, "Only these, with every case that catches each")
           ->type_name("FAULT");
-  command->add_option("--cases", options->globs, "Only the cases that match")->type_name("GLOB");
+  command->add_option("--cases", options->globs, "Only the cases that match")
+      ->type_name("GLOB")
+      ->allow_extra_args(false);
   CLI::Option* sample =
       command->add_option("--sample", options->sample, "Try only so many of the generated faults")
           ->type_name("COUNT")
@@ -134,6 +136,7 @@ void AddSelfcheck(CLI::App& app, Action& action) {
           ->excludes(faults);
   command->add_option("--seed", options->seed, "Chooses the sample")
       ->capture_default_str()
+      ->check(CLI::NonNegativeNumber)
       ->needs(sample);
   command->footer("Examples:\n  gnomon selfcheck --sample 1000\n  gnomon selfcheck F9 late:cull");
 }

@@ -1,6 +1,7 @@
 #include "conformance/diagnosis/diagnosis.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 
@@ -10,7 +11,7 @@
 namespace gnomon {
 namespace {
 
-// Faults that reproduce the same failures are alternatives. More than these are only counted.
+// Faults that reproduce the same failures are alternatives. More than these get only their names.
 constexpr std::size_t kAlternativesNamed = 3;
 
 std::string Failures(std::size_t count) {
@@ -32,8 +33,12 @@ std::vector<std::string> Sentences(std::span<const Fit> fits, std::size_t failur
                                       fit.reproduces.size(), Failures(failures), fit.fault.name,
                                       earlier > 0 ? ", the same as above" : ""));
     } else if (earlier == kAlternativesNamed) {
+      std::vector<std::string_view> names;
+      for (const Fit& other : std::span(&fit, fits.data() + fits.size())) {
+        if (other.reproduces == fit.reproduces) names.push_back(other.fault.name);
+      }
       sentences.push_back(
-          fmt::format("This run cannot tell these from {} more", alike(fits) - earlier));
+          fmt::format("These cases cannot tell those faults from {}", fmt::join(names, ", ")));
     }
   }
   return sentences;
@@ -61,7 +66,7 @@ Diagnosis Diagnose(std::span<const Observed> run, const DeviceProfile& profile) 
   for (const Surveyed* each : unexplained) {
     std::vector<std::string>& sentences = diagnosis.of_case[each->index];
     sentences = {fitting.searched.contains(each->index)
-                     ? "No known fault reproduces this failure"
+                     ? "None of the faults tried fits this failure"
                      : "No fault was found for this failure, and it was not searched on its own",
                  shared};
     if (const auto nearest = NearestPass(*each, survey)) sentences.push_back(*nearest);

@@ -95,7 +95,9 @@ class Fitter {
       const std::optional<Frame> faulty = weighed_.contains(candidate.fit.fault.name)
                                               ? std::nullopt
                                               : trial.Under(candidate.fit.fault, candidate.mutant);
-      candidate.contradicted = !faulty || !trial.IsExplainedBy(*faulty);
+      candidate.contradicted = !faulty || !trial.IsExplainedBy(*faulty) ||
+                               (candidate.mutant && candidate.mutant->condition &&
+                                trial.OnlyLosesDraws(*candidate.mutant, *faulty));
     });
     for (const Candidate& candidate : candidates) {
       if (!candidate.contradicted) weighed_.insert(candidate.fit.fault.name);

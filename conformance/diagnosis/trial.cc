@@ -57,6 +57,10 @@ bool Trial::IsExplainedBy(const Frame& faulty) const {
   return !Forbids(faulty, captures()) && Forbids(faulty, Expected());
 }
 
+bool Trial::OnlyLosesDraws(const Mutant& mutant, const Frame& faulty) const {
+  return Draw(faulty) == Draw(WithoutAlteredDraws(frame_, mutant));
+}
+
 Bearing Trial::BearingOn(const Frame& faulty) const {
   if (!surveyed_.observed->failed) {
     const Captures predicted = Draw(faulty);

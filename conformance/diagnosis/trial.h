@@ -25,6 +25,10 @@ class Trial {
   // For a failure. Stricter than kReproduces, and quick to say no.
   bool IsExplainedBy(const Frame& faulty) const;
 
+  // Whether all that the mutant does here is to make draws vanish. Among thousands with a
+  // condition, some do that to any draw, so such a match is no evidence.
+  bool OnlyLosesDraws(const Mutant& mutant, const Frame& faulty) const;
+
   Bearing BearingOn(const Frame& faulty) const;
 
  private:

@@ -19,7 +19,7 @@ struct Fault {
   std::string approximation{};  // How the rewrite falls short of the real fault, if it does.
 };
 
-// Models of bugs that real drivers and engines have had, F1 to F40.
+// F1 to F40: models of the bugs of drivers, translation layers and engines.
 const std::vector<Fault>& ListedFaults();
 
 // A listed fault or a generated one. Throws InputError.

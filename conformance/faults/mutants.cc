@@ -19,7 +19,7 @@ bool Applies(const Mutant& mutant) {
          (mutant.condition->field != mutant.field && !mutant.condition->hides[mutant.field]);
 }
 
-Frame Mutated(const Frame& frame, const Mutant& mutant) {
+Frame Mutated(const Frame& frame, const Mutant& mutant, bool keep_altered_draws) {
   WrongStates wrong;
   return Rewriter::Rewrite(frame, [&](Rewriter& r, const Command& command) {
     wrong.Take(command);
@@ -35,7 +35,7 @@ Frame Mutated(const Frame& frame, const Mutant& mutant) {
     // One end of a range must not pass the other.
     state.depth.range_max = std::max(state.depth.range_min, state.depth.range_max);
     state.depth.bounds_max = std::max(state.depth.bounds_min, state.depth.bounds_max);
-    r.Add(state, *draw);
+    if (keep_altered_draws || state == r.asked()) r.Add(state, *draw);
   });
 }
 
@@ -58,15 +58,20 @@ std::vector<Mutant> Mutants() {
 
 Fault FaultOf(const Mutant& mutant) {
   const std::string_view field = FieldName(mutant.field);
-  Fault fault{fmt::format("{}:{}", mutant.mutation, field),
-              fmt::format("The state {} {}", field,
-                          kWrongBehaviours[static_cast<std::size_t>(mutant.mutation)]),
-              [mutant](const Frame& frame) { return Mutated(frame, mutant); }};
+  Fault fault{
+      fmt::format("{}:{}", mutant.mutation, field),
+      fmt::format("The state {} {}", field,
+                  kWrongBehaviours[static_cast<std::size_t>(mutant.mutation)]),
+      [mutant](const Frame& frame) { return Mutated(frame, mutant, /*keep_altered_draws=*/true); }};
   if (mutant.condition) {
     fault.name += "@" + mutant.condition->text;
     fault.description += " when " + mutant.condition->text;
   }
   return fault;
+}
+
+Frame WithoutAlteredDraws(const Frame& frame, const Mutant& mutant) {
+  return Mutated(frame, mutant, /*keep_altered_draws=*/false);
 }
 
 std::optional<Mutant> MutantNamed(std::string_view name) {

@@ -104,6 +104,24 @@ Frame CutsIndices(Frame frame) {
   return frame;
 }
 
+bool HasCenterOnEdge(const Corners& corners, const Rect& viewport) {
+  const auto is_center = [](double at) { return at - std::floor(at) == 0.5; };
+  for (std::size_t i = 0; i < 3; ++i) {
+    const Corner& a = corners[i];
+    const Corner& b = corners[(i + 1) % 3];
+    const double ax = a.x / a.w + viewport.width / 2.0;
+    const double ay = a.y / a.w + viewport.height / 2.0;
+    const double bx = b.x / b.w + viewport.width / 2.0;
+    const double by = b.y / b.w + viewport.height / 2.0;
+    if (ay == by && is_center(ay)) return true;
+    for (int row = 0; row < viewport.height && ay != by; ++row) {
+      const double y = row + 0.5;
+      if ((y - ay) * (y - by) <= 0 && is_center(ax + (bx - ax) * (y - ay) / (by - ay))) return true;
+    }
+  }
+  return false;
+}
+
 // Scales the triangle about its incentre, which moves each edge out by the same distance. False if
 // it is in perspective or too thin for that.
 bool Grow(const Corners& corners, const VertexLayout& layout, std::span<float> vertices) {
@@ -136,7 +154,9 @@ void BothCoverTheEdge(Rewriter& r, const Draw& draw) {
   bool grown = false;
   for (std::size_t i = 0; i < draw.count / 3; ++i) {
     std::vector<float> triangle = r.Vertices(draw, i);
-    grown |= Grow(CornersOf(r, fetch, i), r.asked().layout, triangle);
+    const Corners corners = CornersOf(r, fetch, i);
+    grown |= HasCenterOnEdge(corners, ViewportOf(r.asked(), r.frame().target)) &&
+             Grow(corners, r.asked().layout, triangle);
     std::ranges::copy(triangle, std::back_inserter(vertices));
   }
   if (grown) {
@@ -162,7 +182,7 @@ void AddTriangleFaults(std::vector<Fault>& faults) {
           {"F39", "Vertex indices are cut to 16 bits", CutsIndices},
           {"F40", "A pixel centre on a shared edge is covered by both triangles",
            OnEach<Draw>(BothCoverTheEdge),
-           "Triangles that are neither thin nor in perspective grow by 1/64 pixel."},
+           "Triangles with a centre on an edge grow by 1/64 pixel, unless thin or in perspective."},
       });
 }
 
