@@ -16,13 +16,13 @@ Session::Session(const Instance& instance, const Adapter& adapter, const Frame& 
       textures_(device_, memory_, commands_, frame),
       pipelines_(device_, passes_.Compatible(), textures_.layout()) {}
 
-// It is submitted alone, so that the frame's first pass meets contents that are really stored.
+// Nothing is submitted, as a wait would hide a missing barrier from the validation layer.
 void Session::Restore(const Playback& playback) {
   target_.Close();
   geometry_.Upload(playback);
   textures_.Upload(playback);
   target_.Execute(kInitialContents);
-  Finish();
+  target_.Close();
 }
 
 void Session::Execute(const Clear& clear, const State& state) {
