@@ -65,6 +65,7 @@ struct Function<Result(VKAPI_PTR*)(Arguments...)> {
   }
 };
 
+// NOLINTNEXTLINE(bugprone-macro-parentheses)
 #define GNOMON_VULKAN_DECLARE(name) Function<PFN_vk##name> name{"vk" #name};
 
 struct GlobalFunctions {
