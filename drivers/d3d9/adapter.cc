@@ -112,14 +112,14 @@ bool Adapter::ShadesVerticesInSoftware() const {
 }
 
 void Adapter::RequireFormats() const {
-  const D3DFORMAT display = DisplayMode().Format;
+  const D3DFORMAT adapter_format = DisplayMode().Format;
   const auto has = [&](DWORD usage, D3DFORMAT format) {
-    return SUCCEEDED(direct3d_->CheckDeviceFormat(number_, D3DDEVTYPE_HAL, display, usage,
+    return SUCCEEDED(direct3d_->CheckDeviceFormat(number_, D3DDEVTYPE_HAL, adapter_format, usage,
                                                   D3DRTYPE_SURFACE, format));
   };
   Require(has(D3DUSAGE_RENDERTARGET, kColorFormat), "A8R8G8B8 render targets");
   Require(has(D3DUSAGE_DEPTHSTENCIL, kDepthFormat) &&
-              SUCCEEDED(direct3d_->CheckDepthStencilMatch(number_, D3DDEVTYPE_HAL, display,
+              SUCCEEDED(direct3d_->CheckDepthStencilMatch(number_, D3DDEVTYPE_HAL, adapter_format,
                                                           kColorFormat, kDepthFormat)),
           "a D24S8 stencil buffer");
 }

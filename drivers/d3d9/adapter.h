@@ -30,7 +30,7 @@ class Adapter {
   HMODULE library_;
   ComPtr<IDirect3d> direct3d_;
   UINT number_ = D3DADAPTER_DEFAULT;
-  Caps caps_{};
+  Caps caps_;
 };
 
 }  // namespace gnomon::d3d9

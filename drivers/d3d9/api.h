@@ -11,6 +11,7 @@
 #include <stdexcept>
 #include <string>
 #include <string_view>
+#include <utility>
 
 #include "drivers/windows/system.h"
 
@@ -51,17 +52,14 @@ constexpr bool HasAll(DWORD flags, DWORD wanted) { return (flags & wanted) == wa
 
 // As windows::Check, but it names Direct3D's own errors.
 inline void Check(HRESULT result, std::string_view call) {
-  const auto fail = [&](const char* name) {
-    throw std::runtime_error(std::string(call) + " failed: " + name);
-  };
-  switch (result) {
-    case D3DERR_DEVICELOST: return fail("D3DERR_DEVICELOST");
-    case D3DERR_DEVICENOTRESET: return fail("D3DERR_DEVICENOTRESET");
-    case D3DERR_INVALIDCALL: return fail("D3DERR_INVALIDCALL");
-    case D3DERR_NOTAVAILABLE: return fail("D3DERR_NOTAVAILABLE");
-    case D3DERR_OUTOFVIDEOMEMORY: return fail("D3DERR_OUTOFVIDEOMEMORY");
-    default: return windows::Check(result, call);
+  for (const auto& [error, name] : {std::pair{D3DERR_DEVICELOST, "D3DERR_DEVICELOST"},
+                                    {D3DERR_DEVICENOTRESET, "D3DERR_DEVICENOTRESET"},
+                                    {D3DERR_INVALIDCALL, "D3DERR_INVALIDCALL"},
+                                    {D3DERR_NOTAVAILABLE, "D3DERR_NOTAVAILABLE"},
+                                    {D3DERR_OUTOFVIDEOMEMORY, "D3DERR_OUTOFVIDEOMEMORY"}}) {
+    if (result == error) throw std::runtime_error(std::string(call) + " failed: " + name);
   }
+  windows::Check(result, call);
 }
 
 }  // namespace gnomon::d3d9

@@ -20,7 +20,7 @@ HANDLE OpenLockFile() {
   std::array<wchar_t, MAX_PATH + 1> folder{};
   GetTempPathW(folder.size(), folder.data());
   const std::wstring path = std::wstring(folder.data()) + L"gnomon-display.lock";
-  const HANDLE file =
+  HANDLE file =
       CreateFileW(path.c_str(), GENERIC_READ | GENERIC_WRITE, FILE_SHARE_READ | FILE_SHARE_WRITE,
                   nullptr, OPEN_ALWAYS, FILE_ATTRIBUTE_NORMAL, nullptr);
   if (file == INVALID_HANDLE_VALUE) {

@@ -22,12 +22,12 @@ enum class Opcode : std::uint8_t {
 };
 
 enum class File : std::uint8_t {
-  kTemporary,
-  kInput,
-  kConstant,
+  kTemporary = 0,
+  kInput = 1,
+  kConstant = 2,
   kPositionOut = 4,
-  kColorOut,
-  kUvOut,
+  kColorOut = 5,
+  kUvOut = 6,
 };
 
 constexpr DWORD kVersion = 0xfffe0101;

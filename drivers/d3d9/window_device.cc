@@ -12,18 +12,25 @@ constexpr std::chrono::seconds kPatience{10};
 // Frames are drawn off screen, so a window's back buffer need only exist.
 constexpr UINT kBackBufferSide = 16;
 
+D3DPRESENT_PARAMETERS ParametersFor(HWND window, const D3DDISPLAYMODE& mode, bool full_screen) {
+  D3DPRESENT_PARAMETERS parameters;
+  ZeroMemory(&parameters, sizeof parameters);
+  parameters.BackBufferWidth = full_screen ? mode.Width : kBackBufferSide;
+  parameters.BackBufferHeight = full_screen ? mode.Height : kBackBufferSide;
+  parameters.BackBufferFormat = mode.Format;
+  parameters.BackBufferCount = 1;
+  parameters.SwapEffect = D3DSWAPEFFECT_DISCARD;
+  parameters.hDeviceWindow = window;
+  parameters.Windowed = full_screen ? FALSE : TRUE;
+  PresentWithoutWaiting(parameters);
+  return parameters;
+}
+
 }  // namespace
 
-WindowDevice::WindowDevice(const Adapter& adapter, bool full_screen) : lock_(full_screen) {
-  const D3DDISPLAYMODE mode = adapter.DisplayMode();
-  parameters_.BackBufferWidth = full_screen ? mode.Width : kBackBufferSide;
-  parameters_.BackBufferHeight = full_screen ? mode.Height : kBackBufferSide;
-  parameters_.BackBufferFormat = mode.Format;
-  parameters_.BackBufferCount = 1;
-  parameters_.SwapEffect = D3DSWAPEFFECT_DISCARD;
-  parameters_.hDeviceWindow = window_.handle();
-  parameters_.Windowed = full_screen ? FALSE : TRUE;
-  PresentWithoutWaiting(parameters_);
+WindowDevice::WindowDevice(const Adapter& adapter, bool full_screen)
+    : lock_(full_screen),
+      parameters_(ParametersFor(window_.handle(), adapter.DisplayMode(), full_screen)) {
   if (full_screen) {
     WaitFor("the focus, which a full-screen device needs", kPatience, [&] {
       TakeFocus();

@@ -38,7 +38,7 @@ class WindowDevice {
 
   DisplayLock lock_;
   windows::Window window_;
-  D3DPRESENT_PARAMETERS parameters_{};
+  D3DPRESENT_PARAMETERS parameters_;
   ComPtr<IDevice> device_;
   bool in_scene_ = false;
 };

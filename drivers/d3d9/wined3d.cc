@@ -16,13 +16,13 @@ std::string Wined3dRenderer() {
   constexpr UINT kGlRenderer = 0x1f01;
 
   const windows::Window window;
-  const HDC surface = GetDC(window.handle());
+  HDC surface = GetDC(window.handle());
   PIXELFORMATDESCRIPTOR format{};
   format.nSize = sizeof format;
   format.nVersion = 1;
   format.dwFlags = PFD_DRAW_TO_WINDOW | PFD_SUPPORT_OPENGL;
   SetPixelFormat(surface, ChoosePixelFormat(surface, &format), &format);
-  const HGLRC context = create(surface);
+  HGLRC context = create(surface);
   if (context == nullptr) return "";
   const char* name = make_current(surface, context) != FALSE ? string_of(kGlRenderer) : nullptr;
   std::string renderer = name == nullptr ? "" : name;
