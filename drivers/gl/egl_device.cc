@@ -87,15 +87,13 @@ std::unique_ptr<Device> OpenInSoftware(const std::string& name, ClientApi api) {
 // Zink takes a Vulkan device that is a CPU if LIBGL_ALWAYS_SOFTWARE is set, and only then.
 std::unique_ptr<Device> OpenZink(ClientApi api) {
   ChooseMesaRenderer("zink", "MESA_LOADER_DRIVER_OVERRIDE");
-  if (std::getenv("LIBGL_ALWAYS_SOFTWARE") == nullptr) {
-    try {
-      return OpenRenderer(SourcesBestFirst(), "zink", api);
-    } catch (const std::runtime_error& error) {
-      fmt::print(stderr, "zink does not start on a GPU: {}\n", error.what());
-    }
-    return OpenInSoftware("zink", api);
+  try {
+    return OpenRenderer(SourcesBestFirst(), "zink", api);
+  } catch (const std::runtime_error& error) {
+    if (std::getenv("LIBGL_ALWAYS_SOFTWARE") != nullptr) throw;
+    fmt::print(stderr, "zink does not start on a GPU: {}\n", error.what());
   }
-  return OpenRenderer(SourcesBestFirst(), "zink", api);
+  return OpenInSoftware("zink", api);
 }
 
 }  // namespace

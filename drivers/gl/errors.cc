@@ -30,6 +30,7 @@ std::vector<std::string> TakeDebugMessages(const Functions& gl) {
     std::vector<GLchar> text(size);
     gl.GetDebugMessageLog(1, size, nullptr, nullptr, nullptr, nullptr, nullptr, text.data());
     message.assign(text.begin(), std::ranges::find(text, '\0'));
+    if (message.ends_with('\n')) message.pop_back();
   }
   return messages;
 }

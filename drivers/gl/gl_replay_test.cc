@@ -270,7 +270,7 @@ Frame TexturedFrame(const Texture& texture, Wrap wrap) {
                        Capture{"second", kAll}}};
 }
 
-const Texture kThreeTexels = Texture::Filled(3, 1, {10, 20, 30, 40});
+Texture ThreeTexels() { return Texture::Filled(3, 1, {10, 20, 30, 40}); }
 
 TEST(GlFloor, BareEs2ReportsOnlyWhatItHas) {
   const DeviceInfo info = BareEs2Device()->Describe();
@@ -283,7 +283,7 @@ TEST(GlFloor, BareEs2ReportsOnlyWhatItHas) {
 TEST(GlFloor, BitPlanesReadStencilAndLeaveContentsAndStateAlone) {
   const std::unique_ptr<Device> device = BareEs2Device();
   calls.clear();
-  const Captures captures = RunFrame(*device, TexturedFrame(kThreeTexels, Wrap::kClamp));
+  const Captures captures = RunFrame(*device, TexturedFrame(ThreeTexels(), Wrap::kClamp));
   EXPECT_THAT(captures[0].stencil.pixels, ElementsAre(0xa6, 0x5b));
   EXPECT_THAT(captures[1].stencil.pixels, ElementsAre(0xa7, 0x5c));
   EXPECT_EQ(captures[1].color, Texture::Filled(2, 1, {20, 40, 60, 80}));
@@ -292,7 +292,7 @@ TEST(GlFloor, BitPlanesReadStencilAndLeaveContentsAndStateAlone) {
 }
 
 TEST(GlFloor, ATextureThatBareEs2CannotRepeatIsReported) {
-  EXPECT_THAT([] { RunFrame(*BareEs2Device(), TexturedFrame(kThreeTexels, Wrap::kRepeat)); },
+  EXPECT_THAT([] { RunFrame(*BareEs2Device(), TexturedFrame(ThreeTexels(), Wrap::kRepeat)); },
               Reports("GL_OES_texture_npot"));
   EXPECT_NO_THROW(RunFrame(*BareEs2Device(), TexturedFrame(Texture::Filled(4, 1), Wrap::kRepeat)));
 }
@@ -300,7 +300,7 @@ TEST(GlFloor, ATextureThatBareEs2CannotRepeatIsReported) {
 TEST(GlFloor, OpenGl21UsesTheExtFramebuffer) {
   const auto device = DeviceClaiming("2.1", "GL_EXT_framebuffer_object GL_EXT_packed_depth_stencil",
                                      {{"glBindFramebuffer", nullptr}, {"glClipControl", nullptr}});
-  const Captures captures = RunFrame(*device, TexturedFrame(kThreeTexels, Wrap::kRepeat));
+  const Captures captures = RunFrame(*device, TexturedFrame(ThreeTexels(), Wrap::kRepeat));
   EXPECT_THAT(captures[1].stencil.pixels, ElementsAre(0xa7, 0x5c));
   EXPECT_THAT(captures[1].depth.pixels, ElementsAre(kMaxD24, kMaxD24));
 }
@@ -319,7 +319,7 @@ TEST(GlDevice, ABrokenStencilReadbackGivesWayToBitPlanes) {
                                                                pixels);
   });
   EXPECT_TRUE(device->Describe().bit_planes);
-  EXPECT_THAT(RunFrame(*device, TexturedFrame(kThreeTexels, Wrap::kClamp))[1].stencil.pixels,
+  EXPECT_THAT(RunFrame(*device, TexturedFrame(ThreeTexels(), Wrap::kClamp))[1].stencil.pixels,
               ElementsAre(0xa7, 0x5c));
   EXPECT_FALSE(SpiedDevice()->Describe().bit_planes);
 }
