@@ -17,7 +17,7 @@ namespace {
 // A user's dxgi.dll is loaded first, so that whatever imports that name is bound to it.
 HMODULE LoadDirect3d() {
   const wchar_t* folder = _wgetenv(L"GNOMON_DLL_DIR");
-  if (folder && std::filesystem::exists(std::filesystem::path(folder) / "dxgi.dll")) {
+  if (folder != nullptr && std::filesystem::exists(std::filesystem::path(folder) / "dxgi.dll")) {
     windows::LoadGraphicsLibrary("dxgi.dll");
   }
   return windows::LoadGraphicsLibrary("d3d11.dll");

@@ -66,8 +66,7 @@ DepthStencilBuffer::DepthStencilBuffer(const Gpu& gpu, int width, int height, De
 }
 
 void DepthStencilBuffer::BindWith(const ColorBuffer& color) const {
-  ID3D11RenderTargetView* color_view = color.view();
-  gpu_.context().OMSetRenderTargets(1, &color_view, view_.Get());
+  gpu_.context().OMSetRenderTargets(1, color.view().GetAddressOf(), view_.Get());
 }
 
 void DepthStencilBuffer::Clear(std::optional<float> depth,

@@ -13,7 +13,7 @@ class ColorBuffer {
  public:
   ColorBuffer(const Gpu& gpu, int width, int height);
 
-  ID3D11RenderTargetView* view() const { return view_.Get(); }
+  const ComPtr<ID3D11RenderTargetView>& view() const { return view_; }
 
   void Clear(const Float4& color) const;
   Image<Rgba8> Read() const;

@@ -52,14 +52,17 @@ std::array<D3D11_BLEND, 3> FactorsOf(Blend blend) {
 }
 
 ComPtr<ID3D11RasterizerState> NewRasterizer(const Gpu& gpu, const State& state) {
-  D3D11_RASTERIZER_DESC description{};
-  description.FillMode = D3D11_FILL_SOLID;
-  description.CullMode = ToD3d(state.cull);
-  description.FrontCounterClockwise = ToD3d(state.front_face == Winding::kCounterClockwise);
-  description.DepthBias = state.depth.bias_constant;
-  description.SlopeScaledDepthBias = state.depth.bias_slope;
-  description.DepthClipEnable = ToD3d(!state.depth.clamp);
-  description.ScissorEnable = ToD3d(state.scissor_test);
+  const D3D11_RASTERIZER_DESC description{
+      .FillMode = D3D11_FILL_SOLID,
+      .CullMode = ToD3d(state.cull),
+      .FrontCounterClockwise = ToD3d(state.front_face == Winding::kCounterClockwise),
+      .DepthBias = state.depth.bias_constant,
+      .DepthBiasClamp = 0,
+      .SlopeScaledDepthBias = state.depth.bias_slope,
+      .DepthClipEnable = ToD3d(!state.depth.clamp),
+      .ScissorEnable = ToD3d(state.scissor_test),
+      .MultisampleEnable = FALSE,
+      .AntialiasedLineEnable = FALSE};
   ComPtr<ID3D11RasterizerState> object;
   gpu.Check(gpu.device().CreateRasterizerState(&description, &object), "CreateRasterizerState");
   return object;
@@ -83,15 +86,19 @@ ComPtr<ID3D11DepthStencilState> NewDepthStencil(const Gpu& gpu, const DepthState
 
 ComPtr<ID3D11BlendState> NewBlend(const Gpu& gpu, const State& state) {
   const auto [source, target, source_alpha] = FactorsOf(state.blend);
-  D3D11_BLEND_DESC description{};
-  description.RenderTarget[0] = {.BlendEnable = ToD3d(state.blend != Blend::kOff),
-                                 .SrcBlend = source,
-                                 .DestBlend = target,
-                                 .BlendOp = D3D11_BLEND_OP_ADD,
-                                 .SrcBlendAlpha = source_alpha,
-                                 .DestBlendAlpha = target,
-                                 .BlendOpAlpha = D3D11_BLEND_OP_ADD,
-                                 .RenderTargetWriteMask = static_cast<UINT8>(state.color_mask)};
+  const D3D11_RENDER_TARGET_BLEND_DESC each{
+      .BlendEnable = ToD3d(state.blend != Blend::kOff),
+      .SrcBlend = source,
+      .DestBlend = target,
+      .BlendOp = D3D11_BLEND_OP_ADD,
+      .SrcBlendAlpha = source_alpha,
+      .DestBlendAlpha = target,
+      .BlendOpAlpha = D3D11_BLEND_OP_ADD,
+      .RenderTargetWriteMask = static_cast<UINT8>(state.color_mask)};
+  const D3D11_BLEND_DESC description{
+      .AlphaToCoverageEnable = FALSE,
+      .IndependentBlendEnable = FALSE,
+      .RenderTarget = {each, each, each, each, each, each, each, each}};
   ComPtr<ID3D11BlendState> object;
   gpu.Check(gpu.device().CreateBlendState(&description, &object), "CreateBlendState");
   return object;

@@ -6,14 +6,20 @@ namespace gnomon::d3d11 {
 namespace {
 
 ComPtr<ID3D11SamplerState> NewSampler(const Gpu& gpu, const Sampler& sampler) {
-  D3D11_SAMPLER_DESC description{};
-  description.Filter = sampler.filter == Filter::kBilinear ? D3D11_FILTER_MIN_MAG_LINEAR_MIP_POINT
-                                                           : D3D11_FILTER_MIN_MAG_MIP_POINT;
-  description.AddressU = description.AddressV = description.AddressW =
+  const D3D11_TEXTURE_ADDRESS_MODE wrap =
       sampler.wrap == Wrap::kRepeat ? D3D11_TEXTURE_ADDRESS_WRAP : D3D11_TEXTURE_ADDRESS_CLAMP;
-  description.MaxAnisotropy = 1;
-  description.ComparisonFunc = D3D11_COMPARISON_NEVER;
-  description.MaxLOD = D3D11_FLOAT32_MAX;
+  const D3D11_SAMPLER_DESC description{.Filter = sampler.filter == Filter::kBilinear
+                                                     ? D3D11_FILTER_MIN_MAG_LINEAR_MIP_POINT
+                                                     : D3D11_FILTER_MIN_MAG_MIP_POINT,
+                                       .AddressU = wrap,
+                                       .AddressV = wrap,
+                                       .AddressW = wrap,
+                                       .MipLODBias = 0,
+                                       .MaxAnisotropy = 1,
+                                       .ComparisonFunc = D3D11_COMPARISON_NEVER,
+                                       .BorderColor = {},
+                                       .MinLOD = 0,
+                                       .MaxLOD = D3D11_FLOAT32_MAX};
   ComPtr<ID3D11SamplerState> object;
   gpu.Check(gpu.device().CreateSamplerState(&description, &object), "CreateSamplerState");
   return object;
