@@ -1,6 +1,7 @@
 #include "conformance/cases/world_cases.h"
 
 #include <algorithm>
+#include <set>
 #include <string>
 #include <system_error>
 
@@ -33,10 +34,13 @@ std::vector<Case> WorldCases(const std::filesystem::path& scenes_folder) {
       throw InputError(file.string() + ": a case's name may hold only a-z, 0-9, '_' and '-'");
     }
     Scene scene = ReadScene(file);
-    cases.push_back(CaseOf(name, scene));
-    const bool z_fail = scene.shadow.method == SceneShadowMethod::kZFail;
-    scene.shadow = {z_fail ? SceneShadowMethod::kZPass : SceneShadowMethod::kZFail, false};
-    cases.push_back(CaseOf(name, scene));
+    using enum SceneShadowMethod;
+    if (scene.shadow.two_sided) cases.push_back(CaseOf(name, scene));
+    // A device without two-sided stencil gets every method too.
+    for (const SceneShadowMethod method : std::set{scene.shadow.method, kZFail, kZPass}) {
+      scene.shadow = {method, false};
+      cases.push_back(CaseOf(name, scene));
+    }
   }
   std::ranges::sort(cases, {}, &Case::name);
   return cases;

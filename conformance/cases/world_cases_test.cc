@@ -56,8 +56,10 @@ TEST(WorldCases, AreNamedAfterTheirFilesAndMethods) {
   folder.Write("notes.txt", "Not a scene.");
   const std::vector<Case> cases = WorldCases(folder.path());
   const auto named = [](const char* name) { return Field(&Case::name, name); };
-  EXPECT_THAT(cases, ElementsAre(named("world.a.auto"), named("world.a.z-fail-culled"),
-                                 named("world.b.z-fail"), named("world.b.z-pass-culled")));
+  EXPECT_THAT(cases, ElementsAre(named("world.a.auto"), named("world.a.auto-culled"),
+                                 named("world.a.z-fail-culled"), named("world.a.z-pass-culled"),
+                                 named("world.b.z-fail"), named("world.b.z-fail-culled"),
+                                 named("world.b.z-pass-culled")));
   EXPECT_THAT(cases, Each(Field(&Case::purpose, "Why.")));
 }
 

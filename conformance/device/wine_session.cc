@@ -57,6 +57,8 @@ std::vector<std::string> WineSession::Command(bool native_graphics) const {
       Variable("WINEDLLOVERRIDES",
                std::string("mscoree,mshtml,winemenubuilder.exe=") +
                    (native_graphics ? ";d3d8,d3d9,d3d10core,d3d11,dxgi,opengl32=n,b" : "")));
+  // Wine's command thread spins while it waits, which starves a software renderer.
+  command.push_back("WINE_D3D_CONFIG=" + Variable("WINE_D3D_CONFIG", "csmt=0"));
   if (!prefix_.empty()) command.push_back("WINEPREFIX=" + prefix_);
   if (display_) {
     for (const auto& [name, value] : display_->Variables())

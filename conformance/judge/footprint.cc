@@ -289,6 +289,10 @@ std::optional<DepthEstimate> Footprint::DepthAt(int x, int y) const {
     const Interval clamping = CornerClamping(bias);
     window = {window.lo + bias.lo + clamping.lo, window.hi + bias.hi + clamping.hi};
     estimate.at_limits = clamping != Interval{};
+    if (freedoms_->loses_depth_biased_out_of_range && !state.clamp &&
+        (window.lo < state.range_min || window.hi > state.range_max)) {
+      window = {0, 1};
+    }
   }
   // Unless depth clamp is on, an API may clamp to the range or only to 0 and 1.
   estimate.at_limits |= window.lo <= state.range_min || window.hi >= state.range_max;

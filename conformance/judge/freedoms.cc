@@ -27,6 +27,7 @@ Freedoms FreedomsOf(const DeviceProfile& profile, const Target& target) {
           .texel_snap = direct3d11 ? 0x1p-8 : 0x1p-4,
           .bias_step = BiasStep(profile.api, format),
           .clamps_biased_corners = profile.api == Api::kOpenGl || profile.api == Api::kDirect3d9,
+          .loses_depth_biased_out_of_range = profile.api == Api::kVulkan,
           .format = format};
 }
 

@@ -131,6 +131,20 @@ TEST_F(JudgeTest, OpenGlMayClampBiasedCornersInPlaceOfFragments) {
   EXPECT_TRUE(After(clamped).Fails());
 }
 
+TEST_F(JudgeTest, OnVulkanADepthBiasedOutOfRangeIsUndefinedUnlessClamped) {
+  b.state.depth = {.test = true, .compare = Compare::kAlways, .bias_constant = 1000};
+  b.Quad({0, 0, 8, 8}, 1);
+  b.state.depth.clamp = true;
+  b.Quad({8, 0, 8, 8}, 1);
+  const auto wrapped_at = [](int x) {
+    return [x](CapturedPlanes& planes) { planes.depth.at(x, 2) = 999; };
+  };
+  EXPECT_TRUE(After(wrapped_at(3)).Fails());
+  profile.api = Api::kVulkan;
+  EXPECT_FALSE(After(wrapped_at(3)).Fails());
+  EXPECT_TRUE(After(wrapped_at(11)).Fails());
+}
+
 TEST(JudgeProperty, PassesEverySoundWayToSnapOnRandomFrames) {
   for (const RandomGeometry geometry : {RandomGeometry::kLattice, RandomGeometry::kWild}) {
     for (std::uint64_t seed = 0; seed < 60; ++seed) {

@@ -63,6 +63,37 @@ void AddSide(CaseList& list, const Side& side) {
   add("w_zero", "at infinity", 1, 0);
   // Level edges would cross at the eye. These have slopes of a half.
   add("w_negative", "behind the eye", 2, -0.5F, 0.875F);
+  AddCounted(
+      list, fmt::format("w_near_zero.oblique.{}", side.name),
+      fmt::format("A triangle leaves the view at the {} for a corner whose x and y both overflow.",
+                  side.name),
+      [=](FrameBuilder& b) {
+        ClipSpaceFan(b, {side.At(0.75F, 0.5F, 0.5F, 1), side.At(-0.75F, -0.5F, 0.5F, 1),
+                         side.At(1, 0.25F, 0x1p-28F, 0x1p-27F)});
+      });
+}
+
+// The strips of AddSide in a sloping plane, which a level quad then cuts between two columns.
+void AddDepthOfFarCorners(CaseList& list) {
+  const auto add = [&](const char* kind, const char* where, float out, float w, float flare = 0) {
+    AddCounted(list, fmt::format("{}.depth", kind),
+               fmt::format("A strip with corners {} keeps its plane's depth.", where),
+               [=](FrameBuilder& b) {
+                 const auto at = [](float x, float y, float at_w) {
+                   return Float4{x, y, 0.625F * at_w - 0.25F * x, at_w};
+                 };
+                 b.state.depth = kWriteDepth;
+                 ClipSpaceFan(b, {at(-0.5F, 0.5F, 1), at(-0.5F, -0.25F, 1),
+                                  at(out, -0.25F * w - flare, w), at(out, 0.5F * w + flare, w)});
+                 b.state.depth = kTestDepth;
+                 b.Quad(b.bounds());
+               });
+  };
+  add("clip", "just outside the view", 1.5F, 1);
+  add("guard_band", "far beyond any guard band", 4096, 1);
+  add("w_near_zero", "whose position overflows 32 bits", 1, 0x1p-28F);
+  add("w_zero", "at infinity", 1, 0);
+  add("w_negative", "behind the eye", 2, -0.5F, 0.875F);
 }
 
 void AddPlanes(CaseList& list) {
@@ -179,6 +210,7 @@ void AddTarget(CaseList& list, TargetSize size) {
 
 void AddGeometryCases(CaseList& list) {
   for (const Side& side : kSides) AddSide(list, side);
+  AddDepthOfFarCorners(list);
   AddPlanes(list);
   AddCoverage(list);
   for (const TargetSize size :
