@@ -39,11 +39,35 @@ add_test(NAME Suite.CatchesListedFaultsAndASampleOfGeneratedOnes COMMAND gnomon 
 set_tests_properties(Suite.TheOracleMatchesItsGoldens Suite.PassesOnTheReference
   Suite.CatchesListedFaultsAndASampleOfGeneratedOnes
   PROPERTIES LABELS system TIMEOUT 600)
-foreach(device llvmpipe softpipe)
-  add_test(NAME Suite.MatchesTheBaselineOf_${device}
-    COMMAND gnomon run --driver osmesa:${device} --out ${device}
-            --baseline ${PROJECT_SOURCE_DIR}/baselines/osmesa-${device}.txt)
-  set_tests_properties(Suite.MatchesTheBaselineOf_${device} PROPERTIES LABELS system TIMEOUT 600)
+
+# The whole suite on one device, which must be the one that baselines/NAME.txt names. The remaining
+# arguments are variables.
+function(gnomon_device_test name driver)
+  set(baseline ${PROJECT_SOURCE_DIR}/baselines/${name}.txt)
+  set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${baseline})
+  file(STRINGS ${baseline} device REGEX "^# device: ")
+  string(REPLACE "# device: " "" device "${device}")
+  add_test(NAME Suite.MatchesTheBaselineOf_${name}
+    COMMAND gnomon run --driver ${driver} --expect-device "${device}" --baseline ${baseline}
+            --jobs 1 --no-diagnosis --out ${name})
+  set_tests_properties(Suite.MatchesTheBaselineOf_${name} PROPERTIES
+    LABELS system TIMEOUT 900 COST 100 ENVIRONMENT "${ARGN}")
+endfunction()
+
+gnomon_device_test(osmesa-llvmpipe osmesa:llvmpipe)
+gnomon_device_test(osmesa-softpipe osmesa:softpipe)
+gnomon_device_test(gl-llvmpipe gl:llvmpipe)
+gnomon_device_test(gl-llvmpipe-2.1 gl:llvmpipe
+  MESA_GL_VERSION_OVERRIDE=2.1 MESA_GLSL_VERSION_OVERRIDE=120 MESA_EXTENSION_MAX_YEAR=2005
+  "MESA_EXTENSION_OVERRIDE=-GL_ARB_framebuffer_object -GL_ARB_depth_clamp")
+gnomon_device_test(gl-zink gl:zink)
+gnomon_device_test(gles-llvmpipe gles:llvmpipe)
+gnomon_device_test(gles-llvmpipe-2.0 gles:llvmpipe
+  MESA_GLES_VERSION_OVERRIDE=2.0 MESA_EXTENSION_MAX_YEAR=2007)
+gnomon_device_test(vulkan-lavapipe vulkan:lavapipe GNOMON_VULKAN_VALIDATE=1)
+gnomon_device_test(vulkan-swiftshader vulkan:swiftshader GNOMON_VULKAN_VALIDATE=1)
+foreach(driver d3d8 d3d9 d3d11 wgl)
+  gnomon_device_test(${driver}-wine ${driver})
 endforeach()
 
 add_test(NAME Pack.RunsElsewhereAndIsUnder50MB COMMAND ${PROJECT_SOURCE_DIR}/cmake/pack_test ${PROJECT_BINARY_DIR})

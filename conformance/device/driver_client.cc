@@ -156,7 +156,8 @@ DriverClient::DriverClient(DriverLaunch launch, std::chrono::milliseconds timeou
     parts_->Start();
   } catch (const RequestFailed& failure) {
     // The loader's last words name a missing library.
-    const std::string said = parts_->process ? LastLine(parts_->process->TakeLog()) : "";
+    const bool gave_no_reason = parts_->process && failure.kind() != Kind::kError;
+    const std::string said = gave_no_reason ? LastLine(parts_->process->TakeLog()) : "";
     throw DeviceUnavailable(failure.what() + (said.empty() ? "" : "; it printed: " + said));
   }
 }

@@ -13,8 +13,8 @@ namespace gnomon {
 const std::vector<KnownDriver>& KnownDrivers() {
   static const std::vector<KnownDriver> drivers{
       {.name = "vulkan", .devices = {"lavapipe", "swiftshader"}, .numbered = true},
-      {.name = "gl", .devices = {"llvmpipe", "zink"}, .numbered = true},
-      {.name = "gles", .devices = {"llvmpipe", "zink"}, .numbered = true},
+      {.name = "gl", .devices = {"llvmpipe", "softpipe", "zink"}, .numbered = true},
+      {.name = "gles", .devices = {"llvmpipe", "softpipe", "zink"}, .numbered = true},
       {.name = "osmesa", .devices = {"llvmpipe", "softpipe"}},
       {.name = "d3d8", .numbered = true, .windows = true},
       {.name = "d3d9", .numbered = true, .windows = true},

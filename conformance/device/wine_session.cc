@@ -51,11 +51,12 @@ WineSession::WineSession() {
 
 std::vector<std::string> WineSession::Command(bool native_graphics) const {
   std::vector<std::string> command{"env", "WINEDEBUG=" + Variable("WINEDEBUG", "fixme-all")};
-  // Without these three, a new prefix offers to download Mono and Gecko, and adds menu entries.
+  // Otherwise a new prefix offers to download Mono and Gecko and adds menu entries, and a crashed
+  // driver waits in the debugger.
   command.push_back(
       "WINEDLLOVERRIDES=" +
       Variable("WINEDLLOVERRIDES",
-               std::string("mscoree,mshtml,winemenubuilder.exe=") +
+               std::string("mscoree,mshtml,winemenubuilder.exe,winedbg.exe=") +
                    (native_graphics ? ";d3d8,d3d9,d3d10core,d3d11,dxgi,opengl32=n,b" : "")));
   // Wine's command thread spins while it waits, which starves a software renderer.
   command.push_back("WINE_D3D_CONFIG=" + Variable("WINE_D3D_CONFIG", "csmt=0"));

@@ -24,7 +24,9 @@ struct Expected {
 bool IsCaught(const Fault& fault, const std::vector<Frame>& frames, DriverClient& client) {
   const DeviceProfile& profile = client.info().profile;
   return std::ranges::any_of(frames, [&](const Frame& frame) {
-    const auto fails = [&](const Captures& captures) { return Judge(frame, profile, captures).Fails(); };
+    const auto fails = [&](const Captures& captures) {
+      return Judge(frame, profile, captures).Fails();
+    };
     const Frame faulty = fault.rewrite(frame);
     if (faulty == frame || WhyUnsupported(faulty, profile) ||
         !fails(Rasterize(faulty, {.depth_format = profile.depth_format}))) {
@@ -55,14 +57,19 @@ TEST_P(Injection, EveryListedFaultInWhatTheDeviceHasIsCaught) {
 }
 
 // F13 needs a reference above 255, which Vulkan leaves undefined; F32 needs depth bounds.
-INSTANTIATE_TEST_SUITE_P(Devices, Injection,
-                         ::testing::Values(Expected{"osmesa:llvmpipe", {"F32"}},
-                                           Expected{"osmesa:softpipe", {}}),
-                         [](const auto& each) {
-                           std::string name = each.param.device;
-                           std::ranges::replace(name, ':', '_');
-                           return name;
-                         });
+INSTANTIATE_TEST_SUITE_P(
+    Devices, Injection,
+    ::testing::Values(Expected{"osmesa:llvmpipe", {"F32"}}, Expected{"osmesa:softpipe", {}},
+                      Expected{"gl:llvmpipe", {"F32"}}, Expected{"gles:llvmpipe", {"F32"}},
+                      Expected{"gl:zink", {"F32"}}, Expected{"wgl", {"F32"}},
+                      Expected{"vulkan:lavapipe", {"F13", "F32"}},
+                      Expected{"vulkan:swiftshader", {"F13"}}, Expected{"d3d11", {"F6", "F32"}},
+                      Expected{"d3d9", {"F6", "F32", "F36", "F37"}}, Expected{"d3d8", {}}),
+    [](const auto& each) {
+      std::string name = each.param.device;
+      std::ranges::replace(name, ':', '_');
+      return name;
+    });
 
 }  // namespace
 }  // namespace gnomon

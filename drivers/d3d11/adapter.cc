@@ -3,12 +3,13 @@
 #include <fmt/core.h>
 
 #include <array>
-#include <charconv>
 #include <cstdlib>
 #include <filesystem>
 #include <stdexcept>
 
+#include "drivers/common/device_names.h"
 #include "drivers/windows/system.h"
+#include "drivers/windows/wined3d.h"
 #include "reference/base/input_error.h"
 
 namespace gnomon::d3d11 {
@@ -21,17 +22,6 @@ HMODULE LoadDirect3d() {
     windows::LoadGraphicsLibrary("dxgi.dll");
   }
   return windows::LoadGraphicsLibrary("d3d11.dll");
-}
-
-UINT NumberIn(const std::string& name) {
-  UINT number = 0;
-  const char* end = name.data() + name.size();
-  const auto [stop, error] = std::from_chars(name.data(), end, number);
-  if (error != std::errc{} || stop != end) {
-    throw InputError(
-        fmt::format("a Direct3D 11 device is an adapter's number or warp, not {}", name));
-  }
-  return number;
 }
 
 // The factory comes from an adapter, and so from whichever dxgi.dll the d3d11.dll works with.
@@ -69,9 +59,13 @@ Adapter::Adapter(const std::string& name)
     }
     return;
   }
-  const UINT number = name.empty() ? 0 : NumberIn(name);
+  const std::optional<unsigned> number = DeviceNumber(name);
+  if (!name.empty() && !number) {
+    throw InputError(
+        fmt::format("a Direct3D 11 device is an adapter's number or warp, not {}", name));
+  }
   adapter_ = AdapterFor(D3D_DRIVER_TYPE_HARDWARE);
-  if (!name.empty()) adapter_ = SiblingOf(*adapter_.Get(), number);
+  if (number) adapter_ = SiblingOf(*adapter_.Get(), *number);
 }
 
 ComPtr<ID3D11Device> Adapter::NewDevice() const {
@@ -90,20 +84,15 @@ ComPtr<ID3D11Device> Adapter::NewDevice() const {
 
 std::string Adapter::Library() const { return windows::PathOf(library_); }
 
-std::string Adapter::Renderer() const { return windows::Utf8(Description().Description); }
+std::string Adapter::Renderer() const {
+  return windows::RendererBehind(library_, windows::Utf8(Description().Description));
+}
 
 std::string Adapter::DriverVersion() const {
   LARGE_INTEGER version{};
   if (FAILED(adapter_->CheckInterfaceSupport(__uuidof(IDXGIDevice), &version))) return "unknown";
   return fmt::format("{}.{}.{}.{}", HIWORD(version.HighPart), LOWORD(version.HighPart),
                      HIWORD(version.LowPart), LOWORD(version.LowPart));
-}
-
-// DXVK passes on the name of its Vulkan device.
-bool Adapter::IsSoftware() const {
-  const std::string renderer = Renderer();
-  return IsWarp(Description()) || renderer.starts_with("llvmpipe") ||
-         renderer.starts_with("SwiftShader");
 }
 
 DXGI_ADAPTER_DESC Adapter::Description() const {

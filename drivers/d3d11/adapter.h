@@ -20,7 +20,6 @@ class Adapter {
   std::string Library() const;
   std::string Renderer() const;
   std::string DriverVersion() const;
-  bool IsSoftware() const;
 
  private:
   DXGI_ADAPTER_DESC Description() const;

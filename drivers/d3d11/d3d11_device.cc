@@ -5,6 +5,7 @@
 #include <cmath>
 #include <stdexcept>
 
+#include "drivers/common/device_names.h"
 #include "drivers/d3d11/adapter.h"
 #include "drivers/d3d11/attachments.h"
 #include "drivers/d3d11/d3d11_replay.h"
@@ -50,13 +51,14 @@ DeviceProfile ProfileOf(const Gpu& gpu) {
 }
 
 DeviceInfo Probe(const Adapter& adapter) {
+  const std::string renderer = adapter.Renderer();
   const Gpu gpu(adapter.NewDevice());
   const int level = gpu.device().GetFeatureLevel();
-  return {.renderer = adapter.Renderer(),
+  return {.renderer = renderer,
           .driver_version = fmt::format("{}, feature level {}_{}", adapter.DriverVersion(),
                                         level >> 12, level >> 8 & 15),
           .library = adapter.Library(),
-          .software = adapter.IsSoftware(),
+          .software = IsSoftwareRenderer(renderer),
           .wine = windows::WineVersion(),
           .profile = ProfileOf(gpu)};
 }

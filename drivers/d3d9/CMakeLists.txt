@@ -1,7 +1,6 @@
 # What needs no Direct3D header.
 gnomon_library(d3d9_support
   SOURCES display_lock.cc subpixel_bits.cc vertex_elements.cc vertex_shader.cc wait.cc
-    wined3d.cc
   PUBLIC gnomon::driver_common gnomon::windows)
 
 # The headers of the two versions define the same names, so the rest is compiled once for each.

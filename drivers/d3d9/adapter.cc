@@ -1,10 +1,10 @@
 #include "drivers/d3d9/adapter.h"
 
 #include <algorithm>
-#include <charconv>
 
+#include "drivers/common/device_names.h"
 #include "drivers/d3d9/version.h"
-#include "drivers/d3d9/wined3d.h"
+#include "drivers/windows/wined3d.h"
 #include "reference/base/input_error.h"
 
 namespace gnomon::d3d9 {
@@ -13,10 +13,8 @@ namespace {
 UINT NumberOf(const std::string& name, UINT count) {
   if (count == 0) throw std::runtime_error("Direct3D finds no adapter; is there a display?");
   if (name.empty()) return D3DADAPTER_DEFAULT;
-  UINT number = 0;
-  const char* end = name.data() + name.size();
-  const auto [stop, error] = std::from_chars(name.data(), end, number);
-  if (error != std::errc{} || stop != end || number >= count) {
+  const UINT number = DeviceNumber(name).value_or(count);
+  if (number >= count) {
     throw InputError("there is no adapter " + name + "; " +
                      (count == 1 ? "the only one is 0"
                                  : "they are numbered from 0 to " + std::to_string(count - 1)));
@@ -48,12 +46,6 @@ std::string DriverVersionOf(const AdapterIdentifier& identifier) {
   return text;
 }
 
-bool IsSoftware(std::string_view renderer) {
-  return std::ranges::any_of(
-      Names("llvmpipe", "softpipe", "SwiftShader", "Microsoft Basic"),
-      [&](std::string_view name) { return renderer.find(name) != std::string_view::npos; });
-}
-
 }  // namespace
 
 Adapter::Adapter(const std::string& name)
@@ -70,9 +62,7 @@ DeviceInfo Adapter::Describe() const {
   std::string renderer = identifier.Description;
   // It is in the system's code page, and the protocol takes UTF-8.
   std::ranges::replace_if(renderer, [](unsigned char c) { return c > 127; }, '?');
-  if (const std::string real = Wined3dRenderer(); !real.empty()) {
-    renderer = "wined3d on " + real + ", posing as " + renderer;
-  }
+  renderer = windows::RendererBehind(library_, renderer);
   DeviceProfile profile{.api = Api::kDirect3d9,
                         .depth_format = DepthFormat::kD24S8,
                         .max_image_size = static_cast<int>(std::min<DWORD>(
@@ -83,7 +73,7 @@ DeviceInfo Adapter::Describe() const {
   return {.renderer = renderer,
           .driver_version = DriverVersionOf(identifier),
           .library = windows::PathOf(library_),
-          .software = IsSoftware(renderer),
+          .software = IsSoftwareRenderer(renderer),
           .wine = windows::WineVersion(),
           .profile = profile};
 }

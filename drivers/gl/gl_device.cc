@@ -4,6 +4,7 @@
 #include <array>
 #include <utility>
 
+#include "drivers/common/device_names.h"
 #include "drivers/common/direct_readback.h"
 #include "drivers/gl/errors.h"
 #include "drivers/gl/framebuffer.h"
@@ -12,14 +13,6 @@
 
 namespace gnomon::gl {
 namespace {
-
-// A layer such as zink, ANGLE or Mesa's d3d12 puts the name of what it runs on inside its own.
-bool IsSoftware(std::string_view renderer) {
-  constexpr auto kNames =
-      Names("llvmpipe", "softpipe", "SwiftShader", "Software Rasterizer", "Microsoft Basic Render");
-  return std::ranges::any_of(
-      kNames, [&](auto name) { return renderer.find(name) != std::string_view::npos; });
-}
 
 DeviceProfile ProfileOf(const Functions& gl) {
   std::array<GLint, 2> viewport{};
@@ -53,7 +46,7 @@ DeviceInfo Probe(const Context& context) {
   DeviceInfo info{.renderer = std::string(renderer),
                   .driver_version = std::string(StringOf(gl, GL_VERSION)),
                   .library = context.Library(),
-                  .software = IsSoftware(renderer),
+                  .software = IsSoftwareRenderer(renderer),
                   .wine = context.WineVersion(),
                   .profile = ProfileOf(gl)};
   CheckErrors(gl);

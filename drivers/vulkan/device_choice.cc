@@ -4,11 +4,11 @@
 
 #include <algorithm>
 #include <array>
-#include <charconv>
 #include <cstdlib>
 #include <optional>
 #include <stdexcept>
 
+#include "drivers/common/device_names.h"
 #include "reference/base/input_error.h"
 
 namespace gnomon::vulkan {
@@ -16,13 +16,6 @@ namespace {
 
 // Debian's chromium-common keeps it where the loader does not look.
 constexpr const char* kSwiftShaderManifest = "/usr/lib/chromium/vk_swiftshader_icd.json";
-
-std::optional<std::size_t> NumberIn(const std::string& name) {
-  std::size_t number = 0;
-  const auto [end, error] = std::from_chars(name.data(), name.data() + name.size(), number);
-  if (error != std::errc{} || end != name.data() + name.size()) return std::nullopt;
-  return number;
-}
 
 // How the implementation's devices begin their names, or null.
 const char* DevicePrefix(const std::string& name) {
@@ -49,7 +42,7 @@ std::ptrdiff_t Rank(VkPhysicalDeviceType type) {
 }  // namespace
 
 void PrepareLoader(const std::string& name) {
-  if (!name.empty() && !NumberIn(name) && DevicePrefix(name) == nullptr) {
+  if (!name.empty() && !DeviceNumber(name) && DevicePrefix(name) == nullptr) {
     throw InputError("a Vulkan device is a number from 0, lavapipe or swiftshader, not " + name);
   }
   if (name == "swiftshader" && IcdVariable() == nullptr &&
@@ -70,7 +63,7 @@ VkPhysicalDevice ChooseDevice(const Instance& instance, const std::string& name)
   std::string complaint = "Vulkan has no device " + name + ", only";
   for (std::size_t i = 0; i < devices.size(); ++i) {
     const std::string found = instance.PropertiesOf(devices[i]).deviceName;
-    if (prefix != nullptr ? found.starts_with(prefix) : NumberIn(name) == i) return devices[i];
+    if (prefix != nullptr ? found.starts_with(prefix) : DeviceNumber(name) == i) return devices[i];
     complaint += (i == 0 ? " " : "; ") + std::to_string(i) + ": " + found;
   }
   if (const char* variable = IcdVariable()) complaint += std::string(", under ") + variable;

@@ -1,4 +1,4 @@
-gnomon_library(windows SOURCES system.cc window.cc PRIVATE fmt::fmt)
+gnomon_library(windows SOURCES system.cc window.cc wined3d.cc PRIVATE fmt::fmt)
 target_compile_definitions(gnomon_windows PUBLIC NOMINMAX)
 
 # For the tests of --dll-dir.

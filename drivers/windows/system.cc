@@ -25,16 +25,19 @@ HMODULE LoadGraphicsLibrary(const std::string& name) {
     throw std::runtime_error(
         fmt::format("cannot load {}: error {}", Utf8(path.native()), GetLastError()));
   }
-  // Wine may put its own library in the place of the file, and still report the file's path. Its
-  // own have this mark after the DOS header.
-  constexpr std::string_view kMark = "Wine builtin DLL";
-  const char* stub = reinterpret_cast<const char*>(library) + sizeof(IMAGE_DOS_HEADER);
-  if (folder != nullptr && std::string_view(stub, kMark.size()) == kMark) {
+  // Wine may put its own library in the place of the file, and still report the file's path.
+  if (folder != nullptr && IsWinesOwn(library)) {
     throw std::runtime_error(
         fmt::format("Wine loaded its own library in place of {}; WINEDLLOVERRIDES must have {}=n",
                     Utf8(path.native()), path.stem().string()));
   }
   return library;
+}
+
+bool IsWinesOwn(HMODULE library) {
+  constexpr std::string_view kMark = "Wine builtin DLL";
+  const char* after_header = reinterpret_cast<const char*>(library) + sizeof(IMAGE_DOS_HEADER);
+  return std::string_view(after_header, kMark.size()) == kMark;
 }
 
 Export ExportOf(HMODULE library, const char* name) {

@@ -15,6 +15,8 @@ void Check(HRESULT result, std::string_view call);
 // can take its place: one in the folder GNOMON_DLL_DIR, a Windows path, must load, or this throws.
 HMODULE LoadGraphicsLibrary(const std::string& name);
 
+bool IsWinesOwn(HMODULE library);
+
 using Export = void (*)();
 
 // Throws if the library lacks it.

@@ -54,6 +54,17 @@ void AddSwitches(CaseList& list) {
                }
                RevealDepth(b);
              });
+  // Direct3D 9 does not say what an empty range does.
+  for (const Api api : {Api::kOpenGl, Api::kVulkan, Api::kDirect3d11}) {
+    AddCounted(list, fmt::format("range.empty.{}", api),
+               "An empty depth range gives every fragment its one depth.", [api](FrameBuilder& b) {
+                 b.frame().api = api;
+                 b.Add(Clear{.depth = 0.2502F});
+                 b.state.depth = {
+                     .test = true, .write = false, .range_min = 0.25F, .range_max = 0.25F};
+                 b.Quad(Cell(b, 5), 0.875F);
+               });
+  }
   for (const Compare compare : {Compare::kLess, Compare::kGreater}) {
     list.Add(fmt::format("depth.hidden_blocks.{}", compare),
              fmt::format("Whole blocks that fail the test {} still run the depth-fail operation.",

@@ -1,21 +1,21 @@
-#include "drivers/d3d9/wined3d.h"
+#include "drivers/windows/wined3d.h"
 
 #include "drivers/windows/system.h"
 #include "drivers/windows/window.h"
 
-namespace gnomon::d3d9 {
+namespace gnomon::windows {
+namespace {
 
-std::string Wined3dRenderer() {
+std::string OpenGlRenderer() {
   const HMODULE gl = GetModuleHandleA("opengl32.dll");
-  if (GetModuleHandleA("wined3d.dll") == nullptr || gl == nullptr) return "";
-  using windows::ExportOf;
+  if (gl == nullptr) return "";
   const auto create = ExportOf<decltype(&wglCreateContext)>(gl, "wglCreateContext");
   const auto destroy = ExportOf<decltype(&wglDeleteContext)>(gl, "wglDeleteContext");
   const auto make_current = ExportOf<decltype(&wglMakeCurrent)>(gl, "wglMakeCurrent");
   const auto string_of = ExportOf<const char*(WINAPI*)(UINT)>(gl, "glGetString");
   constexpr UINT kGlRenderer = 0x1f01;
 
-  const windows::Window window;
+  const Window window;
   HDC surface = GetDC(window.handle());
   PIXELFORMATDESCRIPTOR format{};
   format.nSize = sizeof format;
@@ -31,4 +31,11 @@ std::string Wined3dRenderer() {
   return renderer;
 }
 
-}  // namespace gnomon::d3d9
+}  // namespace
+
+std::string RendererBehind(HMODULE direct3d, const std::string& adapter) {
+  const std::string real = IsWinesOwn(direct3d) ? OpenGlRenderer() : "";
+  return real.empty() ? adapter : "wined3d on " + real + ", posing as " + adapter;
+}
+
+}  // namespace gnomon::windows
