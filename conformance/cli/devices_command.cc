@@ -15,11 +15,14 @@ struct Entry {
   std::string name{};
   std::optional<DeviceInfo> device{};
   std::string reason{};
+  bool exists = true;
 };
 
 Entry Probe(const std::string& name) {
   try {
     return {.name = name, .device = Open({.driver = name}).client->info()};
+  } catch (const NoSuchDevice& error) {
+    return {.name = name, .reason = PrintableLine(error.what()), .exists = false};
   } catch (const DeviceUnavailable& error) {
     return {.name = name, .reason = PrintableLine(error.what())};
   }
@@ -30,7 +33,7 @@ void AddNumbered(std::string_view driver, std::vector<Entry>& entries) {
   constexpr int kMostDevices = 64;
   for (int number = 1; number < kMostDevices; ++number) {
     const Entry entry = Probe(fmt::format("{}:{}", driver, number));
-    if (!entry.device) return;
+    if (!entry.exists) return;
     if (number == 1) entries.push_back(Probe(fmt::format("{}:0", driver)));
     entries.push_back(entry);
   }

@@ -92,6 +92,12 @@ TEST_F(RunCommand, ACrashAHangAndAnErrorCostOneCaseEach) {
   EXPECT_THAT(out, HasSubstr("OUT_OF_MEMORY"));
 }
 
+TEST_F(RunCommand, WhatADriverFindsUnsupportedIsNeitherAPassNorAFailure) {
+  EXPECT_EQ(RunScripted({"decline", "a"}), 0);
+  EXPECT_THAT(Verdicts(), ElementsAre("unsupported", "pass"));
+  EXPECT_EQ(Results().at("cases").at(0).at("detail"), "no focus");
+}
+
 TEST_F(RunCommand, AProblemWithAGoldenIsNotTheDevicesFailure) {
   const Words run{"run", FirstStoredCase(), "--driver", "reference", "--goldens", "g"};
   EXPECT_EQ(Gnomon(run), 2);

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "drivers/common/driver_main.h"
+#include "drivers/common/unsupported.h"
 #include "reference/raster/rasterizer.h"
 
 namespace gnomon {
@@ -36,6 +37,7 @@ class ScriptedReplay final : public Replay {
     if (order == "crash") std::raise(SIGKILL);
     if (order == "hang") std::this_thread::sleep_for(std::chrono::hours(1));
     if (order == "error") throw std::runtime_error("OUT_OF_MEMORY");
+    if (order == "decline") throw Unsupported("no focus");
     if (order == "scribble") {
       oracle_.Execute(Clear{
           .color = Float4{0, 1, 0, 1}, .depth = 0.25F, .stencil = 9, .rect = Rect{3, 1, 2, 2}});

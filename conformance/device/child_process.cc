@@ -163,6 +163,10 @@ void ChildProcess::Dismiss(Deadline deadline) {
   Exchange({}, ignored, never, deadline);
 }
 
+void ChildProcess::Terminate() {
+  if (!HasEnded()) kill(pid_, SIGTERM);
+}
+
 std::string ChildProcess::Ending() const {
   const int status = *status_;
   if (WIFEXITED(status)) return fmt::format("exited with status {}", WEXITSTATUS(status));

@@ -73,6 +73,9 @@ class ChildProcess {
   // Closes the program's input, and gives it until the deadline to end.
   void Dismiss(Deadline deadline);
 
+  // Asks the program to end, so that it can tidy up.
+  void Terminate();
+
   // After kEnded, a phrase such as "exited with status 3".
   std::string Ending() const;
   bool Succeeded() const { return status_ == 0; }

@@ -33,6 +33,8 @@ class RequestFailed : public std::runtime_error {
   Kind kind_;
 };
 
+bool WasAnswered(Kind kind) { return kind == Kind::kError || kind == Kind::kUnsupported; }
+
 std::string OneLine(std::string text) {
   std::ranges::replace_if(text, [](unsigned char each) { return each < ' '; }, ' ');
   return ValidUtf8(text);
@@ -103,7 +105,10 @@ struct DriverClient::Parts {
       if (reply.id != last_id && (error == nullptr || reply.id != kUnknownId)) {
         throw InputError(fmt::format("it has the id {}, not {}", reply.id, last_id));
       }
-      if (error != nullptr) throw RequestFailed(Kind::kError, OneLine(error->message));
+      if (error != nullptr) {
+        throw RequestFailed(error->unsupported ? Kind::kUnsupported : Kind::kError,
+                            OneLine(error->message));
+      }
       auto* answer = std::get_if<Answer>(&reply.content);
       if (answer == nullptr) throw InputError("it answers another kind of request");
       accept(*answer);
@@ -145,7 +150,7 @@ struct DriverClient::Parts {
       reply.failure = {failure.kind(), failure.what()};
     }
     if (process) reply.log = ValidUtf8(process->TakeLog());
-    if (reply.failure && reply.failure->kind != Kind::kError) process.reset();
+    if (reply.failure && !WasAnswered(reply.failure->kind)) process.reset();
     return reply;
   }
 };
@@ -155,8 +160,9 @@ DriverClient::DriverClient(DriverLaunch launch, std::chrono::milliseconds timeou
   try {
     parts_->Start();
   } catch (const RequestFailed& failure) {
+    if (failure.kind() == Kind::kUnsupported) throw NoSuchDevice(failure.what());
     // The loader's last words name a missing library.
-    const bool gave_no_reason = parts_->process && failure.kind() != Kind::kError;
+    const bool gave_no_reason = parts_->process && !WasAnswered(failure.kind());
     const std::string said = gave_no_reason ? LastLine(parts_->process->TakeLog()) : "";
     throw DeviceUnavailable(failure.what() + (said.empty() ? "" : "; it printed: " + said));
   }

@@ -28,11 +28,18 @@ class DeviceUnavailable : public std::runtime_error {
   using std::runtime_error::runtime_error;
 };
 
+// The driver has no device of the name or number that it was given.
+class NoSuchDevice : public DeviceUnavailable {
+ public:
+  using DeviceUnavailable::DeviceUnavailable;
+};
+
 struct DriverFailure {
   enum class Kind : std::uint8_t {
-    kError,    // The driver reported an error of its API.
-    kCrash,    // It died, or answered with something other than what was asked for.
-    kTimeout,  // It did not answer in time, and was killed.
+    kError,        // The driver reported an error of its API.
+    kUnsupported,  // It found only in trying that the device lacks something.
+    kCrash,        // It died, or answered with something other than what was asked for.
+    kTimeout,      // It did not answer in time, and was killed.
   };
   Kind kind = Kind::kError;
   std::string message{};

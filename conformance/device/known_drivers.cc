@@ -52,10 +52,6 @@ DriverLaunch LaunchFor(std::string_view name, const std::filesystem::path& progr
         fmt::format("--dll-dir is for Windows drivers; {} follows LD_LIBRARY_PATH", driver->name));
   } else {
     launch.command = {programs / fmt::format("gnomon-driver-{}", driver->name)};
-    if (!std::filesystem::exists(launch.command.front())) {
-      throw DeviceUnavailable(launch.command.front() +
-                              " was not built; `./dev build` builds every driver");
-    }
   }
   if (driver->name != name) {
     launch.command.emplace_back("--device");

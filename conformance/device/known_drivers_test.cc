@@ -85,6 +85,13 @@ TEST(KnownDrivers, TheUsersChoiceOfRendererStands) {
   EXPECT_THAT([] { Start("osmesa:absent"); }, IsUnavailable("llvmpipe and softpipe, not absent"));
 }
 
+TEST(KnownDrivers, ANumberPastTheLastDeviceIsToldFromADeviceThatDoesNotWork) {
+  for (const KnownDriver& driver : KnownDrivers()) {
+    if (!driver.numbered) continue;
+    EXPECT_THROW(Start(std::string(driver.name) + ":99"), NoSuchDevice) << driver.name;
+  }
+}
+
 TEST(KnownDrivers, EachTimesTheSpansOfAFrame) {
   for (const KnownDriver& driver : KnownDrivers()) {
     const std::string_view name = driver.name;

@@ -37,7 +37,7 @@ VirtualDisplay::VirtualDisplay() : authority_(memfd_create("xauthority", MFD_CLO
     throw std::system_error(errno, std::generic_category(), "cannot make a display's secret");
   }
   // With -displayfd the server takes a free number, and prints it when it is ready.
-  server_.emplace(
+  server_ = std::make_unique<ChildProcess>(
       std::vector<std::string>{"Xvfb", "-displayfd", "1", "-auth", PathOf(authority_), "-nolisten",
                                "tcp", "-noreset", "-screen", "0", "1024x768x24"},
       std::map<std::string, std::string>{});
@@ -49,6 +49,12 @@ VirtualDisplay::VirtualDisplay() : authority_(memfd_create("xauthority", MFD_CLO
   }
   number.pop_back();
   name_ = ":" + number;
+}
+
+// A server that is killed leaves its socket behind.
+VirtualDisplay::~VirtualDisplay() {
+  server_->Terminate();
+  server_->Dismiss(std::chrono::steady_clock::now() + 2s);
 }
 
 std::map<std::string, std::string> VirtualDisplay::Variables() const {

@@ -1,7 +1,7 @@
 #pragma once
 
 #include <map>
-#include <optional>
+#include <memory>
 #include <string>
 
 #include "conformance/device/child_process.h"
@@ -13,13 +13,14 @@ class VirtualDisplay {
  public:
   // Throws the reason if Xvfb does not start.
   VirtualDisplay();
+  ~VirtualDisplay();
 
   // What a client needs in its environment.
   std::map<std::string, std::string> Variables() const;
 
  private:
   Descriptor authority_;
-  std::optional<ChildProcess> server_;
+  std::unique_ptr<ChildProcess> server_;
   std::string name_;
 };
 

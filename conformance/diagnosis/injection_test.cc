@@ -56,15 +56,19 @@ TEST_P(Injection, EveryListedFaultInWhatTheDeviceHasIsCaught) {
   EXPECT_EQ(missed, GetParam().out_of_reach);
 }
 
-// F13 needs a reference above 255, which Vulkan leaves undefined; F32 needs depth bounds.
+// F1 to F7 need two-sided stencil, and F6 a write mask for each face. F13 needs a reference above
+// 255, which Vulkan leaves undefined. F32 needs depth bounds, F33 to F35 bias, and F36 and F37
+// clamp.
 INSTANTIATE_TEST_SUITE_P(
     Devices, Injection,
-    ::testing::Values(Expected{"osmesa:llvmpipe", {"F32"}}, Expected{"osmesa:softpipe", {}},
-                      Expected{"gl:llvmpipe", {"F32"}}, Expected{"gles:llvmpipe", {"F32"}},
-                      Expected{"gl:zink", {"F32"}}, Expected{"wgl", {"F32"}},
-                      Expected{"vulkan:lavapipe", {"F13", "F32"}},
-                      Expected{"vulkan:swiftshader", {"F13"}}, Expected{"d3d11", {"F6", "F32"}},
-                      Expected{"d3d9", {"F6", "F32", "F36", "F37"}}, Expected{"d3d8", {}}),
+    ::testing::Values(
+        Expected{"osmesa:llvmpipe", {"F32"}}, Expected{"osmesa:softpipe", {}},
+        Expected{"gl:llvmpipe", {"F32"}}, Expected{"gles:llvmpipe", {"F32"}},
+        Expected{"gl:zink", {"F32"}}, Expected{"wgl", {"F32"}},
+        Expected{"vulkan:lavapipe", {"F13", "F32"}}, Expected{"vulkan:swiftshader", {"F13"}},
+        Expected{"d3d11", {"F6", "F32"}}, Expected{"d3d9", {"F6", "F32", "F36", "F37"}},
+        Expected{"d3d8",
+                 {"F1", "F2", "F3", "F5", "F6", "F7", "F32", "F33", "F34", "F35", "F36", "F37"}}),
     [](const auto& each) {
       std::string name = each.param.device;
       std::ranges::replace(name, ':', '_');

@@ -32,6 +32,7 @@ struct Job {
 };
 
 Verdict VerdictOf(DriverFailure::Kind kind) {
+  if (kind == DriverFailure::Kind::kUnsupported) return Verdict::kUnsupported;
   if (kind == DriverFailure::Kind::kCrash) return Verdict::kCrash;
   return kind == DriverFailure::Kind::kTimeout ? Verdict::kTimeout : Verdict::kFail;
 }

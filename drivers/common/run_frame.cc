@@ -4,6 +4,8 @@
 
 #include <stdexcept>
 
+#include "drivers/common/unsupported.h"
+
 namespace gnomon {
 namespace {
 
@@ -18,6 +20,8 @@ void ForEachCommand(const Frame& frame, const std::function<void(const Command&)
   for (std::size_t i = 0; i < frame.commands.size(); ++i) {
     try {
       visit(frame.commands[i]);
+    } catch (const Unsupported&) {
+      throw;
     } catch (const std::exception& error) {
       throw std::runtime_error(fmt::format("commands[{}]: {}", i, error.what()));
     }

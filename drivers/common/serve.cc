@@ -7,6 +7,7 @@
 #include <system_error>
 
 #include "drivers/common/run_frame.h"
+#include "drivers/common/unsupported.h"
 #include "drivers/protocol/messages.h"
 #include "reference/base/input_error.h"
 #include "reference/base/overloaded.h"
@@ -69,6 +70,8 @@ void Serve(const std::function<std::unique_ptr<Device>()>& open, std::FILE* inpu
       id = request.id;
       if (!device) device = open();
       reply = EncodeReply(id, Answer(*device, request.content));
+    } catch (const Unsupported& error) {
+      reply = EncodeReply(id, ErrorReply{error.what(), /*unsupported=*/true});
     } catch (const std::exception& error) {
       reply = EncodeReply(id, ErrorReply{error.what()});
     }

@@ -8,6 +8,7 @@
 #include <stdexcept>
 
 #include "drivers/common/device_names.h"
+#include "drivers/common/unsupported.h"
 #include "drivers/windows/system.h"
 #include "drivers/windows/wined3d.h"
 #include "reference/base/input_error.h"
@@ -32,7 +33,7 @@ ComPtr<IDXGIAdapter> SiblingOf(IDXGIAdapter& known, UINT number) {
     ComPtr<IDXGIAdapter> adapter;
     const HRESULT result = factory->EnumAdapters(i, &adapter);
     if (result == DXGI_ERROR_NOT_FOUND) {
-      throw std::runtime_error(
+      throw Unsupported(
           fmt::format("there is no adapter {}: DXGI lists {}, numbered from 0", number, i));
     }
     windows::Check(result, "EnumAdapters");

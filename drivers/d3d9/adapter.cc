@@ -3,9 +3,9 @@
 #include <algorithm>
 
 #include "drivers/common/device_names.h"
+#include "drivers/common/unsupported.h"
 #include "drivers/d3d9/version.h"
 #include "drivers/windows/wined3d.h"
-#include "reference/base/input_error.h"
 
 namespace gnomon::d3d9 {
 namespace {
@@ -15,9 +15,9 @@ UINT NumberOf(const std::string& name, UINT count) {
   if (name.empty()) return D3DADAPTER_DEFAULT;
   const UINT number = DeviceNumber(name).value_or(count);
   if (number >= count) {
-    throw InputError("there is no adapter " + name + "; " +
-                     (count == 1 ? "the only one is 0"
-                                 : "they are numbered from 0 to " + std::to_string(count - 1)));
+    throw Unsupported("there is no adapter " + name + "; " +
+                      (count == 1 ? "the only one is 0"
+                                  : "they are numbered from 0 to " + std::to_string(count - 1)));
   }
   return number;
 }

@@ -23,9 +23,13 @@ DWORD CullModeOf(const State& state) {
   return (state.cull == CullMode::kFront) == front_is_clockwise ? D3DCULL_CW : D3DCULL_CCW;
 }
 
+// Two-sided mode is documented only without culling, so the face that is left gets the plain
+// states.
 const StencilFace& FaceOf(const State& state, Winding winding) {
   const StencilState& stencil = state.stencil;
-  return stencil.two_sided && winding != state.front_face ? stencil.back : stencil.front;
+  const bool back =
+      state.cull == CullMode::kNone ? winding != state.front_face : state.cull == CullMode::kFront;
+  return stencil.two_sided && back ? stencil.back : stencil.front;
 }
 
 std::array<D3DBLEND, 2> FactorsOf(Blend blend) {
@@ -117,8 +121,9 @@ void FixedState::ApplyViewport(const State& state) {
 void FixedState::ApplyNewerStates(const State& /*state*/) {}
 #else
 void FixedState::ApplyNewerStates(const State& state) {
-  Set(D3DRS_TWOSIDEDSTENCILMODE, ToD3d(state.stencil.two_sided));
-  if (state.stencil.two_sided) {
+  const bool two_sided = state.stencil.two_sided && state.cull == CullMode::kNone;
+  Set(D3DRS_TWOSIDEDSTENCILMODE, ToD3d(two_sided));
+  if (two_sided) {
     const StencilFace& face = FaceOf(state, Winding::kCounterClockwise);
     Set(D3DRS_CCW_STENCILFUNC, ToD3d(face.compare));
     Set(D3DRS_CCW_STENCILFAIL, ToD3d(face.on_stencil_fail));

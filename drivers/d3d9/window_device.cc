@@ -1,6 +1,7 @@
 #include "drivers/d3d9/window_device.h"
 
 #include "drivers/common/changes.h"
+#include "drivers/common/unsupported.h"
 #include "drivers/d3d9/version.h"
 #include "drivers/d3d9/wait.h"
 
@@ -31,12 +32,7 @@ D3DPRESENT_PARAMETERS ParametersFor(HWND window, const D3DDISPLAYMODE& mode, boo
 WindowDevice::WindowDevice(const Adapter& adapter, bool full_screen)
     : lock_(full_screen),
       parameters_(ParametersFor(window_.handle(), adapter.DisplayMode(), full_screen)) {
-  if (full_screen) {
-    WaitFor("the focus, which a full-screen device needs", kPatience, [&] {
-      TakeFocus();
-      return GetForegroundWindow() == window_.handle();
-    });
-  }
+  if (full_screen) WaitForFocus();
   device_ = adapter.NewDevice(parameters_);
 }
 
@@ -62,14 +58,17 @@ void WindowDevice::RequireOperational() const {
         "something else has taken the display: TestCooperativeLevel");
 }
 
+// The system may withhold the focus, and a layer need not lose its device with it. Only a failure
+// to recover is a fault.
 void WindowDevice::Lose() {
   LeaveScene();
   RequireOperational();
-  WaitFor("D3DERR_DEVICELOST after giving the focus away", kPatience, [&] {
+  WaitFor<Unsupported>("D3DERR_DEVICELOST after giving the focus away", kPatience, [&] {
     if (device_->TestCooperativeLevel() == D3DERR_DEVICELOST) return true;
     SetForegroundWindow(GetDesktopWindow());
     return false;
   });
+  WaitForFocus();
   WaitFor("D3DERR_DEVICENOTRESET after taking the focus back", kPatience, [&] {
     if (device_->TestCooperativeLevel() == D3DERR_DEVICENOTRESET) return true;
     TakeFocus();
@@ -88,6 +87,13 @@ void WindowDevice::Reset() {
   });
   Check(result, "Reset");
   Check(device_->TestCooperativeLevel(), "TestCooperativeLevel after Reset");
+}
+
+void WindowDevice::WaitForFocus() const {
+  WaitFor<Unsupported>("the focus, which a full-screen device needs", kPatience, [&] {
+    TakeFocus();
+    return GetForegroundWindow() == window_.handle();
+  });
 }
 
 void WindowDevice::TakeFocus() const {

@@ -34,6 +34,7 @@ class WindowDevice {
   void Reset();
 
  private:
+  void WaitForFocus() const;
   void TakeFocus() const;
 
   DisplayLock lock_;

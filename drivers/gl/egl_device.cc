@@ -9,6 +9,7 @@
 #include <stdexcept>
 #include <vector>
 
+#include "drivers/common/unsupported.h"
 #include "drivers/gl/gl_device.h"
 #include "drivers/gl/mesa_renderer.h"
 #include "reference/base/input_error.h"
@@ -65,8 +66,8 @@ std::unique_ptr<Device> OpenNumbered(const std::string& digits, ClientApi api) {
   std::size_t index = devices.size();  // What a number too great to parse leaves.
   std::from_chars(digits.data(), digits.data() + digits.size(), index);
   if (index >= devices.size()) {
-    throw std::runtime_error(fmt::format("there is no EGL device {}: EGL has {}, counted from 0",
-                                         digits, devices.size()));
+    throw Unsupported(fmt::format("there is no EGL device {}: EGL has {}, counted from 0", digits,
+                                  devices.size()));
   }
   return Open(devices[index], api);
 }

@@ -4,6 +4,7 @@
 #include <stdexcept>
 
 #include "drivers/common/changes.h"
+#include "drivers/common/unsupported.h"
 
 namespace gnomon::gl {
 namespace {
@@ -13,7 +14,7 @@ void RequireRepeatable(const Features& features, const Texture& texture) {
   const auto is_power_of_two = [](unsigned side) { return std::has_single_bit(side); };
   if (features.repeats_any_size) return;
   if (is_power_of_two(texture.width) && is_power_of_two(texture.height)) return;
-  throw std::runtime_error(
+  throw Unsupported(
       "without GL_OES_texture_npot, a texture repeats only if its sides are powers of two");
 }
 

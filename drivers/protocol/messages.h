@@ -36,6 +36,7 @@ using Timings = std::vector<SpanSeconds>;
 
 struct ErrorReply {
   std::string message{};
+  bool unsupported = false;  // No fault of a device.
 };
 
 using Reply = std::variant<DeviceInfo, Captures, Timings, ErrorReply>;

@@ -124,7 +124,8 @@ inline constexpr auto kMembers<TimeRequest> = std::tuple{
     Required("frame", &TimeRequest::frame), Required("iterations", &TimeRequest::iterations)};
 
 template <>
-inline constexpr auto kMembers<ErrorReply> = std::tuple{Required("message", &ErrorReply::message)};
+inline constexpr auto kMembers<ErrorReply> = std::tuple{
+    Required("message", &ErrorReply::message), Optional("unsupported", &ErrorReply::unsupported)};
 
 template <class Struct>
 concept Record = !std::is_null_pointer_v<decltype(kMembers<Struct>)>;

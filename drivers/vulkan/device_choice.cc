@@ -9,6 +9,7 @@
 #include <stdexcept>
 
 #include "drivers/common/device_names.h"
+#include "drivers/common/unsupported.h"
 #include "reference/base/input_error.h"
 
 namespace gnomon::vulkan {
@@ -67,7 +68,7 @@ VkPhysicalDevice ChooseDevice(const Instance& instance, const std::string& name)
     complaint += (i == 0 ? " " : "; ") + std::to_string(i) + ": " + found;
   }
   if (const char* variable = IcdVariable()) complaint += std::string(", under ") + variable;
-  throw std::runtime_error(complaint);
+  throw Unsupported(complaint);
 }
 
 }  // namespace gnomon::vulkan
