@@ -33,7 +33,8 @@ class DeviceOptions : public ProgramTest {
   // for its version.
   std::filesystem::path Recorder(const std::string& name) const {
     create_directories((scratch.path() / name).parent_path());
-    const auto path = scratch.Write(name, "#!/bin/sh\n{ echo \"$0 $*\"; env; } >seen\n[ \"$1\" = --version ]\n");
+    const auto path =
+        scratch.Write(name, "#!/bin/sh\n{ echo \"$0 $*\"; env; } >seen\n[ \"$1\" = --version ]\n");
     permissions(path, std::filesystem::perms::owner_all);
     return path;
   }
@@ -55,14 +56,17 @@ TEST_F(DeviceOptions, AKnownFailureIsNamedAndStillFails) {
   EXPECT_EQ(Gnomon({"run", "ties.shared.long_edge", kCase, "--driver", "osmesa:softpipe"}), 1);
   EXPECT_THAT(out, HasSubstr("Known on this device: Cracks on shared edges."));
   EXPECT_THAT(out, HasSubstr("1 of 1 failures are known"));
-  EXPECT_EQ(Gnomon({"run", "ties.shared.long_edge", "--driver", "osmesa:softpipe", "--inject", "F23"}), 1);
+  EXPECT_EQ(
+      Gnomon({"run", "ties.shared.long_edge", "--driver", "osmesa:softpipe", "--inject", "F23"}),
+      1);
   EXPECT_THAT(out, Not(HasSubstr("on this device")));
 }
 
 TEST_F(DeviceOptions, TheExampleDriverIsJudgedLikeAnyOther) {
-  const Frame frame{.target = {5, 3},
-                    .commands = {Clear{.stencil = 0x3c, .rect = Rect{1, 0, 3, 2}, .stencil_mask = 0x0f},
-                                 Capture{"end", {.stencil = true}}}};
+  const Frame frame{
+      .target = {5, 3},
+      .commands = {Clear{.stencil = 0x3c, .rect = Rect{1, 0, 3, 2}, .stencil_mask = 0x0f},
+                   Capture{"end", {.stencil = true}}}};
   scratch.Write("clear.json", FrameText(frame));
   const std::string example = ShellCommand({GNOMON_BINARY_DIR "/tests/example_driver"});
   EXPECT_EQ(Gnomon({"run", "clear.json", "--driver-command", example}), 0) << err;
@@ -72,9 +76,11 @@ TEST_F(DeviceOptions, TheExampleDriverIsJudgedLikeAnyOther) {
 }
 
 TEST_F(DeviceOptions, TheUsersWineVariablesStand) {
-  const Words variables{"WINE=" + Recorder("my-wine").string(), "WINEPREFIX=/my/prefix", "DISPLAY=:none", "WINEDLLOVERRIDES=d3d9=b"};
+  const Words variables{"WINE=" + Recorder("my-wine").string(), "WINEPREFIX=/my/prefix",
+                        "DISPLAY=:none", "WINEDLLOVERRIDES=d3d9=b"};
   EXPECT_EQ(GnomonWith(variables, {"run", kCase, "--driver", "d3d9:1"}), 125);
-  for (const std::string& variable : variables) EXPECT_THAT(Contents("seen"), HasSubstr("\n" + variable + "\n"));
+  for (const std::string& variable : variables)
+    EXPECT_THAT(Contents("seen"), HasSubstr("\n" + variable + "\n"));
   EXPECT_THAT(Contents("seen"), HasSubstr("x86_64/gnomon-driver-d3d9.exe --device 1\n"));
   EXPECT_EQ(GnomonWith({"WINE=absent-wine"}, {"run", kCase, "--driver", "wgl"}), 125);
   EXPECT_THAT(err, HasSubstr("cannot start absent-wine"));
@@ -83,7 +89,9 @@ TEST_F(DeviceOptions, TheUsersWineVariablesStand) {
 TEST_F(DeviceOptions, UnderWslADriverStartsDirectlyAndDirect3d8IsThe32BitOne) {
   RemoveRealDrivers();
   Recorder("windows/i686/gnomon-driver-d3d8.exe");
-  EXPECT_EQ(GnomonWith({"-u", "WINE", "WSL_INTEROP=x", "WSLENV=MINE"}, {"run", kCase, "--driver", "d3d8", "--dll-dir", "/dlls"}), 125);
+  EXPECT_EQ(GnomonWith({"-u", "WINE", "WSL_INTEROP=x", "WSLENV=MINE"},
+                       {"run", kCase, "--driver", "d3d8", "--dll-dir", "/dlls"}),
+            125);
   EXPECT_THAT(Contents("seen"), HasSubstr("i686/gnomon-driver-d3d8.exe \n"));
   EXPECT_THAT(Contents("seen"), HasSubstr("GNOMON_DLL_DIR=/dlls\n"));
   EXPECT_THAT(Contents("seen"), HasSubstr("WSLENV=GNOMON_DLL_DIR/p:MINE\n"));
@@ -110,7 +118,10 @@ TEST_F(DeviceOptions, EveryDeviceOfCiIsAvailable) {
   for (const json& device : json::parse(out)) {
     if (device.at("available")) available.push_back(device.at("name"));
   }
-  EXPECT_THAT(available, testing::IsSupersetOf({"osmesa:llvmpipe", "osmesa:softpipe", "gl", "gles", "gl:zink", "vulkan:lavapipe", "vulkan:swiftshader", "d3d8", "d3d9", "d3d11", "wgl"})) << out;
+  EXPECT_THAT(available, testing::IsSupersetOf({"osmesa:llvmpipe", "osmesa:softpipe", "gl", "gles",
+                                                "gl:zink", "vulkan:lavapipe", "vulkan:swiftshader",
+                                                "d3d8", "d3d9", "d3d11", "wgl"}))
+      << out;
 }
 
 }  // namespace
