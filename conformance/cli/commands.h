@@ -71,6 +71,7 @@ ExitStatus GoldensUpdateCommand(const GoldensOptions& options);
 
 struct MeshOptions {
   std::string file{};
+  std::string out{};
   bool json = false;
 };
 ExitStatus MeshCommand(const MeshOptions& options);

@@ -70,6 +70,53 @@ TEST_F(Program, CountsAMeshAfterWelding) {
   EXPECT_EQ(counts.at("non_manifold_edges"), 0);
 }
 
+TEST_F(Program, WritesAMeshWithWingedEdgesAndChecksThem) {
+  scratch.Write("one.coor", "3\n1,0,0,0\n2,1,0,0\n3,0,1,0\n");
+  scratch.Write("one.poly", "1\nside 1 2 3\n");
+  const std::string vertices = "v 0 0 0\nv 1 0 0\nv 0 1 0\n";
+  const std::string whole = vertices + "we 0 1 2 2\nwe 1 2 0 0\nwe 2 0 1 1\nf 1 2 3\n";
+  EXPECT_EQ(Gnomon({"mesh", "one.poly", "--out", "one.n3d"}), 0);
+  EXPECT_EQ(Contents("one.n3d"), whole);
+
+  scratch.Write("stale.n3d", vertices + "we 0 1 2 2\nwe 1 2 0 1\nf 1 2 3\n");
+  EXPECT_EQ(Gnomon({"mesh", "stale.n3d", "--json", "--out", "new.N3D"}), 0);
+  const json counts = json::parse(out);
+  EXPECT_EQ(counts.at("winged_edges"), 2);
+  EXPECT_EQ(counts.at("wrong_winged_edges"), 1);
+  EXPECT_EQ(counts.at("missing_winged_edges"), 2);
+  EXPECT_EQ(Contents("new.N3D"), whole);
+}
+
+TEST_F(Program, WritesNoMeshOverItsInputOrFromABadOne) {
+  scratch.Write("one.n3d", "v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n");
+  scratch.Write("bad.n3d", "v 0 0 0\nf 1 2 3\n");
+  std::filesystem::create_symlink("one.n3d", scratch.path() / "link.n3d");
+  ExpectRefusal({"mesh", "one.n3d", "--out", "./one.n3d"}, "is the input");
+  ExpectRefusal({"mesh", "link.n3d", "--out", "one.n3d"}, "is the input");
+  ExpectRefusal({"mesh", "one.n3d", "--out", "one.obj"}, "only .n3d");
+  ExpectRefusal({"mesh", "one.n3d", "--out", "absent/two.n3d"}, "absent/two.n3d: cannot write");
+  ExpectRefusal({"mesh", "bad.n3d", "--out", "one.n3d"}, "bad.n3d: line 2");
+}
+
+TEST_F(Program, RendersTheSameSquareFromEachHistoricFormat) {
+  const std::string points = "-1 0 -1\n-1 0 1\n1 0 1\n1 0 -1\n";
+  scratch.Write("a.off", "OFF\n4 1 0\n" + points + "4 0 1 2 3\n");
+  scratch.Write("a.txt", "4\n" + points + "2\n1 2 3\n1 3 4\n");
+  scratch.Write("a.n3d", "v -1 0 -1\nv -1 0 1\nv 1 0 1\nv 1 0 -1\nf 1 2 3\nf 1 3 4\n");
+  scratch.Write("a.coor", "4\n1,-1,0,-1\n2,-1,0,1\n3,1,0,1\n4,1,0,-1\n");
+  scratch.Write("a.poly", "1\nsquare 1 2 3 4\n");
+  const auto rendered = [&](const std::string& mesh) {
+    std::string scene = kBoxScene;
+    const std::string box = R"("shape": "box")";
+    scratch.Write("a.json",
+                  scene.replace(scene.find(box), box.size(), R"("mesh": ")" + mesh + '"'));
+    EXPECT_EQ(Gnomon({"render", "a.json"}), 0) << err;
+    return Contents("gnomon-render/color.png");
+  };
+  const std::string expected = rendered("a.off");
+  for (const char* mesh : {"a.txt", "a.n3d", "a.coor"}) EXPECT_EQ(rendered(mesh), expected) << mesh;
+}
+
 TEST_F(Program, RefusesBadScenesFramesAndMeshesInOneLine) {
   scratch.Write("cut.json", R"({"version": 1, "objects": [)");
   scratch.Write("typo.json", R"({"version": 1, "lihgts": []})");

@@ -165,9 +165,12 @@ void AddGoldens(CLI::App& app, Action& action) {
 void AddMesh(CLI::App& app, Action& action) {
   const auto [command, options] = AddCommand(
       app, action, "mesh", "Count a mesh's triangles and edges, after welding", MeshCommand);
-  AddText(*command, "file", options->file, "FILE", "OBJ, PLY, STL, glTF and more")->required();
+  AddText(*command, "file", options->file, "FILE",
+          "OBJ, PLY, STL, glTF, .n3d, .coor or .poly, NeHe's .txt and more")
+      ->required();
   command->add_flag("--json", options->json, "Print JSON");
-  command->footer("Example:\n  gnomon mesh cow.ply --json");
+  AddText(*command, "--out", options->out, "FILE.n3d", "Also write the mesh with winged edges");
+  command->footer("Examples:\n  gnomon mesh cow.ply --json\n  gnomon mesh cow.ply --out cow.n3d");
 }
 
 ExitStatus Dispatch(int argc, char** argv) {

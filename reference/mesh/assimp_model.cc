@@ -7,7 +7,6 @@
 #include <cmath>
 #include <limits>
 #include <map>
-#include <numeric>
 #include <optional>
 #include <span>
 #include <utility>
@@ -80,16 +79,6 @@ class JointTable {
   std::vector<Joint> joints_;
 };
 
-// Keeps the four heaviest, in order.
-void AddInfluence(std::uint32_t joint, float weight, Influences& influences) {
-  for (std::size_t i = 0; i < influences.weights.size(); ++i) {
-    if (weight > influences.weights[i]) {
-      std::swap(weight, influences.weights[i]);
-      std::swap(joint, influences.joints[i]);
-    }
-  }
-}
-
 // `kept` maps the source's vertices to the mesh's.
 void CopyInfluences(const aiMesh& source, std::span<const std::uint32_t> kept, JointTable& joints,
                     Mesh& mesh) {
@@ -101,14 +90,10 @@ void CopyInfluences(const aiMesh& source, std::span<const std::uint32_t> kept, J
       if (pull.mVertexId >= kept.size()) throw InputError("a joint moves a missing vertex");
       if (!std::isfinite(pull.mWeight)) throw InputError("a joint's weight is not a finite number");
       if (kept[pull.mVertexId] == kUnused) continue;
-      AddInfluence(*joint, pull.mWeight, mesh.influences[kept[pull.mVertexId]]);
+      mesh.influences[kept[pull.mVertexId]].Add(*joint, pull.mWeight);
     }
   }
-  for (Influences& influences : mesh.influences) {
-    const double total = std::accumulate(influences.weights.begin(), influences.weights.end(), 0.0);
-    if (total == 0) continue;
-    for (float& weight : influences.weights) weight = static_cast<float>(weight / total);
-  }
+  for (Influences& influences : mesh.influences) influences.Normalize();
 }
 
 void CopyVertex(const aiMesh& source, std::uint32_t vertex, Mesh& mesh) {

@@ -294,15 +294,7 @@ std::string CleanStl(std::string_view text) {
 }  // namespace
 
 MeshFile GuardFormat(MeshFile file) {
-  constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
-  std::string& bytes = file.bytes;
-  if (bytes.starts_with(kByteOrderMark)) bytes.erase(0, kByteOrderMark.size());
-  if (bytes.empty()) throw InputError("the file is empty");
-  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
-    throw InputError("the file is UTF-16; save it as UTF-8");
-  }
-  for (char& c : file.extension) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-
+  const std::string& bytes = file.bytes;
   if (file.extension == ".obj") return {".obj", CleanObj(bytes)};
   if (file.extension == ".off" || bytes.starts_with("OFF")) return {".obj", OffAsObj(bytes)};
   if (file.extension == ".ply" || bytes.starts_with("ply")) return {".ply", CleanPly(bytes)};

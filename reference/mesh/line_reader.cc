@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <charconv>
 #include <cmath>
+#include <limits>
 #include <optional>
 #include <string>
 
@@ -25,6 +26,15 @@ std::optional<Number> Parse(std::string_view word) {
   if (error != std::errc{} || end != word.data() + word.size()) return std::nullopt;
   return number;
 }
+
+std::optional<double> ParseDecimal(std::string_view word) {
+  std::string with_point(word);
+  std::ranges::replace(with_point, ',', '.');
+  return Parse<double>(with_point);
+}
+
+// From halfway between the largest float and 2^128, a number rounds to infinity.
+bool FitsFloat(double number) { return std::abs(number) < 0x1.ffffffp127; }
 
 }  // namespace
 
@@ -73,22 +83,40 @@ std::size_t LineReader::Count(std::size_t index) const {
   return *count;
 }
 
-std::int64_t LineReader::WholeNumber(std::size_t index) const {
-  const std::optional<double> number = Parse<double>(Word(index));
+std::int64_t LineReader::WholeNumber(std::size_t index) const { return WholeNumberIn(Word(index)); }
+
+std::int64_t LineReader::WholeNumberIn(std::string_view word) const {
+  const std::optional<double> number = Parse<double>(word);
   if (!number || std::trunc(*number) != *number || std::abs(*number) >= 0x1p32) {
-    Fail(fmt::format("expected a whole number, found \"{:.40}\"", Word(index)));
+    Fail(fmt::format("expected a whole number, found \"{:.40}\"", word));
   }
   return static_cast<std::int64_t>(*number);
 }
 
 std::string_view LineReader::FiniteNumber(std::size_t index) const {
-  std::string word(Word(index));
-  std::ranges::replace(word, ',', '.');
-  const std::optional<double> number = Parse<double>(word);
+  const std::optional<double> number = ParseDecimal(Word(index));
   if (!number || !std::isfinite(*number)) {
     Fail(fmt::format("expected a finite number, found \"{:.40}\"", Word(index)));
   }
   return Word(index);
+}
+
+float LineReader::Float(std::size_t index) const {
+  const std::optional<double> number = ParseDecimal(Word(index));
+  if (!number || !FitsFloat(*number)) {
+    Fail(fmt::format("expected a finite number, found \"{:.40}\"", Word(index)));
+  }
+  return static_cast<float>(*number);
+}
+
+float LineReader::FloatOrNan(std::size_t index) const {
+  // Microsoft's library printed 1.#QNAN, -1.#IND and 1.#INF.
+  const bool is_microsofts = Word(index).find("1.#") != std::string_view::npos;
+  const std::optional<double> number = ParseDecimal(Word(index));
+  if (is_microsofts || (number && !FitsFloat(*number))) {
+    return std::numeric_limits<float>::quiet_NaN();
+  }
+  return Float(index);
 }
 
 void LineReader::Fail(std::string_view cause) const {

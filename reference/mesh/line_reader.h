@@ -29,6 +29,11 @@ class LineReader {
   std::size_t Count(std::size_t index) const;
   std::int64_t WholeNumber(std::size_t index) const;       // Of 32 bits. "1.0" is one too.
   std::string_view FiniteNumber(std::size_t index) const;  // A decimal comma is allowed.
+  float Float(std::size_t index) const;                    // The same, and finite as a float.
+  float FloatOrNan(std::size_t index) const;  // Also takes what C libraries print for no number.
+
+  // For a word of the present line, or a part of one.
+  std::int64_t WholeNumberIn(std::string_view word) const;
 
   [[noreturn]] void Fail(std::string_view cause) const;
 

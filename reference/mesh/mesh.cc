@@ -1,6 +1,24 @@
 #include "reference/mesh/mesh.h"
 
+#include <numeric>
+#include <utility>
+
 namespace gnomon {
+
+void Influences::Add(std::uint32_t joint, float weight) {
+  for (std::size_t i = 0; i < weights.size(); ++i) {
+    if (weight > weights[i]) {
+      std::swap(weight, weights[i]);
+      std::swap(joint, joints[i]);
+    }
+  }
+}
+
+void Influences::Normalize() {
+  const double total = std::accumulate(weights.begin(), weights.end(), 0.0);
+  if (total == 0) return;
+  for (float& weight : weights) weight = static_cast<float>(weight / total);
+}
 
 Mesh WithFlatNormals(const Mesh& mesh) {
   Mesh flat{.solid = mesh.solid};

@@ -20,6 +20,11 @@ using Triangle = std::array<std::uint32_t, 3>;
 struct Influences {
   std::array<std::uint32_t, 4> joints{};
   std::array<float, 4> weights{};
+
+  // Keeps the four heaviest. After the last, Normalize makes them sum to 1.
+  void Add(std::uint32_t joint, float weight);
+  void Normalize();
+
   friend bool operator==(const Influences&, const Influences&) = default;
 };
 

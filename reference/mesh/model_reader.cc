@@ -7,19 +7,20 @@
 
 #include <algorithm>
 #include <assimp/Importer.hpp>
+#include <optional>
 #include <string>
-#include <system_error>
 #include <utility>
 
-#include "reference/base/files.h"
 #include "reference/base/input_error.h"
 #include "reference/mesh/assimp_model.h"
+#include "reference/mesh/coor_poly_reader.h"
 #include "reference/mesh/format_guards.h"
+#include "reference/mesh/mesh_file.h"
+#include "reference/mesh/n3d_reader.h"
+#include "reference/mesh/nehe_reader.h"
 
 namespace gnomon {
 namespace {
-
-constexpr std::uintmax_t kMaxFileGibibytes = 2;
 
 // The disk, with one file's contents given. A model's other files are still found beside it.
 class DiskWithFile : public Assimp::DefaultIOSystem {
@@ -43,7 +44,7 @@ class DiskWithFile : public Assimp::DefaultIOSystem {
 };
 
 Model Import(std::filesystem::path path, std::string bytes) {
-  MeshFile file = GuardFormat({path.extension().string(), std::move(bytes)});
+  MeshFile file = GuardFormat({ExtensionOf(path), std::move(bytes)});
   path.replace_extension(file.extension);
   Assimp::Importer importer;
   // The importer owns its handler.
@@ -71,29 +72,61 @@ void CheckFlattened(const Model& model) {
   }
 }
 
-// assimp's messages may run over several lines, and quote the file's bytes.
-std::string OneLine(std::string text) {
-  std::ranges::replace_if(text, [](unsigned char c) { return c < ' '; }, ' ');
-  return text.erase(text.find_last_not_of(' ') + 1);
+// As for assimp's formats, stray vertices leave no trace, and one unknown normal makes all flat.
+Mesh Tidied(const Mesh& source) {
+  Mesh mesh{.triangles = source.triangles};
+  std::vector<std::optional<std::uint32_t>> kept(source.positions.size());
+  for (Triangle& triangle : mesh.triangles) {
+    for (std::uint32_t& vertex : triangle) {
+      if (!kept[vertex]) {
+        kept[vertex] = static_cast<std::uint32_t>(mesh.positions.size());
+        mesh.positions.push_back(source.positions[vertex]);
+        if (!source.normals.empty()) mesh.normals.push_back(source.normals[vertex]);
+        if (!source.uvs.empty()) mesh.uvs.push_back(source.uvs[vertex]);
+        if (!source.influences.empty()) mesh.influences.push_back(source.influences[vertex]);
+      }
+      vertex = *kept[vertex];
+    }
+  }
+  for (Vec3& normal : mesh.normals) {
+    normal = IsFinite(normal) ? Narrow(Normalize(Widen(normal))) : Vec3{};
+  }
+  if (std::ranges::find(mesh.normals, Vec3{}) != mesh.normals.end()) mesh.normals.clear();
+  return mesh;
+}
+
+// For a format with one mesh and no skeleton. Each joint gets a node at rest.
+Model ModelOf(const Mesh& mesh) {
+  Model model{.nodes = {{.meshes = {0}}}};
+  model.meshes.push_back(Tidied(mesh));
+  for (const Influences& influences : mesh.influences) {
+    while (model.joints.size() <= std::ranges::max(influences.joints)) {
+      const std::string name = fmt::format("joint{}", model.joints.size());
+      model.joints.push_back({name, static_cast<std::uint32_t>(model.nodes.size())});
+      model.nodes.push_back({.name = name, .parent = 0});
+    }
+  }
+  return model;
+}
+
+Model ParseModel(const std::filesystem::path& path, std::string bytes) {
+  const std::string extension = ExtensionOf(path);
+  if (extension == ".n3d") return ModelOf(ParseN3d(bytes).mesh);
+  if (extension == ".nehe" || (extension == ".txt" && StartsLikeNehe(bytes))) {
+    return ModelOf(ParseNehe(bytes));
+  }
+  return Import(path, std::move(bytes));
 }
 
 }  // namespace
 
 Model ReadModel(const std::filesystem::path& path) {
-  std::error_code unknown_size;
-  const std::uintmax_t size = std::filesystem::file_size(path, unknown_size);
-  if (!unknown_size && size > kMaxFileGibibytes << 30) {
-    throw InputError(
-        fmt::format("{}: a mesh file may be at most {} GiB", path.string(), kMaxFileGibibytes));
-  }
-  std::string bytes = ReadFile(path);
-  try {
-    Model model = Import(path, std::move(bytes));
+  if (IsCoorOrPoly(path)) return ModelOf(ReadCoorPoly(path));
+  return ParseMeshFile(path, [&](std::string bytes) {
+    Model model = ParseModel(path, std::move(bytes));
     CheckFlattened(model);
     return model;
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", path.string(), OneLine(error.what())));
-  }
+  });
 }
 
 }  // namespace gnomon

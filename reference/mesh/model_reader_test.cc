@@ -10,41 +10,18 @@
 #include "reference/base/input_error.h"
 #include "reference/base/scratch_folder.h"
 #include "reference/mesh/measures.h"
+#include "reference/mesh/reader_test.h"
 #include "reference/mesh/statistics.h"
 
 namespace gnomon {
 namespace {
 
-using ::testing::AllOf;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
-using ::testing::Not;
 using ::testing::StartsWith;
 using ::testing::ThrowsMessage;
 
 Model ReadSample(const std::string& name) { return ReadModel("/usr/share/assimp/models/" + name); }
-
-Model ReadText(const std::string& name, std::string_view text) {
-  const ScratchFolder folder;
-  return ReadModel(folder.Write(name, text));
-}
-
-void ExpectRefused(const std::string& name, std::string_view text, const std::string& cause) {
-  const ScratchFolder folder;
-  const std::filesystem::path path = folder.Write(name, text);
-  EXPECT_THAT([&] { ReadModel(path); },
-              ThrowsMessage<InputError>(
-                  AllOf(StartsWith(path.string() + ": "), HasSubstr(cause), Not(HasSubstr("\n")))))
-      << text;
-}
-
-std::string Replaced(std::string_view text, std::string_view from, std::string_view to) {
-  std::string result(text);
-  for (std::size_t at = 0; (at = result.find(from, at)) != std::string::npos; at += to.size()) {
-    result.replace(at, from.size(), to);
-  }
-  return result;
-}
 
 // One triangle of area 3 in each text format.
 constexpr std::string_view kObj = "v 0 0 0\nv 12 0 0\nv 0 0.5 0\nf 1 2 3\n";

@@ -1,0 +1,99 @@
+#include "reference/mesh/coor_poly_reader.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <string>
+#include <system_error>
+#include <utility>
+
+#include "reference/mesh/line_reader.h"
+#include "reference/mesh/mesh_file.h"
+#include "reference/mesh/text_faces.h"
+
+namespace gnomon {
+namespace {
+
+// The file of the pair that has this extension, in either case.
+std::filesystem::path HalfOfPair(const std::filesystem::path& given, const char* lower,
+                                 const char* upper) {
+  if (ExtensionOf(given) == lower) return given;
+  std::filesystem::path half = given;
+  std::error_code absent;
+  for (const char* extension : {upper, lower}) {
+    if (exists(half.replace_extension(extension), absent)) return half;
+  }
+  FailInFile(given, fmt::format("the other file of the pair, {}, is missing", half.string()));
+}
+
+// Both files are a count and then that many lines.
+template <class ReadLine>
+void ForEachCountedLine(std::string_view text, std::string_view item, const ReadLine& read_line) {
+  LineReader lines(text);
+  lines.Require("the count");
+  if (lines.words().size() != 1) lines.Fail("expected only the count of the lines that follow");
+  const std::size_t count = lines.Count(0);
+  for (std::size_t number = 1; number <= count; ++number) {
+    if (!lines.Next()) lines.Require(fmt::format("{} {} of {}", item, number, count));
+    read_line(lines);
+  }
+  if (lines.Next()) lines.Fail(fmt::format("the first line counts {}, but more follow", count));
+}
+
+// Where the comma is the decimal mark, spreadsheets separate with semicolons.
+char SeparatorOf(std::string_view coor) {
+  LineReader lines(coor);
+  const bool has_vertex = lines.Next() && lines.Next();
+  return has_vertex && lines.Word(0).find(';') != std::string_view::npos ? ';' : ',';
+}
+
+std::vector<Vec3> ParseCoor(std::string text) {
+  std::ranges::replace(text, SeparatorOf(text), ' ');
+  std::vector<Vec3> positions;
+  ForEachCountedLine(text, "vertex", [&](const LineReader& line) {
+    if (line.words().size() != 4) {
+      line.Fail(fmt::format("expected the 4 values number,x,y,z, found {}", line.words().size()));
+    }
+    // Otherwise a polygon's index could mean the number or the line.
+    if (std::cmp_not_equal(line.WholeNumber(0), positions.size() + 1)) {
+      line.Fail(fmt::format("expected vertex {}, found {}: vertices are numbered in order from 1",
+                            positions.size() + 1, line.WholeNumber(0)));
+    }
+    positions.push_back({line.Float(1), line.Float(2), line.Float(3)});
+  });
+  return positions;
+}
+
+Mesh ParsePoly(std::string_view text, std::vector<Vec3> positions) {
+  Mesh mesh{.positions = std::move(positions)};
+  std::vector<std::uint32_t> corners;
+  ForEachCountedLine(text, "polygon", [&](const LineReader& line) {
+    if (line.words().size() < 4) line.Fail("expected a name and at least 3 corners");
+    corners.clear();
+    for (const std::string_view word : std::span(line.words()).subspan(1)) {
+      corners.push_back(VertexNumbered(word, mesh.positions.size(), line));
+    }
+    AddFace(corners, line, mesh);
+  });
+  if (mesh.triangles.empty()) throw InputError("the file has no triangles");
+  return mesh;
+}
+
+}  // namespace
+
+bool IsCoorOrPoly(const std::filesystem::path& path) {
+  const std::string extension = ExtensionOf(path);
+  return extension == ".coor" || extension == ".poly";
+}
+
+Mesh ReadCoorPoly(const std::filesystem::path& path) {
+  // If neither file is there, the error is about the one that was named.
+  if (std::error_code error; !exists(path, error)) ReadMeshFile(path);
+  const std::filesystem::path coor = HalfOfPair(path, ".coor", ".COOR");
+  const std::filesystem::path poly = HalfOfPair(path, ".poly", ".POLY");
+  std::vector<Vec3> positions = ParseMeshFile(coor, ParseCoor);
+  return ParseMeshFile(
+      poly, [&](std::string_view text) { return ParsePoly(text, std::move(positions)); });
+}
+
+}  // namespace gnomon

@@ -1,0 +1,15 @@
+#pragma once
+
+#include <filesystem>
+
+#include "reference/mesh/mesh.h"
+
+namespace gnomon {
+
+bool IsCoorOrPoly(const std::filesystem::path& path);
+
+// Reads STEM.coor and STEM.poly, given either. Throws InputError with the file that is at fault,
+// the line and the cause.
+Mesh ReadCoorPoly(const std::filesystem::path& path);
+
+}  // namespace gnomon
