@@ -21,7 +21,7 @@ std::string ReadMeshFile(const std::filesystem::path& path);
 // Returns parse(the file's bytes), and adds the path to any InputError from it.
 template <class Parse>
 auto ParseMeshFile(const std::filesystem::path& path, const Parse& parse) {
-  std::string bytes = ReadMeshFile(path);
+  std::string bytes = ReadMeshFile(path);  // NOLINT(misc-const-correctness): some parsers take it.
   try {
     return parse(std::move(bytes));
   } catch (const InputError& error) {

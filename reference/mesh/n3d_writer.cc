@@ -62,14 +62,14 @@ void AppendEdgesAndFaces(const N3dFile& file, std::string_view line_end, std::st
 std::string WithoutEdgesAndFaces(std::string_view n3d) {
   constexpr std::array<std::string_view, 5> kDropped{"we", "f", "fn", "t", "q"};
   std::string text;
-  const char* kept_from = n3d.data();
+  std::string_view unread = n3d;
   for (LineReader line(n3d); line.Next();) {
     if (std::ranges::find(kDropped, line.Word(0)) == kDropped.end()) continue;
-    text.append(kept_from, line.Word(0).data());
+    text += unread.substr(0, line.Word(0).data() - unread.data());
     text.erase(text.find_last_not_of(" \t") + 1);
-    kept_from = line.rest().data();
+    unread = line.rest();
   }
-  text.append(kept_from, n3d.data() + n3d.size());
+  text += unread;
   // DOS's end-of-text mark would hide from Nebula what is appended.
   std::erase(text, '\x1a');
   return text;
