@@ -81,16 +81,19 @@ TEST(WorldCases, AreValidDistinctAndRunnableWithoutCapabilitiesWhenCulled) {
     EXPECT_THAT(each.purpose, Not(IsEmpty()));
     EXPECT_EQ(RequiredCapabilities(frame).empty(), each.name.ends_with("-culled"));
     EXPECT_EQ(std::ranges::count(frames, frame), 0);
-    frames.push_back(std::move(frame));
+    // `auto` may choose for every caster what z-pass does.
+    if (!each.name.ends_with(".auto-culled")) frames.push_back(std::move(frame));
   }
   EXPECT_GE(frames.size(), 60);
 }
 
 TEST(WorldCases, OfOneSceneHaveTheSameCaptures) {
   const std::vector<Case> cases = Stored();
-  for (std::size_t i = 0; i < cases.size(); i += 2) {
-    ASSERT_EQ(SceneOf(cases[i]), SceneOf(cases[i + 1]));
-    EXPECT_TRUE(Rasterize(cases[i].build()) == Rasterize(cases[i + 1].build())) << cases[i].name;
+  Captures first;
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    const Captures captures = Rasterize(cases[i].build());
+    if (i == 0 || SceneOf(cases[i]) != SceneOf(cases[i - 1])) first = captures;
+    EXPECT_TRUE(captures == first) << cases[i].name;
   }
 }
 
