@@ -76,11 +76,18 @@ class Soup {
 // It advances by 1 along the line of sight, so its t is what `near` and `far` measure.
 Vec3d RayThrough(int x, int y, const Scene& scene) {
   const Camera& camera = scene.camera;
-  const Vec3d forward = Normalize(camera.look_at - camera.position);
-  const Vec3d right = Normalize(Cross(forward, camera.up));
-  const double pixel = 2 * std::tan(camera.fov_y * std::numbers::pi / 360) / scene.height;
-  return forward + pixel * (x + 0.5 - scene.width / 2.0) * right +
-         pixel * (y + 0.5 - scene.height / 2.0) * Cross(forward, right);
+  const Vec3d forward =
+      Normalize(camera.axes ? camera.axes->forward : camera.look_at - camera.position);
+  const Vec3d given_up = camera.axes ? camera.axes->up : camera.up;
+  const Vec3d up = Normalize(given_up - Dot(given_up, forward) * forward);
+  const Vec3d across = Cross(forward, up);
+  const Vec3d right = camera.axes ? Normalize(Dot(camera.axes->right, across) * across) : across;
+  const auto [shorter, longer] = std::minmax(scene.width, scene.height);
+  const std::array side_of_rule{scene.height, scene.width, shorter, longer};
+  const double pixel = 2 * std::tan(camera.fov * std::numbers::pi / 360) /
+                       side_of_rule.at(static_cast<std::size_t>(camera.fov_rule));
+  return forward + pixel * (x + 0.5 - scene.width / 2.0) * right -
+         pixel * (y + 0.5 - scene.height / 2.0) * up;
 }
 
 // Where the ray meets the triangle, moved off it towards the eye by a few roundings of a float.

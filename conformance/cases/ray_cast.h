@@ -11,7 +11,7 @@ namespace gnomon {
 
 enum class Sight : std::uint8_t { kBackground, kLit, kShadowed };
 
-// For each light, what the ray through each pixel's centre sees.
+// For each light, what the ray through each pixel's centre sees. The scene is one from SceneAt.
 std::vector<Image<Sight>> CastRays(const Scene& scene);
 
 }  // namespace gnomon

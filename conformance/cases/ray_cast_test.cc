@@ -13,6 +13,7 @@
 #include "reference/mesh/statistics.h"
 #include "reference/raster/rasterizer.h"
 #include "reference/render/render.h"
+#include "reference/scene/animation.h"
 #include "reference/scene/scene_reader.h"
 
 namespace gnomon {
@@ -60,7 +61,7 @@ struct Tally {
 };
 
 void ExpectSameShadowsAsRays(Scene scene) {
-  const std::vector<Image<Sight>> truth = CastRays(scene);
+  const std::vector<Image<Sight>> truth = CastRays(SceneAt(scene, scene.time));
   // The methods draw the same triangles with the same depth test, so they have the same doubts.
   const std::vector<PermittedPlanes> permitted = Permit(RenderFrame(scene), OracleProfile());
   for (const SceneShadowMethod method : ValuesOf<SceneShadowMethod>()) {
@@ -138,7 +139,7 @@ bool HasStartValue(const Frame& frame) {
 Scene FromInsideItsVolumes(const Mesh& mesh) {
   Scene scene = OverAFloor(mesh);
   scene.camera = {
-      .position = {1.1, 0.4, 3.4}, .look_at = {0, 0.6, 0}, .fov_y = 70, .near_distance = 0.05};
+      .position = {1.1, 0.4, 3.4}, .look_at = {0, 0.6, 0}, .fov = 70, .near_distance = 0.05};
   const Vec3d to_caster = MiddleOfLargestTriangle(scene) - scene.camera.position;
   scene.lights[0].position = scene.camera.position + 3 * to_caster;
   scene.lights[1].direction = -to_caster;
@@ -175,6 +176,45 @@ TEST(RayCast, AgreesOnEveryStoredScene) {
     ++scenes;
   }
   EXPECT_GE(scenes, 24);
+}
+
+TEST(RayCast, AgreesOnMovingLightsAndSkinsAtOtherMoments) {
+  for (const char* name : {"skinned.json", "sun_and_moon.json", "wood_room.json"}) {
+    Scene scene = ReadScene(std::filesystem::path(GNOMON_SOURCE_DIR "/conformance/scenes") / name);
+    for (const double time : {0.3, 2.7, 5.9}) {
+      SCOPED_TRACE(testing::Message() << name << " at " << time);
+      scene.time = time;
+      ExpectSameShadowsAsRays(scene);
+    }
+  }
+}
+
+TEST(RayCast, AgreesOnPosesOfAGltfSkin) {
+  const auto model = std::make_shared<const Model>(
+      ReadModel("/usr/share/assimp/models/glTF2/simple_skin/simple_skin.gltf"));
+  ASSERT_FALSE(model->joints.empty());
+  Scene scene = OverAFloor(Flatten(*model));
+  scene.objects[0].children[0].skin = {
+      model, {{.node = model->joints.back().node, .motion = {.spin = {40, 10, 25}}}}};
+  const std::vector<Image<Sight>> at_rest = CastRays(SceneAt(scene, 0));
+  for (const double time : {1, 2, 3}) {
+    SCOPED_TRACE(time);
+    scene.time = time;
+    EXPECT_FALSE(CastRays(SceneAt(scene, time)) == at_rest);
+    ExpectSameShadowsAsRays(scene);
+  }
+}
+
+TEST(RayCast, AgreesForEitherHandednessAndEveryFieldOfView) {
+  for (const double right : {1.0, -1.0}) {
+    for (const FovRule rule : ValuesOf<FovRule>()) {
+      SCOPED_TRACE(testing::Message() << NameOf(rule) << ", right is " << right);
+      Scene scene = OverAFloor(MakeShape(Shape::kCross));
+      scene.camera.axes = {{right * 4, 0, -right}, {-2, 17, -8}, {-1, -2, -4}};
+      scene.camera.fov_rule = rule;
+      ExpectSameShadowsAsRays(scene);
+    }
+  }
 }
 
 TEST(RayCast, AgreesOnEveryShapeInEveryPose) {

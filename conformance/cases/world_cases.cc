@@ -38,7 +38,8 @@ std::vector<Case> WorldCases(const std::filesystem::path& scenes_folder) {
     if (scene.shadow.two_sided) cases.push_back(CaseOf(name, scene));
     // A device without two-sided stencil gets every method too.
     for (const SceneShadowMethod method : std::set{scene.shadow.method, kZFail, kZPass}) {
-      scene.shadow = {method, false};
+      scene.shadow.method = method;
+      scene.shadow.two_sided = false;
       cases.push_back(CaseOf(name, scene));
     }
   }

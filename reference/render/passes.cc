@@ -84,7 +84,8 @@ void AddAmbientPass(const Scene& scene, std::span<const Receiver> receivers, Fra
     for (const SurfaceVertex& vertex : receiver.surface.vertices) {
       Push(PositionOf(vertex, receiver), vertices);
     }
-    state.color = Opaque(Tint(scene.ambient, receiver.object->color));
+    const SceneObject& object = *receiver.object;
+    state.color = Opaque(Min(Tint(scene.ambient, object.color) + object.emissive, {1, 1, 1}));
     DrawReceiver(receiver, std::move(vertices), state, frame);
   }
   if (scene.camera.far_distance) PushBackgroundBehindVolumes(frame);
@@ -110,6 +111,24 @@ void AddLightPass(const SceneLight& light, std::span<const Receiver> receivers, 
     }
     DrawReceiver(receiver, std::move(vertices), kState, frame);
   }
+}
+
+void AddShadowQuad(const SceneLight& light, Frame& frame) {
+  if (light.shadow_density == 0) return;
+  // Blending would otherwise leave the image translucent in the shadow.
+  constexpr auto kAllButAlpha = static_cast<ColorMask>(0b0111);
+  Float4 color = Opaque(light.shadow_color);
+  color[3] = static_cast<float>(light.shadow_density);
+  std::vector<float> corners;
+  for (const Vec2& corner : {Vec2{-1, -1}, {1, -1}, {1, 1}, {-1, -1}, {1, 1}, {-1, 1}}) {
+    Push({corner.x, corner.y, 0.5F, 1}, corners);
+  }
+  AddDraw({.stencil = {.test = true, .front = {.compare = Compare::kNotEqual}},
+           .color_mask = kAllButAlpha,
+           .blend = Blend::kAlpha,
+           .vertex_buffer = AddVertexBuffer(std::move(corners), frame.buffers),
+           .color = color},
+          0, 6, frame.commands);
 }
 
 }  // namespace gnomon

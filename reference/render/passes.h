@@ -21,10 +21,13 @@ struct Receiver {
 // Adds the receiver's index buffer to the frame. Throws InputError if its matrix overflows a float.
 Receiver AddReceiver(const Scene& scene, const PlacedObject& placed, Frame& frame);
 
-// Clears the target and draws ambient colour and depth. No later pass writes depth.
+// Clears the target and draws depth, and ambient and emissive colour. No later pass writes depth.
 void AddAmbientPass(const Scene& scene, std::span<const Receiver> receivers, Frame& frame);
 
 // Adds the light where the stencil is 0, and spoils the stencil.
 void AddLightPass(const SceneLight& light, std::span<const Receiver> receivers, Frame& frame);
+
+// Blends the light's shadow colour over the image where the stencil is not 0.
+void AddShadowQuad(const SceneLight& light, Frame& frame);
 
 }  // namespace gnomon

@@ -11,9 +11,10 @@
 
 namespace gnomon {
 
-// A valid frame with the captures "depth", "stencil-N" for each light N from 0, and "color", and
-// with spans named "ambient", "stencil" and "light". Throws InputError, which names no file, if a
-// count would wrap to zero or a number leaves the range of floats.
+// A valid frame of the moment Scene::time, with the captures "depth", "stencil-N" for each light N
+// from 0, and "color", and with spans named "ambient", "stencil", "light" and, in the modulated
+// look, "modulate". Throws InputError, which names no file, if a count would wrap to zero or a
+// number leaves the range of floats.
 Frame RenderFrame(const Scene& scene);
 
 // Renders one frame after another. A mesh keeps its caster for as long as each frame uses it.
@@ -28,6 +29,8 @@ class Renderer {
   using Casters = std::map<std::shared_ptr<const Mesh>, std::shared_ptr<const ShadowCaster>>;
 
   void UpdateCasters(const std::vector<PlacedObject>& objects);
+  std::shared_ptr<const ShadowCaster> CasterOf(const SceneObject& object);
+  Frame RenderStill(const Scene& scene);
 
   std::unique_ptr<ShadowServer> shadows_;
   Casters casters_;

@@ -12,6 +12,7 @@
 #include "reference/frame/validate.h"
 #include "reference/mesh/shapes.h"
 #include "reference/raster/rasterizer.h"
+#include "reference/scene/animation.h"
 
 namespace gnomon {
 namespace {
@@ -40,7 +41,7 @@ Scene Floor() {
   Scene scene{.width = 16,
               .height = 16,
               .ambient = {0.2, 0.2, 0.2},
-              .camera = {.position = {0, 2, 0}, .up = {0, 0, -1}, .fov_y = 90},
+              .camera = {.position = {0, 2, 0}, .up = {0, 0, -1}, .fov = 90},
               .lights = {{.type = LightType::kDirectional, .color = {0.4, 0.4, 0.4}}},
               .objects = {Sheet(10, {})}};
   scene.objects[0].color = {1, 1, 1};
@@ -237,6 +238,58 @@ TEST(Renderer, MakesOneCasterForAMeshAcrossObjectsAndFrames) {
   EXPECT_EQ(made, 1);
 }
 
+// A roof of two triangles with no vertex in common, whose joint lifts the vertices given.
+Scene UnderASkinnedRoof(std::initializer_list<std::size_t> lifted) {
+  Mesh mesh{.positions = {{-1, 0, -1}, {1, 0, 1}, {1, 0, -1}, {-1, 0, -1}, {-1, 0, 1}, {1, 0, 1}},
+            .influences = std::vector<Influences>(6),
+            .triangles = {{0, 1, 2}, {3, 4, 5}}};
+  for (const std::size_t vertex : lifted) mesh.influences[vertex].weights[0] = 1;
+  const Model model{.meshes = {mesh}, .nodes = {{.meshes = {0}}, {}}, .joints = {{.node = 1}}};
+  const JointPose pose{.node = 1, .motion = {.translate = {{{0, {}}, {4, {0.9, 1, 0}}}}}};
+  Scene scene = Floor();
+  scene.objects.push_back({.mesh = Share(Flatten(model)),
+                           .translate = {0.03, 3, 0.01},
+                           .skin = {std::make_shared<const Model>(model), {pose}}});
+  return scene;
+}
+
+int CastersMadeForFourPoses(Scene scene) {
+  int made = 0;
+  Renderer renderer(std::make_unique<CountingServer>(made));
+  for (int second = 1; second <= 4; ++second) {
+    scene.time = second;
+    Scene rigid = SceneAt(scene, scene.time);
+    rigid.objects.back().rest_mesh = nullptr;
+    EXPECT_TRUE(renderer.Render(scene) == RenderFrame(rigid)) << second;
+  }
+  return made;
+}
+
+TEST(Renderer, FindsASkinsEdgesOnceUnlessAPoseTearsASeam) {
+  EXPECT_EQ(CastersMadeForFourPoses(UnderASkinnedRoof({1, 5})), 1);
+  EXPECT_EQ(CastersMadeForFourPoses(UnderASkinnedRoof({1})), 5);
+}
+
+TEST(RenderFrame, TheModulatedLookBlendsTheShadowColourOnceOverTheLitScene) {
+  for (const SceneShadowMethod method : kMethods) {
+    Scene scene = UnderRoofs(3, 0, method);
+    scene.shadow.look = ShadowLook::kModulated;
+    scene.lights[0].shadow_color = {1, 0, 0.6};
+    scene.lights[0].shadow_density = 1.0 / 3;
+    const Image<Rgba8> color = Drawn(scene).back().color;
+    EXPECT_EQ(color.at(12, 5), (Rgba8{153, 153, 153, 255}));
+    EXPECT_EQ(color.at(3, 5), (Rgba8{187, 102, 153, 255}));
+    scene.lights[0].shadow_density = 0;
+    EXPECT_EQ(Drawn(scene).back().color, Drawn(Floor()).back().color);
+  }
+}
+
+TEST(RenderFrame, AnEmissiveColourShowsInShadowToo) {
+  Scene scene = UnderRoofs(1, 0, kAuto);
+  scene.objects[0].emissive = {0.4, 0, 1};
+  EXPECT_EQ(Drawn(scene).back().color.at(3, 5), (Rgba8{153, 51, 255, 255}));
+}
+
 TEST(Renderer, LetsGoOfAMeshThatTheSceneNoLongerHolds) {
   Renderer renderer;
   Scene scene = UnderRoofs(1, 1, kAuto);
@@ -255,7 +308,7 @@ Scene RandomScene(std::mt19937& random) {
   Scene scene{
       .width = 24,
       .height = 20,
-      .camera = {.position = point(1), .fov_y = 70, .near_distance = 0.2},
+      .camera = {.position = point(1), .fov = 70, .near_distance = 0.2},
       .lights = {{.position = point(2)}, {.type = LightType::kDirectional, .direction = point(1)}}};
   if (random() % 3 != 0) scene.camera.near_distance = 0.02;
   if (random() % 4 == 0) scene.camera.far_distance = 2;

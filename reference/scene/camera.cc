@@ -3,11 +3,22 @@
 #include "reference/math/trigonometry.h"
 
 namespace gnomon {
+namespace {
+
+bool IsVertical(FovRule rule, double aspect) {
+  if (rule == FovRule::kAtLeast) return aspect >= 1;
+  if (rule == FovRule::kAtMost) return aspect <= 1;
+  return rule == FovRule::kVertical;
+}
+
+}  // namespace
 
 Matrix ViewMatrix(const Camera& camera) {
-  const Vec3d back = Normalize(camera.position - camera.look_at);
-  const Vec3d right = Normalize(Cross(camera.up, back));
+  const std::optional<CameraAxes>& axes = camera.axes;
+  const Vec3d back = Normalize(axes ? -axes->forward : camera.position - camera.look_at);
+  Vec3d right = Normalize(Cross(axes ? axes->up : camera.up, back));
   const Vec3d up = Cross(back, right);
+  if (axes && Dot(right, axes->right) < 0) right = -right;
   const Matrix turn{{AsDirection(right), AsDirection(up), AsDirection(back), Vec4d{0, 0, 0, 1}}};
   return turn * Translation(-camera.position);
 }
@@ -15,9 +26,10 @@ Matrix ViewMatrix(const Camera& camera) {
 // Everitt and Kilgard 2002, "Practical and Robust Stenciled Shadow Volumes for Hardware-Accelerated
 // Rendering": the limit of a perspective projection as its far plane recedes.
 Matrix ProjectionMatrix(const Camera& camera, double aspect) {
-  const double focal_length = 1 / TanDegrees(camera.fov_y / 2);
-  return {{{{focal_length / aspect, 0, 0, 0},
-            {0, focal_length, 0, 0},
+  const double focal_length = 1 / TanDegrees(camera.fov / 2);
+  const bool vertical = IsVertical(camera.fov_rule, aspect);
+  return {{{{vertical ? focal_length / aspect : focal_length, 0, 0, 0},
+            {0, vertical ? focal_length : focal_length * aspect, 0, 0},
             {0, 0, -kDepthAtInfinity, -kDepthAtInfinity * camera.near_distance},
             {0, 0, -1, 0}}}};
 }

@@ -1,7 +1,9 @@
 #pragma once
 
+#include <cstdint>
 #include <optional>
 
+#include "reference/base/enum_names.h"
 #include "reference/math/matrix.h"
 #include "reference/math/vector.h"
 
@@ -11,17 +13,35 @@ namespace gnomon {
 // a volume's far cap is neither clipped nor level with the cleared depth.
 inline constexpr double kDepthAtInfinity = 1 - 0x1p-12;
 
+// Which way across the image the field of view is measured. kAtLeast takes the shorter side, so
+// that both sides see at least that angle, and kAtMost takes the longer.
+enum class FovRule : std::uint8_t { kVertical, kHorizontal, kAtLeast, kAtMost };
+constexpr auto NamesOf(FovRule /*tag*/) {
+  return Names("vertical", "horizontal", "at-least", "at-most");
+}
+
+// Perpendicular, of any length and either handedness. `forward` is kept exactly and `up` is squared
+// to it, so `right` only chooses the handedness.
+struct CameraAxes {
+  Vec3d right{1, 0, 0};
+  Vec3d up{0, 1, 0};
+  Vec3d forward{0, 0, -1};
+};
+
 struct Camera {
   Vec3d position{0, 3, 8};
   Vec3d look_at{};
   Vec3d up{0, 1, 0};
-  double fov_y = 45;  // Degrees.
+  std::optional<CameraAxes> axes{};  // They take the place of `look_at` and `up`.
+  double fov = 45;                   // Degrees.
+  FovRule fov_rule = FovRule::kVertical;
   double near_distance = 0.1;
   // No plane clips here, as that would open the volumes: see FarDepth.
   std::optional<double> far_distance{};
 };
 
-// From the world to the eye's space: x right, y up, looking along -z.
+// From the world to the eye's space: x right, y up, looking along -z. It mirrors if the
+// axes are left-handed.
 Matrix ViewMatrix(const Camera& camera);
 
 // From the eye's space to the Frame's clip space, with no far plane: depth runs from 0 at the near

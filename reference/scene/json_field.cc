@@ -183,6 +183,8 @@ JsonField JsonField::Get(std::string_view key) const {
   return *std::move(field);
 }
 
+bool JsonField::IsObject() const { return value_->is_object(); }
+
 bool JsonField::IsList() const { return value_->is_array(); }
 
 std::vector<JsonField> JsonField::List(std::size_t min_size, std::size_t max_size) const {

@@ -29,6 +29,7 @@ class JsonField {
   std::optional<JsonField> Find(std::string_view key) const;
   JsonField Get(std::string_view key) const;
 
+  bool IsObject() const;
   bool IsList() const;
   std::vector<JsonField> List(std::size_t min_size, std::size_t max_size) const;
 

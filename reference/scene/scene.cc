@@ -14,8 +14,12 @@ void Place(const std::vector<SceneObject>& objects, const Matrix& parent,
 
 }  // namespace
 
+Matrix TransformMatrix(const Vec3d& scale, const Vec3d& rotate, const Vec3d& translate) {
+  return Translation(translate) * Rotation(rotate) * Scaling(scale);
+}
+
 Matrix LocalMatrix(const SceneObject& object) {
-  return Translation(object.translate) * Rotation(object.rotate) * Scaling(object.scale);
+  return TransformMatrix(object.scale, object.rotate, object.translate);
 }
 
 std::vector<PlacedObject> PlaceObjects(const Scene& scene) {

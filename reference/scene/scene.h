@@ -10,12 +10,25 @@
 #include "reference/math/matrix.h"
 #include "reference/math/vector.h"
 #include "reference/mesh/mesh.h"
+#include "reference/mesh/model.h"
 #include "reference/scene/camera.h"
+#include "reference/scene/track.h"
 
 namespace gnomon {
 
+inline constexpr double kMaxSeconds = 1e9;
+
 enum class LightType : std::uint8_t { kPoint, kDirectional };
 constexpr auto NamesOf(LightType /*tag*/) { return Names("point", "directional"); }
+
+// Here and below, a track with keyframes takes the place of the field that it is named for.
+struct LightTracks {
+  Track<Vec3d> position{};
+  Track<Vec3d> direction{};
+  Track<Vec3d> color{};
+  Track<Vec3d> shadow_color{};
+  Track<double> shadow_density{};
+};
 
 // Colours here are red, green and blue in x, y and z, each from 0 to 1.
 struct SceneLight {
@@ -23,12 +36,37 @@ struct SceneLight {
   Vec3d position{};           // Of a point light.
   Vec3d direction{0, -1, 0};  // The way a directional light travels; not of unit length.
   Vec3d color{0.8, 0.8, 0.8};
+  // For ShadowLook::kModulated: what is blended over this light's shadow, and its opacity.
+  Vec3d shadow_color{};
+  double shadow_density = 0.5;
+  LightTracks tracks{};
 };
 
 // Where the light is: w is 1 for a point light, and 0 for a directional one.
 constexpr Vec4d HomogeneousPosition(const SceneLight& light) {
   return light.type == LightType::kPoint ? AsPoint(light.position) : AsDirection(-light.direction);
 }
+
+struct Motion {
+  Track<Vec3d> scale{};
+  Track<Vec3d> rotate{};
+  Track<Vec3d> translate{};
+  Vec3d spin{};  // Degrees per second, added to the rotation from time 0.
+};
+
+// Moves a node of a model from where it rests, in the node's own space.
+struct JointPose {
+  std::uint32_t node = 0;
+  Vec3d scale{1, 1, 1};
+  Vec3d rotate{};
+  Vec3d translate{};
+  Motion motion{};
+};
+
+struct Skin {
+  std::shared_ptr<const Model> model{};  // Null for a rigid object.
+  std::vector<JointPose> joints{};
+};
 
 struct SceneObject {
   std::string name{};
@@ -38,15 +76,31 @@ struct SceneObject {
   Vec3d translate{};
   Vec3d color{0.8, 0.8, 0.8};
   bool casts_shadow = true;
+  Vec3d emissive{};  // Added whatever the light. It lights nothing else.
+  Motion motion{};
+  Track<Vec3d> color_track{};
+  Track<Vec3d> emissive_track{};
+  Skin skin{};  // With one, `mesh` is its model at rest, flattened.
+  // If `mesh` is a pose of another mesh, that one, whose edges then serve every pose. SceneAt sets
+  // it for a skin.
+  std::shared_ptr<const Mesh> rest_mesh{};
+  std::vector<SceneLight> lights{};     // In the object's space.
   std::vector<SceneObject> children{};  // They inherit the transform, and nothing else.
 };
 
 enum class SceneShadowMethod : std::uint8_t { kAuto, kZPass, kZFail };
 constexpr auto NamesOf(SceneShadowMethod /*tag*/) { return Names("auto", "z-pass", "z-fail"); }
 
+enum class ShadowLook : std::uint8_t {
+  kAdditive,   // Each light is added where it reaches.
+  kModulated,  // All is lit, and then each light's shadow colour is blended over its shadow.
+};
+constexpr auto NamesOf(ShadowLook /*tag*/) { return Names("additive", "modulated"); }
+
 struct SceneShadow {
   SceneShadowMethod method = SceneShadowMethod::kAuto;
   bool two_sided = true;  // Two-sided stencil, or else two culled passes.
+  ShadowLook look = ShadowLook::kAdditive;
 };
 
 struct Scene {
@@ -59,9 +113,15 @@ struct Scene {
   std::vector<SceneLight> lights{};
   std::vector<SceneObject> objects{};
   SceneShadow shadow{};
+  double time = 0;  // The moment that is rendered, in seconds.
+  Track<Vec3d> background_track{};
+  Track<Vec3d> ambient_track{};
 };
 
-// From the object's space to its parent's: scale, then rotation, then translation.
+// Scale, then rotation, then translation.
+Matrix TransformMatrix(const Vec3d& scale, const Vec3d& rotate, const Vec3d& translate);
+
+// From the object's space to its parent's.
 Matrix LocalMatrix(const SceneObject& object);
 
 struct PlacedObject {
@@ -69,7 +129,8 @@ struct PlacedObject {
   Matrix world{};
 };
 
-// The objects that have a mesh, in the file's order, each before its children.
+// The objects that have a mesh, in the file's order, each before its children. It takes no
+// account of time: give it the result of SceneAt.
 std::vector<PlacedObject> PlaceObjects(const Scene& scene);
 
 }  // namespace gnomon

@@ -15,7 +15,10 @@
 #include "reference/frame/frame.h"
 #include "reference/mesh/model_reader.h"
 #include "reference/mesh/shapes.h"
+#include "reference/scene/camera_reader.h"
 #include "reference/scene/json_field.h"
+#include "reference/scene/skin_reader.h"
+#include "reference/scene/value_reader.h"
 
 namespace gnomon {
 namespace {
@@ -27,98 +30,63 @@ constexpr std::size_t kMaxLights = 256;
 constexpr std::size_t kMaxObjects = 65'536;
 constexpr int kMaxNesting = 64;
 
-// These keep the products of world, view and projection well inside the range of a float.
-constexpr double kMaxNumber = 1e9;
-constexpr double kMinLength = 1e-9;
+// Keeps the products of world, view and projection well inside the range of a float.
 constexpr double kMaxInWorld = 1e12;
 
-Vec3d ReadTriple(const JsonField& field, double min, double max) {
-  const std::vector<JsonField> items = field.List(3, 3);
-  return {items[0].Number(min, max), items[1].Number(min, max), items[2].Number(min, max)};
-}
-
-Vec3d ReadVector(const JsonField& field) { return ReadTriple(field, -kMaxNumber, kMaxNumber); }
-Vec3d ReadColor(const JsonField& field) { return ReadTriple(field, 0, 1); }
-
-Vec3d ReadDirection(const JsonField& field) {
-  const Vec3d direction = ReadVector(field);
-  if (Length(direction) < kMinLength) field.Fail("a direction cannot have zero length");
-  return direction;
-}
-
-double ReadFactor(const JsonField& field) {
-  const double factor = field.Number(-kMaxNumber, kMaxNumber);
-  if (std::abs(factor) < kMinLength) {
-    field.Fail(fmt::format("a scale cannot be zero, or nearer to it than {:g}", kMinLength));
-  }
-  return factor;
-}
-
-Vec3d ReadScale(const JsonField& field) {
-  const std::vector<JsonField> items = field.IsList() ? field.List(3, 3) : std::vector(3, field);
-  return {ReadFactor(items[0]), ReadFactor(items[1]), ReadFactor(items[2])};
-}
-
-// Refuses a known key where it would do nothing.
-void Forbid(const JsonField& field, std::string_view key, std::string_view cause) {
-  if (const auto value = field.Find(key)) value->Fail(cause);
-}
-
-Camera ReadCamera(const JsonField& field) {
-  field.AllowKeys({"position", "look_at", "up", "fov_y", "near", "far"});
-  Camera camera;
-  if (const auto value = field.Find("position")) camera.position = ReadVector(*value);
-  if (const auto value = field.Find("look_at")) camera.look_at = ReadVector(*value);
-  if (const auto value = field.Find("up")) camera.up = ReadDirection(*value);
-  if (const auto value = field.Find("fov_y")) camera.fov_y = value->Number(0.01, 179);
-  if (const auto value = field.Find("near")) {
-    camera.near_distance = value->Number(kMinLength, kMaxNumber);
-  }
-  if (const auto value = field.Find("far")) {
-    camera.far_distance = value->Number(kMinLength, kMaxNumber);
-    if (*camera.far_distance <= camera.near_distance) {
-      value->Fail(fmt::format("must be greater than \"near\", which is {}", camera.near_distance));
-    }
-  }
-  const Vec3d sight = camera.look_at - camera.position;
-  if (Length(sight) < kMinLength) field.Fail(R"("position" and "look_at" are the same point)");
-  if (Length(Cross(Normalize(sight), Normalize(camera.up))) < kMinLength) {
-    field.Fail(R"(it looks along "up"; give an "up" that lies across the line of sight)");
-  }
-  return camera;
-}
-
-SceneLight ReadLight(const JsonField& field) {
-  field.AllowKeys({"type", "position", "direction", "color"});
+SceneLight ReadLight(const JsonField& field, ShadowLook look) {
+  field.AllowKeys({"type", "position", "direction", "color", "shadow_color", "shadow_density"});
   SceneLight light{.type = field.Get("type").Named<LightType>()};
   if (light.type == LightType::kPoint) {
     Forbid(field, "direction", R"(a point light takes "position" instead)");
-    light.position = ReadVector(field.Get("position"));
+    field.Get("position");  // Throws if it is missing.
+    ReadAnimatedVector(field, "position", light.position, light.tracks.position);
   } else {
     Forbid(field, "position", R"(a directional light takes "direction" instead)");
-    light.direction = ReadDirection(field.Get("direction"));
+    field.Get("direction");
+    ReadAnimatedDirection(field, "direction", light.direction, light.tracks.direction);
   }
-  if (const auto value = field.Find("color")) light.color = ReadColor(*value);
+  ReadAnimatedColor(field, "color", light.color, light.tracks.color);
+  if (look != ShadowLook::kModulated) {
+    for (const std::string_view key : {"shadow_color", "shadow_density"}) {
+      Forbid(field, key, R"(this needs "look": "modulated" in the scene's "shadow")");
+    }
+  }
+  ReadAnimatedColor(field, "shadow_color", light.shadow_color, light.tracks.shadow_color);
+  ReadAnimatedFraction(field, "shadow_density", light.shadow_density, light.tracks.shadow_density);
   return light;
 }
 
 SceneShadow ReadShadow(const JsonField& field) {
-  field.AllowKeys({"method", "two_sided"});
+  field.AllowKeys({"method", "two_sided", "look"});
   SceneShadow shadow;
   if (const auto value = field.Find("method")) shadow.method = value->Named<SceneShadowMethod>();
   if (const auto value = field.Find("two_sided")) shadow.two_sided = value->Boolean();
+  if (const auto value = field.Find("look")) shadow.look = value->Named<ShadowLook>();
   return shadow;
 }
 
 struct SharedMesh {
   std::shared_ptr<const Mesh> mesh{};
-  double radius = 0;  // Of a ball about the origin that holds it.
+  double radius = 0;                     // Of a ball about the origin that holds it.
+  std::shared_ptr<const Model> model{};  // Kept only once an object poses it.
 };
 
 SharedMesh Share(Mesh mesh) {
   double radius = 0;
   for (const Vec3& position : mesh.positions) radius = std::max(radius, Length(Widen(position)));
   return {std::make_shared<const Mesh>(std::move(mesh)), radius};
+}
+
+Skin ReadSkin(const JsonField& field, const SharedMesh& shared) {
+  const auto joints = field.Find("joints");
+  if (!joints) {
+    Forbid(field, "skin", R"(a skin needs "joints" beside it)");
+    return {};
+  }
+  if (const auto samples = field.Find("skin"))
+    return ReadSkinOfMesh(*joints, *samples, *shared.mesh);
+  if (!shared.model) joints->Fail(R"(a shape needs a "skin" to bind it to these)");
+  return ReadPoseOfModel(*joints, shared.model);
 }
 
 // Each number is in range, but nested transforms multiply.
@@ -136,7 +104,21 @@ void CheckPlacement(const JsonField& field, const Matrix& world, double radius) 
 // Reads the tree of objects, loading each mesh once and keeping the totals within their limits.
 class ObjectReader {
  public:
-  explicit ObjectReader(std::filesystem::path folder) : folder_(std::move(folder)) {}
+  ObjectReader(std::filesystem::path folder, ShadowLook look)
+      : folder_(std::move(folder)), look_(look) {}
+
+  // Of the scene or of an object.
+  std::vector<SceneLight> ReadLights(const JsonField& owner) {
+    std::vector<SceneLight> lights;
+    const auto list = owner.Find("lights");
+    if (!list) return lights;
+    for (const JsonField& item : list->List(0, kMaxLights)) {
+      if (++lights_ > kMaxLights)
+        item.Fail(fmt::format("a scene may have at most {} lights", kMaxLights));
+      lights.push_back(ReadLight(item, look_));
+    }
+    return lights;
+  }
 
   std::vector<SceneObject> ReadList(const JsonField& list, const Matrix& parent) {
     std::vector<SceneObject> objects;
@@ -147,16 +129,15 @@ class ObjectReader {
  private:
   SceneObject Read(const JsonField& field, const Matrix& parent) {
     field.AllowKeys({"name", "shape", "detail", "mesh", "scale", "rotate", "translate", "color",
-                     "casts_shadow", "children"});
+                     "casts_shadow", "children", "spin", "emissive", "lights", "joints", "skin"});
     if (++objects_ > kMaxObjects) {
       field.Fail(fmt::format("a scene may have at most {} objects", kMaxObjects));
     }
     SceneObject object;
     if (const auto value = field.Find("name")) object.name = value->Line();
-    if (const auto value = field.Find("scale")) object.scale = ReadScale(*value);
-    if (const auto value = field.Find("rotate")) object.rotate = ReadVector(*value);
-    if (const auto value = field.Find("translate")) object.translate = ReadVector(*value);
-    if (const auto value = field.Find("color")) object.color = ReadColor(*value);
+    ReadTransform(field, object);
+    ReadAnimatedColor(field, "color", object.color, object.color_track);
+    ReadAnimatedColor(field, "emissive", object.emissive, object.emissive_track);
     if (const auto value = field.Find("casts_shadow")) object.casts_shadow = value->Boolean();
 
     const SharedMesh shared = MeshOf(field);
@@ -165,6 +146,8 @@ class ObjectReader {
     if (triangles_ > kMaxTriangles) {
       field.Fail(fmt::format("a scene may have at most {} triangles", kMaxTriangles));
     }
+    object.skin = ReadSkin(field, shared);
+    object.lights = ReadLights(field);
     const Matrix world = parent * LocalMatrix(object);
     CheckPlacement(field, world, shared.radius);
     if (const auto value = field.Find("children")) object.children = ReadList(*value, world);
@@ -177,9 +160,13 @@ class ObjectReader {
       return ShapeMesh(shape->Named<Shape>(), field.Find("detail"));
     }
     Forbid(field, "detail", R"(only an object with a "shape" takes this)");
-    if (const auto file = field.Find("mesh")) return FileMesh(*file);
-    if (!field.Find("children")) field.Fail(R"(an object needs "shape", "mesh" or "children")");
-    for (const std::string_view key : {"color", "casts_shadow"}) {
+    if (const auto file = field.Find("mesh")) {
+      return FileMesh(*file, /*keep_model=*/field.Find("joints") && !field.Find("skin"));
+    }
+    if (!field.Find("children") && !field.Find("lights")) {
+      field.Fail(R"(an object needs "shape", "mesh", "lights" or "children")");
+    }
+    for (const std::string_view key : {"color", "emissive", "casts_shadow", "joints", "skin"}) {
       Forbid(field, key, R"(children do not inherit this; set it beside "shape" or "mesh")");
     }
     return {};
@@ -192,14 +179,18 @@ class ObjectReader {
     return shared;
   }
 
-  SharedMesh FileMesh(const JsonField& field) {
+  SharedMesh FileMesh(const JsonField& field, bool keep_model) {
     const std::string name = field.Line();
     if (name.empty()) field.Fail("the path is empty");
     const std::filesystem::path path = folder_ / name;
     std::error_code left_to_the_reader;
     SharedMesh& shared = files_[std::filesystem::canonical(path, left_to_the_reader)];
     try {
-      if (!shared.mesh) shared = Share(Flatten(ReadModel(path)));
+      if (!shared.mesh || (keep_model && !shared.model)) {
+        Model model = ReadModel(path);
+        if (!shared.mesh) shared = Share(Flatten(model));
+        if (keep_model) shared.model = std::make_shared<const Model>(std::move(model));
+      }
     } catch (const InputError& error) {
       field.Fail(error.what());
     }
@@ -207,8 +198,10 @@ class ObjectReader {
   }
 
   std::filesystem::path folder_;
+  ShadowLook look_;
   std::map<std::pair<Shape, int>, SharedMesh> shapes_;
   std::map<std::filesystem::path, SharedMesh> files_;
+  std::size_t lights_ = 0;
   std::size_t objects_ = 0;
   std::size_t triangles_ = 0;
 };
@@ -222,7 +215,7 @@ Scene ReadRoot(const JsonField& root, const std::filesystem::path& folder) {
     }
   }
   root.AllowKeys({"version", "description", "size", "background", "ambient", "camera", "lights",
-                  "objects", "shadow"});
+                  "objects", "shadow", "time"});
   Scene scene;
   if (const auto value = root.Find("description")) scene.description = value->Line();
   if (const auto value = root.Find("size")) {
@@ -230,17 +223,14 @@ Scene ReadRoot(const JsonField& root, const std::filesystem::path& folder) {
     scene.width = size[0].Integer(1, kMaxImageSize);
     scene.height = size[1].Integer(1, kMaxImageSize);
   }
-  if (const auto value = root.Find("background")) scene.background = ReadColor(*value);
-  if (const auto value = root.Find("ambient")) scene.ambient = ReadColor(*value);
+  if (const auto value = root.Find("time")) scene.time = value->Number(-kMaxSeconds, kMaxSeconds);
+  ReadAnimatedColor(root, "background", scene.background, scene.background_track);
+  ReadAnimatedColor(root, "ambient", scene.ambient, scene.ambient_track);
   if (const auto value = root.Find("camera")) scene.camera = ReadCamera(*value);
   if (const auto value = root.Find("shadow")) scene.shadow = ReadShadow(*value);
-  if (const auto value = root.Find("lights")) {
-    for (const JsonField& item : value->List(0, kMaxLights))
-      scene.lights.push_back(ReadLight(item));
-  }
-  if (const auto value = root.Find("objects")) {
-    scene.objects = ObjectReader(folder).ReadList(*value, Matrix{});
-  }
+  ObjectReader reader(folder, scene.shadow.look);
+  scene.lights = reader.ReadLights(root);
+  if (const auto value = root.Find("objects")) scene.objects = reader.ReadList(*value, Matrix{});
   return scene;
 }
 

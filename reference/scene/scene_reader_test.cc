@@ -60,7 +60,7 @@ TEST(ReadScene, EveryKeyReachesItsField) {
   EXPECT_EQ(scene.camera.position, (Vec3d{1, 2, 3}));
   EXPECT_EQ(scene.camera.look_at, (Vec3d{4, 5, 6}));
   EXPECT_EQ(scene.camera.up, (Vec3d{0, 0, 1}));
-  EXPECT_EQ(scene.camera.fov_y, 60);
+  EXPECT_EQ(scene.camera.fov, 60);
   EXPECT_EQ(scene.camera.near_distance, 0.5);
   EXPECT_EQ(scene.camera.far_distance, 50);
   EXPECT_EQ(HomogeneousPosition(scene.lights.at(0)), (Vec4d{2, 6, 3, 1}));
@@ -150,6 +150,22 @@ TEST(ReadScene, ACameraWithNoViewIsRefused) {
   ExpectRefused(R"({"camera": {"fov_y": 180}})", "camera.fov_y: expected a number from 0.01 to");
 }
 
+TEST(ReadScene, ACameraTakesThreeAxesAndARuleForItsFieldOfView) {
+  const Camera camera = ReadText(R"({"camera": {"position": [0, 0, 0], "right": [0.71, 0, -0.7],
+    "up": [0, 2, 0], "forward": [1, 0, 1], "fov": 70, "fov_rule": "at-most"}})")
+                            .camera;
+  EXPECT_EQ(camera.axes.value_or(CameraAxes{}).right, (Vec3d{0.71, 0, -0.7}));
+  EXPECT_EQ(camera.fov, 70);
+  EXPECT_EQ(camera.fov_rule, FovRule::kAtMost);
+  ExpectRefused(R"({"camera": {"forward": [0, 0, 1]}})", R"(camera: the key "right" is missing)");
+  ExpectRefused(R"({"camera": {"forward": [0, 0, 1], "look_at": [0, 0, 1]}})",
+                "camera.look_at: a camera takes");
+  ExpectRefused(R"({"camera": {"right": [1, 0, 0], "up": [0, 1, 0], "forward": [0, 1, 1]}})",
+                R"(camera: "up" and "forward" are not perpendicular)");
+  ExpectRefused(R"({"camera": {"fov_y": 9, "fov_rule": "at-most"}})",
+                "camera.fov_rule: a camera takes");
+}
+
 TEST(ReadScene, ALightNeedsTheKeysOfItsType) {
   ExpectRefused(R"({"lights": [{"type": "point"}]})",
                 R"(lights[0]: the key "position" is missing)");
@@ -163,7 +179,7 @@ TEST(ReadScene, AnObjectThatMakesNoSenseIsRefused) {
   const auto expect = [](const std::string& object, const std::string& message) {
     ExpectRefused(WithObjects(object), "objects[0]" + message);
   };
-  expect("{}", R"(: an object needs "shape", "mesh" or "children")");
+  expect("{}", R"(: an object needs "shape", "mesh", "lights" or "children")");
   expect(R"({"shape": "box", "mesh": "a.obj"})", R"(.mesh: an object takes "shape" or "mesh")");
   expect(R"({"mesh": "a.obj", "detail": 2})", R"(.detail: only an object with a "shape")");
   expect(R"({"children": [], "casts_shadow": false})", ".casts_shadow: children do not inherit");

@@ -6,7 +6,7 @@ namespace gnomon {
 namespace {
 
 constexpr Camera kCamera{
-    .position = {10, 0, 0}, .look_at = {3, 0, 0}, .up = {1, 2, 0}, .fov_y = 90, .near_distance = 2};
+    .position = {10, 0, 0}, .look_at = {3, 0, 0}, .up = {1, 2, 0}, .fov = 90, .near_distance = 2};
 
 Vec4d Clip(const Vec4d& world) {
   return ProjectionMatrix(kCamera, 2) * ViewMatrix(kCamera) * world;
@@ -27,6 +27,28 @@ TEST(Camera, AFarDistanceGivesItsDepthAndLeavesTheProjectionAlone) {
   const Vec4d far_point = Clip({-6, 0, 0, 1});
   EXPECT_EQ(FarDepth(camera), far_point.z / far_point.w);
   EXPECT_EQ(ProjectionMatrix(camera, 2), ProjectionMatrix(kCamera, 2));
+}
+
+TEST(Camera, AxesOfEitherHandednessBecomeRightUpAndForward) {
+  for (const double right : {3.0, -3.0}) {
+    const Camera camera{.position = {1, 1, 1},
+                        .axes = CameraAxes{{0, right, 0}, {0, 0, 2}, {5, 0, 0}}};
+    EXPECT_EQ(TransformPoint(ViewMatrix(camera), {8, 1 + right, 5}), (Vec3d{3, 4, -7}));
+  }
+}
+
+TEST(Camera, TheRuleSaysWhichSideSpansTheFieldOfView) {
+  // The tangents of half the horizontal and half the vertical angle.
+  const auto tangents = [](FovRule rule, double aspect) {
+    const Matrix m = ProjectionMatrix({.fov = 90, .fov_rule = rule}, aspect);
+    return std::pair(1 / m.rows[0].x, 1 / m.rows[1].y);
+  };
+  EXPECT_EQ(tangents(FovRule::kVertical, 0.5), std::pair(0.5, 1.0));
+  EXPECT_EQ(tangents(FovRule::kHorizontal, 2), std::pair(1.0, 0.5));
+  EXPECT_EQ(tangents(FovRule::kAtLeast, 2), std::pair(2.0, 1.0));
+  EXPECT_EQ(tangents(FovRule::kAtLeast, 0.5), std::pair(1.0, 2.0));
+  EXPECT_EQ(tangents(FovRule::kAtMost, 2), std::pair(1.0, 0.5));
+  EXPECT_EQ(tangents(FovRule::kAtMost, 0.5), std::pair(0.5, 1.0));
 }
 
 TEST(PlaceObjects, ScalesThenRotatesThenTranslatesThenAppliesTheParent) {

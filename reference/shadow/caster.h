@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <vector>
 
 #include "reference/frame/state.h"
@@ -16,6 +17,10 @@ constexpr Float4 BufferPosition(const Vec3& p) { return {p.x + 0.0F, p.y + 0.0F,
 // All that shadows need of a mesh, whatever the light and wherever the mesh is placed.
 struct ShadowCaster {
   explicit ShadowCaster(const Mesh& mesh);
+
+  // The caster of the same mesh with its vertices moved, without a search for edges. None if the
+  // move parts vertices that were welded, or if the triangles differ.
+  std::optional<ShadowCaster> Deformed(const Mesh& moved) const;
 
   Adjacency adjacency;
   std::vector<Vec3> positions;      // Of the welded vertices.

@@ -1,0 +1,11 @@
+#pragma once
+
+#include "reference/scene/camera.h"
+#include "reference/scene/json_field.h"
+
+namespace gnomon {
+
+// A scene file's "camera". Throws InputError with the place.
+Camera ReadCamera(const JsonField& field);
+
+}  // namespace gnomon

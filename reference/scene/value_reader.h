@@ -1,0 +1,45 @@
+// The kinds of value in a scene file. Each function throws InputError with the value's place.
+#pragma once
+
+#include <string_view>
+
+#include "reference/math/vector.h"
+#include "reference/scene/json_field.h"
+#include "reference/scene/scene.h"
+#include "reference/scene/track.h"
+
+namespace gnomon {
+
+// These keep the products of world, view and projection well inside the range of a float.
+inline constexpr double kMaxNumber = 1e9;
+inline constexpr double kMinLength = 1e-9;
+
+Vec3d ReadVector(const JsonField& field);
+Vec3d ReadDirection(const JsonField& field);
+
+// Refuses a known key where it would do nothing.
+void Forbid(const JsonField& field, std::string_view key, std::string_view cause);
+
+// The functions below take a constant or keyframes, and leave the first keyframe in `value`. They
+// change nothing if the owner lacks the key.
+void ReadAnimatedVector(const JsonField& owner, std::string_view key, Vec3d& value,
+                        Track<Vec3d>& track);
+void ReadAnimatedDirection(const JsonField& owner, std::string_view key, Vec3d& value,
+                           Track<Vec3d>& track);
+void ReadAnimatedColor(const JsonField& owner, std::string_view key, Vec3d& value,
+                       Track<Vec3d>& track);
+void ReadAnimatedFraction(const JsonField& owner, std::string_view key, double& value,
+                          Track<double>& track);
+void ReadAnimatedScale(const JsonField& owner, std::string_view key, Vec3d& value,
+                       Track<Vec3d>& track);
+
+// For an object or a joint.
+template <class Part>
+void ReadTransform(const JsonField& field, Part& part) {
+  ReadAnimatedScale(field, "scale", part.scale, part.motion.scale);
+  ReadAnimatedVector(field, "rotate", part.rotate, part.motion.rotate);
+  ReadAnimatedVector(field, "translate", part.translate, part.motion.translate);
+  if (const auto value = field.Find("spin")) part.motion.spin = ReadVector(*value);
+}
+
+}  // namespace gnomon
