@@ -29,7 +29,8 @@ if(TARGET gnomon::osmesa)
 endif()
 
 gnomon_test(cli LABEL system
-  SOURCES commands_test.cc device_options_test.cc faults_command_test.cc run_command_test.cc
+  SOURCES commands_test.cc device_options_test.cc faults_command_test.cc render_command_test.cc
+    run_command_test.cc
   LIBRARIES gnomon::report nlohmann_json::nlohmann_json pugixml::pugixml
   NEEDS drivers example_driver gnomon scripted_driver)
 

@@ -59,6 +59,10 @@ struct RenderOptions {
   std::string scene{};
   DeviceChoice device{};
   std::string out = "gnomon-render";
+  std::optional<double> time{};  // In place of the scene's own; a sequence starts there.
+  std::optional<int> frames{};
+  double fps = 25;
+  std::string format = "png";
 };
 ExitStatus RenderCommand(const RenderOptions& options);
 

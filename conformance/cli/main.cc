@@ -143,11 +143,29 @@ void AddSelfcheck(CLI::App& app, Action& action) {
 
 void AddRender(CLI::App& app, Action& action) {
   const auto [command, options] =
-      AddCommand(app, action, "render", "Draw a scene to PNG files", RenderCommand);
+      AddCommand(app, action, "render", "Draw a scene, or a sequence of its frames", RenderCommand);
   AddText(*command, "scene", options->scene, "FILE", "SCENE.json or FRAME.json")->required();
   AddDeviceOptions(*command, options->device, "the oracle");
   AddText(*command, "--out", options->out, "DIR", "For color.png and stencil-N.png");
-  command->footer("Example:\n  gnomon render room.json --driver osmesa --out pictures");
+  command->add_option("--time", options->time, "The moment to draw; by default the scene's own")
+      ->type_name("SECONDS");
+  CLI::Option* frames =
+      command
+          ->add_option("--frames", options->frames, "Write frame-00000.png and so on, from --time")
+          ->type_name("N");
+  command->add_option("--fps", options->fps, "Frames for each second")
+      ->type_name("F")
+      ->capture_default_str()
+      ->needs(frames);
+  AddText(*command, "--format", options->format, "png|ppm", "Of the frames")->needs(frames);
+  for (const char* name : {"--time", "--frames", "--fps"}) {
+    command->get_option(name)->check(
+        [](const std::string& text) { return text.empty() ? "must not be empty" : ""; });
+  }
+  command->footer(R"(Examples:
+  gnomon render room.json --driver osmesa --out pictures
+  gnomon render room.json --frames 100 --fps 25 --out film
+  ffmpeg -framerate 25 -i film/frame-%05d.png film.mp4)");
 }
 
 void AddGoldens(CLI::App& app, Action& action) {
