@@ -6,7 +6,7 @@
 
 namespace gnomon {
 
-Surface SurfaceSeenFrom(const Vec3d& eye, const Mesh& mesh, const Matrix& object_to_world) {
+VisibleSurface SurfaceSeenFrom(const Vec3d& eye, const Mesh& mesh, const Matrix& object_to_world) {
   const Matrix normal_matrix = NormalMatrix(object_to_world);
   std::vector<SurfaceVertex> placed(mesh.positions.size());
   for (std::uint32_t i = 0; i < placed.size(); ++i) {
@@ -15,7 +15,7 @@ Surface SurfaceSeenFrom(const Vec3d& eye, const Mesh& mesh, const Matrix& object
                  Normalize(TransformDirection(normal_matrix, normal))};
   }
 
-  Surface surface;
+  VisibleSurface surface;
   surface.corners.reserve(3 * mesh.triangles.size());
   const auto add = [&](std::uint32_t vertex, const Vec3d& normal) {
     surface.vertices.push_back({vertex, placed[vertex].position, normal});

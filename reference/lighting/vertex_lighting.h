@@ -21,14 +21,14 @@ struct SurfaceVertex {
 };
 
 // The side of a mesh that the eye sees: the same triangles, with their corners in the same order.
-struct Surface {
+struct VisibleSurface {
   std::vector<SurfaceVertex> vertices{};  // In the order in which corners first use them.
   std::vector<std::uint32_t> corners{};
 };
 
 // Turns each corner's normal to the eye's side of its triangle, whichever way the mesh is wound and
 // its normals point. A corner with no usable normal takes the triangle's.
-Surface SurfaceSeenFrom(const Vec3d& eye, const Mesh& mesh, const Matrix& object_to_world);
+VisibleSurface SurfaceSeenFrom(const Vec3d& eye, const Mesh& mesh, const Matrix& object_to_world);
 
 // Lambert's law: what a light adds at the vertex, `full` being what it adds when it shines
 // squarely. `light` has w = 1, or w = 0 at infinity. Alpha is 0.

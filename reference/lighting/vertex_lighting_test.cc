@@ -22,24 +22,25 @@ Mesh Square(std::vector<Vec3> normals) {
 }
 
 auto HasNormals(std::size_t count, const Vec3d& normal) {
-  return Field(&Surface::vertices,
+  return Field(&VisibleSurface::vertices,
                AllOf(SizeIs(count), Each(Field(&SurfaceVertex::normal, normal))));
 }
 
-TEST(Surface, HasItsNormalsOnTheEyesSideWhateverTheMeshSays) {
+TEST(VisibleSurface, HasItsNormalsOnTheEyesSideWhateverTheMeshSays) {
   const Mesh square = Square({{0, 1, 0}, {0, -1, 0}, {0, -1, 0}, {0, 1, 0}});
   EXPECT_THAT(SurfaceSeenFrom({3, 2, 1}, square, {}), HasNormals(4, kUp));
   EXPECT_THAT(SurfaceSeenFrom({3, -2, 1}, square, {}), HasNormals(4, -kUp));
   EXPECT_THAT(SurfaceSeenFrom({3, 2, 1}, square, Scaling({-2, 3, 1})), HasNormals(4, kUp));
 }
 
-TEST(Surface, IsFlatWhereNormalsAreMissingOrZero) {
+TEST(VisibleSurface, IsFlatWhereNormalsAreMissingOrZero) {
   EXPECT_THAT(SurfaceSeenFrom({3, 2, 1}, Square({}), {}), HasNormals(6, kUp));
   EXPECT_THAT(SurfaceSeenFrom({3, 2, 1}, Square(std::vector<Vec3>(4)), {}), HasNormals(6, kUp));
 }
 
-TEST(Surface, KeepsTheOrderOfCorners) {
-  const Surface surface = SurfaceSeenFrom({3, 2, 1}, Square(std::vector<Vec3>(4, {0, 1, 0})), {});
+TEST(VisibleSurface, KeepsTheOrderOfCorners) {
+  const VisibleSurface surface =
+      SurfaceSeenFrom({3, 2, 1}, Square(std::vector<Vec3>(4, {0, 1, 0})), {});
   std::vector<std::uint32_t> sources;
   sources.reserve(surface.corners.size());
   for (const auto corner : surface.corners) sources.push_back(surface.vertices[corner].source);

@@ -14,7 +14,7 @@ namespace gnomon {
 struct Receiver {
   const SceneObject* object = nullptr;
   Float4x4 object_to_clip = kIdentity;
-  Surface surface{};
+  VisibleSurface surface{};
   std::optional<int> index_buffer{};  // In the frame; none if no two corners share a vertex.
 };
 
