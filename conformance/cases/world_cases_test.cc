@@ -81,8 +81,7 @@ TEST(WorldCases, AreValidDistinctAndRunnableWithoutCapabilitiesWhenCulled) {
     EXPECT_THAT(each.purpose, Not(IsEmpty()));
     EXPECT_EQ(RequiredCapabilities(frame).empty(), each.name.ends_with("-culled"));
     EXPECT_EQ(std::ranges::count(frames, frame), 0);
-    // `auto` may choose for every caster what z-pass does.
-    if (!each.name.ends_with(".auto-culled")) frames.push_back(std::move(frame));
+    frames.push_back(std::move(frame));
   }
   EXPECT_GE(frames.size(), 60);
 }

@@ -15,7 +15,7 @@ constexpr auto kWrongBehaviours =
 
 bool Applies(const Mutant& mutant) {
   if (mutant.mutation == Mutation::kOtherFace && !OnOtherFace(mutant.field)) return false;
-  return !mutant.condition ||
+  return mutant.condition == nullptr ||
          (mutant.condition->field != mutant.field && !mutant.condition->hides[mutant.field]);
 }
 

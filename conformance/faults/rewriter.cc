@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <iterator>
+#include <ranges>
 #include <utility>
 
 #include "reference/frame/validate.h"
@@ -10,8 +11,8 @@ namespace gnomon {
 
 void DropInvalidDraws(Frame& frame) {
   const std::vector<std::size_t> invalid = InvalidDraws(frame);
-  for (auto index = invalid.rbegin(); index != invalid.rend(); ++index) {
-    frame.commands.erase(frame.commands.begin() + static_cast<std::ptrdiff_t>(*index));
+  for (const std::size_t index : std::views::reverse(invalid)) {
+    frame.commands.erase(frame.commands.begin() + static_cast<std::ptrdiff_t>(index));
   }
 }
 

@@ -29,7 +29,7 @@ function(gnomon_vulkan_shader name extrude vertex_color textures)
         -DEXTRUDE=${extrude} -DVERTEX_COLOR=${vertex_color} -DTEXTURES=${textures} ${source}
       DEPENDS ${source} shaders/constants.glsl
       VERBATIM)
-    target_sources(gnomon-driver-vulkan PRIVATE ${output})
+    target_sources(vulkan_shaders PRIVATE ${output})
   endforeach()
 endfunction()
 
@@ -43,6 +43,8 @@ target_compile_definitions(gnomon-driver-vulkan PRIVATE VK_NO_PROTOTYPES)
 # Vulkan's structures are made to be zero wherever they are not named.
 target_compile_options(gnomon-driver-vulkan PRIVATE -Wno-missing-field-initializers)
 
+add_custom_target(vulkan_shaders)
+add_dependencies(gnomon-driver-vulkan vulkan_shaders)
 gnomon_vulkan_shader(flat 0 0 0)
 gnomon_vulkan_shader(gouraud 0 1 0)
 gnomon_vulkan_shader(texture 0 1 1)

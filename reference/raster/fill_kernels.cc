@@ -32,7 +32,7 @@ struct Limit {
 
 // The column is floor(n / d) for integers n and d. (n + 1/2) / d lies at least 1 / 2d from any
 // integer, and with n below 2^48 the roundings here and in the caller add up to less than 1 / 8d.
-HWY_INLINE Limit LimitOf(const Edge& edge, int top) {
+HWY_INLINE Limit LimitOf(const EdgeFunction& edge, int top) {
   const std::int64_t excess = edge.At(0, top) - edge.LeastInside();
   const std::int64_t numerator = edge.per_x > 0 ? edge.per_x - 1 - excess : excess - edge.per_x;
   const double inverse = 1 / static_cast<double>(edge.per_x);
@@ -50,7 +50,7 @@ HWY_INLINE void FindSpansKernel(const Triangle& triangle, int band, Spans& spans
   std::array<Limit, 2> right{Limit{kMaxImageSize}, Limit{kMaxImageSize}};
   int lefts = 0;
   int rights = 0;
-  for (const Edge& edge : triangle.edges) {
+  for (const EdgeFunction& edge : triangle.edges) {
     if (edge.per_x > 0) left[lefts++] = LimitOf(edge, spans.top);
     if (edge.per_x < 0) right[rights++] = LimitOf(edge, spans.top);
   }

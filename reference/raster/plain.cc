@@ -10,8 +10,9 @@ namespace gnomon {
 namespace {
 
 bool Covers(const Triangle& triangle, int x, int y) {
-  return std::ranges::all_of(triangle.edges,
-                             [&](const Edge& edge) { return edge.At(x, y) >= edge.LeastInside(); });
+  return std::ranges::all_of(triangle.edges, [&](const EdgeFunction& edge) {
+    return edge.At(x, y) >= edge.LeastInside();
+  });
 }
 
 }  // namespace

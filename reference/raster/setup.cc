@@ -28,7 +28,7 @@ Rect CentersWithin(const std::array<WindowVertex, 3>& corners) {
   return {x, y, FirstCenterFrom(right) - x, FirstCenterFrom(bottom) - y};
 }
 
-Edge EdgeBetween(const WindowVertex& from, const WindowVertex& to, std::int64_t sign) {
+EdgeFunction EdgeBetween(const WindowVertex& from, const WindowVertex& to, std::int64_t sign) {
   const std::int64_t dx = sign * (to.x - from.x);
   const std::int64_t dy = sign * (to.y - from.y);
   return {.per_x = -dy * kSubpixels,
@@ -58,8 +58,8 @@ DepthPlane PlaneThrough(const std::array<WindowVertex, 3>& corners, const Triang
   const auto rise = [&](std::int64_t edge1, std::int64_t edge2) {
     return rise1 * static_cast<double>(edge1) + rise2 * static_cast<double>(edge2);
   };
-  const Edge& edge1 = triangle.edges[1];
-  const Edge& edge2 = triangle.edges[2];
+  const EdgeFunction& edge1 = triangle.edges[1];
+  const EdgeFunction& edge2 = triangle.edges[2];
   const double per_x = rise(edge1.per_x, edge2.per_x);
   const double per_y = rise(edge1.per_y, edge2.per_y);
   double at_anchor = corners[0].depth + rise(edge1.At(x, y), edge2.At(x, y));

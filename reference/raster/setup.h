@@ -24,7 +24,7 @@ struct WindowVertex {
 
 // Twice the area, in square subpixels, that the edge spans with a pixel's centre; positive on the
 // triangle's side. It is below 2^48, so it is exact in a double too.
-struct Edge {
+struct EdgeFunction {
   std::int64_t per_x = 0;
   std::int64_t per_y = 0;
   std::int64_t at_origin = 0;
@@ -38,8 +38,8 @@ struct Edge {
 };
 
 struct Triangle {
-  std::array<Edge, 3> edges{};  // Each opposite the corner of its index.
-  Rect bounds{};                // Holds every covered pixel that the draw can reach.
+  std::array<EdgeFunction, 3> edges{};  // Each opposite the corner of its index.
+  Rect bounds{};                        // Holds every covered pixel that the draw can reach.
   DepthPlane depth{};
   bool front = false;
 };

@@ -21,7 +21,7 @@ class PieceShader {
 
  private:
   const Pipeline* pipeline_;
-  std::array<Edge, 3> edges_;
+  std::array<EdgeFunction, 3> edges_;
   std::array<double, 3> inverse_w_{};
   std::array<std::array<double, 8>, 3> attributes_{};
 };

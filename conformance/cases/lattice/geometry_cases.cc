@@ -63,14 +63,19 @@ void AddSide(CaseList& list, const Side& side) {
   add("w_zero", "at infinity", 1, 0);
   // Level edges would cross at the eye. These have slopes of a half.
   add("w_negative", "behind the eye", 2, -0.5F, 0.875F);
-  AddCounted(
-      list, fmt::format("w_near_zero.oblique.{}", side.name),
-      fmt::format("A triangle leaves the view at the {} for a corner whose x and y both overflow.",
-                  side.name),
-      [=](FrameBuilder& b) {
-        ClipSpaceFan(b, {side.At(0.75F, 0.5F, 0.5F, 1), side.At(-0.75F, -0.5F, 0.5F, 1),
-                         side.At(1, 0.25F, 0x1p-28F, 0x1p-27F)});
-      });
+
+  // A triangle with one such corner, which lies on neither axis.
+  const auto add_oblique = [&](const char* kind, const char* where, float w) {
+    AddCounted(
+        list, fmt::format("{}.oblique.{}", kind, side.name),
+        fmt::format("A triangle leaves the view at the {} for a corner {}.", side.name, where),
+        [=](FrameBuilder& b) {
+          ClipSpaceFan(b, {side.At(0.75F, 0.5F, 0.5F, 1), side.At(-0.75F, -0.5F, 0.5F, 1),
+                           side.At(1, 0.25F, 0.5F * w, w)});
+        });
+  };
+  add_oblique("w_near_zero", "whose x and y both overflow", 0x1p-27F);
+  add_oblique("w_zero", "at infinity", 0);
 }
 
 // The strips of AddSide in a sloping plane, which a level quad then cuts between two columns.

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <optional>
+#include <utility>
 
 #include "conformance/cases/probes/pair_coverage.h"
 #include "reference/lattice/random.h"
@@ -87,8 +88,8 @@ FieldSet Unlikely(const PairRow& row) {
 class Search {
  public:
   // Searches a copy, in which it strikes out what the tier cannot reach.
-  Search(const PairCoverage& coverage, const SettingSet& allowed, bool per_face_values)
-      : left_(coverage), allowed_(allowed), per_face_values_(per_face_values) {
+  Search(PairCoverage coverage, const SettingSet& allowed, bool per_face_values)
+      : left_(std::move(coverage)), allowed_(allowed), per_face_values_(per_face_values) {
     const FieldSet hidden = AlwaysHidden();
     for (const Setting& setting : Settings()) {
       const bool reachable = allowed[setting.index] && !hidden[setting.field];
