@@ -136,6 +136,21 @@ TEST(LatticeCases, FailADeviceThatOnlyClearsAndOneThatDoesNothing) {
   }
 }
 
+TEST(LatticeCases, OfInvarianceFailADepthThatMovesOneStepEitherWay) {
+  for (const Case& each : LatticeCases()) {
+    if (!each.name.starts_with("relied_on.same_depth.")) continue;
+    const Frame frame = each.build();
+    for (const int step : {-1, 1}) {
+      Frame moved = frame;
+      for (Command& command : moved.commands) {
+        auto* set = std::get_if<SetState>(&command);
+        if (set != nullptr && !set->state.depth.write) set->state.depth.bias_constant = step;
+      }
+      EXPECT_TRUE(Judge(frame, OracleProfile(), Rasterize(moved)).Fails()) << each.name << step;
+    }
+  }
+}
+
 TEST(PairRows, ShowEverySettingBesideEveryOtherAndAfterEveryWholeClear) {
   PairCoverage coverage;
   EXPECT_GT(coverage.Missing().size(), 20000);

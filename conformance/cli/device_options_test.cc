@@ -56,6 +56,7 @@ TEST_F(DeviceOptions, AKnownFailureIsNamedAndStillFails) {
   EXPECT_EQ(Gnomon({"run", "ties.shared.long_edge", kCase, "--driver", "osmesa:softpipe"}), 1);
   EXPECT_THAT(out, HasSubstr("Known on this device: Cracks on shared edges."));
   EXPECT_THAT(out, HasSubstr("1 of 1 failures are known"));
+  EXPECT_THAT(Contents("gnomon-out/index.html"), HasSubstr("Known on this device: Cracks"));
   EXPECT_EQ(
       Gnomon({"run", "ties.shared.long_edge", "--driver", "osmesa:softpipe", "--inject", "F23"}),
       1);

@@ -59,12 +59,15 @@ std::vector<std::string> RepeatOptions(const RunOptions& options, const OpenedDe
 }
 
 // A software device spends most of a run compiling shaders on one thread. A user's own command may
-// not bear being run twice at once.
+// not bear being run twice at once, and under Wine a driver that is killed takes the others'
+// desktop with it.
 int Jobs(const RunOptions& options, const DeviceInfo& device, std::size_t cases) {
   const int most =
       static_cast<int>(std::min<std::size_t>(cases, tbb::this_task_arena::max_concurrency()));
   if (options.jobs) return std::min(*options.jobs, most);
-  return device.software && options.device.command.empty() ? std::min(most, 8) : 1;
+  return device.software && device.wine.empty() && options.device.command.empty()
+             ? std::min(most, 8)
+             : 1;
 }
 
 ExitStatus StatusOf(Verdict outcome) {

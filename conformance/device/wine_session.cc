@@ -46,7 +46,9 @@ void RunToEnd(const std::vector<std::string>& command, std::string_view what) {
 WineSession::WineSession() {
   RunToEnd({Variable("WINE", "wine"), "--version"}, "Wine");
   if (Variable("DISPLAY").empty()) display_.emplace();
-  if (Variable("WINEPREFIX").empty()) TakePrefix();
+  if (!Variable("WINEPREFIX").empty()) return;
+  TakePrefix();
+  StopServer();
 }
 
 std::vector<std::string> WineSession::Command(bool native_graphics) const {
@@ -68,6 +70,15 @@ std::vector<std::string> WineSession::Command(bool native_graphics) const {
   }
   command.push_back(Variable("WINE", "wine"));
   return command;
+}
+
+// Wine's server lingers, and with it a desktop whose windows may be gone: those on an earlier run's
+// display, or those from the prefix's making. A driver that goes full screen would die of them.
+void WineSession::StopServer() const {
+  const fs::path beside_wine = fs::path(Variable("WINE", "wine")).replace_filename("wineserver");
+  ChildProcess stop({"env", "WINEPREFIX=" + prefix_, Variable("WINESERVER", beside_wine), "--kill"},
+                    {});
+  stop.Dismiss(std::chrono::steady_clock::now() + 30s);  // It fails if no server runs.
 }
 
 // All programs of a prefix share one desktop on one display, so runs at the same time each take a

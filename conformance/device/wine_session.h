@@ -21,6 +21,7 @@ class WineSession {
 
  private:
   void TakePrefix();
+  void StopServer() const;
 
   std::optional<VirtualDisplay> display_;
   std::string prefix_;

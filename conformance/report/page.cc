@@ -75,6 +75,7 @@ TemplateData Article(const RunReport& report, const CaseResult& result) {
   data.sections = {{"remark", IfAny(BaselineRemark(result))},
                    {"detail", IfAny(result.mismatches.empty() ? result.detail : "")},
                    {"log", IfAny(result.log)},
+                   {"known", IfAny(result.known_cause)},
                    {"diagnosis", Each(result.diagnosis)},
                    {"mismatches", {}}};
   for (const Mismatch& mismatch : result.mismatches) {

@@ -71,9 +71,11 @@ void AddInvariance(CaseList& list, const char* name, const char* change, void (*
             const Draw cells = b.Store(RoughCells(b));
             b.Add(cells);
             b.state.depth.write = false;
-            b.state.stencil = kCountOutcome;
+            b.state.stencil = Stamp(0xff);
             apply(b.state);
             for (const Compare compare : {Compare::kEqual, Compare::kLessEqual, Compare::kLess}) {
+              // A bit for each, since in a count a nearer depth would gain what it loses.
+              b.state.stencil.front.write_mask = 1 << static_cast<int>(compare);
               b.state.depth.compare = compare;
               b.Add(cells);
             }
