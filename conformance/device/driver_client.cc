@@ -11,6 +11,7 @@
 #include "conformance/device/reply_checks.h"
 #include "drivers/protocol/messages.h"
 #include "reference/base/input_error.h"
+#include "reference/frame/shader_table.h"
 
 namespace gnomon {
 namespace {
@@ -177,7 +178,7 @@ const DeviceInfo& DriverClient::info() const { return *parts_->info; }
 DriverReply DriverClient::Run(const Frame& frame) {
   return parts_->Attempt([&](DriverReply& reply) {
     reply.captures = parts_->Ask<Captures>(
-        RunRequest{frame}, CapturedBytes(frame) + kEntryBytes * frame.commands.size(),
+        RunRequest{ForDevices(frame)}, CapturedBytes(frame) + kEntryBytes * frame.commands.size(),
         [&](Captures& captures) { AcceptCaptures(frame, info().profile, captures); });
   });
 }
@@ -185,7 +186,7 @@ DriverReply DriverClient::Run(const Frame& frame) {
 DriverReply DriverClient::Time(const Frame& frame, int iterations) {
   return parts_->Attempt([&](DriverReply& reply) {
     reply.timings = parts_->Ask<Timings>(
-        TimeRequest{frame, iterations}, TimingBytes(frame, iterations),
+        TimeRequest{ForDevices(frame), iterations}, TimingBytes(frame, iterations),
         [&](const Timings& timings) { CheckTimings(frame, iterations, timings); });
   });
 }

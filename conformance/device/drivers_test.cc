@@ -23,7 +23,7 @@ std::vector<float> Quad(float left, float right, float z_left, float z_right) {
           left, -1, z_left, 1, right, 1,  z_right, 1, left,  1, z_left,  1};
 }
 
-constexpr Draw kQuad{.count = 6};
+const Draw kQuad{.count = 6};
 constexpr Clear kZeroes{.color = Float4{}, .depth = 0.5F, .stencil = 0};
 constexpr StencilState kCount{.test = true, .front = {.on_pass = StencilOp::kIncrementWrap}};
 

@@ -63,9 +63,15 @@ inline constexpr auto kMembers<Clear> = std::tuple{Optional("color", &Clear::col
                                                    Optional("native", &Clear::native)};
 
 template <>
-inline constexpr auto kMembers<Draw> = std::tuple{
-    Optional("first", &Draw::first), Required("count", &Draw::count),
-    Optional("base_vertex", &Draw::base_vertex), Optional("vertex_offset", &Draw::vertex_offset)};
+inline constexpr auto kMembers<ShaderCall> = std::tuple{
+    Required("name", &ShaderCall::name), Optional("first_varying", &ShaderCall::first_varying),
+    Optional("varyings", &ShaderCall::varyings), Optional("constants", &ShaderCall::constants)};
+
+template <>
+inline constexpr auto kMembers<Draw> =
+    std::tuple{Optional("first", &Draw::first), Required("count", &Draw::count),
+               Optional("base_vertex", &Draw::base_vertex),
+               Optional("vertex_offset", &Draw::vertex_offset), Optional("shader", &Draw::shader)};
 
 template <>
 inline constexpr auto kMembers<UpdateBuffer> =

@@ -4,6 +4,8 @@
 #include <variant>
 #include <vector>
 
+#include "reference/frame/shader_table.h"
+
 namespace gnomon {
 namespace {
 
@@ -50,6 +52,7 @@ std::set<Capability> RequiredCapabilities(const Frame& frame) {
     }
   }
   if (!judged_without_depth) needs.insert(Capability::kDepthReadback);
+  if (OracleOnlyShader(frame)) needs.insert(Capability::kTableShaders);
   return needs;
 }
 
@@ -62,6 +65,13 @@ std::optional<std::string> WhyUnsupported(const Frame& frame, const DeviceProfil
     size = std::max({size, texture.width, texture.height});
   }
   if (size > profile.max_image_size) return "needs images of " + std::to_string(size) + " pixels";
+
+  for (const Command& command : frame.commands) {
+    const ShaderCall* call = ShaderCallOf(command);
+    if (call != nullptr && BuiltInShaders().Find(call->name) == nullptr) {
+      return "needs the shader \"" + call->name + "\", which is not built in";
+    }
+  }
 
   std::string missing;
   for (const Capability capability : RequiredCapabilities(frame)) {

@@ -23,11 +23,12 @@ enum class Capability : std::uint8_t {
   kD32FS8,
   kDepthReadback,    // Without it, captures leave the depth plane empty and the rest is judged.
   kStencilReadback,  // The API has a call for it. Without one, a driver draws the bit planes.
+  kTableShaders,     // It runs the built-in C++ shaders, as only the oracle does.
 };
 constexpr auto NamesOf(Capability /*tag*/) {
   return Names("two_sided_stencil", "per_face_stencil_values", "scissor", "depth_clamp",
                "depth_bias", "depth_bounds", "index32", "d24s8", "d32fs8", "depth_readback",
-               "stencil_readback");
+               "stencil_readback", "table_shaders");
 }
 
 // All that the suite may know of a device when it chooses cases and judges them.

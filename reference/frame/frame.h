@@ -72,6 +72,17 @@ struct SetState {
   friend bool operator==(const SetState&, const SetState&) = default;
 };
 
+// Has an entry of the shader table (shader_table.h) rework the colour that State::shader gives.
+struct ShaderCall {
+  static constexpr int kMaxVaryings = 32;
+
+  std::string name{};
+  int first_varying = 0;  // In floats from the vertex's start.
+  int varyings = 0;
+  std::vector<float> constants{};
+  friend bool operator==(const ShaderCall&, const ShaderCall&) = default;
+};
+
 // A list of triangles. Corner i is vertex base_vertex + indices[first + i], or without an index
 // buffer base_vertex + first + i. Vertex v starts at float vertex_offset + v * stride.
 struct Draw {
@@ -79,6 +90,7 @@ struct Draw {
   std::uint32_t count = 0;  // Corners, a multiple of 3.
   std::uint32_t base_vertex = 0;
   std::uint32_t vertex_offset = 0;
+  std::optional<ShaderCall> shader{};
   friend bool operator==(const Draw&, const Draw&) = default;
 };
 
@@ -144,6 +156,12 @@ struct Capture {
 
 using Command = std::variant<Clear, SetState, Draw, UpdateBuffer, UpdateTexture, BreakPass,
                              EndFrame, ResetDevice, Marker, Capture>;
+
+// Null unless the command is a draw that makes one.
+inline const ShaderCall* ShaderCallOf(const Command& command) {
+  const auto* draw = std::get_if<Draw>(&command);
+  return draw != nullptr && draw->shader ? &*draw->shader : nullptr;
+}
 
 // What the target holds before the first command: values that no clear asks for, so that a skipped
 // clear shows.

@@ -4,6 +4,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <map>
+#include <optional>
 #include <span>
 #include <variant>
 
@@ -71,6 +72,13 @@ class VertexFetch {
 
   // Those that the shader does not read are 0, and a flat shader's colour is State::color.
   Attributes AttributesOf(std::size_t vertex) const;
+
+  const std::optional<ShaderCall>& call() const { return draw_.shader; }
+  // Empty unless the draw calls a shader of the table.
+  std::span<const float> VaryingsOf(std::size_t vertex) const {
+    if (!draw_.shader) return {};
+    return floats_.subspan(StartOf(vertex) + draw_.shader->first_varying, draw_.shader->varyings);
+  }
 
  private:
   const State* state_;

@@ -10,6 +10,7 @@
 
 #include "reference/base/input_error.h"
 #include "reference/frame/playback.h"
+#include "reference/frame/shader_table.h"
 
 namespace gnomon {
 namespace {
@@ -71,6 +72,23 @@ std::vector<Field> FieldsRead(const State& state) {
   if (TextureCount(state.shader) > 0) fields.push_back({state.layout.uv0, 2});
   if (TextureCount(state.shader) > 1) fields.push_back({state.layout.uv1, 2});
   return fields;
+}
+
+bool IsName(std::string_view name) {
+  constexpr std::string_view kAllowed =
+      "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-";
+  return !name.empty() && name.size() <= 64 &&
+         name.find_first_not_of(kAllowed) == std::string_view::npos;
+}
+
+void CheckCall(const ShaderCall& call, const VertexLayout& layout) {
+  Require(IsName(call.name), "a shader's name is 1 to 64 letters, digits, '_' and '-'");
+  Require(call.varyings >= 0 && call.varyings <= ShaderCall::kMaxVaryings,
+          "a shader takes from 0 to 32 varyings");
+  Require(call.first_varying >= 0 && call.first_varying <= layout.stride - call.varyings,
+          "a varying lies outside the vertex");
+  Require(AllFinite(call.constants), "a shader's constant is not finite");
+  if (BuiltInShaders().Find(call.name) != nullptr) BuiltInShaders().EntryFor(call);
 }
 
 class Validator {
@@ -179,6 +197,7 @@ class Validator {
     const State& state = playback_.state();
     Require(draw.count % 3 == 0, "a draw's count must be a multiple of 3");
     CheckBindings(state);
+    if (draw.shader) CheckCall(*draw.shader, state.layout);
     if (state.index_buffer) Read(*state.index_buffer, draw.first, draw.count);
     const VertexFetch fetch(playback_, draw);
     for (std::size_t corner = 0; corner < draw.count; ++corner) {
@@ -217,11 +236,7 @@ class Validator {
   }
 
   void CheckOne(const Capture& capture) {
-    constexpr std::string_view kAllowed =
-        "abcdefghijklmnopqrstuvwxyzABCDEFGHIJKLMNOPQRSTUVWXYZ0123456789_-";
-    Require(!capture.name.empty() && capture.name.size() <= 64 &&
-                capture.name.find_first_not_of(kAllowed) == std::string::npos,
-            "a capture's name is 1 to 64 letters, digits, '_' and '-'");
+    Require(IsName(capture.name), "a capture's name is 1 to 64 letters, digits, '_' and '-'");
     Require(capture.planes != Planes{}, "the capture names no plane");
     Require(capture_names_.insert(capture.name).second, "an earlier capture has the same name");
   }

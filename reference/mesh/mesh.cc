@@ -31,6 +31,7 @@ Mesh WithFlatNormals(const Mesh& mesh) {
       flat.positions.push_back(mesh.positions[vertex]);
       flat.normals.push_back(normal);
       if (!mesh.uvs.empty()) flat.uvs.push_back(mesh.uvs[vertex]);
+      if (!mesh.colors.empty()) flat.colors.push_back(mesh.colors[vertex]);
       if (!mesh.influences.empty()) flat.influences.push_back(mesh.influences[vertex]);
     }
   }

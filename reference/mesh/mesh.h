@@ -42,6 +42,8 @@ struct Mesh {
   // number. Only procedural shapes make it.
   bool solid = false;
 
+  std::vector<Vec3> colors{};  // Empty, or red, green and blue from 0 to 1 for each position.
+
   friend bool operator==(const Mesh&, const Mesh&) = default;
 };
 

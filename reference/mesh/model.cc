@@ -33,7 +33,7 @@ std::array<Pull, 4> PullsOn(const Mesh& mesh, std::size_t vertex, const Placemen
 }
 
 Mesh Placed(const Mesh& mesh, const Placement& node, std::span<const Placement> joints) {
-  Mesh placed{.uvs = mesh.uvs, .triangles = mesh.triangles};
+  Mesh placed{.uvs = mesh.uvs, .triangles = mesh.triangles, .colors = mesh.colors};
   for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
     const Vec3d own_position = Widen(mesh.positions[vertex]);
     const Vec3d own_normal = mesh.normals.empty() ? Vec3d{} : Widen(mesh.normals[vertex]);
@@ -61,6 +61,7 @@ void Append(const Mesh& part, Mesh& whole) {
   whole.positions.insert(whole.positions.end(), part.positions.begin(), part.positions.end());
   whole.normals.insert(whole.normals.end(), part.normals.begin(), part.normals.end());
   whole.uvs.insert(whole.uvs.end(), part.uvs.begin(), part.uvs.end());
+  whole.colors.insert(whole.colors.end(), part.colors.begin(), part.colors.end());
   for (const auto& [a, b, c] : part.triangles) {
     whole.triangles.push_back({first + a, first + b, first + c});
   }
@@ -73,11 +74,13 @@ Mesh Flatten(const Model& model) {
   nodes.reserve(model.nodes.size());
   bool has_normals = false;
   bool has_uvs = false;
+  bool has_colors = false;
   for (const Node& node : model.nodes) {
     nodes.emplace_back(node.parent ? nodes[*node.parent].points * node.transform : node.transform);
     for (const std::uint32_t mesh : node.meshes) {
       has_normals = has_normals || !model.meshes[mesh].normals.empty();
       has_uvs = has_uvs || !model.meshes[mesh].uvs.empty();
+      has_colors = has_colors || !model.meshes[mesh].colors.empty();
     }
   }
   std::vector<Placement> joints;
@@ -92,6 +95,7 @@ Mesh Flatten(const Model& model) {
       Mesh part = Placed(model.meshes[mesh], nodes[node], joints);
       if (has_normals && part.normals.empty()) part = WithFlatNormals(part);
       if (has_uvs) part.uvs.resize(part.positions.size());
+      if (has_colors) part.colors.resize(part.positions.size(), {1, 1, 1});
       Append(part, whole);
     }
   }

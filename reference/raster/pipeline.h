@@ -4,6 +4,7 @@
 
 #include "reference/frame/api_rules.h"
 #include "reference/frame/playback.h"
+#include "reference/frame/shader_table.h"
 #include "reference/raster/depth.h"
 #include "reference/raster/rasterizer.h"
 
@@ -27,7 +28,11 @@ struct Pipeline {
         depth_limits{Scaled(state.depth.clamp ? state.depth.range_min : 0),
                      Scaled(state.depth.clamp ? state.depth.range_max : 1)},
         bounds_min(EncodeDepth(state.depth.bounds_test ? state.depth.bounds_min : 0, format)),
-        bounds_max(EncodeDepth(state.depth.bounds_test ? state.depth.bounds_max : 1, format)) {}
+        bounds_max(EncodeDepth(state.depth.bounds_test ? state.depth.bounds_max : 1, format)) {
+    if (!draw.shader) return;
+    const ShaderTable& table = options->shaders != nullptr ? *options->shaders : BuiltInShaders();
+    table_shader = &table.EntryFor(*draw.shader);
+  }
 
   const StencilFace& face(bool is_front) const { return is_front ? front : back; }
   float Scaled(float depth) const { return static_cast<float>(depth * DepthScale(format)); }
@@ -52,6 +57,7 @@ struct Pipeline {
   DepthLimits depth_limits;
   StoredDepth bounds_min;
   StoredDepth bounds_max;
+  const ShaderEntry* table_shader = nullptr;
 };
 
 }  // namespace gnomon

@@ -10,6 +10,8 @@
 
 namespace gnomon {
 
+class ShaderTable;
+
 enum class RasterPath : std::uint8_t {
   kTuned,  // SIMD and threads, for speed.
   kPlain,  // The definition: scalar, on one thread.
@@ -27,6 +29,8 @@ struct RasterOptions {
   DepthFormat depth_format = DepthFormat::kD24S8;  // For a target that names none.
   // Moves each vertex before it is snapped to 1/256 pixel, to model a device that snaps otherwise.
   std::function<WindowPosition(WindowPosition)> snap{};
+  // Null is the built-in table. A draw throws InputError if it calls a shader that this lacks.
+  const ShaderTable* shaders = nullptr;
 };
 
 // Runs the commands of a valid frame one at a time. The frame must outlive it.

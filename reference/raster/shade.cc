@@ -41,26 +41,50 @@ PieceShader::PieceShader(const Pipeline& pipeline, std::size_t index, const Tria
                          const std::array<WindowVertex, 3>& corners)
     : pipeline_(&pipeline), edges_(triangle.edges) {
   for (std::size_t drawn = 0; drawn < 3; ++drawn) {
-    const Attributes given =
-        pipeline.fetch.AttributesOf(pipeline.fetch.VertexAt(3 * index + drawn));
+    const std::size_t vertex = pipeline.fetch.VertexAt(3 * index + drawn);
+    const Attributes given = pipeline.fetch.AttributesOf(vertex);
+    const std::span<const float> varyings = pipeline.fetch.VaryingsOf(vertex);
+    varyings_.resize(varyings.size());
     for (std::size_t corner = 0; corner < 3; ++corner) {
       inverse_w_[corner] = corners[corner].inverse_w;
       for (std::size_t i = 0; i < given.size(); ++i) {
         attributes_[corner][i] += corners[corner].weights[drawn] * given[i];
       }
+      for (std::size_t i = 0; i < varyings.size(); ++i) {
+        varyings_[i][corner] += corners[corner].weights[drawn] * varyings[i];
+      }
     }
   }
 }
 
-Color PieceShader::At(int x, int y) const {
-  const State& state = pipeline_->state;
-  if (!UsesVertexColor(state.shader)) {
-    return {state.color[0], state.color[1], state.color[2], state.color[3]};
-  }
+std::array<double, 3> PieceShader::WeightsAt(int x, int y) const {
   std::array<double, 3> weights{};
   for (int corner = 0; corner < 3; ++corner) {
     weights[corner] = static_cast<double>(edges_[corner].At(x, y)) * inverse_w_[corner];
   }
+  return weights;
+}
+
+Color PieceShader::At(int x, int y) const {
+  const std::optional<ShaderCall>& call = pipeline_->fetch.call();
+  if (!call) return FixedAt(x, y);
+  const auto [a, b, c] = WeightsAt(x, y);
+  std::array<double, ShaderCall::kMaxVaryings> varyings{};
+  for (std::size_t i = 0; i < varyings_.size(); ++i) {
+    varyings[i] = (a * varyings_[i][0] + b * varyings_[i][1] + c * varyings_[i][2]) / (a + b + c);
+  }
+  Color color = pipeline_->table_shader->shade(
+      {FixedAt(x, y), std::span(varyings).first(varyings_.size()), call->constants});
+  for (double& channel : color) channel = channel > 0 ? std::min(channel, 1.0) : 0;
+  return color;
+}
+
+Color PieceShader::FixedAt(int x, int y) const {
+  const State& state = pipeline_->state;
+  if (!UsesVertexColor(state.shader)) {
+    return {state.color[0], state.color[1], state.color[2], state.color[3]};
+  }
+  const std::array<double, 3> weights = WeightsAt(x, y);
   const double scale = 1 / (weights[0] + weights[1] + weights[2]);
   const auto interpolate = [&](int i) {
     return (weights[0] * attributes_[0][i] + weights[1] * attributes_[1][i] +

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <vector>
 
 #include "reference/raster/pipeline.h"
 #include "reference/raster/setup.h"
@@ -20,10 +21,14 @@ class PieceShader {
   Color At(int x, int y) const;
 
  private:
+  Color FixedAt(int x, int y) const;
+  std::array<double, 3> WeightsAt(int x, int y) const;  // In perspective, up to a factor.
+
   const Pipeline* pipeline_;
   std::array<EdgeFunction, 3> edges_;
   std::array<double, 3> inverse_w_{};
   std::array<std::array<double, 8>, 3> attributes_{};
+  std::vector<std::array<double, 3>> varyings_;  // Each at the three corners.
 };
 
 }  // namespace gnomon

@@ -46,7 +46,8 @@ class WideCounter {
     }
   }
 
-  void Count(const Draw& draw) {
+  void Count(Draw draw) {
+    draw.shader.reset();  // Its table is not known here, and colours do not count.
     Pipeline pipeline(playback_, draw, options_);
     if (OnlyCounts(pipeline)) {
       CountWide(pipeline, framebuffer_, counts_);
