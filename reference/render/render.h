@@ -1,10 +1,10 @@
-// A scene in, a Frame out. docs/shadows.md describes the passes.
+// A scene in, a Frame out. docs/passes.md describes the passes.
 #pragma once
 
-#include <map>
 #include <memory>
 
 #include "reference/frame/frame.h"
+#include "reference/render/pass.h"
 #include "reference/scene/scene.h"
 #include "reference/shadow/shadow_server.h"
 #include "reference/shadow/stencil_volume_server.h"
@@ -17,23 +17,24 @@ namespace gnomon {
 // number leaves the range of floats.
 Frame RenderFrame(const Scene& scene);
 
-// Renders one frame after another. A mesh keeps its caster for as long as each frame uses it.
+// Renders one frame after another, and keeps casters and lightmaps between them.
 class Renderer {
  public:
-  explicit Renderer(std::unique_ptr<ShadowServer> shadows = MakeStencilVolumeServer());
+  // Without a server, each scene chooses its own.
+  explicit Renderer(std::unique_ptr<ShadowServer> shadows = nullptr);
+  Renderer(Renderer&& other) noexcept;
+  Renderer& operator=(Renderer&& other) noexcept;
+  ~Renderer();
 
   // As RenderFrame.
   Frame Render(const Scene& scene);
+  Frame Render(const Scene& scene, const PassLists& passes);
 
  private:
-  using Casters = std::map<std::shared_ptr<const Mesh>, std::shared_ptr<const ShadowCaster>>;
+  void AddMoment(Scene scene, const PassLists& passes, Frame& frame);
 
-  void UpdateCasters(const std::vector<PlacedObject>& objects);
-  std::shared_ptr<const ShadowCaster> CasterOf(const SceneObject& object);
-  Frame RenderStill(const Scene& scene);
-
-  std::unique_ptr<ShadowServer> shadows_;
-  Casters casters_;
+  std::unique_ptr<SceneShadows> shadows_;
+  std::unique_ptr<DynamicLights> lights_;
 };
 
 }  // namespace gnomon

@@ -30,6 +30,8 @@ void SettleLight(SceneLight& light, double time) {
   Settle(light.color, light.tracks.color, time);
   Settle(light.shadow_color, light.tracks.shadow_color, time);
   Settle(light.shadow_density, light.tracks.shadow_density, time);
+  Settle(light.ambient, light.tracks.ambient, time);
+  Settle(light.reach, time);
 }
 
 Mesh Posed(Skin skin, double time) {
@@ -67,6 +69,8 @@ void SettleObjects(std::vector<SceneObject>& objects, const Matrix& parent, doub
     SettleTransform(object, time);
     Settle(object.color, object.color_track, time);
     Settle(object.emissive, object.emissive_track, time);
+    Settle(object.opacity, object.opacity_track, time);
+    Settle(object.lighting, time);
     if (object.skin.model) {
       object.rest_mesh = std::move(object.mesh);
       object.mesh = std::make_shared<const Mesh>(Posed(std::exchange(object.skin, {}), time));

@@ -18,8 +18,15 @@ Matrix TransformMatrix(const Vec3d& scale, const Vec3d& rotate, const Vec3d& tra
   return Translation(translate) * Rotation(rotate) * Scaling(scale);
 }
 
+Vec3d TotalAmbient(const Scene& scene) {
+  Vec3d total = scene.ambient;
+  for (const SceneLight& light : scene.lights) total = total + light.ambient;
+  return total;
+}
+
 Matrix LocalMatrix(const SceneObject& object) {
-  return TransformMatrix(object.scale, object.rotate, object.translate);
+  const Matrix own = TransformMatrix(object.scale, object.rotate, object.translate);
+  return object.matrix ? *object.matrix * own : own;
 }
 
 std::vector<PlacedObject> PlaceObjects(const Scene& scene) {

@@ -3,6 +3,7 @@
 
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -12,6 +13,9 @@
 #include "reference/mesh/mesh.h"
 #include "reference/mesh/model.h"
 #include "reference/scene/camera.h"
+#include "reference/scene/lighting_settings.h"
+#include "reference/scene/material.h"
+#include "reference/scene/shadow_settings.h"
 #include "reference/scene/track.h"
 
 namespace gnomon {
@@ -28,6 +32,7 @@ struct LightTracks {
   Track<Vec3d> color{};
   Track<Vec3d> shadow_color{};
   Track<double> shadow_density{};
+  Track<Vec3d> ambient{};
 };
 
 // Colours here are red, green and blue in x, y and z, each from 0 to 1.
@@ -39,6 +44,8 @@ struct SceneLight {
   // For ShadowLook::kModulated: what is blended over this light's shadow, and its opacity.
   Vec3d shadow_color{};
   double shadow_density = 0.5;
+  Vec3d ambient{};  // Added to the scene's, in shadow too.
+  LightReach reach{};
   LightTracks tracks{};
 };
 
@@ -77,7 +84,13 @@ struct SceneObject {
   Vec3d color{0.8, 0.8, 0.8};
   bool casts_shadow = true;
   Vec3d emissive{};  // Added whatever the light. It lights nothing else.
+  double opacity = 1;
+  std::optional<Matrix> matrix{};  // Affine; applied after scale, rotation and translation.
+  Material material{};
+  ObjectLighting lighting{};
+  ObjectShadow shadow{};
   Motion motion{};
+  Track<double> opacity_track{};
   Track<Vec3d> color_track{};
   Track<Vec3d> emissive_track{};
   Skin skin{};  // With one, `mesh` is its model at rest, flattened.
@@ -88,20 +101,7 @@ struct SceneObject {
   std::vector<SceneObject> children{};  // They inherit the transform, and nothing else.
 };
 
-enum class SceneShadowMethod : std::uint8_t { kAuto, kZPass, kZFail };
-constexpr auto NamesOf(SceneShadowMethod /*tag*/) { return Names("auto", "z-pass", "z-fail"); }
-
-enum class ShadowLook : std::uint8_t {
-  kAdditive,   // Each light is added where it reaches.
-  kModulated,  // All is lit, and then each light's shadow colour is blended over its shadow.
-};
-constexpr auto NamesOf(ShadowLook /*tag*/) { return Names("additive", "modulated"); }
-
-struct SceneShadow {
-  SceneShadowMethod method = SceneShadowMethod::kAuto;
-  bool two_sided = true;  // Two-sided stencil, or else two culled passes.
-  ShadowLook look = ShadowLook::kAdditive;
-};
+inline bool IsDrawn(const SceneObject& object) { return object.lighting.drawn; }
 
 struct Scene {
   std::string description{};
@@ -113,10 +113,16 @@ struct Scene {
   std::vector<SceneLight> lights{};
   std::vector<SceneObject> objects{};
   SceneShadow shadow{};
-  double time = 0;  // The moment that is rendered, in seconds.
+  SceneLighting lighting{};
+  bool selection = false;               // Whether the frame ends with an image of object numbers.
+  double time = 0;                      // The moment that is rendered, in seconds.
+  std::vector<double> earlier_times{};  // Moments drawn before it, in the same Frame.
   Track<Vec3d> background_track{};
   Track<Vec3d> ambient_track{};
 };
+
+// The scene's ambient colour and that of each of Scene::lights.
+Vec3d TotalAmbient(const Scene& scene);
 
 // Scale, then rotation, then translation.
 Matrix TransformMatrix(const Vec3d& scale, const Vec3d& rotate, const Vec3d& translate);

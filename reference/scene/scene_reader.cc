@@ -17,6 +17,9 @@
 #include "reference/mesh/shapes.h"
 #include "reference/scene/camera_reader.h"
 #include "reference/scene/json_field.h"
+#include "reference/scene/lighting_reader.h"
+#include "reference/scene/material_reader.h"
+#include "reference/scene/shadow_reader.h"
 #include "reference/scene/skin_reader.h"
 #include "reference/scene/value_reader.h"
 
@@ -29,12 +32,14 @@ constexpr std::uintmax_t kMaxFileMebibytes = 16;
 constexpr std::size_t kMaxLights = 256;
 constexpr std::size_t kMaxObjects = 65'536;
 constexpr int kMaxNesting = 64;
+constexpr std::size_t kMaxEarlierTimes = 64;
 
 // Keeps the products of world, view and projection well inside the range of a float.
 constexpr double kMaxInWorld = 1e12;
 
-SceneLight ReadLight(const JsonField& field, ShadowLook look) {
-  field.AllowKeys({"type", "position", "direction", "color", "shadow_color", "shadow_density"});
+SceneLight ReadLight(const JsonField& field, const Scene& scene) {
+  field.AllowKeys({"type", "position", "direction", "color", "shadow_color", "shadow_density",
+                   "ambient", "radius", "intensity", "falloff", "sector"});
   SceneLight light{.type = field.Get("type").Named<LightType>()};
   if (light.type == LightType::kPoint) {
     Forbid(field, "direction", R"(a point light takes "position" instead)");
@@ -46,7 +51,9 @@ SceneLight ReadLight(const JsonField& field, ShadowLook look) {
     ReadAnimatedDirection(field, "direction", light.direction, light.tracks.direction);
   }
   ReadAnimatedColor(field, "color", light.color, light.tracks.color);
-  if (look != ShadowLook::kModulated) {
+  ReadAnimatedColor(field, "ambient", light.ambient, light.tracks.ambient);
+  light.reach = ReadLightReach(field, light.type, scene);
+  if (scene.shadow.look != ShadowLook::kModulated) {
     for (const std::string_view key : {"shadow_color", "shadow_density"}) {
       Forbid(field, key, R"(this needs "look": "modulated" in the scene's "shadow")");
     }
@@ -56,13 +63,20 @@ SceneLight ReadLight(const JsonField& field, ShadowLook look) {
   return light;
 }
 
-SceneShadow ReadShadow(const JsonField& field) {
-  field.AllowKeys({"method", "two_sided", "look"});
-  SceneShadow shadow;
-  if (const auto value = field.Find("method")) shadow.method = value->Named<SceneShadowMethod>();
-  if (const auto value = field.Find("two_sided")) shadow.two_sided = value->Boolean();
-  if (const auto value = field.Find("look")) shadow.look = value->Named<ShadowLook>();
-  return shadow;
+// Row after row, for column vectors.
+Matrix ReadAffineMatrix(const JsonField& field) {
+  Matrix matrix;
+  const std::vector<JsonField> rows = field.List(3, 4);
+  for (std::size_t r = 0; r < rows.size(); ++r) {
+    const std::vector<JsonField> row = rows[r].List(4, 4);
+    const auto at = [&](int c) { return row[c].Number(-kMaxNumber, kMaxNumber); };
+    matrix.rows.at(r) = {at(0), at(1), at(2), at(3)};
+  }
+  if (matrix.rows[3] != Vec4d{0, 0, 0, 1}) {
+    rows[3].Fail("must be [0, 0, 0, 1]; the translation belongs in the last column");
+  }
+  if (AffineDeterminant(matrix) == 0) field.Fail("it flattens the object, and so has no inverse");
+  return matrix;
 }
 
 struct SharedMesh {
@@ -104,8 +118,9 @@ void CheckPlacement(const JsonField& field, const Matrix& world, double radius) 
 // Reads the tree of objects, loading each mesh once and keeping the totals within their limits.
 class ObjectReader {
  public:
-  ObjectReader(std::filesystem::path folder, ShadowLook look)
-      : folder_(std::move(folder)), look_(look) {}
+  // `settings` is the scene, read but for its lights and objects.
+  ObjectReader(const std::filesystem::path& folder, const Scene& settings)
+      : folder_(folder), settings_(settings), materials_(folder) {}
 
   // Of the scene or of an object.
   std::vector<SceneLight> ReadLights(const JsonField& owner) {
@@ -115,7 +130,7 @@ class ObjectReader {
     for (const JsonField& item : list->List(0, kMaxLights)) {
       if (++lights_ > kMaxLights)
         item.Fail(fmt::format("a scene may have at most {} lights", kMaxLights));
-      lights.push_back(ReadLight(item, look_));
+      lights.push_back(ReadLight(item, settings_));
     }
     return lights;
   }
@@ -128,14 +143,18 @@ class ObjectReader {
 
  private:
   SceneObject Read(const JsonField& field, const Matrix& parent) {
-    field.AllowKeys({"name", "shape", "detail", "mesh", "scale", "rotate", "translate", "color",
-                     "casts_shadow", "children", "spin", "emissive", "lights", "joints", "skin"});
+    field.AllowKeys({"name",      "shape",    "detail",       "mesh",     "scale",   "rotate",
+                     "translate", "color",    "casts_shadow", "children", "spin",    "emissive",
+                     "lights",    "joints",   "skin",         "matrix",   "opacity", "batch",
+                     "material",  "lighting", "shadow"});
     if (++objects_ > kMaxObjects) {
       field.Fail(fmt::format("a scene may have at most {} objects", kMaxObjects));
     }
     SceneObject object;
     if (const auto value = field.Find("name")) object.name = value->Line();
     ReadTransform(field, object);
+    if (const auto value = field.Find("matrix")) object.matrix = ReadAffineMatrix(*value);
+    ReadAnimatedFraction(field, "opacity", object.opacity, object.opacity_track);
     ReadAnimatedColor(field, "color", object.color, object.color_track);
     ReadAnimatedColor(field, "emissive", object.emissive, object.emissive_track);
     if (const auto value = field.Find("casts_shadow")) object.casts_shadow = value->Boolean();
@@ -147,6 +166,11 @@ class ObjectReader {
       field.Fail(fmt::format("a scene may have at most {} triangles", kMaxTriangles));
     }
     object.skin = ReadSkin(field, shared);
+    if (const auto value = field.Find("material")) materials_.Read(*value, object);
+    if (object.mesh) ReadObjectLighting(field, settings_, object);
+    if (const auto value = field.Find("shadow")) {
+      object.shadow = ReadObjectShadow(*value, object, settings_);
+    }
     object.lights = ReadLights(field);
     const Matrix world = parent * LocalMatrix(object);
     CheckPlacement(field, world, shared.radius);
@@ -155,6 +179,12 @@ class ObjectReader {
   }
 
   SharedMesh MeshOf(const JsonField& field) {
+    if (const auto batch = field.Find("batch")) {
+      for (const std::string_view key : {"shape", "detail", "mesh"}) {
+        Forbid(field, key, R"(an object with a "batch" takes its triangles from there alone)");
+      }
+      return Share(ReadBatch(*batch));
+    }
     if (const auto shape = field.Find("shape")) {
       Forbid(field, "mesh", R"(an object takes "shape" or "mesh", not both)");
       return ShapeMesh(shape->Named<Shape>(), field.Find("detail"));
@@ -166,7 +196,8 @@ class ObjectReader {
     if (!field.Find("children") && !field.Find("lights")) {
       field.Fail(R"(an object needs "shape", "mesh", "lights" or "children")");
     }
-    for (const std::string_view key : {"color", "emissive", "casts_shadow", "joints", "skin"}) {
+    for (const std::string_view key : {"color", "emissive", "casts_shadow", "joints", "skin",
+                                       "opacity", "material", "lighting", "shadow"}) {
       Forbid(field, key, R"(children do not inherit this; set it beside "shape" or "mesh")");
     }
     return {};
@@ -198,7 +229,8 @@ class ObjectReader {
   }
 
   std::filesystem::path folder_;
-  ShadowLook look_;
+  const Scene& settings_;
+  MaterialReader materials_;
   std::map<std::pair<Shape, int>, SharedMesh> shapes_;
   std::map<std::filesystem::path, SharedMesh> files_;
   std::size_t lights_ = 0;
@@ -215,7 +247,7 @@ Scene ReadRoot(const JsonField& root, const std::filesystem::path& folder) {
     }
   }
   root.AllowKeys({"version", "description", "size", "background", "ambient", "camera", "lights",
-                  "objects", "shadow", "time"});
+                  "objects", "shadow", "time", "after", "lighting", "selection"});
   Scene scene;
   if (const auto value = root.Find("description")) scene.description = value->Line();
   if (const auto value = root.Find("size")) {
@@ -227,8 +259,15 @@ Scene ReadRoot(const JsonField& root, const std::filesystem::path& folder) {
   ReadAnimatedColor(root, "background", scene.background, scene.background_track);
   ReadAnimatedColor(root, "ambient", scene.ambient, scene.ambient_track);
   if (const auto value = root.Find("camera")) scene.camera = ReadCamera(*value);
-  if (const auto value = root.Find("shadow")) scene.shadow = ReadShadow(*value);
-  ObjectReader reader(folder, scene.shadow.look);
+  if (const auto value = root.Find("shadow")) scene.shadow = ReadSceneShadow(*value);
+  if (const auto value = root.Find("lighting")) ReadSceneLighting(*value, scene);
+  if (const auto value = root.Find("selection")) scene.selection = value->Boolean();
+  if (const auto value = root.Find("after")) {
+    for (const JsonField& time : value->List(0, kMaxEarlierTimes)) {
+      scene.earlier_times.push_back(time.Number(-kMaxSeconds, kMaxSeconds));
+    }
+  }
+  ObjectReader reader(folder, scene);
   scene.lights = reader.ReadLights(root);
   if (const auto value = root.Find("objects")) scene.objects = reader.ReadList(*value, Matrix{});
   return scene;

@@ -1,0 +1,10 @@
+#pragma once
+
+#include "reference/render/pass.h"
+
+namespace gnomon {
+
+// The lists that a scene's settings ask for.
+PassLists DefaultPasses(const Scene& scene);
+
+}  // namespace gnomon

@@ -1,0 +1,59 @@
+#include "reference/render/receiver.h"
+
+#include <algorithm>
+#include <cmath>
+#include <utility>
+
+#include "reference/base/input_error.h"
+#include "reference/shadow/caster.h"
+#include "reference/shadow/frame_part.h"
+
+namespace gnomon {
+
+Float4x4 ObjectToClip(const Scene& scene, const Matrix& world) {
+  const double aspect = static_cast<double>(scene.width) / scene.height;
+  // The view comes first, so that large translations cancel before anything scales them.
+  const Matrix object_to_eye = ViewMatrix(scene.camera) * world;
+  const Float4x4 matrix = Narrow(ProjectionMatrix(scene.camera, aspect) * object_to_eye);
+  if (!std::ranges::all_of(matrix, [](float x) { return std::isfinite(x); })) {
+    throw InputError("objects: an object is too large, or too far from the camera, to be drawn");
+  }
+  return matrix;
+}
+
+Receiver AddReceiver(const Scene& scene, const PlacedObject& placed, Frame& frame) {
+  Receiver receiver{.object = placed.object,
+                    .world = placed.world,
+                    .object_to_clip = ObjectToClip(scene, placed.world)};
+  if (!IsDrawn(*placed.object)) return receiver;
+  receiver.surface = SurfaceSeenFrom(scene.camera.position, *placed.object->mesh, placed.world);
+  if (receiver.surface.vertices.size() < receiver.surface.corners.size()) {
+    receiver.index_buffer = AddIndexBuffer(receiver.surface.corners, frame.buffers);
+  }
+  return receiver;
+}
+
+Float4 PositionOf(const SurfaceVertex& vertex, const Receiver& receiver) {
+  return BufferPosition(receiver.object->mesh->positions[vertex.source]);
+}
+
+std::vector<float> PositionsOf(const Receiver& receiver) {
+  std::vector<float> floats;
+  floats.reserve(4 * receiver.surface.vertices.size());
+  for (const SurfaceVertex& vertex : receiver.surface.vertices) {
+    const Float4 position = PositionOf(vertex, receiver);
+    floats.insert(floats.end(), position.begin(), position.end());
+  }
+  return floats;
+}
+
+void DrawReceiver(const Receiver& receiver, std::vector<float> vertices, State state,
+                  Frame& frame) {
+  if (vertices.empty()) return;
+  state.vertex_buffer = AddVertexBuffer(std::move(vertices), frame.buffers);
+  state.index_buffer = receiver.index_buffer;
+  state.matrix = receiver.object_to_clip;
+  AddDraw(state, 0, receiver.surface.corners.size(), frame.commands);
+}
+
+}  // namespace gnomon

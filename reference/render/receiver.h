@@ -1,0 +1,44 @@
+#pragma once
+
+#include <optional>
+#include <vector>
+
+#include "reference/frame/frame.h"
+#include "reference/lighting/vertex_lighting.h"
+#include "reference/scene/scene.h"
+
+namespace gnomon {
+
+// An object, or some of its triangles, as one frame sees it.
+struct Receiver {
+  const SceneObject* object = nullptr;
+  Matrix world{};
+  Float4x4 object_to_clip = kIdentity;
+  VisibleSurface surface{};
+  std::optional<int> index_buffer{};  // In the frame; none if no two corners share a vertex.
+};
+
+// Throws InputError if the matrix overflows a float.
+Float4x4 ObjectToClip(const Scene& scene, const Matrix& world);
+
+// Adds the receiver's index buffer to the frame. An object that is not drawn gets no surface.
+Receiver AddReceiver(const Scene& scene, const PlacedObject& placed, Frame& frame);
+
+// As every vertex buffer must hold it, for the same depth in each pass.
+Float4 PositionOf(const SurfaceVertex& vertex, const Receiver& receiver);
+
+// PositionOf each vertex of the surface.
+std::vector<float> PositionsOf(const Receiver& receiver);
+
+// `vertices` has an entry for each vertex of the surface, laid out as `state` says.
+void DrawReceiver(const Receiver& receiver, std::vector<float> vertices, State state, Frame& frame);
+
+inline Float4 WithAlpha(const Vec3d& color, double alpha) {
+  const Vec3 rounded = Narrow(color);
+  return {rounded.x, rounded.y, rounded.z, static_cast<float>(alpha)};
+}
+
+// For blending, which would otherwise leave the image translucent.
+inline constexpr auto kAllButAlpha = static_cast<ColorMask>(0b0111);
+
+}  // namespace gnomon

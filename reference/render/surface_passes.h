@@ -1,0 +1,15 @@
+// The passes that draw the objects themselves.
+#pragma once
+
+#include "reference/render/pass.h"
+
+namespace gnomon {
+
+// Draws ambient and emissive colour. For the opaque layer it first clears the target, and writes
+// depth. A transparent layer is blended, once at each pixel where its depth stands.
+void AddAmbientPass(const PassContext& context);
+
+// Adds the light, times each object's opacity, where the stencil is 0. It spoils the stencil.
+void AddLightPass(const PassContext& context, std::size_t light);
+
+}  // namespace gnomon
