@@ -5,6 +5,8 @@
 #include <string>
 #include <utility>
 
+#include "reference/base/input_error.h"
+#include "reference/shadow/planar_server.h"
 #include "reference/shadow/stencil_volume_server.h"
 
 namespace gnomon {
@@ -15,14 +17,52 @@ ShadowMethod MethodOf(SceneShadowMethod method) {
   return method == SceneShadowMethod::kZPass ? ShadowMethod::kZPass : ShadowMethod::kZFail;
 }
 
+VolumeDisplay DisplayOf(VolumeLook look) {
+  if (look == VolumeLook::kHidden) return VolumeDisplay::kHidden;
+  return look == VolumeLook::kStencil ? VolumeDisplay::kStencil : VolumeDisplay::kTranslucent;
+}
+
+VolumeStyle StyleOf(const ObjectShadow& object, const SceneShadow& scene) {
+  return {.distance = object.distance ? object.distance : scene.distance,
+          .display = DisplayOf(object.volume),
+          .color = WithAlpha(object.volume_color, object.volume_opacity)};
+}
+
 const std::shared_ptr<const Mesh>& MeshAtRest(const SceneObject& object) {
   return object.rest_mesh ? object.rest_mesh : object.mesh;
 }
 
 }  // namespace
 
-SceneShadows::SceneShadows(std::unique_ptr<ShadowServer> server)
-    : server_(server ? std::move(server) : MakeStencilVolumeServer()) {}
+SceneShadows::SceneShadows(std::unique_ptr<ShadowServer> server) : server_(std::move(server)) {}
+
+void SceneShadows::ChooseServer(ShadowTechnique technique) {
+  if (server_ && technique_.value_or(technique) == technique) return;
+  server_ = technique == ShadowTechnique::kPlanar ? MakePlanarServer() : MakeStencilVolumeServer();
+  technique_ = technique;
+}
+
+void SceneShadows::AttachReceivers(std::span<const Receiver> objects) {
+  bool any = false;
+  for (const Receiver& placed : objects) {
+    const SceneObject& object = *placed.object;
+    if (!object.shadow.receives) continue;
+    any = true;
+    try {
+      server_->AttachReceiver(*object.mesh, {placed.world, placed.object_to_clip});
+    } catch (const InputError& error) {
+      const std::string which =
+          object.name.empty()
+              ? "mesh " + std::to_string(&placed - objects.data() + 1) + " in the file's order"
+              : '"' + object.name + '"';
+      throw InputError("objects: " + which + ": " + error.what());
+    }
+  }
+  if (!any && technique_ == ShadowTechnique::kPlanar) {
+    throw InputError(
+        R"(shadow.technique: "planar" needs an object with "shadow": {"receives": true})");
+  }
+}
 
 void SceneShadows::UpdateCasters(std::span<const Receiver> objects) {
   Casters used;
@@ -47,13 +87,18 @@ std::shared_ptr<const ShadowCaster> SceneShadows::CasterOf(const SceneObject& ob
 void SceneShadows::BeginMoment(const Scene& scene, std::span<const Receiver> objects) {
   passes_.clear();
   if (!CastsShadows(scene.shadow)) return;
+  ChooseServer(scene.shadow.technique);
   UpdateCasters(objects);
-  server_->BeginScene({MethodOf(scene.shadow.method), scene.shadow.two_sided});
+  server_->BeginScene({.method = MethodOf(scene.shadow.method),
+                       .two_sided = scene.shadow.two_sided,
+                       .extrude_in_shader = scene.shadow.extrusion == Extrusion::kShader});
   for (const SceneLight& light : scene.lights) server_->AttachLight(HomogeneousPosition(light));
   for (const Receiver& placed : objects) {
     if (!placed.object->casts_shadow) continue;
-    server_->AttachCaster(CasterOf(*placed.object), {placed.world, placed.object_to_clip});
+    server_->AttachCaster(CasterOf(*placed.object), {placed.world, placed.object_to_clip,
+                                                     StyleOf(placed.object->shadow, scene.shadow)});
   }
+  AttachReceivers(objects);
   passes_ = server_->EndScene();
 }
 
@@ -69,6 +114,14 @@ void SceneShadows::AddStencilPass(const PassContext& context, std::size_t light)
     part = {.commands = {commands.begin() + first, commands.end()}};
   }
   commands.emplace_back(Capture{"stencil-" + std::to_string(light), {.stencil = true}});
+}
+
+void SceneShadows::AddOverlays(Frame& frame) const {
+  for (const ShadowPass& pass : passes_) {
+    if (pass.overlay.commands.empty()) continue;
+    frame.commands.emplace_back(Marker{"volumes"});
+    Append(pass.overlay, frame);
+  }
 }
 
 bool SceneShadows::MayWrap() const {
@@ -93,6 +146,6 @@ void AddShadowQuad(const PassContext& context, std::size_t index) {
           0, 6, frame.commands);
 }
 
-void AddVisibleVolumes(const PassContext&) {}
+void AddVisibleVolumes(const PassContext& context) { context.shadows.AddOverlays(context.frame); }
 
 }  // namespace gnomon

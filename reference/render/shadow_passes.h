@@ -3,6 +3,7 @@
 
 #include <map>
 #include <memory>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -23,16 +24,22 @@ class SceneShadows {
   // once for each layer, and adds its buffers only the first time.
   void AddStencilPass(const PassContext& context, std::size_t light);
 
+  // Draws each light's translucent volumes.
+  void AddOverlays(Frame& frame) const;
+
   // Whether a count of this moment may exceed 8 bits.
   bool MayWrap() const;
 
  private:
   using Casters = std::map<std::shared_ptr<const Mesh>, std::shared_ptr<const ShadowCaster>>;
 
+  void ChooseServer(ShadowTechnique technique);
+  void AttachReceivers(std::span<const Receiver> objects);
   void UpdateCasters(std::span<const Receiver> objects);
   std::shared_ptr<const ShadowCaster> CasterOf(const SceneObject& object);
 
   std::unique_ptr<ShadowServer> server_;
+  std::optional<ShadowTechnique> technique_;  // Of the server, unless that was given.
   Casters casters_;
   std::vector<ShadowPass> passes_;
 };

@@ -2,10 +2,18 @@
 #pragma once
 
 #include <cstdint>
+#include <optional>
 
 #include "reference/base/enum_names.h"
+#include "reference/math/vector.h"
 
 namespace gnomon {
+
+enum class ShadowTechnique : std::uint8_t { kVolumes, kPlanar, kNone };
+constexpr auto NamesOf(ShadowTechnique /*tag*/) { return Names("volumes", "planar", "none"); }
+
+enum class Extrusion : std::uint8_t { kCpu, kShader };
+constexpr auto NamesOf(Extrusion /*tag*/) { return Names("cpu", "shader"); }
 
 enum class SceneShadowMethod : std::uint8_t { kAuto, kZPass, kZFail };
 constexpr auto NamesOf(SceneShadowMethod /*tag*/) { return Names("auto", "z-pass", "z-fail"); }
@@ -20,15 +28,30 @@ struct SceneShadow {
   SceneShadowMethod method = SceneShadowMethod::kAuto;
   bool two_sided = true;  // Two-sided stencil, or else two culled passes.
   ShadowLook look = ShadowLook::kAdditive;
-  bool enabled = true;
+  ShadowTechnique technique = ShadowTechnique::kVolumes;
+  Extrusion extrusion = Extrusion::kCpu;
+  std::optional<double> distance{};  // At which volumes end; none is infinity.
 };
 
-constexpr bool CastsShadows(const SceneShadow& shadow) { return shadow.enabled; }
-constexpr void TurnOff(SceneShadow& shadow) { shadow.enabled = false; }
+constexpr bool CastsShadows(const SceneShadow& shadow) {
+  return shadow.technique != ShadowTechnique::kNone;
+}
+constexpr void TurnOff(SceneShadow& shadow) { shadow.technique = ShadowTechnique::kNone; }
 
 // Whether "method" and "two_sided" change the frame.
-constexpr bool UsesVolumes(const SceneShadow& shadow) { return shadow.enabled; }
+constexpr bool UsesVolumes(const SceneShadow& shadow) {
+  return shadow.technique == ShadowTechnique::kVolumes;
+}
 
-struct ObjectShadow {};
+enum class VolumeLook : std::uint8_t { kHidden, kTranslucent, kStencil };
+constexpr auto NamesOf(VolumeLook /*tag*/) { return Names("hidden", "translucent", "stencil"); }
+
+struct ObjectShadow {
+  bool receives = false;             // Planar shadows. Volumes shadow every object.
+  std::optional<double> distance{};  // In place of the scene's.
+  VolumeLook volume = VolumeLook::kHidden;
+  Vec3d volume_color{1, 0.9, 0.4};  // These two are for VolumeLook::kTranslucent.
+  double volume_opacity = 0.15;
+};
 
 }  // namespace gnomon

@@ -1,1 +1,1 @@
-# target_sources(gnomon_scene PRIVATE ...), target_link_libraries and gnomon_test
+gnomon_test(shadow_reader SOURCES shadow_reader_test.cc LIBRARIES gnomon::scene)

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstdint>
+#include <set>
 #include <span>
 #include <vector>
 
@@ -10,6 +11,7 @@ namespace gnomon {
 
 // Each returns the new buffer's number. Indices take 16 bits if they fit.
 int AddVertexBuffer(std::vector<float> floats, std::vector<Buffer>& buffers);
+int AddPositionBuffer(std::span<const Float4> positions, std::vector<Buffer>& buffers);
 int AddIndexBuffer(std::span<const std::uint32_t> indices, std::vector<Buffer>& buffers);
 
 void AddDraw(const State& state, std::size_t first_corner, std::size_t corners,
@@ -19,6 +21,8 @@ void AddDraw(const State& state, std::size_t first_corner, std::size_t corners,
 struct FramePart {
   std::vector<Buffer> buffers{};
   std::vector<Command> commands{};
+  // Static buffers that other parts may hold too. A frame needs only one copy of each.
+  std::set<int> shared{};
 };
 
 // Moves the part to the end of the frame, and renumbers the buffers that its states name.

@@ -25,5 +25,18 @@ TEST(FramePart, AppendingRenumbersItsBuffers) {
                                                   SetState{{.vertex_buffer = 3}}}));
 }
 
+TEST(FramePart, AppendingAddsASharedBufferOnce) {
+  const FramePart part{.buffers = {{std::vector<float>{1}}, {std::vector<std::uint16_t>{0}}},
+                       .commands = {SetState{{.vertex_buffer = 0, .index_buffer = 1}}},
+                       .shared = {0}};
+  Frame frame{.buffers = {{std::vector<float>{2}}}};
+  Append(part, frame);
+  Append(part, frame);
+  EXPECT_EQ(frame.buffers.size(), 4);
+  EXPECT_EQ(frame.commands,
+            (std::vector<Command>{SetState{{.vertex_buffer = 1, .index_buffer = 2}},
+                                  SetState{{.vertex_buffer = 1, .index_buffer = 3}}}));
+}
+
 }  // namespace
 }  // namespace gnomon

@@ -11,6 +11,7 @@
 #include "reference/mesh/mesh.h"
 #include "reference/shadow/caster.h"
 #include "reference/shadow/frame_part.h"
+#include "reference/shadow/volume_style.h"
 
 namespace gnomon {
 
@@ -25,6 +26,9 @@ enum class ShadowMethod : std::uint8_t {
 struct ShadowOptions {
   ShadowMethod method = ShadowMethod::kAuto;
   bool two_sided = true;  // Two-sided stencil, or else two culled passes.
+  // Shader::kExtrude moves the vertices to infinity, from one static buffer for each caster. No
+  // volume may then have a distance.
+  bool extrude_in_shader = false;
 };
 
 struct Placement {
@@ -32,6 +36,7 @@ struct Placement {
   // The very matrix with which the mesh was drawn into the depth buffer. It is a perspective
   // projection that puts infinity short of the far plane.
   Float4x4 object_to_clip = kIdentity;
+  VolumeStyle volume{};  // Of a caster.
 };
 
 struct ShadowPass {
@@ -40,10 +45,12 @@ struct ShadowPass {
   FramePart part{};
   // No pixel's count exceeds this. The stencil holds it modulo 256.
   std::size_t count_bound = 0;
+  // To be drawn over the finished image: the translucent volumes. It changes only colour.
+  FramePart overlay{};
 };
 
 // A way of making shadows. Make each mesh's caster once. Then, for each frame: BeginScene, attach
-// lights and casters in any order, EndScene.
+// lights, casters and receivers in any order, EndScene.
 class ShadowServer {
  public:
   virtual ~ShadowServer() = default;
@@ -56,8 +63,11 @@ class ShadowServer {
   // A caster may be attached many times.
   virtual void AttachCaster(std::shared_ptr<const ShadowCaster> caster,
                             const Placement& placement) = 0;
-  // A pass for each light, in order. Throws InputError if a light, in a caster's own space, is
-  // beyond the range of floats.
+  // A surface for shadows to fall on. Volumes shadow every surface, and so need none. Throws
+  // InputError if the technique cannot use the mesh.
+  virtual void AttachReceiver(const Mesh& /*mesh*/, const Placement& /*placement*/) {}
+  // A pass for each light, in order. Throws InputError if a volume, in its caster's own space, is
+  // beyond the range of floats, or if its distance cannot be met.
   virtual std::vector<ShadowPass> EndScene() = 0;
 };
 

@@ -12,9 +12,11 @@ bool IsOutsideBox(const ShadowCaster& caster, const Vec4& light) {
   return light.w == 0 || Max(caster.box_min, Min(position, caster.box_max)) != position;
 }
 
-std::vector<std::int8_t> WeighTriangles(const ShadowCaster& caster, const Vec4& light) {
+std::vector<std::int8_t> WeighTriangles(const ShadowCaster& caster, const Vec4& light,
+                                        bool every_triangle) {
   // Light from outside a solid has to enter it before it can reach a triangle that faces away.
-  const std::int8_t facing_away = caster.solid && IsOutsideBox(caster, light) ? 0 : -1;
+  const std::int8_t facing_away =
+      !every_triangle && caster.solid && IsOutsideBox(caster, light) ? 0 : -1;
   const std::vector<Vec3>& at = caster.positions;
   std::vector<std::int8_t> weights(caster.triangles.size());
   for (std::size_t i = 0; i < weights.size(); ++i) {
@@ -29,8 +31,8 @@ std::vector<std::int8_t> WeighTriangles(const ShadowCaster& caster, const Vec4& 
 
 }  // namespace
 
-Silhouette FindSilhouette(const ShadowCaster& caster, const Vec4& light) {
-  Silhouette silhouette{.weights = WeighTriangles(caster, light)};
+Silhouette FindSilhouette(const ShadowCaster& caster, const Vec4& light, bool every_triangle) {
+  Silhouette silhouette{.weights = WeighTriangles(caster, light, every_triangle)};
   const Adjacency& adjacency = caster.adjacency;
   for (std::size_t i = 0; i < adjacency.edges.size(); ++i) {
     int multiplicity = 0;

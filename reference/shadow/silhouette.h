@@ -21,6 +21,8 @@ struct Silhouette {
 };
 
 // `light` is finite and in the caster's space; w is 1, or 0 for a light at infinity.
-Silhouette FindSilhouette(const ShadowCaster& caster, const Vec4& light);
+// Without `every_triangle`, a solid leaves out those that an endless volume has no need of.
+Silhouette FindSilhouette(const ShadowCaster& caster, const Vec4& light,
+                          bool every_triangle = false);
 
 }  // namespace gnomon

@@ -3,11 +3,11 @@
 #include <algorithm>
 #include <cmath>
 #include <optional>
-#include <string>
 #include <utility>
 #include <vector>
 
 #include "reference/base/input_error.h"
+#include "reference/shadow/collecting_server.h"
 #include "reference/shadow/near_rectangle.h"
 #include "reference/shadow/volume.h"
 
@@ -24,13 +24,14 @@ constexpr StencilState kZPass{.test = true,
                               .front = {.on_pass = StencilOp::kIncrementWrap},
                               .back = {.on_pass = StencilOp::kDecrementWrap}};
 
+// Blending would otherwise leave the image itself translucent.
+constexpr auto kAllButAlpha = static_cast<ColorMask>(0b0111);
+
 // A start value that had wrapped would hide from FindWrappedCount what the count really is.
 constexpr int kMaxStartValue = 255;
 
-struct PlacedCaster {
-  std::shared_ptr<const ShadowCaster> caster{};
-  Placement placement{};
-};
+constexpr const char* kOutOfRange =
+    "an object is too small, or too far from this light, to cast a shadow";
 
 constexpr Winding Opposite(Winding winding) {
   return winding == Winding::kClockwise ? Winding::kCounterClockwise : Winding::kClockwise;
@@ -44,8 +45,8 @@ Winding OutsideWinding(const Float4x4& m) {
   return handedness < 0 ? Winding::kCounterClockwise : Winding::kClockwise;
 }
 
-// None if the light, or the way from it to a vertex, overflows a float.
-std::optional<Vec4> LightInObjectSpace(const Vec4d& world_light, const PlacedCaster& placed) {
+// Throws if the light, or the way from it to a vertex, overflows a float.
+Vec4 LightInObjectSpace(const Vec4d& world_light, const PlacedCaster& placed) {
   Vec4d light = AffineInverse(placed.placement.object_to_world) * world_light;
   if (light.w == 0) {
     const double largest = std::max({std::abs(light.x), std::abs(light.y), std::abs(light.z)});
@@ -54,9 +55,55 @@ std::optional<Vec4> LightInObjectSpace(const Vec4d& world_light, const PlacedCas
   const Vec3 rounded = Narrow(light.xyz());
   if (!IsFinite(Narrow(placed.caster->box_min - Widen(rounded))) ||
       !IsFinite(Narrow(placed.caster->box_max - Widen(rounded)))) {
-    return std::nullopt;
+    throw InputError(kOutOfRange);
   }
   return Narrow(light);
+}
+
+ShadowVolume VolumeOf(const PlacedCaster& placed, const Vec4& light) {
+  const Placement& placement = placed.placement;
+  const std::optional<double>& distance = placement.volume.distance;
+  if (!distance) return BuildVolume(*placed.caster, light);
+  if (std::isnan(*distance) || *distance <= 0)
+    throw InputError("a volume's distance must be positive");
+  ShadowVolume volume =
+      BuildVolume(*placed.caster, light, VolumeEnd{*distance, placement.object_to_world});
+  for (const Float4& vertex : volume.vertices) {
+    if (!IsFinite({vertex[0], vertex[1], vertex[2]})) throw InputError(kOutOfRange);
+  }
+  return volume;
+}
+
+// Each of these two adds a volume's buffers to the part, and returns a state that draws from them.
+
+State AddExtrudedBuffers(const ShadowVolume& volume, FramePart& part) {
+  return {.vertex_buffer = AddPositionBuffer(volume.vertices, part.buffers),
+          .index_buffer = AddIndexBuffer(volume.corners, part.buffers)};
+}
+
+State AddShaderBuffers(const ShadowVolume& volume, const ShadowCaster& caster, const Vec4& light,
+                       FramePart& part) {
+  std::vector<std::uint32_t> corners;
+  corners.reserve(volume.corners.size());
+  for (const std::uint32_t corner : volume.corners) corners.push_back(volume.sources[corner]);
+  State state{.vertex_buffer = AddPositionBuffer(ExtrusionVertices(caster), part.buffers),
+              .index_buffer = AddIndexBuffer(corners, part.buffers),
+              .shader = Shader::kExtrude,
+              .light = {light.x, light.y, light.z, light.w}};
+  part.shared.insert(state.vertex_buffer);
+  if (light.w != 0) return state;
+  // The shader's one point at infinity is the light negated, so the light carries its balance.
+  for (const auto& [x, y, z, w] : volume.vertices) {
+    if (w == 0) state.light = {-x, -y, -z, 0};
+  }
+  return state;
+}
+
+// Takes back the decrement where the eye's ray leaves the volume, under either method.
+StencilState WithoutDecrement(StencilState stencil) {
+  StencilOp& leave = stencil.back.on_pass;
+  leave = leave == StencilOp::kDecrementWrap ? StencilOp::kKeep : StencilOp::kIncrementWrap;
+  return stencil;
 }
 
 // Gathers the volumes of one light.
@@ -64,29 +111,28 @@ class PassBuilder {
  public:
   explicit PassBuilder(const ShadowOptions& options) : options_(options) {}
 
-  void Add(ShadowVolume volume, const Float4x4& object_to_clip) {
+  void Add(const PlacedCaster& placed, const Vec4d& world_light) {
+    const Float4x4& object_to_clip = placed.placement.object_to_clip;
+    const VolumeStyle& style = placed.placement.volume;
+    const bool in_shader = options_.extrude_in_shader;
+    if (in_shader && style.distance) throw InputError("the shader extrudes only to infinity");
+    const Vec4 light = LightInObjectSpace(world_light, placed);
+    ShadowVolume volume = VolumeOf(placed, light);
     if (volume.corners.empty()) return;
-    BalanceVerticesAtInfinity(object_to_clip, volume);
+    if (!in_shader || light.w == 0) BalanceVerticesAtInfinity(object_to_clip, volume);
     pass_.count_bound += volume.near_caps;
 
-    std::vector<float> floats;
-    floats.reserve(4 * volume.vertices.size());
-    for (const Float4& each : volume.vertices)
-      floats.insert(floats.end(), each.begin(), each.end());
-
-    State state{.front_face = OutsideWinding(object_to_clip),
-                .depth = {.test = true, .write = false},
-                .color_mask = ColorMask::kNone,
-                .vertex_buffer = AddVertexBuffer(std::move(floats), pass_.part.buffers),
-                .index_buffer = AddIndexBuffer(volume.corners, pass_.part.buffers),
-                .matrix = object_to_clip};
-    const std::optional<int> start = ZPassStart(volume, state);
-    start_value_ += start.value_or(0);
-    state.stencil = start ? kZPass : kZFail;
-
-    AddDraws(state, 0, volume.first_turned);
-    state.front_face = Opposite(state.front_face);
-    AddDraws(state, volume.first_turned, volume.corners.size() - volume.first_turned);
+    const auto add_buffers = [&](FramePart& part) {
+      State state = in_shader ? AddShaderBuffers(volume, *placed.caster, light, part)
+                              : AddExtrudedBuffers(volume, part);
+      state.depth = {.test = true, .write = false};
+      state.matrix = object_to_clip;
+      return state;
+    };
+    AddCounts(volume, add_buffers(pass_.part), style.display);
+    if (style.display == VolumeDisplay::kTranslucent) {
+      AddOverlay(volume, add_buffers(pass_.overlay), style.color);
+    }
   }
 
   ShadowPass Finish() && {
@@ -96,6 +142,26 @@ class PassBuilder {
   }
 
  private:
+  void AddCounts(const ShadowVolume& volume, State state, VolumeDisplay display) {
+    state.front_face = OutsideWinding(state.matrix);
+    state.color_mask = ColorMask::kNone;
+    const std::optional<int> start = ZPassStart(volume, state);
+    start_value_ += start.value_or(0);
+    state.stencil = start ? kZPass : kZFail;
+    if (display == VolumeDisplay::kStencil) state.stencil = WithoutDecrement(state.stencil);
+
+    AddDraws(state, 0, volume.first_turned);
+    state.front_face = Opposite(state.front_face);
+    AddDraws(state, volume.first_turned, volume.corners.size() - volume.first_turned);
+  }
+
+  void AddOverlay(const ShadowVolume& volume, State state, const Float4& color) {
+    state.color_mask = kAllButAlpha;
+    state.blend = Blend::kAlpha;
+    state.color = color;
+    AddDraw(state, 0, volume.corners.size(), pass_.overlay.commands);
+  }
+
   // What the volume adds to the stencil's start value, or none if it is to be drawn with z-fail.
   std::optional<int> ZPassStart(const ShadowVolume& volume, const State& state) const {
     if (options_.method == ShadowMethod::kZFail) return std::nullopt;
@@ -124,49 +190,12 @@ class PassBuilder {
   int start_value_ = 0;
 };
 
-class StencilVolumeServer final : public ShadowServer {
- public:
-  std::shared_ptr<const ShadowCaster> MakeCaster(const Mesh& mesh) override {
-    return std::make_shared<const ShadowCaster>(mesh);
-  }
-
-  void BeginScene(const ShadowOptions& options) override {
-    options_ = options;
-    lights_.clear();
-    casters_.clear();
-  }
-
-  void AttachLight(const Vec4d& light) override { lights_.push_back(light); }
-
-  void AttachCaster(std::shared_ptr<const ShadowCaster> caster,
-                    const Placement& placement) override {
-    casters_.push_back({std::move(caster), placement});
-  }
-
-  std::vector<ShadowPass> EndScene() override {
-    std::vector<ShadowPass> passes;
-    passes.reserve(lights_.size());
-    for (std::size_t light = 0; light < lights_.size(); ++light) passes.push_back(PassOf(light));
-    return passes;
-  }
-
- private:
-  ShadowPass PassOf(std::size_t index) const {
-    PassBuilder builder(options_);
-    for (const PlacedCaster& placed : casters_) {
-      const std::optional<Vec4> light = LightInObjectSpace(lights_[index], placed);
-      if (!light) {
-        throw InputError("lights[" + std::to_string(index) +
-                         "]: an object is too small, or too far from this light, to cast a shadow");
-      }
-      builder.Add(BuildVolume(*placed.caster, *light), placed.placement.object_to_clip);
-    }
+class StencilVolumeServer final : public CollectingServer {
+  ShadowPass PassOf(const Vec4d& light) const override {
+    PassBuilder builder(options());
+    for (const PlacedCaster& placed : casters()) builder.Add(placed, light);
     return std::move(builder).Finish();
   }
-
-  ShadowOptions options_;
-  std::vector<Vec4d> lights_;
-  std::vector<PlacedCaster> casters_;
 };
 
 }  // namespace

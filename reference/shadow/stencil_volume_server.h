@@ -6,7 +6,7 @@
 
 namespace gnomon {
 
-// Shadows by closed volumes, extruded to infinity and counted in the stencil buffer.
+// Shadows by closed volumes, extruded from the light and counted in the stencil buffer.
 std::unique_ptr<ShadowServer> MakeStencilVolumeServer();
 
 }  // namespace gnomon

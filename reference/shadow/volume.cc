@@ -15,19 +15,22 @@ namespace {
 // Makes each vertex once, when a triangle first needs it, so that shared edges share their bits.
 class VolumeBuilder {
  public:
-  VolumeBuilder(const ShadowCaster& caster, const Vec4& light)
+  VolumeBuilder(const ShadowCaster& caster, const Vec4& light, const std::optional<VolumeEnd>& end)
       : caster_(caster),
         light_(light),
+        end_(end),
         near_(caster.positions.size(), kNone),
-        far_(IsPointLight() ? caster.positions.size() : 1, kNone) {}
+        far_(HasFarCaps() ? caster.positions.size() : 1, kNone) {}
 
   ShadowVolume Build() && {
-    const Silhouette silhouette = FindSilhouette(caster_, light_);
+    // The far side of a solid reaches on beyond the end of its lit side's volume.
+    const Silhouette silhouette =
+        FindSilhouette(caster_, light_, /*every_triangle=*/end_.has_value());
     for (const auto& [from, to] : silhouette.edges) {
       Add({Near(to), Near(from), Far(from)});
-      if (IsPointLight()) Add({Near(to), Far(from), Far(to)});
+      if (HasFarCaps()) Add({Near(to), Far(from), Far(to)});
     }
-    if (IsPointLight()) AddFarCaps(silhouette);
+    if (HasFarCaps()) AddFarCaps(silhouette);
     AddNearCaps(silhouette, 1);
     volume_.first_turned = volume_.corners.size();
     AddNearCaps(silhouette, -1);
@@ -38,24 +41,35 @@ class VolumeBuilder {
   static constexpr std::uint32_t kNone = std::numeric_limits<std::uint32_t>::max();
 
   // Otherwise the rays are parallel, and meet at one point at infinity that closes the volume.
-  bool IsPointLight() const { return light_.w != 0; }
+  bool HasFarCaps() const { return light_.w != 0 || end_; }
 
-  std::uint32_t IndexOf(std::uint32_t& index, const Float4& vertex) {
+  std::uint32_t IndexOf(std::uint32_t& index, const Float4& vertex, std::uint32_t source) {
     if (index == kNone) {
       index = static_cast<std::uint32_t>(volume_.vertices.size());
       volume_.vertices.push_back(vertex);
+      volume_.sources.push_back(source);
     }
     return index;
   }
 
   std::uint32_t Near(std::uint32_t welded) {
-    return IndexOf(near_[welded], BufferPosition(caster_.positions[welded]));
+    return IndexOf(near_[welded], BufferPosition(caster_.positions[welded]), 2 * welded);
   }
 
   std::uint32_t Far(std::uint32_t welded) {
-    if (!IsPointLight()) return IndexOf(far_[0], {-light_.x, -light_.y, -light_.z, 0});
-    const Vec3& p = caster_.positions[welded];
-    return IndexOf(far_[welded], {p.x - light_.x, p.y - light_.y, p.z - light_.z, 0});
+    return IndexOf(far_[HasFarCaps() ? welded : 0], Extruded(caster_.positions[welded]),
+                   2 * welded + 1);
+  }
+
+  Float4 Extruded(const Vec3& p) const {
+    if (end_) {
+      const Vec3d away = light_.w * Widen(p) - Widen(light_).xyz();
+      const double length = Length(TransformDirection(end_->object_to_world, away));
+      // A vertex on which the light lies is extruded in no direction.
+      return BufferPosition(length == 0 ? p : Narrow(Widen(p) + end_->distance / length * away));
+    }
+    if (light_.w == 0) return {-light_.x, -light_.y, -light_.z, 0};
+    return {p.x - light_.x, p.y - light_.y, p.z - light_.z, 0};
   }
 
   // A braced list is evaluated in order, so every compiler numbers the vertices alike.
@@ -82,6 +96,7 @@ class VolumeBuilder {
 
   const ShadowCaster& caster_;
   Vec4 light_;
+  std::optional<VolumeEnd> end_;
   std::vector<std::uint32_t> near_;  // For each welded vertex, its place in the volume.
   std::vector<std::uint32_t> far_;
   ShadowVolume volume_;
@@ -101,8 +116,18 @@ double RoundDownToPowerOfTwo(double value) {
 
 }  // namespace
 
-ShadowVolume BuildVolume(const ShadowCaster& caster, const Vec4& light) {
-  return VolumeBuilder(caster, light).Build();
+ShadowVolume BuildVolume(const ShadowCaster& caster, const Vec4& light,
+                         const std::optional<VolumeEnd>& end) {
+  return VolumeBuilder(caster, light, end).Build();
+}
+
+std::vector<Float4> ExtrusionVertices(const ShadowCaster& caster) {
+  std::vector<Float4> vertices;
+  vertices.reserve(2 * caster.positions.size());
+  for (const Vec3& p : caster.positions) {
+    vertices.insert(vertices.end(), {BufferPosition(p), Float4{p.x, p.y, p.z, 0}});
+  }
+  return vertices;
 }
 
 void BalanceVerticesAtInfinity(const Float4x4& object_to_clip, ShadowVolume& volume) {

@@ -90,6 +90,19 @@ TEST(Volume, HasOnePointAtInfinityAndNoFarCapForADirectionalLight) {
   EXPECT_EQ(lamp.corners.size(), 3 * (2 + 8 + 2));
 }
 
+TEST(Volume, EndsAtItsDistanceInTheWorldsUnits) {
+  const ShadowCaster square(Square());
+  // In the world the lamp is 4 above the corner at the origin, and the next corner is 3 along x.
+  const VolumeEnd end{.distance = 10, .object_to_world = Scaling({3, 2, 1})};
+  EXPECT_THAT(BuildVolume(square, {0, 2, 0, 1}, end).vertices,
+              ::testing::IsSupersetOf({Float4{0, -5, 0, 1}, Float4{3, -4, 0, 1}}));
+
+  const ShadowVolume sun = BuildVolume(square, kSunOverhead, end);
+  EXPECT_THAT(sun.vertices, ::testing::IsSupersetOf({Float4{0, -5, 0, 1}, Float4{1, -5, 1, 1}}));
+  EXPECT_EQ(CountAtInfinity(sun), 0);
+  EXPECT_EQ(sun.corners.size(), 3 * (2 + 8 + 2));
+}
+
 TEST(Volume, HoldsNoNegativeZeroOnTheCaster) {
   Mesh square = Square();
   square.positions[0] = {-0.0F, -0.0F, -0.0F};
@@ -117,7 +130,8 @@ TEST(Volume, OfAnySoupIsClosed) {
       if (i % 3 == 2) soup.triangles.push_back({i - 2, i - 1, i});
     }
     const Vec4 light{coordinate(), coordinate(), 1, static_cast<float>(round % 2)};
-    const ShadowVolume volume = BuildVolume(ShadowCaster(soup), light);
+    const auto end = round % 4 < 2 ? std::nullopt : std::optional(VolumeEnd{1.5});
+    const ShadowVolume volume = BuildVolume(ShadowCaster(soup), light, end);
 
     std::map<std::pair<std::uint32_t, std::uint32_t>, int> sums;
     for (std::size_t i = 0; i < volume.corners.size(); ++i) {
