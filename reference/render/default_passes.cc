@@ -1,6 +1,7 @@
 #include "reference/render/default_passes.h"
 
 #include "reference/render/dynamic_passes.h"
+#include "reference/render/selection.h"
 #include "reference/render/shadow_passes.h"
 #include "reference/render/surface_passes.h"
 
@@ -53,6 +54,7 @@ PassLists DefaultPasses(const Scene& scene) {
   ApplyLighting(scene, lists);
   if (CastsShadows(scene.shadow)) lists.after.emplace_back(AddVisibleVolumes);
   lists.after.emplace_back(CaptureColor);
+  if (scene.selection) lists.after.emplace_back(AddSelectionPass);
   return lists;
 }
 

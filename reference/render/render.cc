@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
 #include <string>
 #include <string_view>
 #include <utility>
@@ -13,6 +14,7 @@
 #include "reference/render/default_passes.h"
 #include "reference/render/dynamic_passes.h"
 #include "reference/render/shadow_passes.h"
+#include "reference/render/transparent_layers.h"
 #include "reference/scene/animation.h"
 
 namespace gnomon {
@@ -34,7 +36,42 @@ void AddLayer(const PassLists& passes, const PassContext& context) {
   }
 }
 
+void AddTransparentLayers(const PassLists& passes, bool use_stencil, PassContext context) {
+  std::vector<Command>& commands = context.frame.commands;
+  TransparentLayers layers(context.scene, context.objects, use_stencil, context.frame);
+  context.transparent = true;
+  for (std::size_t layer = 0; layer < layers.size(); ++layer) {
+    const std::size_t first = commands.size();
+    const std::vector<Receiver> receivers = layers.Lay(layer);
+    context.layer = receivers;
+    AddLayer(passes, context);
+    for (Command& command : std::span(commands).subspan(first)) {
+      auto* capture = std::get_if<Capture>(&command);
+      if (capture != nullptr) capture->name += fmt::format("-layer-{}", layer + 1);
+    }
+  }
+  if (layers.size() > 0) layers.RestoreOpaqueDepth();
+}
+
+void RemoveStencil(Frame& frame) {
+  for (Command& command : frame.commands) {
+    if (auto* set = std::get_if<SetState>(&command)) set->state.stencil = {};
+    if (auto* clear = std::get_if<Clear>(&command)) clear->stencil.reset();
+  }
+  std::erase_if(frame.commands, [](const Command& command) {
+    const auto* clear = std::get_if<Clear>(&command);
+    return clear != nullptr && !clear->color && !clear->depth;
+  });
+}
+
 }  // namespace
+
+std::optional<std::string> WhyShadowsAreOff(int stencil_bits) {
+  if (stencil_bits >= 8) return std::nullopt;
+  if (stencil_bits == 0) return "shadows are off, as there is no stencil buffer";
+  return fmt::format("shadows are off, as they need 8 bits of stencil and there are {}",
+                     stencil_bits);
+}
 
 Frame RenderFrame(const Scene& scene) { return Renderer().Render(scene); }
 
@@ -49,20 +86,31 @@ Renderer::~Renderer() = default;
 Frame Renderer::Render(const Scene& scene) { return Render(scene, DefaultPasses(scene)); }
 
 Frame Renderer::Render(const Scene& scene, const PassLists& passes) {
+  return Render(scene, passes, /*use_stencil=*/true);
+}
+
+Frame Renderer::RenderUnshadowed(Scene scene) {
+  TurnOff(scene.shadow);
+  Frame frame = Render(scene, DefaultPasses(scene), /*use_stencil=*/false);
+  RemoveStencil(frame);
+  return frame;
+}
+
+Frame Renderer::Render(const Scene& scene, const PassLists& passes, bool use_stencil) {
   Frame frame{.target = {.width = scene.width, .height = scene.height}};
   lights_->BeginFrame();
   for (const double time : scene.earlier_times) {
-    AddMoment(SceneAt(scene, time), passes, frame);
+    AddMoment(SceneAt(scene, time), passes, use_stencil, frame);
     std::erase_if(frame.commands,
                   [](const Command& each) { return std::holds_alternative<Capture>(each); });
     frame.commands.emplace_back(EndFrame{});
   }
-  AddMoment(SceneAt(scene, scene.time), passes, frame);
+  AddMoment(SceneAt(scene, scene.time), passes, use_stencil, frame);
   if (shadows_->MayWrap()) RefuseWrappedCount(frame);
   return frame;
 }
 
-void Renderer::AddMoment(Scene scene, const PassLists& passes, Frame& frame) {
+void Renderer::AddMoment(Scene scene, const PassLists& passes, bool use_stencil, Frame& frame) {
   lights_->BeginMoment(scene);
   std::vector<Receiver> objects;
   for (const PlacedObject& placed : PlaceObjects(scene)) {
@@ -70,8 +118,16 @@ void Renderer::AddMoment(Scene scene, const PassLists& passes, Frame& frame) {
   }
   shadows_->BeginMoment(scene, objects);
 
-  const PassContext context{scene, objects, objects, false, *shadows_, *lights_, frame};
+  PassContext context{scene, objects, objects, false, *shadows_, *lights_, frame};
+  std::vector<Receiver> opaque;
+  if (!std::ranges::all_of(objects, IsOpaque)) {
+    std::ranges::copy_if(objects, std::back_inserter(opaque), IsOpaque);
+    context.layer = opaque;
+  }
   AddLayer(passes, context);
+  if (!passes.ambient.empty() || !passes.each_light.empty()) {
+    AddTransparentLayers(passes, use_stencil, context);
+  }
   for (const Pass& pass : passes.after) pass(context);
 }
 

@@ -2,6 +2,8 @@
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <string>
 
 #include "reference/frame/frame.h"
 #include "reference/render/pass.h"
@@ -17,6 +19,9 @@ namespace gnomon {
 // number leaves the range of floats.
 Frame RenderFrame(const Scene& scene);
 
+// Why a target with so many bits of stencil can have no shadows, or none if it can.
+std::optional<std::string> WhyShadowsAreOff(int stencil_bits);
+
 // Renders one frame after another, and keeps casters and lightmaps between them.
 class Renderer {
  public:
@@ -30,8 +35,12 @@ class Renderer {
   Frame Render(const Scene& scene);
   Frame Render(const Scene& scene, const PassLists& passes);
 
+  // For a target without a stencil buffer: a frame with no shadows, which never touches stencil.
+  Frame RenderUnshadowed(Scene scene);
+
  private:
-  void AddMoment(Scene scene, const PassLists& passes, Frame& frame);
+  Frame Render(const Scene& scene, const PassLists& passes, bool use_stencil);
+  void AddMoment(Scene scene, const PassLists& passes, bool use_stencil, Frame& frame);
 
   std::unique_ptr<SceneShadows> shadows_;
   std::unique_ptr<DynamicLights> lights_;

@@ -1,0 +1,156 @@
+// The lists of passes, transparent layers and selection.
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <string>
+
+#include "reference/base/input_error.h"
+#include "reference/frame/validate.h"
+#include "reference/mesh/shapes.h"
+#include "reference/raster/rasterizer.h"
+#include "reference/render/default_passes.h"
+#include "reference/render/render.h"
+#include "reference/render/selection.h"
+
+namespace gnomon {
+namespace {
+
+using ::testing::ElementsAre;
+using ::testing::HasSubstr;
+using ::testing::Optional;
+using ::testing::ThrowsMessage;
+
+SceneObject Pane(double size, const Vec3d& centre, const Vec3d& color, double opacity) {
+  return {.mesh = std::make_shared<const Mesh>(MakeShape(Shape::kSheet, 1)),
+          .scale = {size, 1, size},
+          .translate = centre,
+          .color = color,
+          .casts_shadow = false,
+          .opacity = opacity};
+}
+
+// A black floor from above, in ambient light alone.
+Scene Floor() {
+  return {.width = 16,
+          .height = 16,
+          .ambient = {1, 1, 1},
+          .camera = {.position = {0, 4, 0}, .up = {0, 0, -1}, .fov = 90},
+          .objects = {Pane(20, {}, {}, 1)}};
+}
+
+Image<Rgba8> LastImage(const Frame& frame) {
+  Validate(frame);
+  return Rasterize(frame, {.threads = 1}).back().color;
+}
+
+TEST(Passes, RunInTheOrderOfTheirListsForEachLayer) {
+  Scene scene = Floor();
+  scene.lights.resize(2, {.position = {0, 3, 0}});
+  scene.objects.push_back(Pane(2, {0, 1, 0}, {}, 0.5));
+  std::string log;
+  const auto named = [&](const char* name) {
+    return [&log, name](const PassContext& context, auto... light) {
+      log += (context.transparent ? " +" : " ") + (name + ... + std::to_string(light));
+    };
+  };
+  const auto whole = [&](const char* name) {
+    return [&log, name](const PassContext& context) {
+      log += std::string(context.transparent ? " +" : " ") + name;
+    };
+  };
+  Renderer().Render(scene, {{whole("ambient")}, {named("s"), named("l")}, {whole("after")}});
+  EXPECT_EQ(log, " ambient s0 l0 s1 l1 +ambient +s0 +l0 +s1 +l1 after");
+}
+
+TEST(Passes, OfAUserJoinTheDefaultOnes) {
+  const Scene scene = Floor();
+  PassLists passes = DefaultPasses(scene);
+  passes.after.insert(passes.after.begin(), [](const PassContext& context) {
+    context.frame.commands.emplace_back(
+        Clear{.color = Float4{0, 1, 0, 1}, .rect = Rect{0, 0, 1, 1}});
+  });
+  const Image<Rgba8> image = LastImage(Renderer().Render(scene, passes));
+  EXPECT_EQ(image.at(0, 0), (Rgba8{0, 255, 0, 255}));
+  EXPECT_EQ(image.at(1, 0), (Rgba8{0, 0, 0, 255}));
+}
+
+TEST(Passes, AddEachLightsAmbientTermInItsShadowToo) {
+  Scene scene = Floor();
+  scene.ambient = {0.2, 0, 0};
+  scene.objects = {Pane(20, {}, {1, 1, 1}, 1), Pane(90, {0, 5, 0}, {}, 1)};
+  scene.objects[1].casts_shadow = true;
+  scene.lights = {{.type = LightType::kDirectional, .ambient = {0.2, 0.2, 0}},
+                  {.type = LightType::kDirectional, .ambient = {0, 0, 0.8}}};
+  EXPECT_EQ(LastImage(RenderFrame(scene)).at(8, 8), (Rgba8{102, 51, 204, 255}));
+}
+
+TEST(Transparency, BlendsFromBackToFrontWhateverTheFilesOrder) {
+  Scene scene = Floor();
+  scene.objects.push_back(Pane(4, {0, 2, 0}, {1, 0, 0}, 0.8));
+  scene.objects.push_back(Pane(4, {0, 1, 0}, {0, 1, 0}, 0.8));
+  scene.objects.push_back(Pane(4, {0, -1, 0}, {0, 0, 1}, 0.8));
+  EXPECT_EQ(LastImage(RenderFrame(scene)).at(7, 9), (Rgba8{204, 41, 0, 255}));
+}
+
+TEST(Transparency, ChangesItsOrderWhereTwoPanesCross) {
+  Scene scene = Floor();
+  scene.objects.push_back(Pane(3, {0, 2, 0}, {1, 0, 0}, 0.8));
+  scene.objects.push_back(Pane(3, {0, 2, 0}, {0, 1, 0}, 0.8));
+  scene.objects[1].rotate = {0, 0, 20};
+  const Image<Rgba8> image = LastImage(RenderFrame(scene));
+  EXPECT_EQ(image.at(8, 6), (Rgba8{204, 41, 0, 255}));
+  EXPECT_EQ(image.at(7, 6), (Rgba8{41, 204, 0, 255}));
+}
+
+TEST(Transparency, IsRefusedPastItsLimits) {
+  Scene scene = Floor();
+  for (int i = 0; i < 257; ++i) scene.objects.push_back(Pane(2, {0, 1 + i / 256.0, 0}, {}, 0.1));
+  EXPECT_THAT([&] { RenderFrame(scene); }, ThrowsMessage<InputError>(HasSubstr("256 layers")));
+  scene.objects.resize(2);
+  scene.objects[1].mesh = std::make_shared<const Mesh>(MakeShape(Shape::kSheet, 182));
+  EXPECT_THAT([&] { RenderFrame(scene); }, ThrowsMessage<InputError>(HasSubstr("65536 triangles")));
+}
+
+TEST(Selection, NumbersTheNearestObjectAloneOrAfterTheColour) {
+  Scene scene = Floor();
+  scene.objects[0].scale = {6, 1, 6};
+  scene.objects.push_back({});
+  scene.objects[1].children.resize(299, Pane(1, {0, -1, 0}, {}, 1));
+  scene.objects[1].children.push_back(Pane(2, {0, 1, 0}, {}, 0.5));
+  scene.objects[1].children.back().name = "lid";
+  const Image<Rgba8> alone = LastImage(SelectionFrame(scene));
+  const auto at = [&](int x) { return DescribeObject(scene, ObjectNumberOf(alone.at(x, 8))); };
+  EXPECT_THAT((std::vector{at(0), at(3), at(8)}),
+              ElementsAre("background", "objects[0]", "objects[1].children[299] \"lid\""));
+  EXPECT_EQ(DescribeObject(scene, 302), "");
+  scene.selection = true;
+  EXPECT_EQ(LastImage(RenderFrame(scene)), alone);
+}
+
+TEST(WithoutStencil, ShadowsAreOffAndTheFrameIsLitEverywhere) {
+  EXPECT_THAT(WhyShadowsAreOff(0), Optional(HasSubstr("no stencil buffer")));
+  EXPECT_THAT(WhyShadowsAreOff(4), Optional(HasSubstr("there are 4")));
+  EXPECT_EQ(WhyShadowsAreOff(8), std::nullopt);
+
+  Scene scene = Floor();
+  scene.ambient = {};
+  scene.camera.far_distance = 50;
+  scene.lights = {{.type = LightType::kDirectional}};
+  scene.objects = {Pane(6, {}, {1, 1, 1}, 1), Pane(90, {0, 5, 0}, {}, 1),
+                   Pane(2, {0, 1, 0}, {1, 0, 0}, 0.5)};
+  const Image<Rgba8> without_caster = LastImage(RenderFrame(scene));
+  scene.objects[1].casts_shadow = true;
+  EXPECT_NE(LastImage(RenderFrame(scene)), without_caster);
+  const Frame frame = Renderer().RenderUnshadowed(scene);
+  EXPECT_EQ(LastImage(frame), without_caster);
+  for (const Command& command : frame.commands) {
+    const auto* set = std::get_if<SetState>(&command);
+    const auto* clear = std::get_if<Clear>(&command);
+    const auto* capture = std::get_if<Capture>(&command);
+    EXPECT_FALSE((set && set->state.stencil.test) || (clear && clear->stencil) ||
+                 (capture && capture->planes.stencil));
+  }
+}
+
+}  // namespace
+}  // namespace gnomon

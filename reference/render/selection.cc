@@ -1,0 +1,55 @@
+#include "reference/render/selection.h"
+
+#include <fmt/core.h>
+
+#include "reference/render/render.h"
+
+namespace gnomon {
+namespace {
+
+Float4 ColorOfNumber(std::uint32_t number) {
+  const auto channel = [&](int shift) { return static_cast<float>((number >> shift) & 255) / 255; };
+  return {channel(0), channel(8), channel(16), 1};
+}
+
+// Counts `number` down at each object that has a mesh.
+std::string Describe(const std::vector<SceneObject>& objects, const std::string& list,
+                     std::uint32_t& number) {
+  for (std::size_t i = 0; i < objects.size(); ++i) {
+    const SceneObject& object = objects[i];
+    std::string place = fmt::format("{}[{}]", list, i);
+    if (object.mesh && --number == 0) {
+      return object.name.empty() ? place : fmt::format("{} \"{}\"", place, object.name);
+    }
+    std::string child = Describe(object.children, place + ".children", number);
+    if (!child.empty()) return child;
+  }
+  return {};
+}
+
+}  // namespace
+
+void AddSelectionPass(const PassContext& context) {
+  Frame& frame = context.frame;
+  frame.commands.emplace_back(Marker{"selection"});
+  frame.commands.emplace_back(Clear{.color = ColorOfNumber(0),
+                                    .depth = static_cast<float>(FarDepth(context.scene.camera))});
+  std::uint32_t number = 0;
+  for (const Receiver& receiver : context.objects) {
+    const State state{.depth = {.test = true}, .color = ColorOfNumber(++number)};
+    if (receiver.object->opacity > 0) DrawReceiver(receiver, PositionsOf(receiver), state, frame);
+  }
+  frame.commands.emplace_back(Capture{"selection", {.color = true}});
+}
+
+Frame SelectionFrame(Scene scene) {
+  TurnOff(scene.shadow);
+  scene.earlier_times.clear();
+  return Renderer().Render(scene, {.after = {AddSelectionPass}});
+}
+
+std::string DescribeObject(const Scene& scene, std::uint32_t number) {
+  return number == 0 ? "background" : Describe(scene.objects, "objects", number);
+}
+
+}  // namespace gnomon
