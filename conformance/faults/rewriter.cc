@@ -64,7 +64,9 @@ std::vector<float> Rewriter::Vertices(const Draw& draw, std::size_t triangle) co
 
 void Rewriter::Add(State state, std::vector<float> vertices) {
   if (vertices.empty()) return;
-  const Draw draw{.count = static_cast<std::uint32_t>(vertices.size() / state.layout.stride)};
+  Draw draw{.count = static_cast<std::uint32_t>(vertices.size() / state.layout.stride)};
+  const ShaderCall* call = ShaderCallOf(frame().commands[next_ - 1]);
+  if (call != nullptr && state.layout == asked().layout) draw.shader = *call;
   state.vertex_buffer = AddBuffer({std::move(vertices)});
   state.index_buffer.reset();
   Add(state, draw);

@@ -1,10 +1,10 @@
 #pragma once
 
 #include <cstdint>
-#include <filesystem>
 #include <string>
 
 #include "reference/frame/image.h"
+#include "reference/png/read_png.h"
 
 namespace gnomon {
 
@@ -12,9 +12,5 @@ namespace gnomon {
 // that any reader gets the raw values.
 std::string EncodePng(const Image<Rgba8>& image);
 std::string EncodePng(const Image<std::uint8_t>& image);
-
-// Pixel is Rgba8 or std::uint8_t. Throws InputError with the path and the cause.
-template <class Pixel>
-Image<Pixel> ReadPng(const std::filesystem::path& path);
 
 }  // namespace gnomon

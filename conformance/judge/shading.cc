@@ -5,6 +5,9 @@
 #include <utility>
 #include <vector>
 
+#include "conformance/judge/phong_bounds.h"
+#include "reference/frame/phong.h"
+
 namespace gnomon {
 namespace {
 
@@ -111,20 +114,33 @@ ColorRange SampleHull(const Texture& texture, const Sampler& sampler, const Inte
 ShadingBounds::ShadingBounds(const Playback& playback, const VertexFetch& fetch, std::size_t index,
                              const Footprint& footprint, const Freedoms& freedoms)
     : playback_(&playback), footprint_(&footprint), texel_snap_(freedoms.texel_snap) {
-  const std::array corners{fetch.AttributesOf(fetch.VertexAt(3 * index)),
-                           fetch.AttributesOf(fetch.VertexAt(3 * index + 1)),
-                           fetch.AttributesOf(fetch.VertexAt(3 * index + 2))};
+  const std::array vertices{fetch.VertexAt(3 * index), fetch.VertexAt(3 * index + 1),
+                            fetch.VertexAt(3 * index + 2)};
+  const std::array corners{fetch.AttributesOf(vertices[0]), fetch.AttributesOf(vertices[1]),
+                           fetch.AttributesOf(vertices[2])};
   for (int i = 0; i < 4 + 2 * TextureCount(playback.state().shader); ++i) {
-    planes_[i] = footprint.PlaneOf({corners[0][i], corners[1][i], corners[2][i]});
-    errors_[i] =
-        footprint.PlaneError() *
-        std::max({std::abs(corners[0][i]), std::abs(corners[1][i]), std::abs(corners[2][i])});
+    attributes_[i] = InterpolantOf({corners[0][i], corners[1][i], corners[2][i]});
   }
+  // The other built-in shader changes nothing, and a frame that calls any more is unsupported.
+  const std::optional<ShaderCall>& call = fetch.call();
+  if (!call || call->name != kPhongShader) return;
+  phong_ = &*call;
+  for (int i = 0; i < kPhongVaryings; ++i) {
+    const auto at = [&](int corner) { return fetch.VaryingsOf(vertices[corner])[i]; };
+    varyings_.push_back(InterpolantOf({at(0), at(1), at(2)}));
+  }
+}
+
+ShadingBounds::Interpolant ShadingBounds::InterpolantOf(
+    const std::array<double, 3>& corners) const {
+  const double largest =
+      std::max({std::abs(corners[0]), std::abs(corners[1]), std::abs(corners[2])});
+  return {footprint_->PlaneOf(corners), footprint_->PlaneError() * largest};
 }
 
 ColorRange ShadingBounds::At(int x, int y) const {
   const State& state = playback_->state();
-  if (!UsesVertexColor(state.shader)) return ToLevels(state.color);
+  if (!UsesVertexColor(state.shader) && phong_ == nullptr) return ToLevels(state.color);
 
   const Linear& inverse_w = footprint_->InverseW();
   const double reach = footprint_->ShadingReach(x, y);
@@ -133,24 +149,27 @@ ColorRange ShadingBounds::At(int x, int y) const {
   const double w = 1 / here;
   const double leverage = reach / (here - reach * inverse_w.Slope());
   // For a = N / q, a(p + d) - a(p) is exactly (grad N - a(p) grad q) . d / q(p + d).
-  const auto attribute = [&](int i) {
-    const double value = planes_[i].At(x + 0.5, y + 0.5) * w;
+  const auto bound = [&](const Interpolant& each) {
+    const double value = each.plane.At(x + 0.5, y + 0.5) * w;
     const double doubt =
-        errors_[i] + leverage * (std::abs(planes_[i].per_x - value * inverse_w.per_x) +
-                                 std::abs(planes_[i].per_y - value * inverse_w.per_y));
+        each.error + leverage * (std::abs(each.plane.per_x - value * inverse_w.per_x) +
+                                 std::abs(each.plane.per_y - value * inverse_w.per_y));
     return Interval{value - doubt, value + doubt};
   };
 
   ColorRange color;
-  for (int c = 0; c < 4; ++c) color[c] = ToLevels(attribute(c));
+  for (int c = 0; c < 4; ++c) color[c] = ToLevels(bound(attributes_[c]));
   for (int unit = 0; unit < TextureCount(state.shader); ++unit) {
     const Sampler& sampler = state.samplers[unit];
     const ColorRange texel =
-        SampleHull(playback_->texture(sampler.texture), sampler, attribute(4 + 2 * unit),
-                   attribute(5 + 2 * unit), texel_snap_);
+        SampleHull(playback_->texture(sampler.texture), sampler, bound(attributes_[4 + 2 * unit]),
+                   bound(attributes_[5 + 2 * unit]), texel_snap_);
     for (int c = 0; c < 4; ++c) color[c] = Product(color[c], texel[c]);
   }
-  return color;
+  if (phong_ == nullptr) return color;
+  std::array<Interval, kPhongVaryings> varyings;
+  std::ranges::transform(varyings_, varyings.begin(), bound);
+  return PhongBounds(color, varyings, phong_->constants[0]);
 }
 
 ColorRange Blended(const State& state, const ColorRange& source, const ColorRange& target) {

@@ -4,6 +4,7 @@
 
 #include <array>
 #include <cstddef>
+#include <vector>
 
 #include "conformance/judge/footprint.h"
 #include "conformance/judge/ranges.h"
@@ -11,7 +12,8 @@
 
 namespace gnomon {
 
-// For triangle `index` of a draw. It is valid as long as the footprint and the playback are.
+// For triangle `index` of a draw. It is valid as long as the footprint, the fetch and the playback
+// are.
 class ShadingBounds {
  public:
   ShadingBounds(const Playback& playback, const VertexFetch& fetch, std::size_t index,
@@ -20,11 +22,20 @@ class ShadingBounds {
   ColorRange At(int x, int y) const;
 
  private:
+  // A value that is interpolated over the triangle.
+  struct Interpolant {
+    Linear plane{};
+    double error = 0;
+  };
+
+  Interpolant InterpolantOf(const std::array<double, 3>& corners) const;
+
   const Playback* playback_;
+  const ShaderCall* phong_ = nullptr;
   const Footprint* footprint_;
   double texel_snap_;
-  std::array<Linear, 8> planes_{};
-  std::array<double, 8> errors_{};
+  std::array<Interpolant, 8> attributes_{};
+  std::vector<Interpolant> varyings_;
 };
 
 // The target's colour after blending and the colour mask.

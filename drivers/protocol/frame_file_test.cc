@@ -230,6 +230,18 @@ TEST(FrameFile, EachMistakeIsNamedWithItsPlace) {
   }
 }
 
+TEST(FrameFile, AShaderCallSurvivesTheFileAndTheWire) {
+  Frame frame = StoredFrame();
+  std::get<Draw>(frame.commands[4]).shader = ShaderCall{"mine", 1, 2, {0.1F, 3}};
+  const std::string text = Edited(
+      R"("count": 3})",
+      R"("count": 3, "shader": {"constants": [0.1, 3], "first_varying": 1, "name": "mine", "varyings": 2}})");
+  EXPECT_EQ(FrameText(frame), text);
+  EXPECT_EQ(ParseFrameText(text), frame);
+  const std::string message = EncodeRequest(1, RunRequest{frame});
+  EXPECT_EQ(std::get<RunRequest>(DecodeRequest(message.substr(kHeaderBytes)).content).frame, frame);
+}
+
 TEST(FrameFile, DeepNestingIsRefused) {
   EXPECT_THAT([] { ParseFrameText(std::string(1 << 20, '[')); },
               ThrowsMessage<InputError>(HasSubstr("nested more than 16 deep")));

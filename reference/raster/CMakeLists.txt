@@ -3,5 +3,5 @@ gnomon_library(raster
           shade.cc tuned.cc wrapped_count.cc
   PUBLIC gnomon::frame
   PRIVATE hwy::hwy TBB::tbb)
-gnomon_test(raster SOURCES plain_test.cc tuned_test.cc wrapped_count_test.cc
+gnomon_test(raster SOURCES plain_test.cc shader_table_test.cc tuned_test.cc wrapped_count_test.cc
   LIBRARIES gnomon::raster gnomon::lattice hwy::hwy rapidcheck rapidcheck_gtest TBB::tbb)
