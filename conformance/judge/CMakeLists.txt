@@ -4,3 +4,5 @@ gnomon_library(judge
   PUBLIC gnomon::frame
   PRIVATE fmt::fmt TBB::tbb)
 gnomon_test(judge SOURCES judge_test.cc LIBRARIES gnomon::judge gnomon::lattice gnomon::raster)
+gnomon_test(material_verdicts LABEL system SOURCES material_verdicts_test.cc
+  LIBRARIES gnomon::judge gnomon::reference)

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <array>
 #include <cassert>
+#include <span>
 #include <utility>
 
 #include "reference/math/trigonometry.h"
@@ -67,7 +68,11 @@ void AddBlockFace(const Block& block, int axis, int side, int blocks, int cells,
     const auto along = [&](int i) { return Centred(block[i] * cells + steps[i], blocks * cells); };
     return SurfacePoint{{along(0), along(1), along(2)}, {normal[0], normal[1], normal[2]}};
   };
+  const std::size_t first = mesh.uvs.size();
   AddPatch(cells, cells, surface, mesh);
+  if (right != 1) return;
+  // The columns run along y, and an image should stand upright on a wall.
+  for (Vec2& uv : std::span(mesh.uvs).subspan(first)) uv = {1 - uv.y, uv.x};
 }
 
 // The outside of three bars that are one block thick and an odd number long. One block is a box.
@@ -99,6 +104,7 @@ Mesh Room(int detail) {
   Mesh mesh = Box(detail);
   for (Triangle& triangle : mesh.triangles) std::swap(triangle[1], triangle[2]);
   for (Vec3& normal : mesh.normals) normal = Narrow(-Widen(normal));
+  for (Vec2& uv : mesh.uvs) uv.x = 1 - uv.x;
   mesh.solid = false;
   return mesh;
 }

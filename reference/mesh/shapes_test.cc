@@ -84,5 +84,17 @@ TEST(Shapes, EvenTheCoarsestKnotsDoNotPassThroughThemselves) {
   }
 }
 
+TEST(Shapes, ShowAnImageUprightAndUnmirroredOnEveryWall) {
+  for (const Shape shape : {Shape::kBox, Shape::kRoom}) {
+    const Mesh mesh = MakeShape(shape, 2);
+    for (std::size_t i = 0; i < mesh.positions.size(); ++i) {
+      if (mesh.normals[i].y != 0) continue;
+      const Vec3d right = Cross({0, 1, 0}, Widen(mesh.normals[i]));
+      EXPECT_EQ(mesh.uvs[i].x, Dot(right, Widen(mesh.positions[i])) + 0.5);
+      EXPECT_EQ(mesh.uvs[i].y, mesh.positions[i].y + 0.5);
+    }
+  }
+}
+
 }  // namespace
 }  // namespace gnomon

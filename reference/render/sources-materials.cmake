@@ -1,1 +1,2 @@
-# target_sources(gnomon_render PRIVATE ...), target_link_libraries and gnomon_test
+target_sources(gnomon_render PRIVATE surface_painter.cc)
+gnomon_test(materials SOURCES materials_test.cc LIBRARIES gnomon::raster gnomon::render)

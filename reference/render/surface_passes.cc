@@ -1,8 +1,13 @@
 #include "reference/render/surface_passes.h"
 
+#include <algorithm>
+#include <functional>
+#include <string>
 #include <utility>
 #include <vector>
 
+#include "reference/frame/phong.h"
+#include "reference/render/surface_painter.h"
 #include "reference/shadow/frame_part.h"
 
 namespace gnomon {
@@ -17,9 +22,13 @@ constexpr State kOnceAtLaidDepth{
     .stencil = {.test = true,
                 .front = {.compare = Compare::kEqual, .on_pass = StencilOp::kIncrementWrap}}};
 
-void Push(const Float4& values, std::vector<float>& floats) {
-  floats.insert(floats.end(), values.begin(), values.end());
-}
+constexpr State kAddOnce = [] {
+  State state = kOnceAtLaidDepth;
+  state.blend = Blend::kAdd;
+  return state;
+}();
+
+constexpr Vec3d kWhite{1, 1, 1};
 
 // Where the stencil is 0 nothing was drawn, and the depth is still that of the far distance. The
 // volumes would be counted there as if a wall stood at it.
@@ -34,14 +43,123 @@ void PushBackgroundBehindVolumes(Frame& frame) {
           0, 3, frame.commands);
 }
 
-void DrawAmbient(const PassContext& context, State state) {
+void DrawAmbient(const PassContext& context, const State& shared) {
   const Vec3d ambient = TotalAmbient(context.scene);
+  SurfacePainter painter(context);
   for (const Receiver& receiver : context.layer) {
     const SceneObject& object = *receiver.object;
-    state.color =
-        WithAlpha(Min(Tint(ambient, object.color) + object.emissive, {1, 1, 1}), object.opacity);
-    DrawReceiver(receiver, PositionsOf(receiver), state, context.frame);
+    const auto lit = [&](const Vec3d& color) {
+      return WithAlpha(Min(Tint(ambient, color) + object.emissive, kWhite), object.opacity);
+    };
+    const Coat coat{.color = [&](const ShadedPoint& point) { return lit(point.color); },
+                    .textures = MultiplyingTextures(object.material)};
+    State state = shared;
+    if (coat.textures.empty() && object.mesh->colors.empty()) {
+      state.color = lit(object.color);
+      DrawReceiver(receiver, PositionsOf(receiver), state, context.frame);
+    } else {
+      state.color_mask = kAllButAlpha;
+      painter.Paint(receiver, coat, state);
+    }
   }
+}
+
+void AddGlows(const PassContext& context) {
+  SurfacePainter painter(context);
+  bool cleared = false;
+  for (const Receiver& receiver : context.layer) {
+    const TextureMap* glow = GlowOf(receiver.object->material);
+    if (glow == nullptr) continue;
+    if (!std::exchange(cleared, true)) context.frame.commands.emplace_back(Clear{.stencil = 0});
+    const Float4 color = WithAlpha(receiver.object->opacity * kWhite, 0);
+    painter.Paint(receiver, {[&](const ShadedPoint& /*point*/) { return color; }, {glow}},
+                  kAddOnce);
+  }
+}
+
+// What one light gives one object.
+class Illumination {
+ public:
+  Illumination(const SceneLight& light, const SceneObject& object, const Vec3d& eye)
+      : light_(light), object_(object), eye_(eye) {}
+
+  // The diffuse colour where the light shines squarely.
+  Vec3d Full(const ShadedPoint& point) const { return Arriving(point, point.color); }
+
+  Vec3d Diffuse(const ShadedPoint& point) const {
+    const Float4 color = DiffuseColor(point.at, HomogeneousPosition(light_), Full(point));
+    return {color[0], color[1], color[2]};
+  }
+
+  Vec3d Specular(const ShadedPoint& point) const {
+    if (!Shines()) return {};
+    return Highlight(point.at.normal, Normalize(ToLight(point)), Normalize(ToEye(point)),
+                     object_.material.shininess) *
+           Arriving(point, object_.material.specular);
+  }
+
+  bool Shines() const { return object_.material.specular != Vec3d{}; }
+
+  void AppendPhongVaryings(const ShadedPoint& point, std::vector<float>& floats) const {
+    for (const Vec3d& each : {point.at.normal, ToLight(point), ToEye(point),
+                              Arriving(point, object_.material.specular)}) {
+      const Vec3 rounded = Narrow(each);
+      floats.insert(floats.end(), {rounded.x, rounded.y, rounded.z});
+    }
+  }
+
+ private:
+  Vec3d Arriving(const ShadedPoint& point, const Vec3d& color) const {
+    const double reach = Attenuation(light_.reach, Length(light_.position - point.at.position));
+    return reach * (object_.opacity * Tint(light_.color, color));
+  }
+
+  Vec3d ToLight(const ShadedPoint& point) const {
+    const Vec4d position = HomogeneousPosition(light_);
+    return position.xyz() - position.w * point.at.position;
+  }
+
+  Vec3d ToEye(const ShadedPoint& point) const { return eye_ - point.at.position; }
+
+  const SceneLight& light_;
+  const SceneObject& object_;
+  Vec3d eye_;
+};
+
+Float4 Added(const Vec3d& color) { return WithAlpha(Min(color, kWhite), 0); }
+
+Coat PhongCoat(const Material& material, const Illumination& light) {
+  return {.color = [&](const ShadedPoint& point) { return Added(light.Full(point)); },
+          .textures = MultiplyingTextures(material),
+          .call = ShaderCall{.name = material.shader.value_or(std::string(kPhongShader)),
+                             .varyings = kPhongVaryings,
+                             .constants = {static_cast<float>(material.shininess)}},
+          .append_varyings = std::bind_front(&Illumination::AppendPhongVaryings, &light)};
+}
+
+// A texture would darken a highlight in the same draw. The first draw marks its pixels for the
+// second, so that each still comes once; a shadow's count that equals the mark is changed before.
+void PaintWithSeparateHighlight(const Receiver& receiver, const Illumination& light,
+                                SurfacePainter& painter, Frame& frame) {
+  constexpr std::uint32_t kMark = 255;
+  State state = kOnceAtLaidDepth;
+  state.color_mask = ColorMask::kNone;
+  state.stencil.front = {.compare = Compare::kNotEqual,
+                         .on_stencil_fail = StencilOp::kDecrementWrap,
+                         .reference = kMark};
+  DrawReceiver(receiver, PositionsOf(receiver), state, frame);
+
+  state = kAddOnce;
+  state.stencil.front.on_pass = StencilOp::kInvert;
+  painter.Paint(receiver,
+                {[&](const ShadedPoint& point) { return Added(light.Diffuse(point)); },
+                 MultiplyingTextures(receiver.object->material)},
+                state);
+
+  state.stencil.front = {
+      .compare = Compare::kEqual, .on_pass = StencilOp::kDecrementWrap, .reference = kMark};
+  painter.Paint(receiver, {[&](const ShadedPoint& point) { return Added(light.Specular(point)); }},
+                state);
 }
 
 }  // namespace
@@ -55,6 +173,7 @@ void AddAmbientPass(const PassContext& context) {
     state.blend = Blend::kAlpha;
     state.color_mask = kAllButAlpha;
     DrawAmbient(context, state);
+    AddGlows(context);
     return;
   }
   frame.commands.emplace_back(Clear{.color = WithAlpha(scene.background, 1),
@@ -67,25 +186,26 @@ void AddAmbientPass(const PassContext& context) {
   }
   DrawAmbient(context, state);
   if (volumes_pass_far) PushBackgroundBehindVolumes(frame);
+  AddGlows(context);
 }
 
-void AddLightPass(const PassContext& context, std::size_t index) {
-  const SceneLight& light = context.scene.lights[index];
-  State state = kOnceAtLaidDepth;
-  state.blend = Blend::kAdd;
-  state.layout = {.stride = 8, .color = 4};
-  state.shader = Shader::kGouraud;
-  const Vec4d position = HomogeneousPosition(light);
+void AddLightPass(const PassContext& context, std::size_t light) {
+  SurfacePainter painter(context);
   for (const Receiver& receiver : context.layer) {
-    const Vec3d full = receiver.object->opacity * Tint(light.color, receiver.object->color);
-    std::vector<float> vertices;
-    vertices.reserve(8 * receiver.surface.vertices.size());
-    for (const SurfaceVertex& vertex : receiver.surface.vertices) {
-      const double reach = Attenuation(light.reach, Length(light.position - vertex.position));
-      Push(PositionOf(vertex, receiver), vertices);
-      Push(DiffuseColor(vertex, position, reach * full), vertices);
+    const Material& material = receiver.object->material;
+    const Illumination lit(context.scene.lights[light], *receiver.object,
+                           context.scene.camera.position);
+    const auto both = [&](const ShadedPoint& point) {
+      return Added(lit.Diffuse(point) + lit.Specular(point));
+    };
+    const Coat coat{both, MultiplyingTextures(material)};
+    if (material.shading == Shading::kPhong) {
+      painter.Paint(receiver, PhongCoat(material, lit), kAddOnce);
+    } else if (lit.Shines() && !coat.textures.empty()) {
+      PaintWithSeparateHighlight(receiver, lit, painter, context.frame);
+    } else {
+      painter.Paint(receiver, coat, kAddOnce);
     }
-    DrawReceiver(receiver, std::move(vertices), state, context.frame);
   }
 }
 

@@ -5,7 +5,7 @@
 
 namespace gnomon {
 
-// Draws ambient and emissive colour. For the opaque layer it first clears the target, and writes
+// Draws ambient and emissive colour, and glows. For the opaque layer it first clears the target, and writes
 // depth. A transparent layer is blended, once at each pixel where its depth stands.
 void AddAmbientPass(const PassContext& context);
 

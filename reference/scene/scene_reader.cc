@@ -15,6 +15,7 @@
 #include "reference/frame/frame.h"
 #include "reference/mesh/model_reader.h"
 #include "reference/mesh/shapes.h"
+#include "reference/scene/batch_reader.h"
 #include "reference/scene/camera_reader.h"
 #include "reference/scene/json_field.h"
 #include "reference/scene/lighting_reader.h"

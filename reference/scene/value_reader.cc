@@ -16,7 +16,6 @@ Vec3d ReadTriple(const JsonField& field, double min, double max) {
   return {items[0].Number(min, max), items[1].Number(min, max), items[2].Number(min, max)};
 }
 
-Vec3d ReadColor(const JsonField& field) { return ReadTriple(field, 0, 1); }
 double ReadFraction(const JsonField& field) { return field.Number(0, 1); }
 
 double ReadFactor(const JsonField& field) {
@@ -75,6 +74,8 @@ void ReadAnimated(const JsonField& owner, std::string_view key, Value& value, Tr
 }  // namespace
 
 Vec3d ReadVector(const JsonField& field) { return ReadTriple(field, -kMaxNumber, kMaxNumber); }
+
+Vec3d ReadColor(const JsonField& field) { return ReadTriple(field, 0, 1); }
 
 Vec3d ReadDirection(const JsonField& field) {
   const Vec3d direction = ReadVector(field);

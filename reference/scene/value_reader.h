@@ -15,6 +15,7 @@ inline constexpr double kMaxNumber = 1e9;
 inline constexpr double kMinLength = 1e-9;
 
 Vec3d ReadVector(const JsonField& field);
+Vec3d ReadColor(const JsonField& field);
 Vec3d ReadDirection(const JsonField& field);
 
 // Refuses a known key where it would do nothing.
