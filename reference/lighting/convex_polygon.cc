@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <limits>
 #include <utility>
 
 namespace gnomon {
@@ -66,6 +67,19 @@ PlaneAxes AxesOf(const ConvexPolygon& polygon) {
 }
 
 double AreaOf(const ConvexPolygon& polygon) { return Length(TwiceAreaNormal(polygon)) / 2; }
+
+std::pair<Vec3d, Vec3d> ExtentOf(std::span<const ConvexPolygon> polygons, const PlaneAxes& plane) {
+  constexpr double kHuge = std::numeric_limits<double>::max();
+  Vec3d low{kHuge, kHuge, kHuge};
+  Vec3d high = -low;
+  for (const ConvexPolygon& polygon : polygons) {
+    for (const Vec3d& corner : polygon) {
+      low = Min(low, plane.Local(corner));
+      high = Max(high, plane.Local(corner));
+    }
+  }
+  return {low, high};
+}
 
 bool LiesIn(const ConvexPolygon& polygon, const PlaneAxes& plane) {
   double height = 0;

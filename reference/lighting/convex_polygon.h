@@ -1,5 +1,7 @@
 #pragma once
 
+#include <span>
+#include <utility>
 #include <vector>
 
 #include "reference/math/matrix.h"
@@ -33,6 +35,9 @@ struct PlaneAxes {
 PlaneAxes AxesOf(const ConvexPolygon& polygon);
 
 double AreaOf(const ConvexPolygon& polygon);
+
+// The least and the greatest of the corners' local coordinates.
+std::pair<Vec3d, Vec3d> ExtentOf(std::span<const ConvexPolygon> polygons, const PlaneAxes& plane);
 
 // Whether the polygon lies in the plane, to within the rounding of a mesh's floats.
 bool LiesIn(const ConvexPolygon& polygon, const PlaneAxes& plane);

@@ -1,6 +1,7 @@
 #include "reference/lighting/facets.h"
 
 #include <algorithm>
+#include <array>
 #include <map>
 #include <utility>
 
@@ -13,6 +14,19 @@ using WeldedEdge = std::pair<std::uint32_t, std::uint32_t>;
 
 WeldedEdge EdgeAt(const Triangle& corners, int side) {
   return std::minmax(corners[side], corners[(side + 1) % 3]);
+}
+
+// Along the triangle's edge that gives the smallest rectangle, and so the smallest lightmap.
+PlaneAxes TightestAxes(ConvexPolygon triangle, std::span<const ConvexPolygon> parts) {
+  std::array<PlaneAxes, 3> choices;
+  for (PlaneAxes& axes : choices) {
+    axes = AxesOf(triangle);
+    std::ranges::rotate(triangle, triangle.begin() + 1);
+  }
+  return std::ranges::min(choices, {}, [&](const PlaneAxes& axes) {
+    const auto [low, high] = ExtentOf(parts, axes);
+    return (high.x - low.x) * (high.y - low.y);
+  });
 }
 
 }  // namespace
@@ -49,6 +63,7 @@ std::vector<Facet> FacetsOf(const Mesh& mesh, const Matrix& object_to_world) {
       }
     }
     facet.parts = FusePolygons(std::move(facet.parts), facet.plane);
+    facet.plane = TightestAxes(placed[seed], facet.parts);
     facets.push_back(std::move(facet));
   }
   return facets;

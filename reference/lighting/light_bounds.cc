@@ -31,13 +31,13 @@ bool ReachesBox(const SphereLight& light, const Vec3d& a, const Vec3d& b, const 
 LightBounds::LightBounds(SphereLight light, int width, int height)
     : light_(std::move(light)), width_(width), height_(height) {}
 
-void LightBounds::Include(const Mesh& mesh, const Matrix& object_to_world,
+void LightBounds::Include(const Mesh& mesh, const VisibleSurface& surface,
                           const Float4x4& object_to_clip) {
   const Matrix to_clip = Widened(object_to_clip);
-  for (const Triangle& triangle : mesh.triangles) {
-    const auto corner = [&](int i) { return Widen(mesh.positions[triangle[i]]); };
-    const auto placed = [&](int i) { return TransformPoint(object_to_world, corner(i)); };
-    if (!ReachesBox(light_, placed(0), placed(1), placed(2))) continue;
+  for (std::size_t first = 0; first < surface.corners.size(); first += 3) {
+    const auto vertex = [&](int i) { return surface.vertices[surface.corners[first + i]]; };
+    if (!ReachesBox(light_, vertex(0).position, vertex(1).position, vertex(2).position)) continue;
+    const auto corner = [&](int i) { return Widen(mesh.positions[vertex(i).source]); };
     const ConvexPolygon whole{corner(0), corner(1), corner(2)};
     const ConvexPolygon seen = ClipToView(whole, to_clip);
     if (seen.empty()) continue;

@@ -5,7 +5,7 @@
 
 #include "reference/frame/state.h"
 #include "reference/lighting/sphere_light.h"
-#include "reference/math/matrix.h"
+#include "reference/lighting/vertex_lighting.h"
 #include "reference/mesh/mesh.h"
 
 namespace gnomon {
@@ -16,8 +16,8 @@ class LightBounds {
  public:
   LightBounds(SphereLight light, int width, int height);
 
-  // `object_to_clip` is the perspective matrix with which the mesh is drawn.
-  void Include(const Mesh& mesh, const Matrix& object_to_world, const Float4x4& object_to_clip);
+  // `surface` is of the mesh, and is drawn with the perspective matrix `object_to_clip`.
+  void Include(const Mesh& mesh, const VisibleSurface& surface, const Float4x4& object_to_clip);
 
   // Empty if the light reaches nothing in view.
   Rect Scissor() const;

@@ -32,6 +32,13 @@ TEST(Facets, AFinelyDividedBoxHasSixSquaresHoweverItIsTurned) {
   }
 }
 
+TEST(Facets, AxesFollowAWallsSidesAndNotItsDiagonal) {
+  for (const Facet& facet : FacetsOf(MakeShape(Shape::kRoom, 2), {})) {
+    const auto [low, high] = ExtentOf(facet.parts, facet.plane);
+    EXPECT_EQ(high - low, (Vec3d{1, 1, 0}));
+  }
+}
+
 TEST(Facets, AConcaveFacetKeepsItsTrianglesAndALineIsLeftOut) {
   const Mesh dart{.positions = {{0, 0, 0}, {2, 1, 0}, {0, 2, 0}, {1, 1, 0}},
                   .triangles = {{0, 1, 3}, {3, 1, 2}, {0, 0, 1}}};

@@ -2,7 +2,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <utility>
 
 #include "reference/base/input_error.h"
@@ -21,15 +20,7 @@ std::pair<int, int> TexelsWithin(double center, double reach, int size) {
 
 LightmapGrid GridAround(std::span<const ConvexPolygon> parts, const PlaneAxes& plane,
                         double texel_size) {
-  constexpr double kHuge = std::numeric_limits<double>::max();
-  Vec3d low{kHuge, kHuge, kHuge};
-  Vec3d high = -low;
-  for (const ConvexPolygon& part : parts) {
-    for (const Vec3d& corner : part) {
-      low = Min(low, plane.Local(corner));
-      high = Max(high, plane.Local(corner));
-    }
-  }
+  const auto [low, high] = ExtentOf(parts, plane);
   const Vec3d steps = (high - low) / texel_size;
   if (std::max(steps.x, steps.y) > kMaxLightmapSize - 1) {
     throw InputError("a polygon's lightmap would be more than " + std::to_string(kMaxLightmapSize) +

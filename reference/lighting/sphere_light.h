@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <string>
 
+#include "reference/math/falloff.h"
 #include "reference/math/vector.h"
 
 namespace gnomon {
@@ -16,13 +17,6 @@ struct SphereLight {
   std::string sector{};  // It lights only the polygons of this sector.
   friend bool operator==(const SphereLight&, const SphereLight&) = default;
 };
-
-// The share of a light that is left at a distance: exactly 0 from the radius on.
-constexpr double Attenuation(double distance, double radius, double falloff) {
-  if (distance >= radius) return 0;
-  const double to_go = radius - distance;
-  return to_go >= falloff * radius ? 1 : to_go / (falloff * radius);
-}
 
 // Of the circle in which a sphere cuts a plane at `height` from its centre; 0 if it does not.
 inline double CutRadius(double radius, double height) {

@@ -1,7 +1,10 @@
 // The passes of docs/lights.md.
 #pragma once
 
+#include "reference/render/lightmap_pass.h"
+#include "reference/render/overlay_passes.h"
 #include "reference/render/pass.h"
+#include "reference/render/scene_facets.h"
 
 namespace gnomon {
 
@@ -11,8 +14,20 @@ class DynamicLights {
   // A new Frame begins, which holds none of the earlier textures.
   void BeginFrame();
 
-  // Called with the result of SceneAt, before its objects are placed. It may rewrite the scene.
-  void BeginMoment(Scene& scene);
+  // Called with the result of SceneAt. Throws InputError if the lighting mode cannot draw it.
+  static void BeginMoment(const Scene& scene);
+
+  // Each lights the opaque layer, whose ambient pass is drawn.
+  void AddLightmaps(const PassContext& context);
+  void AddLightPolygons(const PassContext& context);
+
+  const LightmapCache& lightmaps() const { return lightmaps_.cache(); }
+  const LightPolygonCache& light_polygons() const { return light_polygons_.cache(); }
+
+ private:
+  SceneFacets facets_;
+  LightmapPass lightmaps_;
+  LightPolygonPass light_polygons_;
 };
 
 // Turns the lists of the stencil renderer into those that the scene's "lighting" asks for. The

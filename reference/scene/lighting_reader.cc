@@ -1,9 +1,168 @@
 #include "reference/scene/lighting_reader.h"
 
-namespace gnomon {
+#include <fmt/core.h>
 
-void ReadSceneLighting(const JsonField&, Scene&) {}
-LightReach ReadLightReach(const JsonField&, LightType, const Scene&) { return {}; }
-void ReadObjectLighting(const JsonField&, const Scene&, SceneObject&) {}
+#include <algorithm>
+#include <array>
+#include <initializer_list>
+#include <limits>
+#include <string_view>
+#include <vector>
+
+#include "reference/scene/value_reader.h"
+
+namespace gnomon {
+namespace {
+
+constexpr double kMaxIntensity = 1000;
+
+void ForbidAll(const JsonField& field, std::initializer_list<std::string_view> keys,
+               std::string_view cause) {
+  for (const std::string_view key : keys) Forbid(field, key, cause);
+}
+
+void ReadAnimatedNumber(const JsonField& owner, std::string_view key, double min, double max,
+                        double& value, Track<double>& track) {
+  const std::optional<JsonField> field = owner.Find(key);
+  if (!field) return;
+  if (!field->IsObject()) {
+    value = field->Number(min, max);
+    return;
+  }
+  field->AllowKeys({"keyframes", "loop"});
+  if (const auto loop = field->Find("loop")) track.loop = loop->Boolean();
+  for (const JsonField& item : field->Get("keyframes").List(1, 65'536)) {
+    const std::vector<JsonField> pair = item.List(2, 2);
+    const double time = pair[0].Number(-kMaxSeconds, kMaxSeconds);
+    if (!track.keyframes.empty() && time <= track.keyframes.back().time) {
+      pair[0].Fail(fmt::format("must be later than the keyframe before, at {}",
+                               track.keyframes.back().time));
+    }
+    track.keyframes.push_back({time, pair[1].Number(min, max)});
+  }
+  value = track.keyframes.front().value;
+}
+
+std::string ReadSector(const JsonField& owner, const Scene& scene) {
+  const auto value = owner.Find("sector");
+  if (!value) return {};
+  if (scene.lighting.mode == LightingMode::kVertex) {
+    value->Fail(
+        R"(sectors need "mode": "lightmaps" or "light-polygons" in the scene's "lighting")");
+  }
+  return value->Line();
+}
+
+bool IsDefault(const SceneShadow& shadow) {
+  return UsesVolumes(shadow) && shadow.method == SceneShadowMethod::kAuto && shadow.two_sided &&
+         shadow.look == ShadowLook::kAdditive && shadow.extrusion == Extrusion::kCpu &&
+         !shadow.distance;
+}
+
+bool IsTrue(const JsonField& owner, std::string_view key) {
+  const auto value = owner.Find(key);
+  return value && value->Boolean();
+}
+
+// `field` is the object's "lighting".
+ObjectLighting ReadKind(const JsonField& field, const Scene& scene) {
+  field.AllowKeys({"sprite", "level", "invisible", "paint", "sector"});
+  ObjectLighting lighting{.sprite = IsTrue(field, "sprite"), .sector = ReadSector(field, scene)};
+  const bool invisible = IsTrue(field, "invisible");
+  const bool paints = field.Find("paint").has_value();
+  const bool constant = field.Find("level").has_value();
+  if (std::ranges::count(std::array{lighting.sprite, constant, invisible, paints}, true) > 1) {
+    field.Fail(R"(an object takes only one of "sprite", "level", "invisible" and "paint")");
+  }
+  if (constant)
+    ReadAnimatedFraction(field, "level", lighting.level.emplace(), lighting.level_track);
+  ReadAnimatedFraction(field, "paint", lighting.paint, lighting.paint_track);
+  lighting.drawn = !invisible && !paints;
+  if (constant || !lighting.drawn) Forbid(field, "sector", "no light changes this object");
+  if (invisible && !CastsShadows(scene.shadow)) {
+    field.Get("invisible")
+        .Fail(R"(it could only cast a shadow, and this scene has none; use "paint")");
+  }
+  return lighting;
+}
+
+}  // namespace
+
+void ReadSceneLighting(const JsonField& field, Scene& scene) {
+  field.AllowKeys({"mode", "scissor", "depth_bounds", "texel_size", "cache_bytes"});
+  SceneLighting& lighting = scene.lighting;
+  if (const auto value = field.Find("mode")) lighting.mode = value->Named<LightingMode>();
+  if (lighting.mode != LightingMode::kVertex) {
+    ForbidAll(field, {"scissor", "depth_bounds"}, R"(this needs "mode": "vertex")");
+    if (CastsShadows(scene.shadow) && !IsDefault(scene.shadow)) {
+      field.Get("mode").Fail(R"(it casts no shadows, so the scene's "shadow" would do nothing)");
+    }
+    TurnOff(scene.shadow);
+  }
+  if (lighting.mode != LightingMode::kLightmaps) {
+    ForbidAll(field, {"texel_size", "cache_bytes"}, R"(this needs "mode": "lightmaps")");
+  }
+  lighting.scissor = IsTrue(field, "scissor");
+  lighting.depth_bounds = IsTrue(field, "depth_bounds");
+  if ((lighting.scissor || lighting.depth_bounds) && scene.shadow.look == ShadowLook::kModulated) {
+    field.Fail("a modulated shadow reaches beyond its light, so it has no bounds");
+  }
+  if (const auto value = field.Find("texel_size")) {
+    lighting.texel_size = value->Number(kMinLength, kMaxNumber);
+  }
+  if (const auto value = field.Find("cache_bytes")) {
+    lighting.cache_bytes = value->Integer(1, std::numeric_limits<int>::max());
+  }
+}
+
+LightReach ReadLightReach(const JsonField& field, LightType type, const Scene& scene) {
+  const LightingMode mode = scene.lighting.mode;
+  if (type == LightType::kDirectional) {
+    if (mode == LightingMode::kLightPolygons) {
+      field.Get("type").Fail("light polygons are cut from spheres, so this must be \"point\"");
+    }
+    ForbidAll(field, {"radius", "falloff", "sector"}, "a directional light reaches everywhere");
+  }
+  LightReach reach{.sector = ReadSector(field, scene)};
+  if (field.Find("radius")) {
+    ReadAnimatedNumber(field, "radius", 0, kMaxNumber, reach.radius.emplace(), reach.radius_track);
+  } else {
+    Forbid(field, "falloff", R"(this needs "radius" beside it)");
+    if (type == LightType::kPoint && mode != LightingMode::kVertex) {
+      field.Fail(fmt::format(R"(with "mode": "{}" a point light needs a "radius")", NameOf(mode)));
+    }
+  }
+  ReadAnimatedNumber(field, "intensity", 0, kMaxIntensity, reach.intensity, reach.intensity_track);
+  ReadAnimatedFraction(field, "falloff", reach.falloff, reach.falloff_track);
+  return reach;
+}
+
+void ReadObjectLighting(const JsonField& field, const Scene& scene, SceneObject& object) {
+  const LightingMode mode = scene.lighting.mode;
+  if (mode != LightingMode::kVertex) {
+    Forbid(field, "casts_shadow", fmt::format(R"("mode": "{}" casts no shadows)", NameOf(mode)));
+  }
+  if (const auto value = field.Find("lighting")) {
+    object.lighting = ReadKind(*value, scene);
+    if (value->Find("paint")) {
+      Forbid(field, "casts_shadow", "an object that paints a shadow casts none");
+      object.casts_shadow = false;
+    } else if (!IsDrawn(object) && !object.casts_shadow) {
+      field.Get("casts_shadow").Fail("an invisible object that casts no shadow does nothing");
+    }
+  }
+  if (!IsDrawn(object)) {
+    ForbidAll(field, {"color", "emissive", "opacity", "material"}, "this object is not drawn");
+  } else if (mode != LightingMode::kVertex && !HasOneLevel(object.lighting)) {
+    const std::string cause = fmt::format(
+        R"(with "mode": "{}" this needs "sprite" or "level" in the object's "lighting")",
+        NameOf(mode));
+    ForbidAll(field, {"opacity", mode == LightingMode::kLightmaps ? "emissive" : "material"},
+              cause);
+    if (const auto material = field.Find("material")) {
+      ForbidAll(*material, {"shading", "specular", "second_texture"}, cause);
+    }
+  }
+}
 
 }  // namespace gnomon

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <map>
+
+#include "reference/lighting/lightmap_cache.h"
+#include "reference/render/pass.h"
+#include "reference/render/scene_facets.h"
+
+namespace gnomon {
+
+// Draws each facet in view again, as its colour times its lightmap.
+class LightmapPass {
+ public:
+  // A new Frame begins, which holds none of the earlier textures.
+  void BeginFrame() { textures_.clear(); }
+
+  // The depth buffer already holds the objects. Throws InputError if a lightmap is too large.
+  void Add(const PassContext& context, const SceneFacets& facets);
+
+  const LightmapCache& cache() const { return cache_; }
+
+ private:
+  void UpdateLights(const Scene& scene);
+  void DrawFacet(const PassContext& context, const Receiver& receiver, const Facet& facet,
+                 int polygon, const LightmapGrid& grid);
+  int Upload(int polygon, Frame& frame);
+
+  LightmapCache cache_{0};
+  int lights_ = 0;  // Above every number that the cache has been given.
+  int polygons_ = 0;
+  std::map<int, int> textures_;  // In the frame, by polygon.
+};
+
+}  // namespace gnomon

@@ -1,0 +1,56 @@
+#include "reference/render/scene_facets.h"
+
+#include <fmt/core.h>
+
+#include <string_view>
+
+#include "reference/base/input_error.h"
+
+namespace gnomon {
+namespace {
+
+constexpr std::size_t kMaxLitTriangles = 1 << 20;
+constexpr std::size_t kMaxFacets = 8192;
+
+void CheckCount(std::size_t count, std::size_t most, std::string_view what) {
+  if (count <= most) return;
+  throw InputError(fmt::format(
+      R"(objects: this lighting mode takes at most {} {}; make fine meshes sprites)", most, what));
+}
+
+}  // namespace
+
+SphereLight SphereOf(const SceneLight& light) {
+  const LightReach& reach = light.reach;
+  return {light.position, *reach.radius, reach.falloff, reach.intensity * light.color,
+          reach.sector};
+}
+
+bool IsInView(const ConvexPolygon& polygon, const Scene& scene) {
+  const double aspect = static_cast<double>(scene.width) / scene.height;
+  const Matrix to_clip = ProjectionMatrix(scene.camera, aspect) * ViewMatrix(scene.camera);
+  return !ClipToView(polygon, to_clip).empty();
+}
+
+void SceneFacets::Update(std::span<const Receiver> objects) {
+  objects_.resize(objects.size());
+  std::size_t triangles = 0;
+  std::size_t facets = 0;
+  for (std::size_t i = 0; i < objects.size(); ++i) {
+    const SceneObject& object = *objects[i].object;
+    Placed& kept = objects_[i];
+    if (!IsLitByPolygon(object)) {
+      kept = {};
+      continue;
+    }
+    triangles += object.mesh->triangles.size();
+    CheckCount(triangles, kMaxLitTriangles, "triangles");
+    if (kept.mesh != object.mesh || kept.world != objects[i].world) {
+      kept = {object.mesh, objects[i].world, FacetsOf(*object.mesh, objects[i].world)};
+    }
+    facets += kept.facets.size();
+    CheckCount(facets, kMaxFacets, "flat polygons");
+  }
+}
+
+}  // namespace gnomon

@@ -1,0 +1,44 @@
+// What the passes that light whole polygons take from a scene.
+#pragma once
+
+#include <memory>
+#include <span>
+#include <vector>
+
+#include "reference/lighting/facets.h"
+#include "reference/lighting/sphere_light.h"
+#include "reference/render/receiver.h"
+
+namespace gnomon {
+
+// The light must have a radius.
+SphereLight SphereOf(const SceneLight& light);
+
+// Whether lightmaps and light polygons light it.
+inline bool IsLitByPolygon(const SceneObject& object) {
+  return IsDrawn(object) && !HasOneLevel(object.lighting);
+}
+
+// Whether some of the polygon is in the camera's view, hidden or not.
+bool IsInView(const ConvexPolygon& polygon, const Scene& scene);
+
+// Keeps an object's facets for as long as it does not move.
+class SceneFacets {
+ public:
+  // Throws InputError if the objects have too many triangles or facets.
+  void Update(std::span<const Receiver> objects);
+
+  // None unless the object IsLitByPolygon.
+  const std::vector<Facet>& Of(std::size_t object) const { return objects_.at(object).facets; }
+
+ private:
+  struct Placed {
+    std::shared_ptr<const Mesh> mesh{};
+    Matrix world{};
+    std::vector<Facet> facets{};
+  };
+
+  std::vector<Placed> objects_;
+};
+
+}  // namespace gnomon
