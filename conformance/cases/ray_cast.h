@@ -4,14 +4,25 @@
 #include <cstdint>
 #include <vector>
 
+#include "reference/frame/captures.h"
 #include "reference/frame/image.h"
 #include "reference/scene/scene.h"
 
 namespace gnomon {
 
-enum class Sight : std::uint8_t { kBackground, kLit, kShadowed };
+enum class Sight : std::uint8_t {
+  kBackground,
+  kLit,
+  kShadowed,
+  kUndefined,  // The stencil may hold anything.
+};
 
-// For each light, what the ray through each pixel's centre sees. The scene is one from SceneAt.
+// For each light, what the ray through each pixel's centre sees of the opaque objects, by the
+// scene's technique. The scene is one from SceneAt.
 std::vector<Image<Sight>> CastRays(const Scene& scene);
+
+// The same for the transparent surface at each pixel's 24-bit depth. It is kBackground where that
+// depth has no such surface, or several.
+std::vector<Image<Sight>> CastRaysAtLayer(const Scene& scene, const Image<StoredDepth>& depths);
 
 }  // namespace gnomon

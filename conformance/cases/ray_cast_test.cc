@@ -7,7 +7,9 @@
 #include <filesystem>
 #include <string>
 
+#include "conformance/judge/judge.h"
 #include "conformance/judge/permitted.h"
+#include "conformance/judge/test_support.h"
 #include "reference/mesh/model_reader.h"
 #include "reference/mesh/shapes.h"
 #include "reference/mesh/statistics.h"
@@ -33,6 +35,15 @@ Mesh Load(const char* model) {
   return Flatten(ReadModel(std::filesystem::path("/usr/share/assimp/models") / model));
 }
 
+Scene StoredScene(const char* name) {
+  return ReadScene(std::filesystem::path(GNOMON_SOURCE_DIR "/conformance/scenes") / name);
+}
+
+// The number of captures if none has the name.
+std::size_t IndexOf(const std::string& name, const Captures& captures) {
+  return std::ranges::find(captures, name, &CapturedPlanes::name) - captures.begin();
+}
+
 struct Tally {
   int pixels = 0;
   int free = 0;
@@ -45,6 +56,7 @@ struct Tally {
            const PermittedPlanes& permitted) {
     for (int y = 0; y < truth.height; ++y) {
       for (int x = 0; x < truth.width; ++x) {
+        if (truth.at(x, y) == Sight::kUndefined) continue;
         ++pixels;
         if (permitted.IsFree(x, y)) {
           ++free;
@@ -70,13 +82,50 @@ void ExpectSameShadowsAsRays(Scene scene) {
     const Captures drawn = Rasterize(RenderFrame(scene));
     Tally tally;
     for (std::size_t light = 0; light < truth.size(); ++light) {
-      tally.Add(truth[light], drawn[light + 1], permitted[light + 1]);
+      const std::size_t at = IndexOf("stencil-" + std::to_string(light), drawn);
+      tally.Add(truth[light], drawn.at(at), permitted.at(at));
     }
     EXPECT_EQ(tally.wrong, 0) << "first in " << tally.first_wrong;
     EXPECT_GT(tally.lit, tally.pixels / 200);
     EXPECT_GT(tally.shadowed, tally.pixels / 200);
     EXPECT_LT(tally.free, tally.pixels * 3 / 100);
+    if (!UsesVolumes(scene.shadow)) break;
   }
+}
+
+bool HasTransparentObject(const Scene& scene) {
+  return std::ranges::any_of(PlaceObjects(scene),
+                             [](const PlacedObject& each) { return each.object->opacity < 1; });
+}
+
+// The depths say which surface a layer holds at each pixel, and Embree whether that is shadowed.
+void ExpectSameShadowsOnTransparentLayers(const Scene& scene) {
+  const Frame frame = RenderFrame(scene);
+  const Captures drawn = Rasterize(frame);
+  const std::vector<PermittedPlanes> permitted = Permit(frame, OracleProfile());
+  const Image<StoredDepth>& opaque = drawn.at(IndexOf("depth", drawn)).depth;
+  Tally tally;
+  int unmatched = 0;
+  for (int layer = 1;; ++layer) {
+    const std::string suffix = "-layer-" + std::to_string(layer);
+    if (IndexOf("depth" + suffix, drawn) == drawn.size()) break;
+    const Image<StoredDepth>& depths = drawn[IndexOf("depth" + suffix, drawn)].depth;
+    std::vector<Image<Sight>> truth = CastRaysAtLayer(SceneAt(scene, scene.time), depths);
+    for (std::size_t light = 0; light < truth.size(); ++light) {
+      for (std::size_t i = 0; i < depths.pixels.size(); ++i) {
+        Sight& sight = truth[light].pixels[i];
+        const bool in_layer = depths.pixels[i] < opaque.pixels[i];
+        unmatched += static_cast<int>(in_layer && sight == Sight::kBackground);
+        if (!in_layer || sight == Sight::kBackground) sight = Sight::kUndefined;
+      }
+      const std::size_t at = IndexOf("stencil-" + std::to_string(light) + suffix, drawn);
+      tally.Add(truth[light], drawn.at(at), permitted.at(at));
+    }
+  }
+  EXPECT_EQ(tally.wrong, 0) << "first in " << tally.first_wrong;
+  EXPECT_GT(tally.lit, 100);
+  EXPECT_GT(tally.shadowed, 100);
+  EXPECT_LT(tally.free + unmatched, tally.pixels * 3 / 100);
 }
 
 // The mesh, centred on its parent's origin, with a box whose diagonal is 1.
@@ -172,7 +221,10 @@ TEST(RayCast, AgreesOnEveryStoredScene) {
        std::filesystem::directory_iterator(GNOMON_SOURCE_DIR "/conformance/scenes")) {
     if (file.extension() != ".json") continue;
     SCOPED_TRACE(file.filename());
-    ExpectSameShadowsAsRays(ReadScene(file));
+    const Scene scene = ReadScene(file);
+    ExpectSameShadowsAsRays(scene);
+    if (HasTransparentObject(SceneAt(scene, scene.time)))
+      ExpectSameShadowsOnTransparentLayers(scene);
     ++scenes;
   }
   EXPECT_GE(scenes, 24);
@@ -180,7 +232,7 @@ TEST(RayCast, AgreesOnEveryStoredScene) {
 
 TEST(RayCast, AgreesOnMovingLightsAndSkinsAtOtherMoments) {
   for (const char* name : {"skinned.json", "sun_and_moon.json", "wood_room.json"}) {
-    Scene scene = ReadScene(std::filesystem::path(GNOMON_SOURCE_DIR "/conformance/scenes") / name);
+    Scene scene = StoredScene(name);
     for (const double time : {0.3, 2.7, 5.9}) {
       SCOPED_TRACE(testing::Message() << name << " at " << time);
       scene.time = time;
@@ -251,6 +303,110 @@ TEST(RayCast, AgreesWhateverTheMeshsUnitAndTheLampsDistance) {
     scene.lights.push_back({.position = {3e7, 1e8, 2e7}});
     ExpectSameShadowsAsRays(scene);
   }
+}
+
+TEST(RayCast, AgreesOnPlanarShadowsInEveryPose) {
+  for (const char* model : {"OBJ/spider.obj", "STL/sphereWithHole.stl"}) {
+    SCOPED_TRACE(model);
+    Scene scene = OverAFloor(Load(model));
+    scene.shadow.technique = ShadowTechnique::kPlanar;
+    scene.objects[1].shadow.receives = true;
+    scene.objects[1].casts_shadow = true;
+    ExpectSameShadowsAsRays(scene);
+
+    // The floor cuts the mesh, which also reaches above the lamp.
+    scene.objects[0].translate.y = 0.2;
+    scene.lights[0].position = {-1.9, 0.6, -0.4};
+    ExpectSameShadowsAsRays(scene);
+
+    scene.camera.position.y = -4;
+    ExpectSameShadowsAsRays(scene);
+  }
+}
+
+TEST(RayCast, AgreesOnPlanarShadowsOnEveryWallOfARoom) {
+  Scene scene = StoredScene("wood_room.json");
+  scene.shadow = {.technique = ShadowTechnique::kPlanar};
+  scene.objects[0].shadow.receives = true;
+  scene.objects[0].scale.x *= -1;
+  scene.lights.push_back({.position = {0.2, 1.3, -1.1}});
+  ExpectSameShadowsAsRays(scene);
+}
+
+TEST(RayCast, AgreesOnVolumesThatEnd) {
+  for (const Mesh& mesh : {MakeShape(Shape::kCross), Load("STL/sphereWithHole.stl")}) {
+    Scene scene = OverAFloor(mesh);
+    scene.objects[0].scale = {-4.5, 3, 4};
+    const std::vector<Image<Sight>> endless = CastRays(scene);
+    scene.shadow.distance = 1.2;
+    const std::vector<Image<Sight>> finite = CastRays(scene);
+    EXPECT_FALSE(finite[0] == endless[0] || finite[1] == endless[1]);
+    ExpectSameShadowsAsRays(scene);
+  }
+}
+
+TEST(RayCast, AgreesWithTheCameraInsideOrBeyondAVolumeThatEnds) {
+  Scene scene = FromInsideItsVolumes(MakeShape(Shape::kBox, 1));
+  for (const double distance : {1.0, 6.0}) {
+    SCOPED_TRACE(distance);
+    scene.shadow.distance = distance;
+    EXPECT_EQ(HasStartValue(RenderFrame(scene)), distance == 6);
+    ExpectSameShadowsAsRays(scene);
+  }
+}
+
+TEST(RayCast, AgreesOnVolumesLeftInTheStencil) {
+  Scene scene = OverAFloor(MakeShape(Shape::kCross, 1));
+  scene.objects[0].children[0].shadow.volume = VolumeLook::kStencil;
+  scene.objects[1].scale = {5, 1, 5};
+  ExpectSameShadowsAsRays(scene);
+  scene.shadow.distance = 0.7;
+  ExpectSameShadowsAsRays(scene);
+}
+
+TEST(RayCast, AgreesOnExtrusionInTheShader) {
+  const Mesh mesh = Load("OBJ/spider.obj");
+  for (Scene scene : {OverAFloor(mesh), FromInsideItsVolumes(mesh)}) {
+    scene.shadow.extrusion = Extrusion::kShader;
+    ExpectSameShadowsAsRays(scene);
+  }
+}
+
+// The judge is told nothing of the distance: the far caps in the frame are all that it needs.
+TEST(FiniteVolumes, PassWhenJitteredAndFailWhenTheyRunOn) {
+  Scene scene = OverAFloor(MakeShape(Shape::kCross));
+  const Frame endless = RenderFrame(scene);
+  scene.shadow.distance = 1.22;
+  const Frame longer = RenderFrame(scene);
+  scene.shadow.distance = 1.2;
+  const Frame finite = RenderFrame(scene);
+  for (const int bits : {4, 8}) {
+    SCOPED_TRACE(bits);
+    const DeviceProfile profile = ProfileOf(Api::kOpenGl, bits);
+    for (const RasterOptions& device : {Jittering(bits), Truncating(bits)}) {
+      EXPECT_TRUE(Judge(finite, profile, Rasterize(finite, device)).findings.empty());
+    }
+    EXPECT_TRUE(Judge(finite, profile, Rasterize(endless)).Fails());
+    EXPECT_TRUE(Judge(finite, profile, Rasterize(longer)).Fails());
+    EXPECT_TRUE(Judge(endless, profile, Rasterize(finite)).Fails());
+  }
+}
+
+TEST(RayCast, AgreesOnEachTransparentLayer) {
+  Scene scene = OverAFloor(MakeShape(Shape::kCross, 1));
+  for (const bool casts : {false, true}) {
+    scene.objects.push_back({.mesh = std::make_shared<const Mesh>(MakeShape(Shape::kBox, 1)),
+                             .scale = {1.6, 0.5, 1.3},
+                             .rotate = {5, casts ? 20.0 : 55.0, 8},
+                             .translate = {casts ? 0.9 : 0.1, 0.5, 0.4},
+                             .casts_shadow = casts,
+                             .opacity = 0.5});
+  }
+  ExpectSameShadowsAsRays(scene);
+  ExpectSameShadowsOnTransparentLayers(scene);
+  scene.shadow.technique = ShadowTechnique::kPlanar;
+  scene.objects[2].shadow.receives = true;
+  ExpectSameShadowsOnTransparentLayers(scene);
 }
 
 TEST(RayCast, AgreesOnAMeshThatNeeds32BitIndices) {

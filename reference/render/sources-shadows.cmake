@@ -1,1 +1,1 @@
-# target_sources(gnomon_render PRIVATE ...), target_link_libraries and gnomon_test
+gnomon_test(shadow_passes SOURCES shadow_passes_test.cc LIBRARIES gnomon::raster gnomon::render)
