@@ -3,8 +3,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include <cmath>
 #include <limits>
+#include <numbers>
 
 #include "reference/base/input_error.h"
 #include "reference/frame/capabilities.h"
@@ -118,7 +118,7 @@ TEST(ShaderTable, InterpolatesVaryingsAsColoursOnBothPathsThroughClipping) {
 
 TEST(Phong, FollowsTheCosinesOfTheLightAndOfItsMirrorImage) {
   // The light is 60 degrees to one side of the normal, and the eye 30 degrees to the other.
-  const double root = std::sqrt(3.0);
+  const double root = std::numbers::sqrt3;
   std::array<double, 12> varyings{0, 0, 5, root, 0, 1, -1, 0, root, 0, 0.5, 1};
   const std::array constants{6.0F};
   const ShaderInput input{{0.8, 0.4, 0, 0.3}, varyings, constants};

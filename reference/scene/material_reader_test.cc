@@ -87,6 +87,13 @@ TEST_F(ReadMaterial, EachKindOfPngGivesTheSameTexels) {
   }
 }
 
+TEST_F(ReadMaterial, AMeshFileGivesItsTextureCoordinatesWithVUpwards) {
+  folder.Write("a.obj", "v 0 0 0\nv 1 0 0\nv 0 1 0\nvt 0 0\nvt 2 0\nvt 0 0.25\nf 1/1 2/2 3/3\n");
+  const std::vector<SceneObject> objects =
+      Objects(R"({"mesh": "a.obj", "material": {"texture": {"checker": [[0, 0, 0], [1, 1, 1]]}}})");
+  EXPECT_THAT(objects[0].mesh->uvs, ElementsAre(Vec2{0, 0}, Vec2{2, 0}, Vec2{0, 0.25F}));
+}
+
 TEST_F(ReadMaterial, ABatchBecomesAMesh) {
   const std::vector<SceneObject> objects = Objects(Batch(R"("triangles": [[2, 0, 1]],
       "normals": [[0, 0, 2], [0, -1, 0], [5, 0, 0]], "uvs": [[0, 1], [2, 3], [4, 5]],
