@@ -60,7 +60,8 @@ void FusePieces(LightPolygon& cut) {
 std::vector<LightPolygon> CutLightPolygons(const SphereLight& light,
                                            std::span<const SurfacePolygon> polygons) {
   std::vector<LightPolygon> cuts;
-  for (const SurfacePolygon& polygon : polygons) {
+  for (std::size_t source = 0; source < polygons.size(); ++source) {
+    const SurfacePolygon& polygon = polygons[source];
     if (AreaOf(polygon.corners) == 0) continue;
     const LightPolygon own = CutPlane(light, AxesOf(polygon.corners));
     if (own.height == 0 || own.radius == 0 || !MeetsCircle(polygon.corners, own)) continue;
@@ -68,7 +69,9 @@ std::vector<LightPolygon> CutLightPolygons(const SphereLight& light,
         cuts, [&](const LightPolygon& other) { return LiesIn(polygon.corners, other.plane); });
     if (cut == cuts.end()) cut = cuts.insert(cuts.end(), own);
     ConvexPolygon piece = ClipToSquare(polygon.corners, *cut);
-    if (!piece.empty()) cut->pieces.push_back({std::move(piece), polygon.surface});
+    if (piece.empty()) continue;
+    cut->pieces.push_back({std::move(piece), polygon.surface});
+    cut->sources.push_back(source);
   }
   for (LightPolygon& cut : cuts) FusePieces(cut);
   std::erase_if(cuts, [](const LightPolygon& cut) { return cut.pieces.empty(); });

@@ -25,6 +25,7 @@ struct LightPolygon {
   double height = 0;  // Of the light.
   double radius = 0;  // Of the circle that the sphere cuts from the plane.
   std::vector<SurfacePolygon> pieces{};  // The square about that circle, clipped to the polygons.
+  std::vector<std::size_t> sources{};    // Those polygons, by their places in the given list.
 };
 
 // One for each plane in which the sphere reaches a polygon. It takes no account of sectors.

@@ -67,6 +67,7 @@ TEST(LightPolygons, CoplanarOnesMerge) {
   const std::vector<LightPolygon> cuts = CutLightPolygons(
       kLight, std::vector{Tile(-9, 0), Tile(-9, 9, 5), Tile(0, 2), Tile(2, 9, 0, /*surface=*/1)});
   ASSERT_THAT(cuts, SizeIs(2));
+  EXPECT_THAT(cuts[0].sources, ElementsAre(0, 2, 3));
   ASSERT_THAT(cuts[0].pieces, SizeIs(2));
   EXPECT_THAT(cuts[0].pieces[0].corners, SizeIs(4));
   EXPECT_NEAR(AreaOf(cuts[0].pieces[0].corners), 5 * 8, 1e-9);

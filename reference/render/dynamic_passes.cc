@@ -33,6 +33,16 @@ void CheckLight(const Scene& scene, std::size_t index, std::span<const PlacedObj
   }
 }
 
+void CheckBounds(const Scene& scene) {
+  if (scene.shadow.look == ShadowLook::kModulated) {
+    throw InputError("lighting: a modulated shadow reaches beyond its light, so it has no bounds");
+  }
+  const auto has_radius = [](const SceneLight& light) { return light.reach.radius.has_value(); };
+  if (!scene.lights.empty() && std::ranges::none_of(scene.lights, has_radius)) {
+    throw InputError(R"(lighting: "scissor" and "depth_bounds" need a light with a "radius")");
+  }
+}
+
 Pass OnOpaqueLayer(Pass pass) {
   return [pass = std::move(pass)](const PassContext& context) {
     if (!context.transparent) pass(context);
@@ -68,9 +78,7 @@ void DynamicLights::BeginFrame() {
 
 void DynamicLights::BeginMoment(const Scene& scene) {
   const SceneLighting& lighting = scene.lighting;
-  if ((lighting.scissor || lighting.depth_bounds) && scene.shadow.look == ShadowLook::kModulated) {
-    throw InputError("lighting: a modulated shadow reaches beyond its light, so it has no bounds");
-  }
+  if (lighting.scissor || lighting.depth_bounds) CheckBounds(scene);
   if (lighting.mode == LightingMode::kVertex) return;
   if (CastsShadows(scene.shadow)) throw InputError("lighting: this mode needs shadows turned off");
   const std::vector<PlacedObject> objects = PlaceObjects(scene);

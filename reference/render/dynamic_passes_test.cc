@@ -133,6 +133,8 @@ TEST(LightBounds, ChangeNoPixelOfRandomScenes) {
                                .rotate = 5 * point(),
                                .translate = 0.4 * i * point()});
     }
+    if (seed % 4 == 1) scene.objects[2].opacity = 0.5;
+    if (seed % 4 == 2) scene.camera.far_distance = 7;
     const Image<Rgba8> expected = ImageOf(scene);
     scene.lighting = {.scissor = true};
     EXPECT_TRUE(ImageOf(scene) == expected) << "seed " << seed;
@@ -234,6 +236,26 @@ TEST(LightPolygons, AddADiscOnTheLightsSide) {
   EXPECT_EQ(RedAt(scene, 16, 16), 51);
 }
 
+// Seen at a slant, where depths change fastest, a black box stands on a floor that is lit all over.
+TEST(LightPolygons, CoverTheirPlaneAndNothingThatStandsOnIt) {
+  Scene scene =
+      Floor(kLightPolygons, R"({"type": "point", "position": [0, 1, 0], "color": [1, 1, 1],
+                                          "radius": 20, "falloff": 0})",
+            R"(, {"shape": "box", "scale": 3, "rotate": [0, 25, 0], "color": [0, 0, 0]})");
+  scene.width = scene.height = 128;
+  scene.background = {};
+  scene.camera = {.position = {1, 2, 7}};
+  const Image<Rgba8> lit = ImageOf(scene);
+  const Image<Rgba8> without_stencil = ImageOf(Renderer().RenderUnshadowed(scene));
+  scene.lights.clear();
+  scene.ambient = {1, 1, 1};
+  const Image<Rgba8> expected = ImageOf(scene);
+  EXPECT_TRUE(lit == expected);
+  for (std::size_t i = 0; i < expected.pixels.size(); ++i) {
+    ASSERT_GE(without_stencil.pixels[i][0], expected.pixels[i][0]) << i;
+  }
+}
+
 TEST(LightPolygons, AreKeptWhileALightOnlyDims) {
   Scene scene = Stored("no_stencil/light_polygons");
   scene.earlier_times = {0, 1, 2};
@@ -323,6 +345,7 @@ TEST(DynamicLights, RefuseWhatWouldBeIgnoredOrCannotBeDrawn) {
       {R"("lighting": {"mode": "lightmaps", "cache_bytes": 99},)", "", "", "the cache holds 99"},
       {R"("lighting": {"mode": "lightmaps", "texel_size": 1e-6},)", "", "", "texels across"},
       {R"("lighting": {"scissor": true}, "shadow": {"look": "modulated"},)", "", "", "no bounds"},
+      {R"("lighting": {"depth_bounds": true},)", point + "}", "", "need a light with a"},
       {"", "", box + R"("lighting": {"sprite": true, "level": 1}})", "only one of"},
       {"", "", box + R"("color": [1, 1, 1], "lighting": {"paint": 1}})", "objects[1].color: "},
       {"", "", box + R"("casts_shadow": false, "lighting": {"invisible": true}})", "does nothing"},

@@ -92,12 +92,9 @@ void LightmapPass::UpdateLights(const Scene& scene) {
 
 void LightmapPass::DrawFacet(const PassContext& context, const Receiver& receiver,
                              const Facet& facet, int polygon, const LightmapGrid& grid) {
-  const VisibleSurface& surface = receiver.surface;
   std::vector<float> floats;
-  for (const std::size_t triangle : facet.triangles) {
-    for (std::size_t corner = 3 * triangle; corner < 3 * triangle + 3; ++corner) {
-      AppendVertex(surface.vertices[surface.corners[corner]], receiver, grid, floats);
-    }
+  for (const SurfaceVertex& corner : CornersOf(facet, receiver)) {
+    AppendVertex(corner, receiver, grid, floats);
   }
   Frame& frame = context.frame;
   // The very triangles that laid the depth, so they cannot fight with it.

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <array>
 #include <cmath>
+#include <iterator>
 #include <string>
 #include <utility>
 #include <vector>
@@ -16,6 +17,8 @@ namespace {
 // 1/8 pixel's worth of depth. The constant covers the rounding of floats.
 constexpr double kLiftInPixels = 0.25;
 constexpr double kLiftInDepth = 0x1p-17;
+
+constexpr std::uint32_t kLastMark = 255;
 
 // For points of the plane, given relative to its origin. They keep their place in the image and
 // come nearer in depth, as under a slope-scaled bias, which not every device has.
@@ -44,7 +47,7 @@ std::vector<Vec3d> FanOf(const ConvexPolygon& polygon) {
   return corners;
 }
 
-void DrawOverlay(State state, std::vector<float> floats, Frame& frame) {
+void DrawVertices(State state, std::vector<float> floats, Frame& frame) {
   const std::size_t corners = floats.size() / state.layout.stride;
   state.vertex_buffer = AddVertexBuffer(std::move(floats), frame.buffers);
   AddDraw(state, 0, corners, frame.commands);
@@ -60,27 +63,58 @@ void Paint(const Facet& facet, double density, const PassContext& context) {
   }
   State state = OverlayState(context.scene, facet.plane, Blend::kMultiply);
   state.color = WithAlpha((1 - density) * Vec3d{1, 1, 1}, 1);
-  DrawOverlay(state, std::move(floats), context.frame);
+  DrawVertices(state, std::move(floats), context.frame);
 }
 
 }  // namespace
 
 void LightPolygonPass::Add(const PassContext& context, const SceneFacets& facets) {
-  UpdateSectors(context, facets);
+  const Scene& scene = context.scene;
+  Sources sources = UpdateSectors(context, facets);
+  mark_ = kLastMark;
   int number = 0;
-  for (const SceneLight& light : context.scene.lights) {
+  for (const SceneLight& light : scene.lights) {
     const SphereLight sphere = SphereOf(light);
     for (const LightPolygon& polygon : cache_.PolygonsOf(number++, sphere)) {
-      const bool eye_on_lit_side = polygon.plane.Local(context.scene.camera.position).z > 0;
-      if (eye_on_lit_side) Draw(context, polygon, sphere);
+      const bool eye_on_lit_side = polygon.plane.Local(scene.camera.position).z > 0;
+      const auto in_view = [&](const SurfacePolygon& piece) {
+        return IsInView(piece.corners, scene);
+      };
+      if (!eye_on_lit_side || std::ranges::none_of(polygon.pieces, in_view)) continue;
+      MarkSources(polygon, sources[sphere.sector], context.frame);
+      Draw(context, polygon, sphere);
     }
   }
 }
 
+// The lift alone would let the light through the last quarter pixel of whatever meets the plane.
+void LightPolygonPass::MarkSources(const LightPolygon& polygon, std::span<const Source> sources,
+                                   Frame& frame) {
+  if (mark_ == kLastMark) frame.commands.emplace_back(Clear{.stencil = 0});
+  mark_ = mark_ % kLastMark + 1;
+  const Facet* marked = nullptr;
+  for (const std::size_t source : polygon.sources) {
+    const auto [receiver, facet] = sources[source];
+    if (std::exchange(marked, facet) == facet) continue;
+    std::vector<float> floats;
+    for (const SurfaceVertex& corner : CornersOf(*facet, *receiver)) {
+      std::ranges::copy(PositionOf(corner, *receiver), std::back_inserter(floats));
+    }
+    DrawVertices(
+        {.depth = {.test = true, .compare = Compare::kEqual, .write = false},
+         .stencil = {.test = true, .front = {.on_pass = StencilOp::kReplace, .reference = mark_}},
+         .color_mask = ColorMask::kNone,
+         .matrix = receiver->object_to_clip},
+        std::move(floats), frame);
+  }
+}
+
 // A polygon's surface is the first object that has its colour.
-void LightPolygonPass::UpdateSectors(const PassContext& context, const SceneFacets& facets) {
+LightPolygonPass::Sources LightPolygonPass::UpdateSectors(const PassContext& context,
+                                                          const SceneFacets& facets) {
   std::map<std::string, std::vector<SurfacePolygon>> sectors;
   for (const SceneLight& light : context.scene.lights) sectors.try_emplace(light.reach.sector);
+  Sources sources;
   std::map<std::array<double, 3>, int> surfaces;
   for (int i = 0; i < std::ssize(context.objects); ++i) {
     const SceneObject& object = *context.objects[i].object;
@@ -89,10 +123,12 @@ void LightPolygonPass::UpdateSectors(const PassContext& context, const SceneFace
     for (const Facet& facet : facets.Of(i)) {
       for (const ConvexPolygon& part : facet.parts) {
         sectors[object.lighting.sector].push_back({part, surface});
+        sources[object.lighting.sector].push_back({&context.objects[i], &facet});
       }
     }
   }
   for (auto& [sector, polygons] : sectors) cache_.SetSector(sector, std::move(polygons));
+  return sources;
 }
 
 void LightPolygonPass::Draw(const PassContext& context, const LightPolygon& polygon,
@@ -100,7 +136,6 @@ void LightPolygonPass::Draw(const PassContext& context, const LightPolygon& poly
   const LightDisc disc = DiscOf(polygon, light);
   std::vector<float> floats;
   for (const SurfacePolygon& piece : polygon.pieces) {
-    if (!IsInView(piece.corners, context.scene)) continue;
     const Vec3d& surface_color = context.objects[piece.surface].object->color;
     const Vec3 color = Narrow(Min(Tint(disc.color, surface_color), {1, 1, 1}));
     for (const Vec3d& corner : FanOf(piece.corners)) {
@@ -109,16 +144,19 @@ void LightPolygonPass::Draw(const PassContext& context, const LightPolygon& poly
       floats.insert(floats.end(), {at.x, at.y, at.z, 1, color.x, color.y, color.z, 1, uv.x, uv.y});
     }
   }
-  if (floats.empty()) return;
   Frame& frame = context.frame;
   const auto [texture, is_new] =
       textures_.try_emplace(disc.falloff, static_cast<int>(frame.textures.size()));
   if (is_new) frame.textures.push_back(DiscTexture(disc.falloff));
   State state = OverlayState(context.scene, polygon.plane, Blend::kAdd);
+  // Erasing the mark keeps a face that is given twice from being lit twice.
+  state.stencil = {
+      .test = true,
+      .front = {.compare = Compare::kEqual, .on_pass = StencilOp::kZero, .reference = mark_}};
   state.layout = {.stride = 10, .color = 4, .uv0 = 8};
   state.samplers[0] = {texture->second, Filter::kBilinear};
   state.shader = Shader::kTexture;
-  DrawOverlay(state, std::move(floats), frame);
+  DrawVertices(state, std::move(floats), frame);
 }
 
 void AddPaintedShadows(const PassContext& context) {

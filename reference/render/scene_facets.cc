@@ -32,6 +32,17 @@ bool IsInView(const ConvexPolygon& polygon, const Scene& scene) {
   return !ClipToView(polygon, to_clip).empty();
 }
 
+std::vector<SurfaceVertex> CornersOf(const Facet& facet, const Receiver& receiver) {
+  const VisibleSurface& surface = receiver.surface;
+  std::vector<SurfaceVertex> corners;
+  for (const std::size_t triangle : facet.triangles) {
+    for (std::size_t corner = 3 * triangle; corner < 3 * triangle + 3; ++corner) {
+      corners.push_back(surface.vertices[surface.corners[corner]]);
+    }
+  }
+  return corners;
+}
+
 void SceneFacets::Update(std::span<const Receiver> objects) {
   objects_.resize(objects.size());
   std::size_t triangles = 0;

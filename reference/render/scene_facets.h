@@ -22,6 +22,9 @@ inline bool IsLitByPolygon(const SceneObject& object) {
 // Whether some of the polygon is in the camera's view, hidden or not.
 bool IsInView(const ConvexPolygon& polygon, const Scene& scene);
 
+// The corners of the facet's triangles, in the order in which the receiver is drawn.
+std::vector<SurfaceVertex> CornersOf(const Facet& facet, const Receiver& receiver);
+
 // Keeps an object's facets for as long as it does not move.
 class SceneFacets {
  public:

@@ -104,9 +104,6 @@ void ReadSceneLighting(const JsonField& field, Scene& scene) {
   }
   lighting.scissor = IsTrue(field, "scissor");
   lighting.depth_bounds = IsTrue(field, "depth_bounds");
-  if ((lighting.scissor || lighting.depth_bounds) && scene.shadow.look == ShadowLook::kModulated) {
-    field.Fail("a modulated shadow reaches beyond its light, so it has no bounds");
-  }
   if (const auto value = field.Find("texel_size")) {
     lighting.texel_size = value->Number(kMinLength, kMaxNumber);
   }
