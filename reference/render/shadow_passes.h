@@ -45,7 +45,7 @@ class SceneShadows {
 };
 
 // Blends the light's shadow colour over the image where the stencil is not 0.
-void AddShadowQuad(const PassContext& context, std::size_t light);
+void AddShadowQuad(const PassContext& context, std::size_t index);
 
 // Draws the volumes that the scene asks to see, over the finished image and the opaque depth.
 void AddVisibleVolumes(const PassContext& context);

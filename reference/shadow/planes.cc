@@ -2,8 +2,8 @@
 
 #include <algorithm>
 #include <cmath>
-#include <functional>
 #include <string>
+#include <utility>
 
 #include "reference/base/input_error.h"
 
@@ -26,7 +26,7 @@ std::vector<FlatPart> SplitIntoPlanes(const Mesh& mesh) {
 
   // The largest triangle of each part gives its plane, as rounding tilts that one least.
   std::vector<Triangle> triangles = mesh.triangles;
-  std::ranges::stable_sort(triangles, std::greater{}, area_of);
+  std::ranges::sort(triangles, {}, [&](const Triangle& t) { return std::pair(-area_of(t), t); });
 
   std::vector<FlatPart> parts;
   for (const Triangle& triangle : triangles) {
