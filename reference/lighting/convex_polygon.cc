@@ -1,6 +1,7 @@
 #include "reference/lighting/convex_polygon.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
 #include <limits>
 #include <utility>
@@ -21,9 +22,9 @@ Vec3d TwiceAreaNormal(const ConvexPolygon& polygon) {
 
 // Andrew 1979, "Another Efficient Algorithm for Convex Hulls in Two Dimensions".
 ConvexPolygon HullOf(std::vector<Vec3d> points, const PlaneAxes& plane) {
-  std::ranges::stable_sort(points, {}, [&](const Vec3d& point) {
+  std::ranges::sort(points, {}, [&](const Vec3d& point) {
     const Vec3d local = plane.Local(point);
-    return std::pair(local.x, local.y);
+    return std::array{local.x, local.y, point.x, point.y, point.z};  // No tie is left to chance.
   });
   const auto turns_left = [&](const Vec3d& a, const Vec3d& b, const Vec3d& c) {
     return Cross(plane.Local(b) - plane.Local(a), plane.Local(c) - plane.Local(a)).z > 0;

@@ -51,9 +51,10 @@ Scene Floor(const std::string& settings, const std::string& lights,
                 objects + "]}");
 }
 
-const std::string kLightmaps = R"("lighting": {"mode": "lightmaps", "texel_size": 0.25},)";
-const std::string kLightPolygons = R"("lighting": {"mode": "light-polygons"},)";
-const std::string kLamp = R"({"type": "point", "position": [0, 1.5, 0], "color": [0.2, 0.2, 0.2],
+constexpr const char* kMapMode = R"("lighting": {"mode": "lightmaps", "texel_size": 0.25},)";
+constexpr const char* kPolygonMode = R"("lighting": {"mode": "light-polygons"},)";
+constexpr const char* kLamp =
+    R"({"type": "point", "position": [0, 1.5, 0], "color": [0.2, 0.2, 0.2],
                               "radius": 3, "intensity": 4})";
 
 Image<Rgba8> ImageOf(const Frame& frame) {
@@ -66,7 +67,7 @@ Image<Rgba8> ImageOf(const Scene& scene) { return ImageOf(RenderFrame(scene)); }
 int RedAt(const Scene& scene, int x, int y) { return ImageOf(scene).at(x, y)[0]; }
 
 TEST(DynamicLights, ALightFadesToNothingAtItsRadius) {
-  for (const std::string& mode : {std::string(), kLightmaps}) {
+  for (const char* mode : {"", kMapMode}) {
     const Image<Rgba8> image = ImageOf(Floor(mode, kLamp));
     EXPECT_NEAR(image.at(16, 16)[0], 51 + 204 / 2.0, 1) << mode;
     // At distance 2.5 a sixth is left, and the cosine is 0.6.
@@ -168,11 +169,14 @@ TEST(Lightmaps, SeveralMomentsEndInTheImageOfTheLastAlone) {
 }
 
 TEST(Lightmaps, OnlyAChangedLightsRectangleIsSent) {
-  const std::string lights = kLamp + R"(, {"type": "point", "position": [1, 0.6, 1], "radius": 1,
+  const std::string lights =
+      std::string(kLamp) + R"(, {"type": "point", "position": [1, 0.6, 1], "radius": 1,
                                            "intensity": {"keyframes": [[1, 1], [2, 0.5]]}})";
-  EXPECT_EQ(UpdatedTexels(RenderFrame(Floor(kLightmaps + R"("after": [1],)", lights))), 0);
+  EXPECT_EQ(UpdatedTexels(RenderFrame(Floor(std::string(kMapMode) + R"("after": [1],)", lights))),
+            0);
   // The circle has a radius of 3.2 texels.
-  EXPECT_EQ(UpdatedTexels(RenderFrame(Floor(kLightmaps + R"("after": [2],)", lights))), 7 * 7);
+  EXPECT_EQ(UpdatedTexels(RenderFrame(Floor(std::string(kMapMode) + R"("after": [2],)", lights))),
+            7 * 7);
 }
 
 // Renders frames, and shows what the renderer keeps between them.
@@ -188,7 +192,7 @@ struct Watched {
 };
 
 TEST(Lightmaps, UnseenPolygonsAndUnchangedFramesCostNothing) {
-  Scene scene = Floor(kLightmaps, kLamp, R"(, {"shape": "box", "translate": [9, 1, 0]})");
+  Scene scene = Floor(kMapMode, kLamp, R"(, {"shape": "box", "translate": [9, 1, 0]})");
   Watched watched;
   const Frame first = watched.Render(scene);
   const LightmapCounters counters = watched.lights->lightmaps().counters();
@@ -202,8 +206,8 @@ TEST(Lightmaps, UnseenPolygonsAndUnchangedFramesCostNothing) {
 
 TEST(Lightmaps, HoldADirectionalLightOnTheSideThatItShinesOn) {
   const std::string sun = R"({"type": "directional", "color": [0.5, 0.5, 0.5], "direction": )";
-  EXPECT_EQ(RedAt(Floor(kLightmaps, sun + "[3, -4, 0]}"), 5, 9), 51 + 102);
-  EXPECT_EQ(RedAt(Floor(kLightmaps, sun + "[3, 4, 0]}"), 5, 9), 51);
+  EXPECT_EQ(RedAt(Floor(kMapMode, sun + "[3, -4, 0]}"), 5, 9), 51 + 102);
+  EXPECT_EQ(RedAt(Floor(kMapMode, sun + "[3, 4, 0]}"), 5, 9), 51);
 }
 
 TEST(Lightmaps, MultiplyATextureAsTheAmbientLightDoes) {
@@ -215,13 +219,13 @@ TEST(Lightmaps, MultiplyATextureAsTheAmbientLightDoes) {
     return ImageOf(scene);
   };
   const Image<Rgba8> ambient = image_in("", "");
-  EXPECT_TRUE(image_in(kLightmaps, "") == ambient);
-  const Rgba8 lit = image_in(kLightmaps, kLamp).at(16, 16);
+  EXPECT_TRUE(image_in(kMapMode, "") == ambient);
+  const Rgba8 lit = image_in(kMapMode, kLamp).at(16, 16);
   for (int c = 0; c < 3; ++c) EXPECT_EQ(lit[c], 3 * ambient.at(16, 16)[c]);
 }
 
 TEST(LightPolygons, AddADiscOnTheLightsSide) {
-  Scene scene = Floor(kLightPolygons, kLamp);
+  Scene scene = Floor(kPolygonMode, kLamp);
   const Frame frame = RenderFrame(scene);
   EXPECT_THAT(RequiredCapabilities(frame), IsEmpty());
   const Image<Rgba8> image = ImageOf(frame);
@@ -239,7 +243,7 @@ TEST(LightPolygons, AddADiscOnTheLightsSide) {
 // Seen at a slant, where depths change fastest, a black box stands on a floor that is lit all over.
 TEST(LightPolygons, CoverTheirPlaneAndNothingThatStandsOnIt) {
   Scene scene =
-      Floor(kLightPolygons, R"({"type": "point", "position": [0, 1, 0], "color": [1, 1, 1],
+      Floor(kPolygonMode, R"({"type": "point", "position": [0, 1, 0], "color": [1, 1, 1],
                                           "radius": 20, "falloff": 0})",
             R"(, {"shape": "box", "scale": 3, "rotate": [0, 25, 0], "color": [0, 0, 0]})");
   scene.width = scene.height = 128;
@@ -267,7 +271,7 @@ TEST(LightPolygons, AreKeptWhileALightOnlyDims) {
 }
 
 TEST(DynamicLights, ALightKeepsToItsSector) {
-  for (const std::string& mode : {kLightmaps, kLightPolygons}) {
+  for (const char* mode : {kMapMode, kPolygonMode}) {
     Scene scene = Floor(mode, kLamp, R"(, {"shape": "sheet", "translate": [1, 0.1, 0],
                                            "color": [1, 1, 1], "lighting": {"sector": "a"}})");
     EXPECT_GT(RedAt(scene, 12, 16), 90) << mode;
@@ -278,12 +282,11 @@ TEST(DynamicLights, ALightKeepsToItsSector) {
   }
 }
 
-const std::array kEveryMode{std::string(), std::string(R"("shadow": {"look": "modulated"},)"),
-                            std::string(R"("lighting": {"scissor": true},)"), kLightmaps,
-                            kLightPolygons};
+constexpr std::array kEveryMode{"", R"("shadow": {"look": "modulated"},)",
+                                R"("lighting": {"scissor": true},)", kMapMode, kPolygonMode};
 
 TEST(OneLevel, HoldsAllOverAnObjectInEveryMode) {
-  for (const std::string& mode : kEveryMode) {
+  for (const char* mode : kEveryMode) {
     // The first lies under the second, in its shadow, and is 1.25 from the light.
     const Image<Rgba8> image = ImageOf(Floor(mode, kLamp, R"(,
         {"shape": "sheet", "scale": 3, "translate": [0, 0.25, 0], "color": [1, 1, 1],
@@ -296,7 +299,7 @@ TEST(OneLevel, HoldsAllOverAnObjectInEveryMode) {
 }
 
 TEST(OneLevel, NeedsNoLightAndMayBeTransparent) {
-  for (const std::string& mode : kEveryMode) {
+  for (const char* mode : kEveryMode) {
     const Scene scene = Floor(mode, "", R"(, {"shape": "sheet", "translate": [0, 1, 0],
         "color": [1, 1, 1], "opacity": 0.5, "lighting": {"level": {"keyframes": [[-1, 0.2], [1, 1]]}}})");
     EXPECT_EQ(RedAt(scene, 16, 16), (51 + 153) / 2) << mode;
@@ -304,7 +307,7 @@ TEST(OneLevel, NeedsNoLightAndMayBeTransparent) {
 }
 
 TEST(InvisibleObjects, PaintAShadowInEveryMode) {
-  for (const std::string& mode : kEveryMode) {
+  for (const char* mode : kEveryMode) {
     const Image<Rgba8> plain = ImageOf(Floor(mode, kLamp));
     const Image<Rgba8> painted = ImageOf(
         Floor(mode, kLamp, R"(, {"shape": "sheet", "scale": 2.2, "lighting": {"paint": 0.75}})"));
@@ -336,10 +339,11 @@ TEST(DynamicLights, RefuseWhatWouldBeIgnoredOrCannotBeDrawn) {
       {"", point + R"(, "radius": {"keyframes": [[1, 1], [1, 2]]}})", "", "must be later"},
       {"", point + R"(, "sector": "a"})", "", "lights[0].sector: sectors need"},
       {"", sun + R"(, "radius": 1})", "", "lights[0].radius: a directional light"},
-      {kLightmaps, point + "}", "", "lights[0]: with \"mode\": \"lightmaps\" a point light needs"},
-      {kLightmaps, point + R"(, "radius": 1, "sector": "a"})", "", "no object is in the sector"},
-      {kLightPolygons, sun + "}", "", "lights[0].type: "},
-      {kLightmaps + R"("shadow": {"method": "z-fail"},)", "", "", "lighting.mode: it casts no"},
+      {kMapMode, point + "}", "", R"(lights[0]: with "mode": "lightmaps" a point light needs)"},
+      {kMapMode, point + R"(, "radius": 1, "sector": "a"})", "", "no object is in the sector"},
+      {kPolygonMode, sun + "}", "", "lights[0].type: "},
+      {std::string(kMapMode) + R"("shadow": {"method": "z-fail"},)", "", "",
+       "lighting.mode: it casts no"},
       {R"("lighting": {"texel_size": 1},)", "", "", "lighting.texel_size: this needs"},
       {R"("lighting": {"mode": "lightmaps", "scissor": true},)", "", "", "lighting.scissor: "},
       {R"("lighting": {"mode": "lightmaps", "cache_bytes": 99},)", "", "", "the cache holds 99"},
@@ -349,11 +353,11 @@ TEST(DynamicLights, RefuseWhatWouldBeIgnoredOrCannotBeDrawn) {
       {"", "", box + R"("lighting": {"sprite": true, "level": 1}})", "only one of"},
       {"", "", box + R"("color": [1, 1, 1], "lighting": {"paint": 1}})", "objects[1].color: "},
       {"", "", box + R"("casts_shadow": false, "lighting": {"invisible": true}})", "does nothing"},
-      {kLightmaps, "", box + R"("lighting": {"invisible": true}})", "use \"paint\""},
-      {kLightmaps, "", box + R"("emissive": [1, 1, 1]})", "objects[1].emissive: "},
-      {kLightmaps, "", box + R"("material": {"shading": "flat"}})", "material.shading: with"},
-      {kLightPolygons, "", box + R"("opacity": 0.5})", "objects[1].opacity: "},
-      {kLightPolygons, "", R"(, {"shape": "sphere", "detail": 40})", "at most 8192 flat"},
+      {kMapMode, "", box + R"("lighting": {"invisible": true}})", "use \"paint\""},
+      {kMapMode, "", box + R"("emissive": [1, 1, 1]})", "objects[1].emissive: "},
+      {kMapMode, "", box + R"("material": {"shading": "flat"}})", "material.shading: with"},
+      {kPolygonMode, "", box + R"("opacity": 0.5})", "objects[1].opacity: "},
+      {kPolygonMode, "", R"(, {"shape": "sphere", "detail": 40})", "at most 8192 flat"},
   };
   for (const std::array<std::string, 4>& row : rows) {
     EXPECT_THAT([&] { RenderFrame(Floor(row[0], row[1], row[2])); },
