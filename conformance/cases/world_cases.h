@@ -12,4 +12,7 @@ namespace gnomon {
 // can, and by another method: z-pass if the file says z-fail, else z-fail. Throws InputError.
 std::vector<Case> WorldCases(const std::filesystem::path& scenes_folder);
 
+// One case, no_stencil.SCENE, for each scene of the subfolder of that name.
+std::vector<Case> NoStencilCases(const std::filesystem::path& scenes_folder);
+
 }  // namespace gnomon

@@ -1,6 +1,6 @@
 add_executable(gnomon
   data_folder.cc devices_command.cc faults_command.cc frame_command.cc goldens_command.cc list_command.cc main.cc mesh_command.cc
-  open_device.cc progress.cc render_command.cc run_command.cc)
+  open_device.cc painter.cc pixel_option.cc progress.cc render_command.cc run_command.cc)
 target_link_libraries(gnomon PRIVATE
   gnomon::cases gnomon::diagnosis gnomon::mesh gnomon::raster gnomon::report
   CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json TBB::tbb)

@@ -63,6 +63,7 @@ struct RenderOptions {
   std::optional<int> frames{};
   double fps = 25;
   std::string format = "png";
+  std::string pick{};  // X,Y
 };
 ExitStatus RenderCommand(const RenderOptions& options);
 

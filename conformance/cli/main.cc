@@ -158,12 +158,16 @@ void AddRender(CLI::App& app, Action& action) {
       ->capture_default_str()
       ->needs(frames);
   AddText(*command, "--format", options->format, "png|ppm", "Of the frames")->needs(frames);
+  AddText(*command, "--pick", options->pick, "X,Y", "Name the object at this pixel; write nothing")
+      ->excludes(frames)
+      ->excludes("--out");
   for (const char* name : {"--time", "--frames", "--fps"}) {
     command->get_option(name)->check(
         [](const std::string& text) { return text.empty() ? "must not be empty" : ""; });
   }
   command->footer(R"(Examples:
   gnomon render room.json --driver osmesa --out pictures
+  gnomon render room.json --pick 120,80
   gnomon render room.json --frames 100 --fps 25 --out film
   ffmpeg -framerate 25 -i film/frame-%05d.png film.mp4)");
 }

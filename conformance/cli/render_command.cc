@@ -2,18 +2,20 @@
 
 #include <algorithm>
 #include <iostream>
+#include <utility>
 
 #include "conformance/cli/commands.h"
+#include "conformance/cli/painter.h"
+#include "conformance/cli/pixel_option.h"
 #include "conformance/cli/progress_bar.h"
 #include "conformance/goldens/png.h"
 #include "conformance/report/output_folder.h"
 #include "conformance/report/text.h"
-#include "conformance/run/selection.h"
 #include "drivers/protocol/frame_file.h"
 #include "reference/base/input_error.h"
 #include "reference/frame/capabilities.h"
-#include "reference/raster/rasterizer.h"
 #include "reference/render/render.h"
+#include "reference/render/selection.h"
 #include "reference/scene/scene_reader.h"
 
 namespace gnomon {
@@ -48,47 +50,44 @@ std::vector<ImageFile> ImageFilesOf(const Frame& frame) {
   return files;
 }
 
-// The oracle, or one driver process for all frames.
-class Painter {
- public:
-  explicit Painter(const DeviceChoice& choice) {
-    if (choice.NamesDevice()) device_.emplace(Open(choice));
-  }
-
-  DriverReply Draw(const Frame& frame) {
-    if (!device_) return {.captures = Rasterize(frame)};
-    if (const auto reason = WhyUnsupported(frame, device_->client->info().profile)) {
-      throw DeviceUnavailable(
-          fmt::format("{} cannot draw this: it {}", device_->launch.name, *reason));
-    }
-    return device_->client->Run(frame);
-  }
-
- private:
-  std::optional<OpenedDevice> device_;
-};
-
 // A scene file's frames. One Renderer makes them all, so each caster is built once.
 class Film {
  public:
   explicit Film(const RenderOptions& options) : path_(options.scene) {
     if (IsFrameFile(path_)) {
-      throw InputError(path_ + ": a frame file has no time; --time and --frames need a scene");
+      throw InputError(path_ + ": a frame file has no time; --time, --frames and --pick need a scene");
     }
     scene_ = ReadScene(path_);
     start_ = options.time.value_or(scene_.time);
   }
 
-  Frame FrameAfter(double seconds) {
+  Frame FrameAfter(double seconds, const DeviceProfile& device) {
+    const std::optional<std::string> no_shadows = WhyShadowsAreOff(device);
+    if (no_shadows && CastsShadows(scene_.shadow)) {
+      throw DeviceUnavailable(*no_shadows + R"(; "shadow": {"technique": "none"} does without)");
+    }
+    return Made(seconds, [&] {
+      return no_shadows ? renderer_.RenderUnshadowed(scene_) : renderer_.Render(scene_);
+    });
+  }
+
+  Frame Selection() {
+    return Made(0, [&] { return SelectionFrame(scene_); });
+  }
+
+  const Scene& scene() const { return scene_; }
+
+ private:
+  template <class Make>
+  Frame Made(double seconds, Make make) {
     scene_.time = start_ + seconds;
     try {
-      return renderer_.Render(scene_);
+      return make();
     } catch (const InputError& error) {
       throw InputError(fmt::format("{}: at time {}: {}", path_, scene_.time, error.what()));
     }
   }
 
- private:
   std::string path_;
   Scene scene_;
   double start_ = 0;
@@ -132,11 +131,11 @@ ExitStatus RenderSequence(const RenderOptions& options, int frames) {
   Painter painter(options.device);
   ProgressBar bar(frames, "frames");
   for (int i = 0; i < frames; ++i) {
-    Frame frame = film.FrameAfter(i / options.fps);
+    Frame frame = film.FrameAfter(i / options.fps, painter.Profile());
     // Reading depth and stencil back would cost a device more than drawing does.
     std::erase_if(frame.commands, [](const Command& command) {
       const auto* capture = std::get_if<Capture>(&command);
-      return capture != nullptr && !capture->planes.color;
+      return capture != nullptr && capture->name != "color";
     });
     const DriverReply reply = painter.Draw(frame);
     bar.Print(Printable(reply.log));
@@ -151,31 +150,64 @@ ExitStatus RenderSequence(const RenderOptions& options, int frames) {
   return Publish(folder, names, options.out);
 }
 
-ExitStatus RenderMoment(const RenderOptions& options) {
-  const Frame frame = options.time ? Film(options).FrameAfter(0) : FrameOfFile(options.scene);
+// None if the driver failed.
+std::optional<Captures> DrawAndTell(Painter& painter, const Frame& frame) {
+  DriverReply reply = painter.Draw(frame);
+  std::cerr << Printable(reply.log);
+  if (!reply.failure) return std::move(reply.captures);
+  std::cerr << "gnomon: " << PrintableLine(reply.failure->message) << '\n';
+  return std::nullopt;
+}
+
+ExitStatus WriteImages(Painter& painter, const Frame& frame, const std::string& out) {
   const std::vector<ImageFile> files = ImageFilesOf(frame);
   std::vector<std::string> names(files.size());
   std::ranges::transform(files, names.begin(), &ImageFile::name);
-  OutputFolder folder(options.out, "render", names);
+  OutputFolder folder(out, "render", names);
 
-  const DriverReply reply = Painter(options.device).Draw(frame);
-  std::cerr << Printable(reply.log);
-  if (reply.failure) {
-    std::cerr << "gnomon: " << PrintableLine(reply.failure->message) << '\n';
-    return ExitStatus::kFailure;
-  }
+  const std::optional<Captures> captures = DrawAndTell(painter, frame);
+  if (!captures) return ExitStatus::kFailure;
   for (const ImageFile& file : files) {
-    const CapturedPlanes& capture = reply.captures[file.capture];
+    const CapturedPlanes& capture = (*captures)[file.capture];
     folder.Write(file.name, file.plane == Plane::kColor ? EncodePng(capture.color)
                                                         : EncodePng(capture.stencil));
   }
-  return Publish(folder, names, options.out);
+  return Publish(folder, names, out);
+}
+
+ExitStatus RenderMoment(const RenderOptions& options) {
+  if (IsFrameFile(options.scene) && !options.time) {
+    const Frame frame = ReadFrameFile(options.scene);
+    Painter painter(options.device);
+    return WriteImages(painter, frame, options.out);
+  }
+  Film film(options);
+  Painter painter(options.device);
+  return WriteImages(painter, film.FrameAfter(0, painter.Profile()), options.out);
+}
+
+ExitStatus Pick(const RenderOptions& options, const Pixel& pixel) {
+  Film film(options);
+  const Frame frame = film.Selection();
+  RequireInside("--pick", pixel, frame.target);
+  Painter painter(options.device);
+  const std::optional<Captures> captures = DrawAndTell(painter, frame);
+  if (!captures) return ExitStatus::kFailure;
+  const std::uint32_t number = ObjectNumberOf(captures->back().color.at(pixel.x, pixel.y));
+  const std::string object = DescribeObject(film.scene(), number);
+  if (object.empty()) {
+    std::cerr << "gnomon: the device drew the number " << number << ", which no object has\n";
+    return ExitStatus::kFailure;
+  }
+  std::cout << number << ' ' << PrintableLine(object) << '\n';
+  return ExitStatus::kSuccess;
 }
 
 }  // namespace
 
 ExitStatus RenderCommand(const RenderOptions& options) {
   CheckOptions(options);
+  if (!options.pick.empty()) return Pick(options, ParsePixel("--pick", options.pick));
   return options.frames ? RenderSequence(options, *options.frames) : RenderMoment(options);
 }
 

@@ -50,6 +50,37 @@ TEST_F(RenderFilm, APpmHoldsThePixelsOfThePng) {
   EXPECT_EQ(Contents("a/frame-00000.ppm"), expected);
 }
 
+TEST_F(RenderFilm, PickNamesTheObjectAtAPixel) {
+  EXPECT_EQ(Gnomon({"render", "film.json", "--pick", "12,8"}), 0) << err;
+  EXPECT_EQ(out, "1 objects[0]\n");
+  EXPECT_EQ(Gnomon({"render", "film.json", "--pick", "23,0", "--driver", "osmesa"}), 0) << err;
+  EXPECT_EQ(out, "0 background\n");
+  ExpectRefusal({"render", "film.json", "--pick", "24,0"}, "outside the image, which is 24 by 16");
+  ExpectRefusal({"render", "film.json", "--pick", "1;2"}, "--pick: must be X,Y");
+}
+
+TEST_F(RenderFilm, StopsWithoutAStencilBufferUnlessTheSceneHasNoShadows) {
+  const std::string flat = scripted + " --device flat";
+  EXPECT_EQ(Gnomon({"render", "film.json", "--driver-command", flat, "--out", "a"}), 125);
+  EXPECT_THAT(err, HasSubstr("shadows are off, as the device has no stencil buffer"));
+  EXPECT_FALSE(exists(scratch.path() / "a/color.png"));
+  EXPECT_EQ(Gnomon({"run", "film.json", "--driver-command", flat}), 125);
+  scratch.Write("plain.json", std::string(kFilm).insert(1, R"("shadow": {"technique": "none"},)"));
+  EXPECT_EQ(Gnomon({"render", "plain.json", "--driver-command", flat, "--out", "a"}), 0) << err;
+  EXPECT_EQ(out, "a/color.png\n");
+}
+
+TEST_F(RenderFilm, FallsBackToTheOracleForAShaderThatTheDeviceCannotRun) {
+  std::string scene = kFilm;
+  scene.insert(scene.find(R"("spin")"), R"("material": {"shading": "phong"},)");
+  scratch.Write("phong.json", scene);
+  ASSERT_EQ(Gnomon({"render", "phong.json", "--driver", "osmesa", "--out", "a"}), 0) << err;
+  EXPECT_THAT(err, HasSubstr(R"(cannot run the shader "phong", so the oracle draws this)"));
+  ASSERT_EQ(Gnomon({"render", "phong.json", "--out", "b"}), 0);
+  EXPECT_EQ(Png("a/color.png"), Png("b/color.png"));
+  EXPECT_EQ(Gnomon({"run", "phong.json", "--driver", "osmesa"}), 125);
+}
+
 TEST_F(RenderFilm, RefusesBadOptions) {
   ExpectRefusal({"render", "film.json", "--frames", "0"}, "--frames: must be from 1 to 100000");
   ExpectRefusal({"render", "film.json", "--frames", "2", "--fps", "0"}, "--fps: must be from");

@@ -1,5 +1,5 @@
 // For tests: the oracle as a driver that misbehaves where a Marker's name tells it to. Its device
-// "tiny" is too small for any case.
+// "tiny" is too small for any case, and "flat" has no stencil buffer.
 #include <chrono>
 #include <csignal>
 #include <iostream>
@@ -49,11 +49,12 @@ class ScriptedReplay final : public Replay {
 
 class ScriptedDevice final : public Device {
  public:
-  explicit ScriptedDevice(bool tiny) : tiny_(tiny) {}
+  explicit ScriptedDevice(std::string name) : name_(std::move(name)) {}
 
   DeviceInfo Describe() const override {
     DeviceInfo info{.renderer = "Scripted", .driver_version = "1", .profile = OracleProfile()};
-    if (tiny_) info.profile.max_image_size = 1;
+    if (name_ == "tiny") info.profile.max_image_size = 1;
+    if (name_ == "flat") info.profile.capabilities = {Capability::kDepthReadback};
     return info;
   }
 
@@ -62,11 +63,11 @@ class ScriptedDevice final : public Device {
   }
 
  private:
-  bool tiny_;
+  std::string name_;
 };
 
 std::unique_ptr<Device> Open(const std::string& name) {
-  return std::make_unique<ScriptedDevice>(name == "tiny");
+  return std::make_unique<ScriptedDevice>(name);
 }
 
 }  // namespace

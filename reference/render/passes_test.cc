@@ -128,9 +128,8 @@ TEST(Selection, NumbersTheNearestObjectAloneOrAfterTheColour) {
 }
 
 TEST(WithoutStencil, ShadowsAreOffAndTheFrameIsLitEverywhere) {
-  EXPECT_THAT(WhyShadowsAreOff(0), Optional(HasSubstr("no stencil buffer")));
-  EXPECT_THAT(WhyShadowsAreOff(4), Optional(HasSubstr("there are 4")));
-  EXPECT_EQ(WhyShadowsAreOff(8), std::nullopt);
+  EXPECT_THAT(WhyShadowsAreOff({}), Optional(HasSubstr("no stencil buffer")));
+  EXPECT_EQ(WhyShadowsAreOff(OracleProfile()), std::nullopt);
 
   Scene scene = Floor();
   scene.ambient = {};

@@ -66,11 +66,9 @@ void RemoveStencil(Frame& frame) {
 
 }  // namespace
 
-std::optional<std::string> WhyShadowsAreOff(int stencil_bits) {
-  if (stencil_bits >= 8) return std::nullopt;
-  if (stencil_bits == 0) return "shadows are off, as there is no stencil buffer";
-  return fmt::format("shadows are off, as they need 8 bits of stencil and there are {}",
-                     stencil_bits);
+std::optional<std::string> WhyShadowsAreOff(const DeviceProfile& device) {
+  if (HasStencil(device)) return std::nullopt;
+  return "shadows are off, as the device has no stencil buffer";
 }
 
 Frame RenderFrame(const Scene& scene) { return Renderer().Render(scene); }

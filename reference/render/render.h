@@ -5,6 +5,7 @@
 #include <optional>
 #include <string>
 
+#include "reference/frame/capabilities.h"
 #include "reference/frame/frame.h"
 #include "reference/render/pass.h"
 #include "reference/scene/scene.h"
@@ -19,8 +20,8 @@ namespace gnomon {
 // number leaves the range of floats.
 Frame RenderFrame(const Scene& scene);
 
-// Why a target with so many bits of stencil can have no shadows, or none if it can.
-std::optional<std::string> WhyShadowsAreOff(int stencil_bits);
+// Why the device can have no shadows, or none if it can.
+std::optional<std::string> WhyShadowsAreOff(const DeviceProfile& device);
 
 // Renders one frame after another, and keeps casters and lightmaps between them.
 class Renderer {
@@ -35,7 +36,7 @@ class Renderer {
   Frame Render(const Scene& scene);
   Frame Render(const Scene& scene, const PassLists& passes);
 
-  // For a target without a stencil buffer: a frame with no shadows, which never touches stencil.
+  // For a device without a stencil buffer: a frame with no shadows, which never touches stencil.
   Frame RenderUnshadowed(Scene scene);
 
  private:
