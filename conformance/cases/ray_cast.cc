@@ -206,8 +206,7 @@ std::vector<Image<Sight>> ShadowsOn(const Scene& scene,
 
 std::vector<Image<Sight>> CastRays(const Scene& scene) {
   const Camera& camera = scene.camera;
-  const Soup opaque(scene,
-                    [](const SceneObject& each) { return IsDrawn(each) && each.opacity == 1; });
+  const Soup opaque(scene, [](const SceneObject& each) { return IsDrawn(each) && IsOpaque(each); });
   return ShadowsOn(scene, [&](int /*x*/, int /*y*/, const Vec3d& ray) {
     return opaque.Hit({}, ray, camera.near_distance, camera.far_distance.value_or(kInfinity));
   });
@@ -215,7 +214,7 @@ std::vector<Image<Sight>> CastRays(const Scene& scene) {
 
 std::vector<Image<Sight>> CastRaysAtLayer(const Scene& scene, const Image<StoredDepth>& depths) {
   const Soup transparent(scene,
-                         [](const SceneObject& each) { return IsDrawn(each) && each.opacity < 1; });
+                         [](const SceneObject& each) { return IsDrawn(each) && !IsOpaque(each); });
   return ShadowsOn(scene, [&](int x, int y, const Vec3d& ray) -> const Face* {
     const double depth = DepthValue(depths.at(x, y), DepthFormat::kD24S8);
     if (depth >= kDepthAtInfinity) return nullptr;

@@ -95,7 +95,7 @@ void ExpectSameShadowsAsRays(Scene scene) {
 
 bool HasTransparentObject(const Scene& scene) {
   return std::ranges::any_of(PlaceObjects(scene),
-                             [](const PlacedObject& each) { return each.object->opacity < 1; });
+                             [](const PlacedObject& each) { return !IsOpaque(*each.object); });
 }
 
 // The depths say which surface a layer holds at each pixel, and Embree whether that is shadowed.

@@ -39,10 +39,11 @@ StencilPasses StencilPassesOf(const Frame& frame) {
   StencilPasses found;
   for (const Command& command : frame.commands) {
     if (const auto* clear = std::get_if<Clear>(&command)) {
-      found.start_value = std::max<int>(found.start_value, *clear->stencil);
+      found.start_value = std::max<int>(found.start_value, clear->stencil.value_or(0));
     }
     const auto* set = std::get_if<SetState>(&command);
     if (set == nullptr || set->state.color_mask != ColorMask::kNone) continue;
+    if (!set->state.depth.test || set->state.depth.compare != Compare::kLess) continue;
     found.z_pass |= set->state.stencil.front.on_pass != StencilOp::kKeep;
     found.z_fail |= set->state.stencil.front.on_depth_fail != StencilOp::kKeep;
   }
@@ -79,7 +80,12 @@ TEST(WorldCases, AreValidDistinctAndRunnableWithoutCapabilitiesWhenCulled) {
     Frame frame = each.build();
     EXPECT_NO_THROW(Validate(frame));
     EXPECT_THAT(each.purpose, Not(IsEmpty()));
-    EXPECT_EQ(RequiredCapabilities(frame).empty(), each.name.ends_with("-culled"));
+    std::set<Capability> needs = RequiredCapabilities(frame);
+    if (each.name.starts_with("world.radius_")) {
+      EXPECT_EQ(needs.erase(Capability::kScissor), 1);
+      needs.erase(Capability::kDepthBounds);
+    }
+    EXPECT_EQ(needs.empty(), each.name.ends_with("-culled") || each.name.ends_with(".planar"));
     EXPECT_EQ(std::ranges::count(frames, frame), 0);
     frames.push_back(std::move(frame));
   }
@@ -99,6 +105,9 @@ TEST(WorldCases, OfOneSceneHaveTheSameCaptures) {
 TEST(WorldCases, UseTheMethodsThatTheyAreMeantTo) {
   std::map<std::string, StencilPasses> passes;
   for (const Case& each : Stored()) {
+    // These are no closed volumes, so they have no method.
+    if (SceneOf(each) == "world.planar" || SceneOf(each) == "world.wood_volume_in_stencil")
+      continue;
     const StencilPasses& found = passes[each.name] = StencilPassesOf(each.build());
     EXPECT_EQ(found.z_pass, each.name.find(".z-fail") == std::string::npos) << each.name;
     EXPECT_TRUE(found.z_fail || !each.name.ends_with(".auto")) << each.name;

@@ -14,6 +14,7 @@
 #include "drivers/protocol/frame_file.h"
 #include "reference/base/input_error.h"
 #include "reference/frame/capabilities.h"
+#include "reference/frame/shader_table.h"
 #include "reference/render/render.h"
 #include "reference/render/selection.h"
 #include "reference/scene/scene_reader.h"
@@ -55,7 +56,8 @@ class Film {
  public:
   explicit Film(const RenderOptions& options) : path_(options.scene) {
     if (IsFrameFile(path_)) {
-      throw InputError(path_ + ": a frame file has no time; --time, --frames and --pick need a scene");
+      throw InputError(path_ +
+                       ": a frame file has no time; --time, --frames and --pick need a scene");
     }
     scene_ = ReadScene(path_);
     start_ = options.time.value_or(scene_.time);
@@ -179,6 +181,10 @@ ExitStatus RenderMoment(const RenderOptions& options) {
   if (IsFrameFile(options.scene) && !options.time) {
     const Frame frame = ReadFrameFile(options.scene);
     Painter painter(options.device);
+    if (const auto shader = OracleOnlyShader(frame); shader && !BuiltInShaders().Find(*shader)) {
+      throw InputError(
+          fmt::format("{}: the shader \"{}\" is not built in", options.scene, *shader));
+    }
     return WriteImages(painter, frame, options.out);
   }
   Film film(options);

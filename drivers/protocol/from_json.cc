@@ -45,7 +45,8 @@ void Check(const JsonNode& node, const DeviceProfile& profile) {
   node.Member("subpixel_bits").Integer(4, 24);
   node.Member("max_image_size").Integer(1, std::numeric_limits<int>::max());
   const bool fixed_point = profile.depth_format == DepthFormat::kD24S8;
-  if (!profile.capabilities.contains(fixed_point ? Capability::kD24S8 : Capability::kD32FS8)) {
+  if (HasStencil(profile) &&
+      !profile.capabilities.contains(fixed_point ? Capability::kD24S8 : Capability::kD32FS8)) {
     node.Fail("the depth format is not among the capabilities");
   }
 }

@@ -97,7 +97,7 @@ TEST(Messages, WellFormedNonsenseIsRefused) {
   DeviceInfo coarse = SomeDevice();
   coarse.profile.subpixel_bits = 3;
   DeviceInfo formatless = SomeDevice();
-  formatless.profile.capabilities.erase(Capability::kD24S8);
+  formatless.profile.capabilities = {Capability::kD32FS8};
 
   EXPECT_THAT(decoding(coarse), Rejects("device.profile.subpixel_bits"));
   EXPECT_THAT(decoding(formatless), Rejects("the depth format is not among the capabilities"));

@@ -27,6 +27,13 @@ void AddNeeds(const State& state, std::set<Capability>& needs) {
   }
 }
 
+bool UsesStencil(const Command& command) {
+  if (const auto* set = std::get_if<SetState>(&command)) return set->state.stencil.test;
+  if (const auto* clear = std::get_if<Clear>(&command)) return clear->stencil.has_value();
+  const auto* capture = std::get_if<Capture>(&command);
+  return capture != nullptr && capture->planes.stencil;
+}
+
 }  // namespace
 
 DeviceProfile OracleProfile() {
@@ -71,6 +78,10 @@ std::optional<std::string> WhyUnsupported(const Frame& frame, const DeviceProfil
     if (call != nullptr && BuiltInShaders().Find(call->name) == nullptr) {
       return "needs the shader \"" + call->name + "\", which is not built in";
     }
+  }
+
+  if (!HasStencil(profile) && std::ranges::any_of(frame.commands, UsesStencil)) {
+    return "needs a stencil buffer";
   }
 
   std::string missing;

@@ -12,14 +12,16 @@ Frame With(const State& state) {
 TEST(Unsupported, NamesEveryMissingCapability) {
   const Frame frame = With(
       {.depth = {.bounds_test = true}, .stencil = {.two_sided = true, .back = {.write_mask = 1}}});
-  EXPECT_EQ(WhyUnsupported(frame, {.capabilities = {Capability::kTwoSidedStencil}}),
-            "needs per_face_stencil_values, depth_bounds");
+  EXPECT_EQ(
+      WhyUnsupported(frame, {.capabilities = {Capability::kTwoSidedStencil, Capability::kD24S8}}),
+      "needs per_face_stencil_values, depth_bounds");
   EXPECT_EQ(WhyUnsupported(frame, OracleProfile()), std::nullopt);
 }
 
 TEST(Unsupported, IsNotTheVerdictForStateThatIsSwitchedOff) {
   const Frame frame = With({.stencil = {.back = {.reference = 3}}, .scissor = {1, 1, 2, 2}});
-  EXPECT_EQ(WhyUnsupported(frame, {}), std::nullopt);
+  EXPECT_EQ(WhyUnsupported(frame, {.capabilities = {Capability::kD24S8}}), std::nullopt);
+  EXPECT_EQ(WhyUnsupported(frame, {}), "needs a stencil buffer");
 }
 
 TEST(Unsupported, CoversOtherApisLargeTargetsAndDepthAlone) {

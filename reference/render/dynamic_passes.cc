@@ -86,7 +86,7 @@ void DynamicLights::BeginMoment(const Scene& scene) {
     CheckLight(scene, light, objects);
   }
   for (const PlacedObject& placed : objects) {
-    if (IsLitByPolygon(*placed.object) && placed.object->opacity != 1) {
+    if (IsLitByPolygon(*placed.object) && !IsOpaque(*placed.object)) {
       throw InputError("objects: in this lighting mode a transparent object needs one level");
     }
   }

@@ -2,6 +2,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <map>
+#include <random>
 #include <string>
 
 #include "reference/base/input_error.h"
@@ -50,15 +52,10 @@ TEST(Passes, RunInTheOrderOfTheirListsForEachLayer) {
   std::string log;
   const auto named = [&](const char* name) {
     return [&log, name](const PassContext& context, auto... light) {
-      log += (context.transparent ? " +" : " ") + (name + ... + std::to_string(light));
+      log += (context.transparent ? " +" : " ") + (std::string(name) + ... + std::to_string(light));
     };
   };
-  const auto whole = [&](const char* name) {
-    return [&log, name](const PassContext& context) {
-      log += std::string(context.transparent ? " +" : " ") + name;
-    };
-  };
-  Renderer().Render(scene, {{whole("ambient")}, {named("s"), named("l")}, {whole("after")}});
+  Renderer().Render(scene, {{named("ambient")}, {named("s"), named("l")}, {named("after")}});
   EXPECT_EQ(log, " ambient s0 l0 s1 l1 +ambient +s0 +l0 +s1 +l1 after");
 }
 
@@ -102,11 +99,88 @@ TEST(Transparency, ChangesItsOrderWhereTwoPanesCross) {
   EXPECT_EQ(image.at(7, 6), (Rgba8{41, 204, 0, 255}));
 }
 
+// Where the ray from above through (x, z) of the floor meets the triangle, as a share of the way
+// down. `clear` becomes false if it passes close to an edge.
+std::optional<double> Meet(const std::vector<Vec3>& corners, double x, double z, bool& clear) {
+  const Vec3d eye{0, 4, 0};
+  const Vec3d ray = Vec3d{x, 0, z} - eye;
+  const Vec3d normal = AreaNormal(corners[0], corners[1], corners[2]);
+  int inside = 0;
+  for (int i = 0; i < 3; ++i) {
+    const Vec3d side = Cross(Widen(corners[i]) - eye, Widen(corners[(i + 1) % 3]) - eye);
+    clear &= std::abs(Dot(Normalize(side), ray)) > 0.004;
+    inside += Dot(side, ray) > 0 ? 1 : -1;
+  }
+  if (std::abs(inside) != 3) return std::nullopt;
+  return Dot(normal, Widen(corners[0]) - eye) / Dot(normal, ray);
+}
+
+// The colour of the scene's one-triangle objects over its black floor, or none if it is in doubt.
+std::optional<Vec3d> Composite(const Scene& scene, int x, int y) {
+  std::map<double, const SceneObject*, std::greater<>> hits;
+  bool clear = true;
+  for (const SceneObject& object : std::span(scene.objects).subspan(1)) {
+    const auto at = Meet(object.mesh->positions, (x + 0.5) / 4 - 4, (y + 0.5) / 4 - 4, clear);
+    if (at) hits[*at] = &object;
+  }
+  Vec3d color;
+  for (const auto& [at, object] : hits) color = 0.5 * (color + object->color);
+  return clear ? std::optional(color) : std::nullopt;
+}
+
+TEST(Transparency, OfRandomTrianglesEqualsSortingEachRaysHits) {
+  std::mt19937 random(1);  // NOLINT(bugprone-random-generator-seed)
+  const auto within = [&](double min, double max) {
+    return min + (max - min) * 0x1p-32 * static_cast<double>(random());
+  };
+  int compared = 0;
+  for (int round = 0; round < 12; ++round) {
+    Scene scene = Floor();
+    scene.width = scene.height = 32;
+    for (int i = 0; i < 3 + round; ++i) {
+      Mesh mesh{.triangles = {{0, 1, 2}}};
+      for (int corner = 0; corner < 3; ++corner) {
+        mesh.positions.push_back(Narrow(Vec3d{within(-3, 3), within(0.5, 2), within(-3, 3)}));
+      }
+      scene.objects.push_back({.mesh = std::make_shared<const Mesh>(mesh),
+                               .color = {within(0, 1), within(0, 1), within(0, 1)},
+                               .opacity = 0.5});
+    }
+    const Image<Rgba8> image = LastImage(RenderFrame(scene));
+    for (int pixel = 0; pixel < 32 * 32; ++pixel) {
+      const std::optional<Vec3d> truth = Composite(scene, pixel % 32, pixel / 32);
+      if (!truth) continue;
+      const Rgba8& drawn = image.pixels[pixel];
+      ++compared;
+      ASSERT_LT(Length(255 * *truth - Vec3d{1.0 * drawn[0], 1.0 * drawn[1], 1.0 * drawn[2]}), 3)
+          << "round " << round << ", pixel " << pixel;
+    }
+  }
+  EXPECT_GT(compared, 11'000);
+}
+
+TEST(Transparency, OfThreeBarsThatOverlapInARingHasEachOverTheNext) {
+  Scene scene = Floor();
+  scene.width = scene.height = 32;
+  for (int i = 0; i < 3; ++i) {
+    SceneObject bar =
+        Pane(1, {0, 1, 1}, {i == 0 ? 1.0 : 0, i == 1 ? 1.0 : 0, i == 2 ? 1.0 : 0}, 0.8);
+    bar.scale = {5, 1, 0.7};
+    bar.rotate = {0, 0, 8};
+    scene.objects.push_back({.rotate = {0, 120.0 * i, 0}, .children = {bar}});
+  }
+  EXPECT_THAT(LastImage(RenderFrame(scene)).pixels,
+              ::testing::IsSupersetOf(
+                  {Rgba8{204, 41, 0, 255}, Rgba8{0, 204, 41, 255}, Rgba8{41, 0, 204, 255}}));
+}
+
 TEST(Transparency, IsRefusedPastItsLimits) {
   Scene scene = Floor();
   for (int i = 0; i < 257; ++i) scene.objects.push_back(Pane(2, {0, 1 + i / 256.0, 0}, {}, 0.1));
   EXPECT_THAT([&] { RenderFrame(scene); }, ThrowsMessage<InputError>(HasSubstr("256 layers")));
   scene.objects.resize(2);
+  scene.shadow.look = ShadowLook::kModulated;
+  EXPECT_THAT([&] { RenderFrame(scene); }, ThrowsMessage<InputError>(HasSubstr("additive")));
   scene.objects[1].mesh = std::make_shared<const Mesh>(MakeShape(Shape::kSheet, 182));
   EXPECT_THAT([&] { RenderFrame(scene); }, ThrowsMessage<InputError>(HasSubstr("65536 triangles")));
 }

@@ -6,6 +6,7 @@
 #include "reference/frame/frame.h"
 #include "reference/lighting/vertex_lighting.h"
 #include "reference/scene/scene.h"
+#include "reference/shadow/frame_part.h"
 
 namespace gnomon {
 
@@ -37,8 +38,5 @@ inline Float4 WithAlpha(const Vec3d& color, double alpha) {
   const Vec3 rounded = Narrow(color);
   return {rounded.x, rounded.y, rounded.z, static_cast<float>(alpha)};
 }
-
-// For blending, which would otherwise leave the image translucent.
-inline constexpr auto kAllButAlpha = static_cast<ColorMask>(0b0111);
 
 }  // namespace gnomon

@@ -118,8 +118,9 @@ void Renderer::AddMoment(Scene scene, const PassLists& passes, bool use_stencil,
 
   PassContext context{scene, objects, objects, false, *shadows_, *lights_, frame};
   std::vector<Receiver> opaque;
-  if (!std::ranges::all_of(objects, IsOpaque)) {
-    std::ranges::copy_if(objects, std::back_inserter(opaque), IsOpaque);
+  const auto is_opaque = [](const Receiver& each) { return IsOpaque(*each.object); };
+  if (!std::ranges::all_of(objects, is_opaque)) {
+    std::ranges::copy_if(objects, std::back_inserter(opaque), is_opaque);
     context.layer = opaque;
   }
   AddLayer(passes, context);

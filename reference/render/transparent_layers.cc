@@ -59,7 +59,7 @@ TransparentLayers::TransparentLayers(const Scene& scene, std::span<const Receive
   std::vector<ScreenTriangle> triangles;
   for (std::uint32_t object = 0; object < objects.size(); ++object) {
     const Receiver& receiver = objects[object];
-    if (IsOpaque(receiver) || receiver.object->opacity == 0) continue;
+    if (IsOpaque(*receiver.object) || receiver.object->opacity == 0) continue;
     const VisibleSurface& surface = receiver.surface;
     if (triangles.size() + surface.corners.size() / 3 > kMaxTransparentTriangles) {
       throw InputError(fmt::format("objects: at most {} triangles may be transparent",
@@ -77,6 +77,10 @@ TransparentLayers::TransparentLayers(const Scene& scene, std::span<const Receive
     }
   }
   if (triangles.empty()) return;
+  if (scene.shadow.look == ShadowLook::kModulated && CastsShadows(scene.shadow)) {
+    throw InputError(R"(objects: a transparent one needs "look": "additive", since a modulated )"
+                     "shadow would also darken what lies behind it");
+  }
 
   regions_ = SortByDepth(triangles, scene.width, scene.height, use_stencil);
   for (const SortedRegion& region : regions_) {
@@ -106,7 +110,7 @@ void TransparentLayers::RestoreOpaqueDepth() {
       Clear{.depth = static_cast<float>(FarDepth(scene_.camera)), .stencil = 0});
   for (std::size_t i = 0; i < objects_.size(); ++i) {
     const Receiver& receiver = objects_[i];
-    if (!IsOpaque(receiver) || receiver.surface.corners.empty()) continue;
+    if (!IsOpaque(*receiver.object) || receiver.surface.corners.empty()) continue;
     DrawDepth(receiver, positions_[i], {.index_buffer = receiver.index_buffer},
               receiver.surface.corners.size());
   }

@@ -10,8 +10,6 @@
 
 namespace gnomon {
 
-inline bool IsOpaque(const Receiver& receiver) { return receiver.object->opacity == 1; }
-
 // The transparent triangles of one moment, in layers from back to front. A layer has at most one
 // surface at each pixel, so it can stand in the depth buffer and be shadowed as opaque ones are.
 class TransparentLayers {

@@ -43,6 +43,7 @@ struct Material {
   std::optional<TextureMap> texture{};
   std::optional<TextureMap> second_texture{};
   SecondTextureMode second_mode = SecondTextureMode::kMultiply;
+  bool alpha = false;  // The textures' alpha makes the object transparent, even at opacity 1.
   // For Shading::kPhong: a shader to call in place of the built-in one, with the same inputs.
   std::optional<std::string> shader{};
 };

@@ -36,7 +36,7 @@ std::array<double, 2> ReadTiles(const JsonField& field) {
 }  // namespace
 
 void MaterialReader::Read(const JsonField& field, SceneObject& object) {
-  field.AllowKeys({"shading", "specular", "shininess", "texture", "second_texture"});
+  field.AllowKeys({"shading", "specular", "shininess", "texture", "second_texture", "alpha"});
   Material& material = object.material;
   if (const auto value = field.Find("shading")) material.shading = value->Named<Shading>();
   if (const auto value = field.Find("specular")) {
@@ -58,6 +58,8 @@ void MaterialReader::Read(const JsonField& field, SceneObject& object) {
       material.second_mode = mode->Named<SecondTextureMode>();
     }
   }
+  if (!material.texture) Forbid(field, "alpha", R"(this needs a "texture" beside it)");
+  if (const auto value = field.Find("alpha")) material.alpha = value->Boolean();
 }
 
 TextureMap MaterialReader::ReadMap(const JsonField& field, const Mesh& mesh) {

@@ -103,6 +103,10 @@ struct SceneObject {
 
 inline bool IsDrawn(const SceneObject& object) { return object.lighting.drawn; }
 
+inline bool IsOpaque(const SceneObject& object) {
+  return object.opacity == 1 && !object.material.alpha;
+}
+
 struct Scene {
   std::string description{};
   int width = 512;

@@ -9,6 +9,9 @@
 
 namespace gnomon {
 
+// For blending, which would otherwise leave the image translucent.
+inline constexpr auto kAllButAlpha = static_cast<ColorMask>(0b0111);
+
 // Each returns the new buffer's number. Indices take 16 bits if they fit.
 int AddVertexBuffer(std::vector<float> floats, std::vector<Buffer>& buffers);
 int AddPositionBuffer(std::span<const Float4> positions, std::vector<Buffer>& buffers);

@@ -24,9 +24,6 @@ constexpr StencilState kZPass{.test = true,
                               .front = {.on_pass = StencilOp::kIncrementWrap},
                               .back = {.on_pass = StencilOp::kDecrementWrap}};
 
-// Blending would otherwise leave the image itself translucent.
-constexpr auto kAllButAlpha = static_cast<ColorMask>(0b0111);
-
 // A start value that had wrapped would hide from FindWrappedCount what the count really is.
 constexpr int kMaxStartValue = 255;
 
