@@ -300,8 +300,9 @@ TEST(OneLevel, HoldsAllOverAnObjectInEveryMode) {
 
 TEST(OneLevel, NeedsNoLightAndMayBeTransparent) {
   for (const char* mode : kEveryMode) {
-    const Scene scene = Floor(mode, "", R"(, {"shape": "sheet", "translate": [0, 1, 0],
+    Scene scene = Floor(mode, "", R"(, {"shape": "sheet", "translate": [0, 1, 0],
         "color": [1, 1, 1], "opacity": 0.5, "lighting": {"level": {"keyframes": [[-1, 0.2], [1, 1]]}}})");
+    scene.shadow.look = ShadowLook::kAdditive;  // The other refuses transparency.
     EXPECT_EQ(RedAt(scene, 16, 16), (51 + 153) / 2) << mode;
   }
 }

@@ -21,28 +21,6 @@ void ForbidAll(const JsonField& field, std::initializer_list<std::string_view> k
   for (const std::string_view key : keys) Forbid(field, key, cause);
 }
 
-void ReadAnimatedNumber(const JsonField& owner, std::string_view key, double min, double max,
-                        double& value, Track<double>& track) {
-  const std::optional<JsonField> field = owner.Find(key);
-  if (!field) return;
-  if (!field->IsObject()) {
-    value = field->Number(min, max);
-    return;
-  }
-  field->AllowKeys({"keyframes", "loop"});
-  if (const auto loop = field->Find("loop")) track.loop = loop->Boolean();
-  for (const JsonField& item : field->Get("keyframes").List(1, 65'536)) {
-    const std::vector<JsonField> pair = item.List(2, 2);
-    const double time = pair[0].Number(-kMaxSeconds, kMaxSeconds);
-    if (!track.keyframes.empty() && time <= track.keyframes.back().time) {
-      pair[0].Fail(fmt::format("must be later than the keyframe before, at {}",
-                               track.keyframes.back().time));
-    }
-    track.keyframes.push_back({time, pair[1].Number(min, max)});
-  }
-  value = track.keyframes.front().value;
-}
-
 std::string ReadSector(const JsonField& owner, const Scene& scene) {
   const auto value = owner.Find("sector");
   if (!value) return {};

@@ -16,8 +16,6 @@ Vec3d ReadTriple(const JsonField& field, double min, double max) {
   return {items[0].Number(min, max), items[1].Number(min, max), items[2].Number(min, max)};
 }
 
-double ReadFraction(const JsonField& field) { return field.Number(0, 1); }
-
 double ReadFactor(const JsonField& field) {
   const double factor = field.Number(-kMaxNumber, kMaxNumber);
   if (std::abs(factor) < kMinLength) {
@@ -44,9 +42,9 @@ void CheckDirectionStep(const JsonField& field, const Vec3d& from, const Vec3d& 
 }
 
 // `check_step` refuses two good values that have a bad one between them.
-template <class Value>
+template <class Value, class Read>
 void ReadAnimated(const JsonField& owner, std::string_view key, Value& value, Track<Value>& track,
-                  Value (*read)(const JsonField&),
+                  Read read,
                   void (*check_step)(const JsonField&, const Value&, const Value&) = nullptr) {
   const std::optional<JsonField> field = owner.Find(key);
   if (!field) return;
@@ -104,7 +102,13 @@ void ReadAnimatedColor(const JsonField& owner, std::string_view key, Vec3d& valu
 
 void ReadAnimatedFraction(const JsonField& owner, std::string_view key, double& value,
                           Track<double>& track) {
-  ReadAnimated(owner, key, value, track, ReadFraction);
+  ReadAnimatedNumber(owner, key, 0, 1, value, track);
+}
+
+void ReadAnimatedNumber(const JsonField& owner, std::string_view key, double min, double max,
+                        double& value, Track<double>& track) {
+  ReadAnimated(owner, key, value, track,
+               [&](const JsonField& field) { return field.Number(min, max); });
 }
 
 void ReadAnimatedScale(const JsonField& owner, std::string_view key, Vec3d& value,

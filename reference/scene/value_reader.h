@@ -31,6 +31,8 @@ void ReadAnimatedColor(const JsonField& owner, std::string_view key, Vec3d& valu
                        Track<Vec3d>& track);
 void ReadAnimatedFraction(const JsonField& owner, std::string_view key, double& value,
                           Track<double>& track);
+void ReadAnimatedNumber(const JsonField& owner, std::string_view key, double min, double max,
+                        double& value, Track<double>& track);
 void ReadAnimatedScale(const JsonField& owner, std::string_view key, Vec3d& value,
                        Track<Vec3d>& track);
 
