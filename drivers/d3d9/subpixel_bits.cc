@@ -63,11 +63,11 @@ int MeasureSubpixelBits(Device& device) {
   const std::vector<Trial> trials = Trials();
   std::vector<float> floats;
   for (const Trial& trial : trials) AddTriangle(trial, floats);
-  const Frame frame{.target = {kSide, kSide},
-                    .buffers = {{floats}},
-                    .commands = {Clear{.color = Float4{}},
-                                 Draw{.count = static_cast<std::uint32_t>(3 * trials.size())},
-                                 Capture{"trials", {.color = true}}}};
+  const Draw draw{.count = static_cast<std::uint32_t>(3 * trials.size())};
+  const Frame frame{
+      .target = {kSide, kSide},
+      .buffers = {{floats}},
+      .commands = {Clear{.color = Float4{}}, draw, Capture{"trials", {.color = true}}}};
   const Image<Rgba8> drawn = RunFrame(device, frame).front().color;
   for (const Trial& trial : trials) {
     const bool covered = drawn.at(trial.x, trial.y)[0] > 127;
