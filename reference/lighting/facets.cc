@@ -31,7 +31,7 @@ PlaneAxes TightestAxes(ConvexPolygon triangle, std::span<const ConvexPolygon> pa
 
 }  // namespace
 
-std::vector<Facet> FacetsOf(const Mesh& mesh, const Matrix& object_to_world) {
+std::vector<Facet> FacetsOf(const Mesh& mesh, const Matrix& object_to_world, std::size_t most) {
   const Welding welding = Weld(mesh.positions);
   std::vector<ConvexPolygon> placed(mesh.triangles.size());
   std::vector<bool> waiting(placed.size());
@@ -46,7 +46,7 @@ std::vector<Facet> FacetsOf(const Mesh& mesh, const Matrix& object_to_world) {
   }
 
   std::vector<Facet> facets;
-  for (std::uint32_t seed = 0; seed < placed.size(); ++seed) {
+  for (std::uint32_t seed = 0; seed < placed.size() && facets.size() <= most; ++seed) {
     if (!waiting[seed]) continue;
     waiting[seed] = false;
     Facet facet{.plane = AxesOf(placed[seed]), .triangles = {seed}};
@@ -55,11 +55,14 @@ std::vector<Facet> FacetsOf(const Mesh& mesh, const Matrix& object_to_world) {
       facet.parts.push_back(placed[triangle]);
       for (int side = 0; side < 3; ++side) {
         const WeldedEdge edge = EdgeAt(welding.Corners(mesh.triangles[triangle]), side);
-        for (const std::uint32_t neighbour : triangles_at.at(edge)) {
-          if (!waiting[neighbour] || !LiesIn(placed[neighbour], facet.plane)) continue;
-          waiting[neighbour] = false;
-          facet.triangles.push_back(neighbour);
-        }
+        // Erasing keeps an edge of very many triangles from being searched by each of them.
+        std::erase_if(triangles_at.at(edge), [&](std::uint32_t neighbour) {
+          if (waiting[neighbour] && LiesIn(placed[neighbour], facet.plane)) {
+            waiting[neighbour] = false;
+            facet.triangles.push_back(neighbour);
+          }
+          return !waiting[neighbour];
+        });
       }
     }
     facet.parts = FusePolygons(std::move(facet.parts), facet.plane);

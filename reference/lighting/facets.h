@@ -18,6 +18,8 @@ struct Facet {
 };
 
 // In the world. Each triangle that has an area is in exactly one.
-std::vector<Facet> FacetsOf(const Mesh& mesh, const Matrix& object_to_world);
+// It stops once it has more than `most`.
+std::vector<Facet> FacetsOf(const Mesh& mesh, const Matrix& object_to_world,
+                            std::size_t most = SIZE_MAX);
 
 }  // namespace gnomon

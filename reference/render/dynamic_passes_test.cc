@@ -307,6 +307,25 @@ TEST(OneLevel, NeedsNoLightAndMayBeTransparent) {
   }
 }
 
+TEST(OneLevel, LeavesTheGlowOfAnOpaqueObjectWhole) {
+  Scene scene =
+      Floor("", "", R"(, {"shape": "sheet", "translate": [0, 1, 0], "lighting": {"level": 0}})");
+  Material& material = scene.objects[1].material;
+  material.second_mode = SecondTextureMode::kGlow;
+  material.second_texture = {
+      std::make_shared<const Image<Rgba8>>(Image<Rgba8>::Filled(1, 1, {200, 0, 0, 64}))};
+  EXPECT_EQ(RedAt(scene, 16, 16), 200);
+}
+
+TEST(OneLevel, RefusesKeysThatOnlyLightWouldUse) {
+  EXPECT_THAT(
+      [] {
+        Floor("", "",
+              R"(, {"shape": "box", "lighting": {"level": 1}, "material": {"shading": "flat"}})");
+      },
+      ThrowsMessage<InputError>(HasSubstr("objects[1].material.shading: ")));
+}
+
 TEST(InvisibleObjects, PaintAShadowInEveryMode) {
   for (const char* mode : kEveryMode) {
     const Image<Rgba8> plain = ImageOf(Floor(mode, kLamp));

@@ -117,15 +117,24 @@ void LightmapPass::DrawFacet(const PassContext& context, const Receiver& receive
 
 int LightmapPass::Upload(int polygon, Frame& frame) {
   const auto [map, changed] = cache_.Use(polygon);
+  const auto count_sent = [&](int width, int height) {
+    constexpr std::size_t kMaxTexels = 1 << 26;
+    texels_sent_ += static_cast<std::size_t>(width) * height;
+    if (texels_sent_ <= kMaxTexels) return;
+    throw InputError("the frame's lightmaps have more than " + std::to_string(kMaxTexels) +
+                     " texels");
+  };
   const auto [known, is_new] = textures_.try_emplace(polygon);
   int& texture = known->second;
   if (is_new || frame.textures[texture].width != map->width ||
       frame.textures[texture].height != map->height) {
     texture = static_cast<int>(frame.textures.size());
+    count_sent(map->width, map->height);
     frame.textures.push_back(*map);
     return texture;
   }
   for (const Rect& rect : changed) {
+    count_sent(rect.width, rect.height);
     frame.commands.emplace_back(UpdateTexture{texture, rect.x, rect.y, Cropped(*map, rect)});
   }
   return texture;

@@ -12,7 +12,10 @@ namespace gnomon {
 class LightmapPass {
  public:
   // A new Frame begins, which holds none of the earlier textures.
-  void BeginFrame() { textures_.clear(); }
+  void BeginFrame() {
+    textures_.clear();
+    texels_sent_ = 0;
+  }
 
   // The depth buffer already holds the objects. Throws InputError if a lightmap is too large.
   void Add(const PassContext& context, const SceneFacets& facets);
@@ -29,6 +32,7 @@ class LightmapPass {
   int lights_ = 0;  // Above every number that the cache has been given.
   int polygons_ = 0;
   std::map<int, int> textures_;  // In the frame, by polygon.
+  std::size_t texels_sent_ = 0;
 };
 
 }  // namespace gnomon

@@ -164,7 +164,7 @@ void AddPaintedShadows(const PassContext& context) {
     const double density = receiver.object->lighting.paint;
     if (density == 0) continue;
     context.frame.commands.emplace_back(Marker{"paint"});
-    for (const Facet& facet : FacetsOf(*receiver.object->mesh, receiver.world)) {
+    for (const Facet& facet : FacetsWithinLimits(receiver)) {
       const bool edge_on = facet.plane.Local(context.scene.camera.position).z == 0;
       if (!edge_on) Paint(facet, density, context);
     }

@@ -174,6 +174,43 @@ TEST(Transparency, OfThreeBarsThatOverlapInARingHasEachOverTheNext) {
                   {Rgba8{204, 41, 0, 255}, Rgba8{0, 204, 41, 255}, Rgba8{41, 0, 204, 255}}));
 }
 
+TEST(Transparency, InAnOpaqueSurfacesPlaneIsSeenOnceAndSelected) {
+  Scene scene = Floor();
+  scene.width = scene.height = 64;
+  scene.camera.position = {0.7, 4, 1.3};
+  scene.ambient = {};
+  scene.lights = {{.type = LightType::kDirectional, .color = {1, 1, 1}}};
+  scene.objects[0].casts_shadow = true;
+  scene.objects.push_back(Pane(60, {}, {1, 0, 0}, 0.8));
+  scene.objects[1].rotate = {0, 10, 0};
+  for (const double tilt : {-10, 10}) {  // They cross under the floor, and so make two regions.
+    scene.objects.push_back(Pane(3, {0, -1, 0}, {0, 1, 0}, 0.5));
+    scene.objects.back().rotate = {0, 0, tilt};
+  }
+  EXPECT_THAT(LastImage(RenderFrame(scene)).pixels, ::testing::Each(Rgba8{204, 0, 0, 255}));
+  EXPECT_THAT(LastImage(SelectionFrame(scene)).pixels, ::testing::Each(Rgba8{2, 0, 0, 255}));
+}
+
+TEST(Transparency, OutOfViewChangesNothingUnderAFarDistance) {
+  Scene scene = Floor();
+  scene.camera.far_distance = 5;
+  scene.lights = {{.position = {1, 3, 0}}};
+  scene.objects = {Pane(1, {0, 1, 0}, {1, 1, 1}, 1)};
+  scene.objects[0].casts_shadow = true;
+  scene.objects[0].shadow.volume = VolumeLook::kTranslucent;
+  const Image<Rgba8> before = LastImage(RenderFrame(scene));
+  scene.objects.push_back(Pane(1, {0, 9, 0}, {}, 0.5));
+  EXPECT_EQ(LastImage(RenderFrame(scene)), before);
+}
+
+TEST(Passes, RefuseTooManyVerticesBeforeMakingThem) {
+  Scene scene = Floor();
+  scene.objects[0].mesh = std::make_shared<const Mesh>(MakeShape(Shape::kSheet, 100));
+  scene.lights.resize(256);
+  scene.earlier_times.resize(64);
+  EXPECT_THAT([&] { RenderFrame(scene); }, ThrowsMessage<InputError>(HasSubstr("vertices")));
+}
+
 TEST(Transparency, IsRefusedPastItsLimits) {
   Scene scene = Floor();
   for (int i = 0; i < 257; ++i) scene.objects.push_back(Pane(2, {0, 1 + i / 256.0, 0}, {}, 0.1));

@@ -21,6 +21,18 @@ Float4x4 ObjectToClip(const Scene& scene, const Matrix& world) {
   return matrix;
 }
 
+Float4x4 Lifted(const Receiver& receiver, const Scene& scene) {
+  const double aspect = static_cast<double>(scene.width) / scene.height;
+  const double pixel = 2 / (scene.height * ProjectionMatrix(scene.camera, aspect).rows[1].y);
+  const double share = std::min(pixel / 4, 0x1p-8);
+  Float4x4 matrix = receiver.object_to_clip;
+  for (int c = 0; c < 4; ++c) {
+    const double at_infinity = kDepthAtInfinity * matrix[12 + c];
+    matrix[8 + c] = static_cast<float>((matrix[8 + c] - share * at_infinity) / (1 - share));
+  }
+  return matrix;
+}
+
 Receiver AddReceiver(const Scene& scene, const PlacedObject& placed, Frame& frame) {
   Receiver receiver{.object = placed.object,
                     .world = placed.world,

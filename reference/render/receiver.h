@@ -22,6 +22,10 @@ struct Receiver {
 // Throws InputError if the matrix overflows a float.
 Float4x4 ObjectToClip(const Scene& scene, const Matrix& world);
 
+// The receiver's matrix with its depth nearer by a quarter of a pixel's width, which puts it in
+// front of another surface in its plane.
+Float4x4 Lifted(const Receiver& receiver, const Scene& scene);
+
 // Adds the receiver's index buffer to the frame. An object that is not drawn gets no surface.
 Receiver AddReceiver(const Scene& scene, const PlacedObject& placed, Frame& frame);
 

@@ -29,10 +29,25 @@ void RefuseWrappedCount(const Frame& frame) {
       light.substr(0, light.find('-')), wrapped->x, wrapped->y, wrapped->count));
 }
 
+void RefusePast(std::size_t most, std::size_t count, std::string_view what) {
+  if (count <= most) return;
+  throw InputError(fmt::format(
+      "objects: with its lights, layers and moments the frame has more than {} {}", most, what));
+}
+
+// Each light draws every object again, with vertices of its own.
+void RefuseTooManyVertices(const Scene& scene, std::span<const Receiver> objects) {
+  std::size_t vertices = 0;
+  for (const Receiver& receiver : objects) vertices += receiver.surface.vertices.size();
+  const std::size_t lights = scene.lighting.mode == LightingMode::kVertex ? scene.lights.size() : 1;
+  RefusePast(1 << 27, vertices * (lights + 1) * (scene.earlier_times.size() + 1), "vertices");
+}
+
 void AddLayer(const PassLists& passes, const PassContext& context) {
   for (const Pass& pass : passes.ambient) pass(context);
   for (std::size_t light = 0; light < context.scene.lights.size(); ++light) {
     for (const LightPass& pass : passes.each_light) pass(context, light);
+    RefusePast(1 << 22, context.frame.commands.size(), "commands");
   }
 }
 
@@ -114,6 +129,7 @@ void Renderer::AddMoment(Scene scene, const PassLists& passes, bool use_stencil,
   for (const PlacedObject& placed : PlaceObjects(scene)) {
     objects.push_back(AddReceiver(scene, placed, frame));
   }
+  RefuseTooManyVertices(scene, objects);
   shadows_->BeginMoment(scene, objects);
 
   PassContext context{scene, objects, objects, false, *shadows_, *lights_, frame};

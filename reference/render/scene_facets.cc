@@ -14,8 +14,9 @@ constexpr std::size_t kMaxFacets = 8192;
 
 void CheckCount(std::size_t count, std::size_t most, std::string_view what) {
   if (count <= most) return;
-  throw InputError(fmt::format(
-      R"(objects: this lighting mode takes at most {} {}; make fine meshes sprites)", most, what));
+  throw InputError(
+      fmt::format(R"(objects: lighting by polygons takes at most {} {}; make fine meshes sprites)",
+                  most, what));
 }
 
 }  // namespace
@@ -43,6 +44,14 @@ std::vector<SurfaceVertex> CornersOf(const Facet& facet, const Receiver& receive
   return corners;
 }
 
+std::vector<Facet> FacetsWithinLimits(const Receiver& receiver) {
+  const Mesh& mesh = *receiver.object->mesh;
+  CheckCount(mesh.triangles.size(), kMaxLitTriangles, "triangles");
+  std::vector<Facet> facets = FacetsOf(mesh, receiver.world, kMaxFacets);
+  CheckCount(facets.size(), kMaxFacets, "flat polygons");
+  return facets;
+}
+
 void SceneFacets::Update(std::span<const Receiver> objects) {
   objects_.resize(objects.size());
   std::size_t triangles = 0;
@@ -57,7 +66,7 @@ void SceneFacets::Update(std::span<const Receiver> objects) {
     triangles += object.mesh->triangles.size();
     CheckCount(triangles, kMaxLitTriangles, "triangles");
     if (kept.mesh != object.mesh || kept.world != objects[i].world) {
-      kept = {object.mesh, objects[i].world, FacetsOf(*object.mesh, objects[i].world)};
+      kept = {object.mesh, objects[i].world, FacetsWithinLimits(objects[i])};
     }
     facets += kept.facets.size();
     CheckCount(facets, kMaxFacets, "flat polygons");

@@ -25,6 +25,9 @@ bool IsInView(const ConvexPolygon& polygon, const Scene& scene);
 // The corners of the facet's triangles, in the order in which the receiver is drawn.
 std::vector<SurfaceVertex> CornersOf(const Facet& facet, const Receiver& receiver);
 
+// Throws InputError if the object has too many triangles or facets.
+std::vector<Facet> FacetsWithinLimits(const Receiver& receiver);
+
 // Keeps an object's facets for as long as it does not move.
 class SceneFacets {
  public:

@@ -36,8 +36,16 @@ void AddSelectionPass(const PassContext& context) {
                                     .depth = static_cast<float>(FarDepth(context.scene.camera))});
   std::uint32_t number = 0;
   for (const Receiver& receiver : context.objects) {
-    const State state{.depth = {.test = true}, .color = ColorOfNumber(++number)};
-    if (receiver.object->opacity > 0) DrawReceiver(receiver, PositionsOf(receiver), state, frame);
+    State state{.depth = {.test = true}, .color = ColorOfNumber(++number)};
+    if (IsOpaque(*receiver.object)) {
+      DrawReceiver(receiver, PositionsOf(receiver), state, frame);
+    } else if (receiver.object->opacity > 0) {
+      // In one plane it is seen over an opaque object, and over an earlier transparent one.
+      Receiver lifted = receiver;
+      lifted.object_to_clip = Lifted(receiver, context.scene);
+      state.depth.compare = Compare::kLessEqual;
+      DrawReceiver(lifted, PositionsOf(lifted), state, frame);
+    }
   }
   frame.commands.emplace_back(Capture{"selection", {.color = true}});
 }

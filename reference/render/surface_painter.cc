@@ -96,7 +96,7 @@ void SurfacePainter::Paint(const Receiver& receiver, const Coat& coat, State sta
       std::array{Shader::kGouraud, Shader::kTexture, Shader::kTwoTextures}[coat.textures.size()];
   VertexLayout& layout = state.layout = {.stride = 8, .color = 4};
   // Adding ignores alpha, so there the texels themselves must fade with it.
-  const bool weighted = context_.transparent && state.blend == Blend::kAdd;
+  const bool weighted = !IsOpaque(*receiver.object) && state.blend == Blend::kAdd;
   for (std::size_t unit = 0; unit < coat.textures.size(); ++unit) {
     const TextureMap& map = *coat.textures[unit];
     state.samplers[unit] = {TextureFor(*map.image, weighted), map.filter, map.wrap};

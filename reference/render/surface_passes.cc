@@ -13,9 +13,6 @@
 namespace gnomon {
 namespace {
 
-// Halfway from infinity to 1: behind every volume, and clear of the far clipping plane.
-constexpr float kBackgroundDepth = (kDepthAtInfinity + 1) / 2;
-
 // The increment keeps a second face at the same depth from being drawn too.
 constexpr State kOnceAtLaidDepth{
     .depth = {.test = true, .compare = Compare::kEqual, .write = false},
@@ -29,19 +26,6 @@ constexpr State kAddOnce = [] {
 }();
 
 constexpr Vec3d kWhite{1, 1, 1};
-
-// Where the stencil is 0 nothing was drawn, and the depth is still that of the far distance. The
-// volumes would be counted there as if a wall stood at it.
-void PushBackgroundBehindVolumes(Frame& frame) {
-  constexpr float kZ = kBackgroundDepth;
-  const int whole_view =
-      AddVertexBuffer({-2, -2, kZ, 1, 6, -2, kZ, 1, -2, 6, kZ, 1}, frame.buffers);
-  AddDraw({.depth = {.test = true, .compare = Compare::kAlways},
-           .stencil = {.test = true, .front = {.compare = Compare::kEqual}},
-           .color_mask = ColorMask::kNone,
-           .vertex_buffer = whole_view},
-          0, 3, frame.commands);
-}
 
 void DrawAmbient(const PassContext& context, const State& shared) {
   const Vec3d ambient = TotalAmbient(context.scene);
@@ -163,6 +147,18 @@ void PaintWithSeparateHighlight(const Receiver& receiver, const Illumination& li
 }
 
 }  // namespace
+
+void PushBackgroundBehindVolumes(Frame& frame) {
+  // Halfway from infinity to 1: behind every volume, and clear of the far clipping plane.
+  constexpr float kZ = (kDepthAtInfinity + 1) / 2;
+  const int whole_view =
+      AddVertexBuffer({-2, -2, kZ, 1, 6, -2, kZ, 1, -2, 6, kZ, 1}, frame.buffers);
+  AddDraw({.depth = {.test = true, .compare = Compare::kAlways},
+           .stencil = {.test = true, .front = {.compare = Compare::kEqual}},
+           .color_mask = ColorMask::kNone,
+           .vertex_buffer = whole_view},
+          0, 3, frame.commands);
+}
 
 void AddAmbientPass(const PassContext& context) {
   const Scene& scene = context.scene;

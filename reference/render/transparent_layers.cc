@@ -7,12 +7,24 @@
 #include <utility>
 
 #include "reference/base/input_error.h"
+#include "reference/render/opaque_planes.h"
+#include "reference/render/surface_passes.h"
 #include "reference/shadow/frame_part.h"
 
 namespace gnomon {
 namespace {
 
 constexpr std::size_t kMaxTransparentTriangles = 1 << 16;
+
+// Bits of the stencil while a depth is laid.
+constexpr std::uint8_t kInRegion = 1;
+constexpr std::uint8_t kLaid = 2;
+
+constexpr StencilState kMarkLaid{.test = true,
+                                 .front = {.on_pass = StencilOp::kReplace,
+                                           .reference = kInRegion | kLaid,
+                                           .read_mask = kInRegion,
+                                           .write_mask = kLaid}};
 
 Vec4d Transformed(const Float4x4& m, const Float4& p) {
   const auto row = [&](int r) {
@@ -35,18 +47,19 @@ std::vector<float> TrianglesOver(std::span<const Rect> rects, const Target& targ
   return floats;
 }
 
-// Calls `take` with each run of triangles that belong to one object.
+// Calls `take` with each run of triangles that share an object and a matrix.
 template <class Sources, class Take>
 void ForEachObject(std::span<const std::uint32_t> triangles, const Sources& sources, Take take) {
   while (!triangles.empty()) {
-    const std::uint32_t object = sources[triangles[0]].object;
-    const auto end = std::ranges::find_if(
-        triangles, [&](std::uint32_t triangle) { return sources[triangle].object != object; });
+    const auto& first = sources[triangles[0]];
+    const auto end = std::ranges::find_if(triangles, [&](std::uint32_t triangle) {
+      return sources[triangle].object != first.object || sources[triangle].lifted != first.lifted;
+    });
     std::vector<std::uint32_t> corners;
     for (const std::uint32_t triangle : std::span(triangles.begin(), end)) {
       for (std::uint32_t i = 0; i < 3; ++i) corners.push_back(sources[triangle].first_corner + i);
     }
-    take(object, std::move(corners));
+    take(first, std::move(corners));
     triangles = {end, triangles.end()};
   }
 }
@@ -55,7 +68,7 @@ void ForEachObject(std::span<const std::uint32_t> triangles, const Sources& sour
 
 TransparentLayers::TransparentLayers(const Scene& scene, std::span<const Receiver> objects,
                                      bool use_stencil, Frame& frame)
-    : scene_(scene), objects_(objects), frame_(frame) {
+    : scene_(scene), objects_(objects), use_stencil_(use_stencil), frame_(frame) {
   std::vector<ScreenTriangle> triangles;
   for (std::uint32_t object = 0; object < objects.size(); ++object) {
     const Receiver& receiver = objects[object];
@@ -82,6 +95,10 @@ TransparentLayers::TransparentLayers(const Scene& scene, std::span<const Receive
                      "shadow would also darken what lies behind it");
   }
 
+  const OpaquePlanes planes(scene.camera.position, objects);
+  for (Source& source : sources_) {
+    source.lifted = planes.Hold(objects[source.object].surface, source.first_corner);
+  }
   regions_ = SortByDepth(triangles, scene.width, scene.height, use_stencil);
   for (const SortedRegion& region : regions_) {
     size_ = std::max(size_, region.layers.size());
@@ -94,62 +111,76 @@ TransparentLayers::TransparentLayers(const Scene& scene, std::span<const Receive
   }
 }
 
-void TransparentLayers::DrawDepth(const Receiver& receiver, int positions, State state,
-                                  std::size_t corners) {
-  // An equal depth passes, so that a decal shows.
-  state.depth = {.test = true, .compare = Compare::kLessEqual};
+Float4x4 TransparentLayers::MatrixOf(const Source& source) const {
+  const Receiver& receiver = objects_[source.object];
+  return source.lifted ? Lifted(receiver, scene_) : receiver.object_to_clip;
+}
+
+void TransparentLayers::DrawDepth(std::size_t object, State state, std::size_t corners) {
+  state.depth = {.test = true};
   state.color_mask = ColorMask::kNone;
-  state.vertex_buffer = positions;
-  state.matrix = receiver.object_to_clip;
+  state.vertex_buffer = positions_[object];
   AddDraw(state, 0, corners, frame_.commands);
 }
 
-void TransparentLayers::RestoreOpaqueDepth() {
+void TransparentLayers::LayOpaque(const StencilState& stencil) {
   frame_.commands.emplace_back(Marker{"layer"});
   frame_.commands.emplace_back(
       Clear{.depth = static_cast<float>(FarDepth(scene_.camera)), .stencil = 0});
   for (std::size_t i = 0; i < objects_.size(); ++i) {
     const Receiver& receiver = objects_[i];
     if (!IsOpaque(*receiver.object) || receiver.surface.corners.empty()) continue;
-    DrawDepth(receiver, positions_[i], {.index_buffer = receiver.index_buffer},
+    DrawDepth(i,
+              {.stencil = stencil,
+               .index_buffer = receiver.index_buffer,
+               .matrix = receiver.object_to_clip},
               receiver.surface.corners.size());
   }
 }
 
-void TransparentLayers::LayRegion(std::span<const std::uint32_t> triangles,
-                                  const StencilState& stencil) {
-  ForEachObject(triangles, sources_, [&](std::uint32_t object, std::vector<std::uint32_t> corners) {
+void TransparentLayers::RestoreOpaqueDepth() {
+  LayOpaque(kMarkLaid);
+  if (use_stencil_) PushBackgroundBehindVolumes(frame_);
+}
+
+void TransparentLayers::MarkRegion(std::size_t region, std::uint32_t mark) {
+  if (masks_.empty()) return;
+  AddDraw({.stencil = {.test = true,
+                       .front = {.on_pass = StencilOp::kReplace,
+                                 .reference = mark,
+                                 .write_mask = kInRegion}},
+           .color_mask = ColorMask::kNone,
+           .vertex_buffer = masks_[region]},
+          0, 6 * regions_[region].pixels.size(), frame_.commands);
+}
+
+void TransparentLayers::LayRegion(std::size_t region, std::span<const std::uint32_t> triangles) {
+  StencilState stencil = kMarkLaid;
+  if (!masks_.empty()) stencil.front.compare = Compare::kEqual;
+  MarkRegion(region, kInRegion);
+  ForEachObject(triangles, sources_, [&](const Source& source, std::vector<std::uint32_t> corners) {
+    const std::uint32_t object = source.object;
     for (std::uint32_t& corner : corners) corner = objects_[object].surface.corners[corner];
-    DrawDepth(objects_[object], positions_[object],
-              {.stencil = stencil, .index_buffer = AddIndexBuffer(corners, frame_.buffers)},
+    DrawDepth(object,
+              {.stencil = stencil,
+               .index_buffer = AddIndexBuffer(corners, frame_.buffers),
+               .matrix = MatrixOf(source)},
               corners.size());
   });
+  MarkRegion(region, 0);
 }
 
 std::vector<Receiver> TransparentLayers::Lay(std::size_t layer) {
   // Over the last layer's depth, a surface that rounding puts behind it would vanish.
-  RestoreOpaqueDepth();
+  LayOpaque({});
   std::vector<std::uint32_t> all;
-  std::uint32_t mark = 0;
   for (std::size_t i = 0; i < regions_.size(); ++i) {
-    const SortedRegion& region = regions_[i];
-    if (layer >= region.layers.size()) continue;
-    StencilState stencil;
-    if (!masks_.empty()) {
-      if (++mark > 255) {
-        frame_.commands.emplace_back(Clear{.stencil = 0});
-        mark = 1;
-      }
-      AddDraw(
-          {.stencil = {.test = true, .front = {.on_pass = StencilOp::kReplace, .reference = mark}},
-           .color_mask = ColorMask::kNone,
-           .vertex_buffer = masks_[i]},
-          0, 6 * region.pixels.size(), frame_.commands);
-      stencil = {.test = true, .front = {.compare = Compare::kEqual, .reference = mark}};
-    }
-    LayRegion(region.layers[layer], stencil);
-    all.insert(all.end(), region.layers[layer].begin(), region.layers[layer].end());
+    if (layer >= regions_[i].layers.size()) continue;
+    const std::vector<std::uint32_t>& triangles = regions_[i].layers[layer];
+    LayRegion(i, triangles);
+    all.insert(all.end(), triangles.begin(), triangles.end());
   }
+  if (use_stencil_) PushBackgroundBehindVolumes(frame_);
   std::ranges::sort(all);
   all.erase(std::ranges::unique(all).begin(), all.end());
   return ReceiversOf(all);
@@ -157,9 +188,9 @@ std::vector<Receiver> TransparentLayers::Lay(std::size_t layer) {
 
 std::vector<Receiver> TransparentLayers::ReceiversOf(std::span<const std::uint32_t> triangles) {
   std::vector<Receiver> receivers;
-  ForEachObject(triangles, sources_, [&](std::uint32_t object, std::vector<std::uint32_t> corners) {
-    const Receiver& whole = objects_[object];
-    Receiver part{whole.object, whole.world, whole.object_to_clip};
+  ForEachObject(triangles, sources_, [&](const Source& source, std::vector<std::uint32_t> corners) {
+    const Receiver& whole = objects_[source.object];
+    Receiver part{whole.object, whole.world, MatrixOf(source)};
     std::map<std::uint32_t, std::uint32_t> numbers;
     for (std::uint32_t& corner : corners) {
       const std::uint32_t vertex = whole.surface.corners[corner];

@@ -21,7 +21,7 @@ class TransparentLayers {
 
   std::size_t size() const { return size_; }
 
-  // Leaves the depth of the opaque objects with this layer over them, and returns its triangles.
+  // Leaves the layer's depth where no opaque object hides it, and returns its triangles.
   std::vector<Receiver> Lay(std::size_t layer);
 
   void RestoreOpaqueDepth();
@@ -30,14 +30,19 @@ class TransparentLayers {
   struct Source {
     std::uint32_t object = 0;
     std::uint32_t first_corner = 0;
+    bool lifted = false;  // Off the plane of an opaque surface.
   };
 
-  void DrawDepth(const Receiver& receiver, int positions, State state, std::size_t corners);
-  void LayRegion(std::span<const std::uint32_t> triangles, const StencilState& stencil);
+  Float4x4 MatrixOf(const Source& source) const;
+  void DrawDepth(std::size_t object, State state, std::size_t corners);
+  void LayOpaque(const StencilState& stencil);
+  void MarkRegion(std::size_t region, std::uint32_t mark);
+  void LayRegion(std::size_t region, std::span<const std::uint32_t> triangles);
   std::vector<Receiver> ReceiversOf(std::span<const std::uint32_t> triangles);
 
   const Scene& scene_;
   std::span<const Receiver> objects_;
+  bool use_stencil_;
   Frame& frame_;
   std::vector<Source> sources_;
   std::vector<SortedRegion> regions_;

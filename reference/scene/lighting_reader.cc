@@ -31,12 +31,6 @@ std::string ReadSector(const JsonField& owner, const Scene& scene) {
   return value->Line();
 }
 
-bool IsDefault(const SceneShadow& shadow) {
-  return UsesVolumes(shadow) && shadow.method == SceneShadowMethod::kAuto && shadow.two_sided &&
-         shadow.look == ShadowLook::kAdditive && shadow.extrusion == Extrusion::kCpu &&
-         !shadow.distance;
-}
-
 bool IsTrue(const JsonField& owner, std::string_view key) {
   const auto value = owner.Find(key);
   return value && value->Boolean();
@@ -66,13 +60,14 @@ ObjectLighting ReadKind(const JsonField& field, const Scene& scene) {
 
 }  // namespace
 
-void ReadSceneLighting(const JsonField& field, Scene& scene) {
+void ReadSceneLighting(const JsonField& root, Scene& scene) {
+  const JsonField field = root.Get("lighting");
   field.AllowKeys({"mode", "scissor", "depth_bounds", "texel_size", "cache_bytes"});
   SceneLighting& lighting = scene.lighting;
   if (const auto value = field.Find("mode")) lighting.mode = value->Named<LightingMode>();
   if (lighting.mode != LightingMode::kVertex) {
     ForbidAll(field, {"scissor", "depth_bounds"}, R"(this needs "mode": "vertex")");
-    if (CastsShadows(scene.shadow) && !IsDefault(scene.shadow)) {
+    if (CastsShadows(scene.shadow) && root.Find("shadow")) {
       field.Get("mode").Fail(R"(it casts no shadows, so the scene's "shadow" would do nothing)");
     }
     TurnOff(scene.shadow);
@@ -125,6 +120,12 @@ void ReadObjectLighting(const JsonField& field, const Scene& scene, SceneObject&
     } else if (!IsDrawn(object) && !object.casts_shadow) {
       field.Get("casts_shadow").Fail("an invisible object that casts no shadow does nothing");
     }
+  }
+  if (HasOneLevel(object.lighting)) {
+    constexpr std::string_view kCause = "an object with one level takes no light and no shadow";
+    if (const auto value = field.Find("material"))
+      ForbidAll(*value, {"shading", "specular"}, kCause);
+    if (const auto value = field.Find("shadow")) Forbid(*value, "receives", kCause);
   }
   if (!IsDrawn(object)) {
     ForbidAll(field, {"color", "emissive", "opacity", "material"}, "this object is not drawn");

@@ -5,8 +5,8 @@
 
 namespace gnomon {
 
-// `field` is the scene's "lighting". Its "shadow" is already read.
-void ReadSceneLighting(const JsonField& field, Scene& scene);
+// `root` has a "lighting". Its "shadow" is already read.
+void ReadSceneLighting(const JsonField& root, Scene& scene);
 
 // `field` is the light.
 LightReach ReadLightReach(const JsonField& field, LightType type, const Scene& scene);

@@ -261,7 +261,7 @@ Scene ReadRoot(const JsonField& root, const std::filesystem::path& folder) {
   ReadAnimatedColor(root, "ambient", scene.ambient, scene.ambient_track);
   if (const auto value = root.Find("camera")) scene.camera = ReadCamera(*value);
   if (const auto value = root.Find("shadow")) scene.shadow = ReadSceneShadow(*value);
-  if (const auto value = root.Find("lighting")) ReadSceneLighting(*value, scene);
+  if (root.Find("lighting")) ReadSceneLighting(root, scene);
   if (const auto value = root.Find("selection")) scene.selection = value->Boolean();
   if (const auto value = root.Find("after")) {
     for (const JsonField& time : value->List(0, kMaxEarlierTimes)) {
