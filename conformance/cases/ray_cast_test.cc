@@ -103,7 +103,6 @@ void ExpectSameShadowsOnTransparentLayers(const Scene& scene) {
   const Frame frame = RenderFrame(scene);
   const Captures drawn = Rasterize(frame);
   const std::vector<PermittedPlanes> permitted = Permit(frame, OracleProfile());
-  const Image<StoredDepth>& opaque = drawn.at(IndexOf("depth", drawn)).depth;
   Tally tally;
   int unmatched = 0;
   for (int layer = 1;; ++layer) {
@@ -114,7 +113,7 @@ void ExpectSameShadowsOnTransparentLayers(const Scene& scene) {
     for (std::size_t light = 0; light < truth.size(); ++light) {
       for (std::size_t i = 0; i < depths.pixels.size(); ++i) {
         Sight& sight = truth[light].pixels[i];
-        const bool in_layer = depths.pixels[i] < opaque.pixels[i];
+        const bool in_layer = depths.pixels[i] < kDepthAtInfinity * 0xffffff;
         unmatched += static_cast<int>(in_layer && sight == Sight::kBackground);
         if (!in_layer || sight == Sight::kBackground) sight = Sight::kUndefined;
       }

@@ -43,7 +43,7 @@ StencilPasses StencilPassesOf(const Frame& frame) {
     }
     const auto* set = std::get_if<SetState>(&command);
     if (set == nullptr || set->state.color_mask != ColorMask::kNone) continue;
-    if (!set->state.depth.test || set->state.depth.compare != Compare::kLess) continue;
+    if (!set->state.depth.test || set->state.depth.write) continue;
     found.z_pass |= set->state.stencil.front.on_pass != StencilOp::kKeep;
     found.z_fail |= set->state.stencil.front.on_depth_fail != StencilOp::kKeep;
   }

@@ -43,7 +43,9 @@ class QueueingReplay final : public Replay {
 };
 
 struct QueueingDevice final : Device {
-  DeviceInfo Describe() const override { return {}; }
+  DeviceInfo Describe() const override {
+    return {.profile = {.capabilities = {Capability::kD24S8}}};
+  }
   std::unique_ptr<Replay> Load(const Frame& /*frame*/) override {
     return std::make_unique<QueueingReplay>(now);
   }

@@ -76,7 +76,7 @@ TEST(ShaderTable, RefusesMistakes) {
 }
 
 TEST(ShaderTable, SaysWhatDevicesCanRun) {
-  const DeviceProfile device{.api = Api::kOpenGl};
+  const DeviceProfile device{.api = Api::kOpenGl, .capabilities = {Capability::kD24S8}};
   const Frame phong = QuadCalling(ShaderCall{"phong", 0, 12, {8}});
   EXPECT_EQ(OracleOnlyShader(phong), "phong");
   EXPECT_EQ(ForDevices(phong), phong);
