@@ -1,6 +1,6 @@
 gnomon_library(judge
-  SOURCES band.cc counting.cc doubt.cc examiner.cc footprint.cc freedoms.cc geometry.cc judge.cc margins.cc outline.cc
-          permitted.cc phong_bounds.cc possibility.cc rules.cc shading.cc
+  SOURCES band.cc blending.cc counting.cc doubt.cc examiner.cc footprint.cc freedoms.cc geometry.cc judge.cc
+          margins.cc outline.cc permitted.cc phong_bounds.cc possibility.cc rules.cc sample_bounds.cc shading.cc
   PUBLIC gnomon::frame
   PRIVATE fmt::fmt TBB::tbb)
 gnomon_test(judge SOURCES judge_test.cc LIBRARIES gnomon::judge gnomon::lattice gnomon::raster)

@@ -1,6 +1,5 @@
 #include "conformance/judge/band.h"
 
-#include "conformance/judge/shading.h"
 #include "reference/frame/stencil_rules.h"
 
 namespace gnomon {

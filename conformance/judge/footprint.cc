@@ -81,6 +81,7 @@ Footprint::Footprint(const Geometry& geometry, TriangleId id, const DrawRules& r
   if (empty()) return;
   MeasureThinness();
   SetPlanes(corners);
+  if (behind_eye_) MeasureDrift();
   // With nothing left to rounding, no area means no fragments.
   if (reach_ == 0 && inverse_area_ == 0) box_ = {};
 }
@@ -215,24 +216,42 @@ bool Footprint::EndsLeaveNear(const EdgeModel& edge, double x, double y, double 
          (a.y <= (y + reach) * a.w || b.y <= (y + reach) * b.w);
 }
 
-// A device may set its planes up from the snapped corners before clipping. With one behind the eye
-// the pixel lies outside their triangle, and their moves are magnified.
-double Footprint::SnapLeverage(double x, double y) const {
-  if (!behind_eye_) return 1;
-  double weights = 0;
-  double drift = 0;
+void Footprint::MeasureDrift() {
   for (std::size_t i = 0; i < 3; ++i) {
-    const double scale = std::abs(corner_w_[i]) * inverse_area_;
-    weights += scale * std::abs(edges_[i].line.At(x, y));
-    drift += snap_ * scale * edges_[i].line.Slope();
+    drift_ += snap_ * (std::abs(corner_w_[i]) * inverse_area_) * edges_[i].line.Slope();
   }
-  return drift < 1 ? std::max(1.0, weights / (1 - drift)) : kInfinity;
 }
 
-double Footprint::ShadingReach(int x, int y) const {
+inline Footprint::Sensitivity Footprint::SensitivityAt(int x, int y) const {
+  const auto size = [&](const Linear& line) { return std::abs(line.At(x + 0.5, y + 0.5)); };
+  Sensitivity sensitivity{.inverse_w = size(inverse_w_) + reach_ * inverse_w_.Slope()};
+  if (behind_eye_) {
+    sensitivity.edges = {size(edges_[0].line), size(edges_[1].line), size(edges_[2].line)};
+  }
+  return sensitivity;
+}
+
+// A device may set its planes up from the snapped corners before clipping. With one behind the eye
+// the pixel lies outside their triangle, and their moves are magnified.
+inline double Footprint::ReachOf(const Sensitivity& sensitivity) const {
   if (inverse_area_ == 0) return kInfinity;
-  const double inverse_w = std::abs(inverse_w_.At(x + 0.5, y + 0.5)) + reach_ * inverse_w_.Slope();
-  return snap_ * SnapLeverage(x + 0.5, y + 0.5) + error_xy_ * inverse_w;
+  double leverage = 1;
+  if (behind_eye_) {
+    double weights = 0;
+    for (std::size_t i = 0; i < 3; ++i) {
+      weights += std::abs(corner_w_[i]) * inverse_area_ * sensitivity.edges[i];
+    }
+    leverage = drift_ < 1 ? std::max(1.0, weights / (1 - drift_)) : kInfinity;
+  }
+  return snap_ * leverage + error_xy_ * sensitivity.inverse_w;
+}
+
+double Footprint::ShadingReach(int x, int y) const { return ReachOf(SensitivityAt(x, y)); }
+
+inline double Footprint::DepthErrorOf(const Sensitivity& sensitivity) const {
+  const double reach = ReachOf(sensitivity);
+  if (reach == kInfinity) return kAnyDepth.hi;
+  return reach * depth_.Slope() + error_z_ * sensitivity.inverse_w + depth_setup_;
 }
 
 // The steepest slope is the gradient's length or its larger component (OpenGL 4.6, section 14.6.5).
@@ -264,26 +283,13 @@ Interval Footprint::CornerClamping(const Interval& bias) const {
           std::max(0.0, -window(corner_depths_.lo) - bias.lo)};
 }
 
-std::optional<DepthEstimate> Footprint::DepthAt(int x, int y) const {
+inline DepthEstimate Footprint::InWindow(const Interval& z, double error) const {
   const DepthState& state = rules_->state.depth;
-  const double z = depth_.At(x + 0.5, y + 0.5);
-  const double inverse_w = std::abs(inverse_w_.At(x + 0.5, y + 0.5)) + reach_ * inverse_w_.Slope();
-  const double reach = ShadingReach(x, y);
-  const double error = reach == kInfinity
-                           ? kAnyDepth.hi
-                           : reach * depth_.Slope() + error_z_ * inverse_w + depth_setup_;
-
   DepthEstimate estimate;
-  if (at_planes_ && !state.clamp) {
-    if (z + error < 0 || z - error > 1) return std::nullopt;
-    estimate.may_be_clipped = z - error < 0 || z + error > 1;
-  }
-  estimate.may_be_clipped |= through_eye_;
-
   const double range = state.range_max - state.range_min;
   const double window_error = range * error + (1 - range) * 4 * kRoundoff;
-  Interval window{state.range_min + range * z - window_error,
-                  state.range_min + range * z + window_error};
+  Interval window{state.range_min + range * z.lo - window_error,
+                  state.range_min + range * z.hi + window_error};
   if (state.bias_constant != 0 || state.bias_slope != 0) {
     const Interval bias = Bias(window_error);
     const Interval clamping = CornerClamping(bias);
@@ -302,6 +308,36 @@ std::optional<DepthEstimate> Footprint::DepthAt(int x, int y) const {
                              std::clamp<double>(window.hi, state.range_min, greatest)},
                             freedoms_->format);
   return estimate;
+}
+
+inline std::optional<DepthEstimate> Footprint::Estimate(const Interval& z, double error) const {
+  const bool cut = at_planes_ && !rules_->state.depth.clamp;
+  if (cut && (z.hi + error < 0 || z.lo - error > 1)) return std::nullopt;
+  DepthEstimate estimate = InWindow(z, error);
+  estimate.may_be_clipped = through_eye_ || (cut && (z.lo - error < 0 || z.hi + error > 1));
+  return estimate;
+}
+
+std::optional<DepthEstimate> Footprint::DepthAt(int x, int y) const {
+  const double z = depth_.At(x + 0.5, y + 0.5);
+  return Estimate({z, z}, DepthErrorOf(SensitivityAt(x, y)));
+}
+
+DepthRange Footprint::UnclippedDepthAt(int x, int y) const {
+  const double z = depth_.At(x + 0.5, y + 0.5);
+  return InWindow({z, z}, DepthErrorOf(SensitivityAt(x, y))).depth;
+}
+
+// A plane has its extremes at the ends of the run, and each later step is monotonic. Both hold with
+// rounding, so the estimate needs no margin.
+std::optional<DepthEstimate> Footprint::DepthOver(const Range<int>& columns, int y) const {
+  Sensitivity most = SensitivityAt(columns.lo, y);
+  const Sensitivity last = SensitivityAt(columns.hi, y);
+  most.inverse_w = std::max(most.inverse_w, last.inverse_w);
+  for (std::size_t i = 0; i < 3; ++i) most.edges[i] = std::max(most.edges[i], last.edges[i]);
+  const double left = depth_.At(columns.lo + 0.5, y + 0.5);
+  const double right = depth_.At(columns.hi + 0.5, y + 0.5);
+  return Estimate({std::min(left, right), std::max(left, right)}, DepthErrorOf(most));
 }
 
 bool Footprint::Near(const EdgeModel& edge, int x, int y, double reach) {

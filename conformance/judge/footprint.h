@@ -43,6 +43,27 @@ class Footprint {
   Footprint(const Geometry& geometry, TriangleId id, const DrawRules& rules,
             const Freedoms& freedoms);
 
+  // Calls visit_run(y, columns) for the pixels of each row of the area that the triangle surely
+  // covers, and visit(x, y, Touch) for each other pixel that it covers or may cover.
+  template <class Visit, class VisitRun>
+  void ForEachTouchOrRun(const Rect& area, const Visit& visit, const VisitRun& visit_run) const {
+    const Rect box = Intersect(box_, area);
+    for (int y = box.y; y < box.bottom(); ++y) {
+      const auto visit_unless_inside = [&](int x) {
+        if (WellInside(x + 0.5, y + 0.5)) return false;
+        const Touch touch = TouchAt(x + 0.5, y + 0.5);
+        if (touch.covers || touch.near_edges != 0) visit(x, y, touch);
+        return true;
+      };
+      // An edge's value is monotonic along a row, rounding included, so what lies between two
+      // pixels that are well inside is so too.
+      Range<int> run = ColumnsOf(y, box);
+      while (run.lo <= run.hi && visit_unless_inside(run.lo)) ++run.lo;
+      while (run.lo < run.hi && visit_unless_inside(run.hi)) --run.hi;
+      if (run.lo <= run.hi) visit_run(y, run);
+    }
+  }
+
   // Calls visit(x, y, Touch) for each pixel of the area that the triangle covers or may cover.
   template <class Visit>
   void ForEachTouch(const Rect& area, const Visit& visit) const {
@@ -58,6 +79,10 @@ class Footprint {
 
   // None if the near or the far plane surely cuts the pixel off.
   std::optional<DepthEstimate> DepthAt(int x, int y) const;
+  // Holds DepthAt of each of the pixels. None only if they are all cut off.
+  std::optional<DepthEstimate> DepthOver(const Range<int>& columns, int y) const;
+  // DepthAt's range alone, for a pixel that is not cut off.
+  DepthRange UnclippedDepthAt(int x, int y) const;
 
   // Whether the pixel lies within float32's error of an edge, or of a line along which a clipper
   // may split the triangle, or on a sliver that such a split may leave.
@@ -92,12 +117,23 @@ class Footprint {
     double z = 0;
   };
 
+  // What the errors at a pixel grow with.
+  struct Sensitivity {
+    double inverse_w = 0;
+    std::array<double, 3> edges{};  // The size of each one's value, if a corner is behind the eye.
+  };
+
   EdgeModel ModelEdge(const JudgedVertex& from, const JudgedVertex& to) const;
   void MeasureOutline();
   void MeasureThinness();
   void SetPlanes(const std::array<Homogeneous, 3>& corners);
   Range<int> ColumnsOf(int y, const Rect& box) const;
-  double SnapLeverage(double x, double y) const;
+  void MeasureDrift();
+  Sensitivity SensitivityAt(int x, int y) const;
+  double ReachOf(const Sensitivity& sensitivity) const;
+  double DepthErrorOf(const Sensitivity& sensitivity) const;
+  std::optional<DepthEstimate> Estimate(const Interval& z, double error) const;
+  DepthEstimate InWindow(const Interval& z, double error) const;
   Interval Bias(double depth_error) const;
   Interval CornerClamping(const Interval& bias) const;
 
@@ -109,6 +145,13 @@ class Footprint {
 
   static bool Near(const EdgeModel& edge, int x, int y, double reach);
   static bool EndsLeaveNear(const EdgeModel& edge, double x, double y, double reach);
+
+  bool WellInside(double x, double y) const {
+    const auto inside = [&](const EdgeModel& edge) {
+      return edge.line.At(x, y) > std::max(edge.band, 0.0);
+    };
+    return !through_eye_ && inside(edges_[0]) && inside(edges_[1]) && inside(edges_[2]);
+  }
 
   Touch TouchAt(double x, double y) const {
     if (through_eye_) return {.near_edges = 7};
@@ -145,6 +188,7 @@ class Footprint {
   double thinness_ = 0;     // The largest box over twice the area, of any piece.
   double depth_setup_ = 0;  // What set-up, interpolation and storage may add to depth.
   double slope_leverage_ = 0;
+  double drift_ = 0;  // How far snapping may move the corners' weights, if one is behind the eye.
   int sign_ = 1;
   bool clipped_ = false;
   bool facing_unsure_ = false;

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "conformance/judge/blending.h"
 #include "conformance/judge/permitted.h"
 #include "conformance/judge/test_support.h"
 #include "reference/lattice/builder.h"
@@ -143,6 +144,27 @@ TEST_F(JudgeTest, OnVulkanADepthBiasedOutOfRangeIsUndefinedUnlessClamped) {
   profile.api = Api::kVulkan;
   EXPECT_FALSE(After(wrapped_at(3)).Fails());
   EXPECT_TRUE(After(wrapped_at(11)).Fails());
+}
+
+TEST(JudgeProperty, RunsPermitExactlyWhatSinglePixelsDo) {
+  for (std::uint64_t seed = 0; seed < 120; ++seed) {
+    const DeviceProfile profile = ProfileOf(static_cast<Api>(seed / 2 % 4), seed % 2 == 0 ? 4 : 8);
+    const Frame frame = RandomFrame(
+        seed, seed % 3 == 0 ? RandomGeometry::kLattice : RandomGeometry::kWild, profile);
+    EXPECT_TRUE(Permit(frame, profile) == Permit(frame, profile, JudgePath::kPixels))
+        << "seed " << seed;
+  }
+}
+
+TEST(JudgeProperty, ASumOfRangesSaturatesEachEndOnItsOwn) {
+  for (int a = 0; a < 256; ++a) {
+    for (int b = 0; b < 256; ++b) {
+      const ColorRange x{Levels(a, a), Levels(0, 255), Levels(b, 255), Levels(0, 0)};
+      const ColorRange y{Levels(b, b), Levels(0, a), Levels(a, 255), Levels(0, b)};
+      const ColorRange sum{Levels(a + b, a + b), Levels(0, 255), Levels(a + b, 255), Levels(0, b)};
+      ASSERT_EQ(Sum(x, y), sum) << a << " + " << b;
+    }
+  }
 }
 
 TEST(JudgeProperty, PassesEverySoundWayToSnapOnRandomFrames) {

@@ -2,11 +2,10 @@
 
 #include <oneapi/tbb/parallel_for.h>
 
-#include <optional>
-
 #include "conformance/judge/band.h"
 #include "conformance/judge/footprint.h"
 #include "conformance/judge/shading.h"
+#include "conformance/judge/triangle_fragments.h"
 #include "reference/frame/playback.h"
 
 namespace gnomon {
@@ -18,6 +17,7 @@ constexpr int kBandRows = 32;
 // What all bands share.
 struct Prepared {
   const Frame* frame = nullptr;
+  JudgePath path = JudgePath::kRuns;
   Freedoms freedoms{};
   Geometry geometry{};
   std::vector<DrawRules> rules{};  // For each Draw command, in order.
@@ -72,33 +72,18 @@ class BandJudge {
     const Footprint footprint(prepared_.geometry, surface.triangle, rules, prepared_.freedoms);
     if (footprint.empty() || (!footprint.facing_unsure() && rules.Culls(footprint.sign()))) return;
 
-    const AlphaTest& alpha = rules.state.alpha;
-    const LevelRange alpha_reference = ToLevels(Interval{alpha.reference, alpha.reference});
-    const bool shaded = rules.WritesColor() || alpha.compare != Compare::kAlways;
-    std::optional<ShadingBounds> shading;
-    Fragment fragment{.surface = surface,
-                      .corners = &prepared_.geometry.triangles[surface.triangle],
-                      .sign = static_cast<std::int8_t>(footprint.sign()),
-                      .facing_unsure = footprint.facing_unsure(),
-                      .at_planes = footprint.at_planes()};
-    footprint.ForEachTouch(area_, [&](int x, int y, Touch touch) {
-      const std::optional<DepthEstimate> estimate = footprint.DepthAt(x, y);
-      if (!estimate) return;
-      fragment.touch = touch;
-      fragment.depth = estimate->depth;
-      fragment.may_be_clipped = estimate->may_be_clipped;
-      fragment.at_limits = estimate->at_limits;
-      if (!band_.Matters(x, y, fragment)) return;
-      if (shaded) {
-        if (!shading) shading.emplace(playback_, fetch, index, footprint, prepared_.freedoms);
-        fragment.color = shading->At(x, y);
-        const Outcomes test =
-            OutcomesOf(alpha.compare, OrdersOf(fragment.color[3], alpha_reference));
-        if (!test.may_pass) return;
-        fragment.may_be_discarded = test.may_fail;
-      }
-      band_.Take(x, y, fragment);
-    });
+    const auto shading = [&] {
+      return ShadingBounds(playback_, fetch, index, footprint, prepared_.freedoms);
+    };
+    TriangleFragments fragments(surface, prepared_.geometry, footprint, shading, band_);
+    const auto take = [&](int x, int y, Touch touch) { fragments.Take(x, y, touch); };
+    if (prepared_.path == JudgePath::kPixels || footprint.facing_unsure() ||
+        rules.state.alpha.compare != Compare::kAlways) {
+      footprint.ForEachTouch(area_, take);
+      return;
+    }
+    footprint.ForEachTouchOrRun(
+        area_, take, [&](int y, const Range<int>& columns) { fragments.TakeRun(columns, y); });
   }
 
   const Prepared& prepared_;
@@ -121,9 +106,10 @@ PermittedPlanes PlanesFor(const Capture& capture, const Target& target) {
 
 }  // namespace
 
-std::vector<PermittedPlanes> Permit(const Frame& frame, const DeviceProfile& profile) {
+std::vector<PermittedPlanes> Permit(const Frame& frame, const DeviceProfile& profile,
+                                    JudgePath path) {
   const Target& target = frame.target;
-  Prepared prepared{.frame = &frame, .freedoms = FreedomsOf(profile, target)};
+  Prepared prepared{.frame = &frame, .path = path, .freedoms = FreedomsOf(profile, target)};
   prepared.geometry = GeometryOf(frame, prepared.freedoms);
   std::vector<PermittedPlanes> permitted;
   State state;

@@ -19,6 +19,8 @@ struct PermittedPlanes {
   Image<std::uint8_t> stencil{};                  // The only value, unless the pixel is free.
   std::vector<std::map<int, StencilSet>> free{};  // For each row, its free pixels by column.
 
+  friend bool operator==(const PermittedPlanes&, const PermittedPlanes&) = default;
+
   bool IsFree(int x, int y) const { return !free.empty() && free[y].contains(x); }
   StencilSet StencilAt(int x, int y) const {
     const auto found = free[y].find(x);
@@ -45,8 +47,15 @@ struct PermittedPlanes {
   }
 };
 
+// Both give the same values.
+enum class JudgePath : std::uint8_t {
+  kRuns,    // Decides the depth test for many pixels of a row at once, where it can.
+  kPixels,  // The definition: each fragment on its own.
+};
+
 // One entry for each Capture command of a valid frame.
-std::vector<PermittedPlanes> Permit(const Frame& frame, const DeviceProfile& profile);
+std::vector<PermittedPlanes> Permit(const Frame& frame, const DeviceProfile& profile,
+                                    JudgePath path = JudgePath::kRuns);
 
 // Of all captured stencil pixels, the share at which more than one value is permitted.
 double FreePixelShare(const std::vector<PermittedPlanes>& permitted);

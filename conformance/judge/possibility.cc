@@ -1,6 +1,6 @@
 #include "conformance/judge/possibility.h"
 
-#include "conformance/judge/shading.h"
+#include "conformance/judge/blending.h"
 #include "reference/frame/stencil_rules.h"
 
 namespace gnomon {

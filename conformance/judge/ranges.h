@@ -30,6 +30,8 @@ using DepthRange = Range<StoredDepth>;
 using LevelRange = Range<std::uint8_t>;
 using ColorRange = std::array<LevelRange, 4>;
 
+inline constexpr ColorRange kAnyColor{{{0, 255}, {0, 255}, {0, 255}, {0, 255}}};
+
 template <class Value>
 constexpr Range<Value> Hull(const Range<Value>& a, const Range<Value>& b) {
   return {std::min(a.lo, b.lo), std::max(a.hi, b.hi)};

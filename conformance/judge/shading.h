@@ -1,4 +1,4 @@
-// The colours that a fragment may have and leave. Every stage rounds outwards to eight bits, since
+// The colours that a fragment may have. Every stage rounds outwards to eight bits, since
 // no API promises more precision than the target's.
 #pragma once
 
@@ -34,11 +34,9 @@ class ShadingBounds {
   const ShaderCall* phong_ = nullptr;
   const Footprint* footprint_;
   double texel_snap_;
+  ColorRange flat_color_;
   std::array<Interpolant, 8> attributes_{};
   std::vector<Interpolant> varyings_;
 };
-
-// The target's colour after blending and the colour mask.
-ColorRange Blended(const State& state, const ColorRange& source, const ColorRange& target);
 
 }  // namespace gnomon

@@ -1,0 +1,87 @@
+#pragma once
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+
+#include "conformance/judge/band.h"
+#include "conformance/judge/footprint.h"
+#include "conformance/judge/shading.h"
+
+namespace gnomon {
+
+// Makes one triangle's fragments and gives them to a band. `make_shading` returns its
+// ShadingBounds, and is called only once a colour is needed.
+template <class MakeShading>
+class TriangleFragments {
+ public:
+  TriangleFragments(const Surface& surface, const Geometry& geometry, const Footprint& footprint,
+                    const MakeShading& make_shading, Band& band)
+      : footprint_(footprint),
+        make_shading_(make_shading),
+        band_(band),
+        shared_{.surface = surface,
+                .corners = &geometry.triangles[surface.triangle],
+                .sign = static_cast<std::int8_t>(footprint.sign()),
+                .facing_unsure = footprint.facing_unsure(),
+                .at_planes = footprint.at_planes()} {}
+
+  void Take(int x, int y, Touch touch) {
+    const std::optional<DepthEstimate> estimate = footprint_.DepthAt(x, y);
+    if (!estimate) return;
+    Fragment fragment = FragmentOf(*estimate, touch);
+    if (!band_.Matters(x, y, fragment)) return;
+    const AlphaTest& alpha = fragment.rules().state.alpha;
+    if (fragment.rules().WritesColor() || alpha.compare != Compare::kAlways) {
+      fragment.color = ColorAt(x, y);
+      const LevelRange reference = ToLevels(Interval{alpha.reference, alpha.reference});
+      const Outcomes test = OutcomesOf(alpha.compare, OrdersOf(fragment.color[3], reference));
+      if (!test.may_pass) return;
+      fragment.may_be_discarded = test.may_fail;
+    }
+    band_.Take(x, y, fragment);
+  }
+
+  // As Take on each pixel, under the conditions of Band::TakeRun.
+  void TakeRun(const Range<int>& columns, int y) {
+    constexpr Touch kInside{.covers = true};
+    for (int first = columns.lo; first <= columns.hi; first += kLongestPart) {
+      const Range<int> part{first, std::min(columns.hi, first + kLongestPart - 1)};
+      const std::optional<DepthEstimate> hull = footprint_.DepthOver(part, y);
+      if (!hull) continue;
+      if (hull->may_be_clipped) {
+        for (int x = part.lo; x <= part.hi; ++x) Take(x, y, kInside);
+      } else {
+        band_.TakeRun(part, y, FragmentOf(*hull, kInside), *this);
+      }
+    }
+  }
+
+  DepthRange DepthAt(int x, int y) const { return footprint_.UnclippedDepthAt(x, y); }
+
+  ColorRange ColorAt(int x, int y) {
+    if (!shading_) shading_ = make_shading_();
+    return shading_->At(x, y);
+  }
+
+ private:
+  // A longer part has a wider range of depth, which decides fewer pixels.
+  static constexpr int kLongestPart = 24;
+
+  Fragment FragmentOf(const DepthEstimate& estimate, Touch touch) const {
+    Fragment fragment = shared_;
+    fragment.touch = touch;
+    fragment.depth = estimate.depth;
+    fragment.may_be_clipped = estimate.may_be_clipped;
+    fragment.at_limits = estimate.at_limits;
+    return fragment;
+  }
+
+  const Footprint& footprint_;
+  const MakeShading& make_shading_;
+  Band& band_;
+  Fragment shared_;
+  std::optional<ShadingBounds> shading_;
+};
+
+}  // namespace gnomon
