@@ -46,7 +46,7 @@ struct Adjacency {
   }
 };
 
-// Takes linear time.
+// Takes linear time, but for sorting the edges that meet at each vertex.
 Adjacency BuildAdjacency(const Mesh& mesh);
 
 }  // namespace gnomon

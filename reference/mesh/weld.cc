@@ -3,6 +3,7 @@
 #define XXH_INLINE_ALL
 #include <xxhash.h>
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <limits>
@@ -10,10 +11,10 @@
 namespace gnomon {
 namespace {
 
-std::size_t Hash(const Vec3& position) {
+std::uint32_t Hash(const Vec3& position) {
   // Adding zero turns -0 into 0, so equal positions have equal bits.
   const std::array<float, 3> key{position.x + 0.0F, position.y + 0.0F, position.z + 0.0F};
-  return XXH3_64bits(key.data(), sizeof key);
+  return static_cast<std::uint32_t>(XXH3_64bits(key.data(), sizeof key));
 }
 
 }  // namespace
@@ -25,8 +26,14 @@ Welding Weld(std::span<const Vec3> positions) {
   const std::size_t mask = table.size() - 1;
 
   Welding welding{.welded_of = std::vector<std::uint32_t>(positions.size())};
+  welding.vertex_of.reserve(positions.size());
+  // With the hashes known beforehand, the table's cache misses overlap.
+  constexpr std::size_t kAhead = 16;
+  std::vector<std::uint32_t> hashes(positions.size() + kAhead);
+  std::ranges::transform(positions, hashes.begin(), Hash);
   for (std::uint32_t vertex = 0; vertex < positions.size(); ++vertex) {
-    std::size_t slot = Hash(positions[vertex]) & mask;
+    __builtin_prefetch(&table[hashes[vertex + kAhead] & mask]);
+    std::size_t slot = hashes[vertex] & mask;
     while (table[slot] != kFree && positions[table[slot]] != positions[vertex]) {
       slot = (slot + 1) & mask;
     }
@@ -38,6 +45,7 @@ Welding Weld(std::span<const Vec3> positions) {
       welding.welded_of[vertex] = welding.welded_of[table[slot]];
     }
   }
+  welding.vertex_of.shrink_to_fit();
   return welding;
 }
 

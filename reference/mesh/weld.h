@@ -9,6 +9,11 @@
 
 namespace gnomon {
 
+constexpr bool HasRepeatedCorner(const Triangle& triangle) {
+  const auto [a, b, c] = triangle;
+  return a == b || b == c || c == a;
+}
+
 // Vertices at exactly the same position (-0 equals 0) are one welded vertex. The mesh itself is
 // not changed. Welded vertices are numbered in the order in which they first appear.
 struct Welding {
@@ -20,10 +25,7 @@ struct Welding {
   }
 
   // Whether two of the triangle's corners are one welded vertex.
-  bool Collapses(const Triangle& triangle) const {
-    const auto [a, b, c] = Corners(triangle);
-    return a == b || b == c || c == a;
-  }
+  bool Collapses(const Triangle& triangle) const { return HasRepeatedCorner(Corners(triangle)); }
 };
 
 Welding Weld(std::span<const Vec3> positions);
