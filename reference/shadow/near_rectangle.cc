@@ -1,6 +1,5 @@
 #include "reference/shadow/near_rectangle.h"
 
-#include <algorithm>
 #include <array>
 #include <cmath>
 #include <vector>
@@ -20,16 +19,22 @@ constexpr double kRayY = -0.2918273645108461;
 // grown by the point's possible error. It is linear along a triangle, as the error bound is.
 using Clearance = std::array<double, 6>;
 
+// What every vertex keeps. The few triangles that come near find their clearances again.
 struct ClipVertex {
-  Clearance clearance{};
   double across = 0;  // x and y, measured from the ray.
   double up = 0;
   double z = 0;
+  unsigned outside = 0;  // A bit for each plane from which its clearance is negative.
+};
+
+struct Measured {
+  Clearance clearance{};
+  ClipVertex vertex{};
 };
 
 using Corners = std::array<const ClipVertex*, 3>;
 
-ClipVertex ToClip(const Float4x4& matrix, const Float4& position) {
+Measured ToClip(const Float4x4& matrix, const Float4& position) {
   std::array<double, 4> clip{};
   std::array<double, 4> error{};
   for (int row = 0; row < 4; ++row) {
@@ -43,11 +48,11 @@ ClipVertex ToClip(const Float4x4& matrix, const Float4& position) {
   const double half_width = w + error[3] + error[0];
   const double half_height = w + error[3] + error[1];
   const double half_depth = error[3] + error[2];
-  return {.clearance = {half_depth - z, half_depth + z, half_width - x, half_width + x,
-                        half_height - y, half_height + y},
-          .across = x - kRayX * w,
-          .up = y - kRayY * w,
-          .z = z};
+  const Clearance clearance{half_depth - z, half_depth + z,  half_width - x,
+                            half_width + x, half_height - y, half_height + y};
+  unsigned outside = 0;
+  for (const double each : clearance) outside = 2 * outside + (each < 0 ? 1 : 0);
+  return {clearance, {.across = x - kRayX * w, .up = y - kRayY * w, .z = z, .outside = outside}};
 }
 
 std::vector<Clearance> KeepInside(const std::vector<Clearance>& polygon, std::size_t plane) {
@@ -64,13 +69,8 @@ std::vector<Clearance> KeepInside(const std::vector<Clearance>& polygon, std::si
   return kept;
 }
 
-bool MayCutNearRectangle(const Corners& corners) {
+bool MayCutNearRectangle(std::vector<Clearance> polygon) {
   constexpr std::size_t kPlanes = Clearance{}.size();
-  for (std::size_t plane = 0; plane < kPlanes; ++plane) {
-    const auto outside = [plane](const ClipVertex* each) { return each->clearance[plane] < 0; };
-    if (std::ranges::all_of(corners, outside)) return false;
-  }
-  std::vector polygon{corners[0]->clearance, corners[1]->clearance, corners[2]->clearance};
   for (std::size_t plane = 0; plane < kPlanes; ++plane) polygon = KeepInside(polygon, plane);
   return !polygon.empty();
 }
@@ -104,13 +104,22 @@ std::optional<int> CountAtNearRectangle(const ShadowVolume& volume, const Float4
                                         Winding outside) {
   std::vector<ClipVertex> vertices;
   vertices.reserve(volume.vertices.size());
-  for (const Float4& each : volume.vertices) vertices.push_back(ToClip(object_to_clip, each));
+  for (const Float4& each : volume.vertices)
+    vertices.push_back(ToClip(object_to_clip, each).vertex);
+  const auto clearance = [&](std::size_t corner) {
+    return ToClip(object_to_clip, volume.vertices[volume.corners[corner]]).clearance;
+  };
 
   int entries = 0;
   for (std::size_t i = 0; i < volume.corners.size(); i += 3) {
     const Corners corners{&vertices[volume.corners[i]], &vertices[volume.corners[i + 1]],
                           &vertices[volume.corners[i + 2]]};
-    if (MayCutNearRectangle(corners)) return std::nullopt;
+    const bool is_beyond_a_plane =
+        (corners[0]->outside & corners[1]->outside & corners[2]->outside) != 0;
+    if (!is_beyond_a_plane &&
+        MayCutNearRectangle({clearance(i), clearance(i + 1), clearance(i + 2)})) {
+      return std::nullopt;
+    }
     entries += i < volume.first_turned ? Crossing(corners) : -Crossing(corners);
   }
   // The ray ends outside the volume, so it started inside as often as it leaves more than it

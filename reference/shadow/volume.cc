@@ -3,7 +3,6 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <initializer_list>
 #include <limits>
 #include <utility>
 
@@ -11,6 +10,13 @@
 
 namespace gnomon {
 namespace {
+
+// A narrow sum, unlike std::count's, fills a SIMD register with many triangles.
+std::uint32_t CountOf(const std::vector<std::int8_t>& weights, std::int8_t weight) {
+  std::uint32_t count = 0;
+  for (const std::int8_t each : weights) count += each == weight ? 1 : 0;
+  return count;
+}
 
 // Makes each vertex once, when a triangle first needs it, so that shared edges share their bits.
 class VolumeBuilder {
@@ -26,14 +32,18 @@ class VolumeBuilder {
     // The far side of a solid reaches on beyond the end of its lit side's volume.
     const Silhouette silhouette =
         FindSilhouette(caster_, light_, /*every_triangle=*/end_.has_value());
+    const std::size_t turned = CountOf(silhouette.weights, -1);
+    volume_.near_caps = CountOf(silhouette.weights, 1) + turned;
+    MakeRoom(silhouette.edges.size());
     for (const auto& [from, to] : silhouette.edges) {
       Add({Near(to), Near(from), Far(from)});
       if (HasFarCaps()) Add({Near(to), Far(from), Far(to)});
     }
     if (HasFarCaps()) AddFarCaps(silhouette);
     AddNearCaps(silhouette, 1);
-    volume_.first_turned = volume_.corners.size();
-    AddNearCaps(silhouette, -1);
+    volume_.first_turned = volume_.corners.size() - 3 * turned;
+    if (turned > 0) AddNearCaps(silhouette, -1);
+    PlaceVertices();
     return std::move(volume_);
   }
 
@@ -43,22 +53,33 @@ class VolumeBuilder {
   // Otherwise the rays are parallel, and meet at one point at infinity that closes the volume.
   bool HasFarCaps() const { return light_.w != 0 || end_; }
 
-  std::uint32_t IndexOf(std::uint32_t& index, const Float4& vertex, std::uint32_t source) {
+  void MakeRoom(std::size_t sides) {
+    volume_.corners.resize((HasFarCaps() ? 6 : 3) * (sides + volume_.near_caps));
+    next_corner_ = volume_.corners.begin();
+    volume_.sources.resize(std::min(near_.size() + far_.size(), volume_.corners.size()));
+  }
+
+  std::uint32_t IndexOf(std::uint32_t& index, std::uint32_t source) {
     if (index == kNone) {
-      index = static_cast<std::uint32_t>(volume_.vertices.size());
-      volume_.vertices.push_back(vertex);
-      volume_.sources.push_back(source);
+      index = static_cast<std::uint32_t>(vertex_count_);
+      volume_.sources[vertex_count_++] = source;
     }
     return index;
   }
 
-  std::uint32_t Near(std::uint32_t welded) {
-    return IndexOf(near_[welded], BufferPosition(caster_.positions[welded]), 2 * welded);
-  }
+  std::uint32_t Near(std::uint32_t welded) { return IndexOf(near_[welded], 2 * welded); }
 
   std::uint32_t Far(std::uint32_t welded) {
-    return IndexOf(far_[HasFarCaps() ? welded : 0], Extruded(caster_.positions[welded]),
-                   2 * welded + 1);
+    return IndexOf(far_[HasFarCaps() ? welded : 0], 2 * welded + 1);
+  }
+
+  void PlaceVertices() {
+    volume_.sources.resize(vertex_count_);
+    volume_.vertices.resize(vertex_count_);
+    std::ranges::transform(volume_.sources, volume_.vertices.begin(), [&](std::uint32_t source) {
+      const Vec3& position = caster_.positions[source / 2];
+      return source % 2 == 0 ? BufferPosition(position) : Extruded(position);
+    });
   }
 
   Float4 Extruded(const Vec3& p) const {
@@ -73,8 +94,8 @@ class VolumeBuilder {
   }
 
   // A braced list is evaluated in order, so every compiler numbers the vertices alike.
-  void Add(std::initializer_list<std::uint32_t> triangle) {
-    volume_.corners.insert(volume_.corners.end(), triangle);
+  void Add(const Triangle& triangle) {
+    for (const std::uint32_t corner : triangle) *next_corner_++ = corner;
   }
 
   void AddFarCaps(const Silhouette& silhouette) {
@@ -90,7 +111,6 @@ class VolumeBuilder {
       if (silhouette.weights[i] != weight) continue;
       const auto [a, b, c] = caster_.triangles[i];
       Add({Near(a), Near(b), Near(c)});
-      ++volume_.near_caps;
     }
   }
 
@@ -100,6 +120,8 @@ class VolumeBuilder {
   std::vector<std::uint32_t> near_;  // For each welded vertex, its place in the volume.
   std::vector<std::uint32_t> far_;
   ShadowVolume volume_;
+  std::vector<std::uint32_t>::iterator next_corner_;
+  std::size_t vertex_count_ = 0;
 };
 
 double SizeInClipSpace(const Float4x4& matrix, const Float4& vertex) {
@@ -136,9 +158,10 @@ void BalanceVerticesAtInfinity(const Float4x4& object_to_clip, ShadowVolume& vol
     if (vertex[3] != 0) target = std::max(target, SizeInClipSpace(object_to_clip, vertex));
   }
   for (Float4& vertex : volume.vertices) {
+    if (vertex[3] != 0) continue;
     const double size = SizeInClipSpace(object_to_clip, vertex);
     // A vertex on which the light lies is extruded in no direction.
-    if (vertex[3] != 0 || size == 0) continue;
+    if (size == 0) continue;
     const Vec3 scaled =
         Narrow(RoundDownToPowerOfTwo(target / size) * Vec3d{vertex[0], vertex[1], vertex[2]});
     if (IsFinite(scaled)) vertex = {scaled.x, scaled.y, scaled.z, 0};
