@@ -1,6 +1,8 @@
 gnomon_library(shadow
-  SOURCES caster.cc collecting_server.cc flatten.cc frame_part.cc near_rectangle.cc planar_server.cc
-    planes.cc silhouette.cc stencil_volume_server.cc volume.cc
-  PUBLIC gnomon::frame gnomon::mesh)
-gnomon_test(shadow SOURCES flatten_test.cc frame_part_test.cc near_rectangle_test.cc volume_test.cc
-  LIBRARIES gnomon::shadow)
+  SOURCES caster.cc collecting_server.cc edge_table.cc facing.cc flatten.cc frame_part.cc
+    near_rectangle.cc planar_server.cc planes.cc silhouette.cc stencil_volume_server.cc volume.cc
+  PUBLIC gnomon::frame gnomon::mesh
+  PRIVATE hwy::hwy)
+gnomon_test(shadow
+  SOURCES flatten_test.cc frame_part_test.cc near_rectangle_test.cc silhouette_test.cc volume_test.cc
+  LIBRARIES gnomon::shadow hwy::hwy)

@@ -18,11 +18,18 @@ struct Silhouette {
   // From one welded vertex to another, the way the casting triangles run as the light sees them.
   // An edge is listed as often as its multiplicity says.
   std::vector<std::array<std::uint32_t, 2>> edges{};
+
+  friend bool operator==(const Silhouette&, const Silhouette&) = default;
 };
 
 // `light` is finite and in the caster's space; w is 1, or 0 for a light at infinity.
 // Without `every_triangle`, a solid leaves out those that an endless volume has no need of.
 Silhouette FindSilhouette(const ShadowCaster& caster, const Vec4& light,
                           bool every_triangle = false);
+
+// The definition, which FindSilhouette equals: it asks SideOf of every triangle and sums every
+// edge.
+Silhouette FindSilhouettePlainly(const ShadowCaster& caster, const Vec4& light,
+                                 bool every_triangle = false);
 
 }  // namespace gnomon
