@@ -1,7 +1,9 @@
 gnomon_library(raster
-  SOURCES clip.cc fill_kernels.cc fragment_ops.cc framebuffer.cc plain.cc rasterizer.cc setup.cc
-          shade.cc tuned.cc wrapped_count.cc
+  SOURCES chunk.cc clip.cc count_kernel.cc environment.cc fill_kernel.cc fragment_ops.cc
+          framebuffer.cc piece.cc plain.cc project.cc rasterizer.cc setup.cc shade.cc tuned.cc
+          wrapped_count.cc
   PUBLIC gnomon::frame
   PRIVATE hwy::hwy TBB::tbb)
-gnomon_test(raster SOURCES plain_test.cc shader_table_test.cc tuned_test.cc wrapped_count_test.cc
+gnomon_test(raster
+  SOURCES environment_test.cc plain_test.cc shader_table_test.cc tuned_test.cc wrapped_count_test.cc
   LIBRARIES gnomon::raster gnomon::lattice hwy::hwy rapidcheck rapidcheck_gtest TBB::tbb)

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <bit>
+#include <limits>
 #include <span>
 
 #include "reference/raster/depth.h"
@@ -15,6 +16,10 @@ template <class Pixel, class Word>
 void Fill(Image<Pixel>& plane, const Rect& rect, Word value, Word mask) {
   if (mask == 0 || rect.empty()) return;
   for (int y = rect.y; y < rect.bottom(); ++y) {
+    if (y > rect.y && mask == std::numeric_limits<Word>::max()) {
+      std::copy_n(&plane.at(rect.x, rect.y), rect.width, &plane.at(rect.x, y));
+      continue;
+    }
     for (Pixel& pixel : std::span(&plane.at(rect.x, y), rect.width)) {
       const Word merged = (std::bit_cast<Word>(pixel) & ~mask) | (value & mask);
       pixel = std::bit_cast<Pixel>(merged);

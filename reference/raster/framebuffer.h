@@ -11,7 +11,7 @@ namespace gnomon {
 // The planes are kRowPadding wider than the target, so that a SIMD vector which starts inside a row
 // ends inside it, and never touches a row of another thread.
 struct Framebuffer {
-  static constexpr int kRowPadding = 16;
+  static constexpr int kRowPadding = 64;
 
   Rect bounds{};
   DepthFormat format = DepthFormat::kD24S8;

@@ -24,8 +24,8 @@ struct WindowPosition {
 };
 
 struct RasterOptions {
-  RasterPath path = RasterPath::kTuned;
-  int threads = 0;                                 // 0 is one for each core.
+  RasterPath path = RasterPath::kTuned;            // GNOMON_SIMD=plain overrides it.
+  int threads = 0;                                 // 0 is GNOMON_THREADS, or one for each core.
   DepthFormat depth_format = DepthFormat::kD24S8;  // For a target that names none.
   // Moves each vertex before it is snapped to 1/256 pixel, to model a device that snaps otherwise.
   std::function<WindowPosition(WindowPosition)> snap{};
@@ -41,6 +41,11 @@ class Rasterizer {
 
   // The command's work is complete when this returns.
   void Execute(const Command& command);
+
+  // As Execute, but a clear or a draw may wait to be done with the next ones, which is faster. Any
+  // command that could tell the difference does the waiting work first, as Finish does.
+  void Submit(const Command& command);
+  void Finish();
 
   // What the Capture commands since the last call have read.
   Captures TakeCaptures();

@@ -20,6 +20,10 @@ class PieceShader {
   // At a pixel that the piece covers.
   Color At(int x, int y) const;
 
+  const std::array<EdgeFunction, 3>& edges() const { return edges_; }
+  const std::array<double, 3>& inverse_w() const { return inverse_w_; }
+  const std::array<std::array<double, 8>, 3>& attributes() const { return attributes_; }
+
  private:
   Color FixedAt(int x, int y) const;
   std::array<double, 3> WeightsAt(int x, int y) const;  // In perspective, up to a factor.

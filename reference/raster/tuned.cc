@@ -3,91 +3,18 @@
 #include <oneapi/tbb/parallel_for.h>
 
 #include <algorithm>
-#include <vector>
+#include <span>
+#include <utility>
 
 #include "reference/frame/stencil_rules.h"
-#include "reference/raster/fill_kernels.h"
-#include "reference/raster/fragment_ops.h"
-#include "reference/raster/setup.h"
-#include "reference/raster/shade.h"
+#include "reference/raster/count_kernel.h"
+#include "reference/raster/fill_kernel.h"
 
 namespace gnomon {
 namespace {
 
-constexpr std::size_t kChunkTriangles = 1024;  // One task's share of the set-up.
-constexpr std::size_t kBatchChunks = 16;       // Bounds the memory that pieces take.
-
-struct ShadedPiece : Triangle {
-  ShadedPiece(const Pipeline& pipeline, std::size_t index, const Triangle& triangle,
-              const std::array<WindowVertex, 3>& corners)
-      : Triangle(triangle), shader(pipeline, index, triangle, corners) {}
-
-  PieceShader shader;
-};
-
-template <class Piece>
-struct Chunk {
-  std::vector<Piece> pieces;
-  std::vector<std::vector<std::uint32_t>> bins;  // For each band, the pieces that reach it.
-};
-
-template <class Piece>
-void SetUpChunk(const Pipeline& pipeline, std::size_t first, int bands, Chunk<Piece>& chunk) {
-  const std::size_t end = std::min(first + kChunkTriangles, pipeline.triangle_count);
-  chunk.pieces.clear();
-  chunk.pieces.reserve(end - first);
-  chunk.bins.resize(bands);
-  for (auto& bin : chunk.bins) bin.clear();
-  ClipPolygon polygon;
-  for (std::size_t index = first; index < end; ++index) {
-    ForEachPiece(pipeline, index, polygon,
-                 [&](const Triangle& triangle, [[maybe_unused]] const auto& corners) {
-                   const int last_band = (triangle.bounds.bottom() - 1) / kBandRows;
-                   for (int band = triangle.bounds.y / kBandRows; band <= last_band; ++band) {
-                     chunk.bins[band].push_back(static_cast<std::uint32_t>(chunk.pieces.size()));
-                   }
-                   if constexpr (std::is_same_v<Piece, Triangle>) {
-                     chunk.pieces.push_back(triangle);
-                   } else {
-                     chunk.pieces.emplace_back(pipeline, index, triangle, corners);
-                   }
-                 });
-  }
-}
-
-// Calls fill(pieces, bin, band) for the bins of each band in drawing order.
-template <class Piece, class Fill>
-void FillBands(const Pipeline& pipeline, const Fill& fill) {
-  const int bands = (pipeline.drawable.bottom() + kBandRows - 1) / kBandRows;
-  const std::size_t total = (pipeline.triangle_count + kChunkTriangles - 1) / kChunkTriangles;
-  std::vector<Chunk<Piece>> chunks;
-  for (std::size_t done = 0; done < total; done += kBatchChunks) {
-    chunks.resize(std::min(kBatchChunks, total - done));
-    tbb::parallel_for(std::size_t{0}, chunks.size(), [&](std::size_t i) {
-      SetUpChunk(pipeline, (done + i) * kChunkTriangles, bands, chunks[i]);
-    });
-    tbb::parallel_for(0, bands, [&](int band) {
-      for (const Chunk<Piece>& chunk : chunks) {
-        if (!chunk.bins[band].empty()) fill(chunk.pieces, chunk.bins[band], band);
-      }
-    });
-  }
-}
-
-void DrawShaded(const Pipeline& pipeline, Framebuffer& framebuffer) {
-  FillBands<ShadedPiece>(pipeline, [&](const auto& pieces, const auto& bin, int band) {
-    Spans spans;
-    for (const std::uint32_t index : bin) {
-      const ShadedPiece& piece = pieces[index];
-      FindSpans(piece, band, spans);
-      for (int row = 0; row < spans.rows; ++row) {
-        for (int x = spans.begin[row]; x < spans.end[row]; ++x) {
-          ProcessFragment(pipeline, piece, piece.shader, x, spans.top + row, framebuffer);
-        }
-      }
-    }
-  });
-}
+// Bounds the memory that waiting pieces take, whatever the size of the frame.
+constexpr std::size_t kMaxChunks = 128;
 
 bool FaceOnlyCounts(const StencilFace& face) {
   return face.compare == Compare::kAlways && face.write_mask == 0xff &&
@@ -101,27 +28,61 @@ bool OnlyCounts(const Pipeline& pipeline) {
          FaceOnlyCounts(pipeline.front) && FaceOnlyCounts(pipeline.back);
 }
 
-void DrawTuned(const Pipeline& pipeline, Framebuffer& framebuffer) {
-  if (pipeline.NeedsShading()) {
-    DrawShaded(pipeline, framebuffer);
-    return;
-  }
-  const bool only_counts = OnlyCounts(pipeline);
-  FillBands<Triangle>(pipeline, [&](const auto& pieces, const auto& bin, int band) {
-    const BandWork work{&pipeline, pieces, bin, band};
-    if (only_counts) {
-      FillCounts(work, framebuffer.depth, framebuffer.stencil);
-    } else {
-      FillDepthStencil(work, framebuffer.depth, framebuffer.stencil);
-    }
-  });
+void TunedQueue::AddClear(const Clear& clear, const ClearExtent& extent) {
+  steps_.emplace_back(ClearStep{clear, extent});
 }
 
-void CountWide(const Pipeline& pipeline, const Framebuffer& framebuffer,
-               Image<std::int32_t>& counts) {
-  FillBands<Triangle>(pipeline, [&](const auto& pieces, const auto& bin, int band) {
-    FillCounts({&pipeline, pieces, bin, band}, framebuffer.depth, counts);
-  });
+void TunedQueue::AddDraw(const Pipeline& pipeline, Image<std::int32_t>* wide_counts) {
+  const auto kept = std::make_shared<const Pipeline>(pipeline);
+  const std::size_t total = (pipeline.triangle_count + Chunk::kTriangles - 1) / Chunk::kTriangles;
+  for (std::size_t done = 0; done < total;) {
+    if (used_chunks_ == kMaxChunks) Finish();
+    const std::size_t count = std::min(total - done, kMaxChunks - used_chunks_);
+    chunks_.resize(std::max(chunks_.size(), used_chunks_ + count));
+    tbb::parallel_for(std::size_t{0}, count, [&](std::size_t i) {
+      chunks_[used_chunks_ + i].SetUp(*kept, (done + i) * Chunk::kTriangles);
+    });
+    steps_.emplace_back(DrawStep{kept, used_chunks_, used_chunks_ + count, wide_counts});
+    used_chunks_ += count;
+    done += count;
+  }
+}
+
+void TunedQueue::Finish() {
+  if (steps_.empty()) return;
+  const std::vector<Step> steps = std::exchange(steps_, {});
+  used_chunks_ = 0;
+  const int bands = (framebuffer_->bounds.height + kBandRows - 1) / kBandRows;
+  tbb::parallel_for(0, bands, [&](int band) { FillBand(steps, band); }, tbb::simple_partitioner());
+}
+
+void TunedQueue::FillBand(const std::vector<Step>& steps, int band) {
+  Framebuffer& framebuffer = *framebuffer_;
+  const Rect rows{0, band * kBandRows, framebuffer.bounds.width, kBandRows};
+  DepthRanges ranges;
+  for (const Step& step : steps) {
+    if (const auto* clear = std::get_if<ClearStep>(&step)) {
+      ClearExtent extent = clear->extent;
+      extent.rect = Intersect(extent.rect, rows);
+      ClearPlanes(clear->clear, extent, framebuffer);
+      if (extent.depth) ranges.measured.reset();
+      continue;
+    }
+    const auto& [pipeline, first_chunk, end_chunk, wide_counts] = std::get<DrawStep>(step);
+    const bool only_counts = OnlyCounts(*pipeline);
+    for (const Chunk& chunk : std::span(chunks_).first(end_chunk).subspan(first_chunk)) {
+      if (!chunk.Reaches(band)) continue;
+      const BandWork work = chunk.WorkIn(*pipeline, band);
+      if (wide_counts != nullptr) {
+        FillCounts(work, framebuffer.depth, ranges, *wide_counts);
+      } else if (only_counts) {
+        FillCounts(work, framebuffer.depth, ranges, framebuffer.stencil);
+      } else {
+        Fill(work, framebuffer);
+      }
+    }
+    if (pipeline->depth_write) ranges.measured.reset();
+  }
 }
 
 }  // namespace gnomon

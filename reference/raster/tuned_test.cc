@@ -4,7 +4,9 @@
 #include <rapidcheck/gtest.h>
 
 #include <algorithm>
+#include <atomic>
 
+#include "reference/frame/shader_table.h"
 #include "reference/frame/validate.h"
 #include "reference/lattice/builder.h"
 #include "reference/lattice/random.h"
@@ -53,6 +55,63 @@ TEST(Tuned, KeepsTheOrderOfADrawOfSeveralBatches) {
       .front = {.on_depth_fail = StencilOp::kInvert, .on_pass = StencilOp::kIncrementSaturate}};
   builder.Triangles(corners);
   EXPECT_TRUE(TunedEqualsPlainEverywhere(builder.Finish()));
+}
+
+// A few triangles about one depth, in the target or a little beyond it.
+Corners TrianglesNear(float z, const Rect& bounds, Random& random) {
+  const float slope = random.Pick({0.0F, 1e-7F, 0.01F, 0.4F});
+  Corners corners(3UL * random.Int(1, 4));
+  for (Corner& corner : corners) {
+    corner = {random.Real(-20, static_cast<float>(bounds.width) + 20),
+              random.Real(-20, static_cast<float>(bounds.height) + 20),
+              z + random.Real(-slope, slope)};
+  }
+  return corners;
+}
+
+// Rows lie before, behind, across and exactly at the stored depths, which change between counts.
+TEST(Tuned, CountsWholeRowsAsItCountsTheirFragments) {
+  for (std::uint64_t seed = 0; seed < 40; ++seed) {
+    Random random(seed);
+    FrameBuilder builder{random.Int(60, 200), random.Int(20, 70)};
+    builder.frame().target.depth_format = random.Any<DepthFormat>();
+    builder.state.color_mask = ColorMask::kNone;
+    const auto op = [&] {
+      return random.Pick({StencilOp::kKeep, StencilOp::kIncrementWrap, StencilOp::kDecrementWrap});
+    };
+    for (int step = 0; step < 12; ++step) {
+      const float z = random.Pick({0.25F, 0.5F, 0.625F, 1.0F});
+      if (random.OneIn(6)) builder.Add(Clear{.depth = z});
+      builder.state.depth = {true, random.Any<Compare>(), random.OneIn(4), random.OneIn(2)};
+      builder.state.stencil = {true,
+                               true,
+                               {.on_depth_fail = op(), .on_pass = op()},
+                               {.on_depth_fail = op(), .on_pass = op()}};
+      builder.Triangles(TrianglesNear(z, builder.bounds(), random));
+    }
+    EXPECT_TRUE(TunedEqualsPlainEverywhere(builder.Finish())) << "seed " << seed;
+  }
+}
+
+TEST(Tuned, ExecuteHasShadedWhenItReturnsAndSubmitWhenFinishDoes) {
+  std::atomic<int> calls = 0;
+  ShaderTable shaders;
+  shaders.Register("counted", {.shade = [&](const ShaderInput& input) {
+                     ++calls;
+                     return input.color;
+                   }});
+  FrameBuilder builder(8, 8);
+  Draw draw = builder.Store(QuadCorners(builder.bounds()));
+  draw.shader = ShaderCall{.name = "counted"};
+  builder.Add(draw);
+  const Frame frame = builder.frame();
+  Rasterizer rasterizer(frame, {.shaders = &shaders});
+
+  for (const Command& command : frame.commands) rasterizer.Execute(command);
+  EXPECT_EQ(calls, 64);
+  rasterizer.Submit(draw);
+  rasterizer.Finish();
+  EXPECT_EQ(calls, 128);
 }
 
 TEST(Tuned, FindsExactSpansAtTheLargestCoordinates) {

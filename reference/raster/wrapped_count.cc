@@ -3,6 +3,7 @@
 #include <algorithm>
 
 #include "reference/frame/playback.h"
+#include "reference/raster/environment.h"
 #include "reference/raster/framebuffer.h"
 #include "reference/raster/tuned.h"
 
@@ -21,6 +22,9 @@ class WideCounter {
   }
 
   void Execute(const Command& command) {
+    if (!std::holds_alternative<Draw>(command) && !std::holds_alternative<SetState>(command)) {
+      queue_.Finish();
+    }
     playback_.Apply(command);
     if (const auto* clear = std::get_if<Clear>(&command)) ClearCounts(*clear);
     if (const auto* draw = std::get_if<Draw>(&command)) Count(*draw);
@@ -50,10 +54,10 @@ class WideCounter {
     draw.shader.reset();  // Its table is not known here, and colours do not count.
     Pipeline pipeline(playback_, draw, options_);
     if (OnlyCounts(pipeline)) {
-      CountWide(pipeline, framebuffer_, counts_);
+      queue_.AddDraw(pipeline, &counts_);
     } else if (pipeline.depth_write) {
       pipeline.state.color_mask = ColorMask::kNone;
-      DrawTuned(pipeline, framebuffer_);
+      queue_.AddDraw(pipeline);
     }
   }
 
@@ -61,11 +65,13 @@ class WideCounter {
   Playback playback_;
   Framebuffer framebuffer_;
   Image<std::int32_t> counts_;
+  TunedQueue queue_{framebuffer_};
 };
 
 }  // namespace
 
 std::optional<WrappedCount> FindWrappedCount(const Frame& frame) {
+  ApplyRasterEnvironment();
   WideCounter counter(frame);
   for (const Command& command : frame.commands) {
     counter.Execute(command);

@@ -1,0 +1,157 @@
+#include "reference/raster/project.h"
+
+#include <algorithm>
+
+#undef HWY_TARGET_INCLUDE
+#define HWY_TARGET_INCLUDE "reference/raster/project.cc"
+#include <hwy/foreach_target.h>  // Includes this file again for each target.
+
+#include <hwy/highway.h>
+
+#include "reference/raster/lanes-inl.h"
+
+HWY_BEFORE_NAMESPACE();
+namespace gnomon::HWY_NAMESPACE {
+namespace {
+
+using Block = ProjectedBlock;
+using Coordinates = std::array<std::array<float, Block::kTriangles>, 4>;  // x, y, z and w.
+
+// A bit for each plane of the view that a corner lies beyond, and one for any need to clip.
+constexpr int kSides = 15;
+constexpr int kNearAndFar = 48;
+constexpr int kMustClip = 64;
+
+HWY_INLINE DoubleVec BitIfLess(DoubleVec a, DoubleVec b, int bit) {
+  return hn::IfThenElseZero(hn::Lt(a, b), AllDoubles(bit));
+}
+
+// Compares where Clip looks at the sign of a sum or a difference, which is the same thing.
+HWY_INLINE HalfIntVec Outcodes(DoubleVec x, DoubleVec y, DoubleVec z, DoubleVec w, bool clamp) {
+  const DoubleVec zero = hn::Zero(Doubles());
+  DoubleVec code = hn::Add(hn::Add(BitIfLess(x, hn::Neg(w), 1), BitIfLess(w, x, 2)),
+                           hn::Add(BitIfLess(y, hn::Neg(w), 4), BitIfLess(w, y, 8)));
+  if (!clamp) code = hn::Add(code, hn::Add(BitIfLess(z, zero, 16), BitIfLess(w, z, 32)));
+  const auto beyond_guard = hn::Or(
+      hn::Lt(hn::Mul(AllDoubles(kGuardBand), w), hn::Max(hn::Abs(x), hn::Abs(y))), hn::Le(w, zero));
+  return hn::DemoteTo(HalfInts(),
+                      hn::Add(code, hn::IfThenElseZero(beyond_guard, AllDoubles(kMustClip))));
+}
+
+// `ratio` runs from -1 to 1 across the viewport.
+HWY_INLINE HalfIntVec Snapped(DoubleVec ratio, int origin, int size) {
+  const DoubleVec guarded = hn::Clamp(ratio, AllDoubles(-kGuardBand), AllDoubles(kGuardBand));
+  const DoubleVec pixels =
+      hn::Add(AllDoubles(origin), hn::Mul(hn::Add(AllDoubles(1), guarded), AllDoubles(0.5 * size)));
+  const DoubleVec shifted = hn::Add(hn::Mul(pixels, AllDoubles(kSubpixels)), AllDoubles(kRounder));
+  return hn::DemoteTo(HalfInts(), hn::Sub(shifted, AllDoubles(kRounder)));
+}
+
+// Transform and ToWindow, operation for operation, for one corner of each triangle.
+void ProjectCorners(const Pipeline& pipeline, const Coordinates& in, std::size_t corner,
+                    std::size_t count, Block& block, std::int32_t* outcodes) {
+  const Doubles doubles;
+  const HalfInts ints;
+  std::array<double, 16> matrix{};
+  std::ranges::copy(pipeline.state.matrix, matrix.begin());
+  const Rect viewport = pipeline.viewport;
+  const bool clamp = pipeline.state.depth.clamp;
+  const double near = pipeline.state.depth.range_min;
+  const double far = pipeline.state.depth.range_max;
+  const double scale = DepthScale(pipeline.format);
+  for (std::size_t i = 0; i < count; i += hn::Lanes(doubles)) {
+    const auto row = [&](std::size_t r) HWY_ATTR {
+      const auto term = [&](std::size_t c) HWY_ATTR {
+        return hn::Mul(AllDoubles(matrix[4 * r + c]),
+                       hn::PromoteTo(doubles, hn::LoadU(hn::Rebind<float, Doubles>(), &in[c][i])));
+      };
+      return hn::Add(hn::Add(term(0), term(1)), hn::Add(term(2), term(3)));
+    };
+    const DoubleVec x = row(0);
+    const DoubleVec y = row(1);
+    const DoubleVec z = row(2);
+    const DoubleVec w = row(3);
+    hn::StoreU(Outcodes(x, y, z, w, clamp), ints, outcodes + i);
+    // A corner without a positive w is clipped, and what is stored for it goes unread.
+    const DoubleVec one = AllDoubles(1);
+    const DoubleVec inverse_w = hn::Div(one, hn::IfThenElse(hn::Gt(w, hn::Zero(doubles)), w, one));
+    hn::StoreU(Snapped(hn::Mul(x, inverse_w), viewport.x, viewport.width), ints,
+               &block.x[corner][i]);
+    hn::StoreU(Snapped(hn::Neg(hn::Mul(y, inverse_w)), viewport.y, viewport.height), ints,
+               &block.y[corner][i]);
+    const DoubleVec depth =
+        hn::Add(AllDoubles(near), hn::Mul(hn::Mul(z, inverse_w), AllDoubles(far - near)));
+    hn::StoreU(hn::Mul(depth, AllDoubles(scale)), doubles, &block.depth[corner][i]);
+    hn::StoreU(inverse_w, doubles, &block.inverse_w[corner][i]);
+  }
+}
+
+// Whether a pixel's centre from `begin` up to `end` lies among the corners, along one axis.
+HWY_INLINE IntMask SpansACenter(const Block::PerCorner<std::int32_t>& corners, std::size_t i,
+                                int begin, int end) {
+  const IntVec a = hn::LoadU(Ints(), &corners[0][i]);
+  const IntVec b = hn::LoadU(Ints(), &corners[1][i]);
+  const IntVec c = hn::LoadU(Ints(), &corners[2][i]);
+  const auto first_center_from = [](IntVec subpixels) HWY_ATTR {
+    return hn::ShiftRight<8>(hn::Add(subpixels, AllInts(kSubpixels / 2 - 1)));
+  };
+  return hn::Lt(hn::Max(first_center_from(hn::Min(a, hn::Min(b, c))), AllInts(begin)),
+                hn::Min(first_center_from(hn::Max(a, hn::Max(b, c))), AllInts(end)));
+}
+
+void ProjectKernel(const Pipeline& pipeline, std::size_t first, std::size_t count, Block& block) {
+  const Ints ints;
+  const std::size_t padded = hwy::RoundUpTo(count, kMaxInts);
+  Block::PerCorner<std::int32_t> outcodes;
+  for (std::size_t corner = 0; corner < 3; ++corner) {
+    Coordinates in;
+    for (std::size_t i = 0; i < padded; ++i) {
+      const std::size_t index = first + std::min(i, count - 1);
+      const Float4 position = pipeline.fetch.Position(pipeline.fetch.VertexAt(3 * index + corner));
+      for (std::size_t c = 0; c < 4; ++c) in[c][i] = position[c];
+    }
+    ProjectCorners(pipeline, in, corner, padded, block, outcodes[corner].data());
+  }
+
+  // A caller's own snapping may move a corner anywhere, so it takes the scalar way.
+  const IntVec always = AllInts(pipeline.options->snap ? kMustClip : 0);
+  const Rect& drawable = pipeline.drawable;
+  std::array<std::int32_t, Block::kTriangles> keep;
+  for (std::size_t i = 0; i < padded; i += hn::Lanes(ints)) {
+    const IntVec a = hn::LoadU(ints, &outcodes[0][i]);
+    const IntVec b = hn::LoadU(ints, &outcodes[1][i]);
+    const IntVec c = hn::LoadU(ints, &outcodes[2][i]);
+    const IntVec all = hn::And(hn::And(a, b), hn::And(c, AllInts(kSides | kNearAndFar)));
+    const IntVec clipped =
+        hn::And(hn::Or(hn::Or(a, b), hn::Or(c, always)), AllInts(kNearAndFar | kMustClip));
+    const IntMask reaches = hn::And(SpansACenter(block.x, i, drawable.x, drawable.right()),
+                                    SpansACenter(block.y, i, drawable.y, drawable.bottom()));
+    const IntMask kept =
+        hn::And(hn::Eq(all, hn::Zero(ints)), hn::Or(hn::Gt(clipped, hn::Zero(ints)), reaches));
+    hn::StoreU(clipped, ints, &block.clipped[i]);
+    hn::StoreU(hn::IfThenElseZero(kept, AllInts(1)), ints, &keep[i]);
+  }
+  std::size_t kept_count = 0;
+  for (std::size_t i = 0; i < count; ++i) {
+    block.kept[kept_count] = static_cast<std::uint8_t>(i);
+    kept_count += keep[i];
+  }
+  block.kept_count = kept_count;
+}
+
+}  // namespace
+}  // namespace gnomon::HWY_NAMESPACE
+HWY_AFTER_NAMESPACE();
+
+#if HWY_ONCE
+namespace gnomon {
+
+HWY_EXPORT(ProjectKernel);
+
+void Project(const Pipeline& pipeline, std::size_t first, std::size_t count,
+             ProjectedBlock& block) {
+  HWY_DYNAMIC_DISPATCH(ProjectKernel)(pipeline, first, count, block);
+}
+
+}  // namespace gnomon
+#endif
