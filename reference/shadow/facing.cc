@@ -140,10 +140,11 @@ HWY_INLINE Sides SidesOf(const FacePlanes::Bounds& bounds, const Vec4& light, fl
               .below};
 }
 
-// Sets the bits of the triangles that surely face the light, and lists those that are in doubt.
-void FilterKernel(std::span<const Block> blocks, std::span<const FacePlanes::Bounds> bounds,
-                  const Vec4 light, float error, std::uint64_t* HWY_RESTRICT facing,
-                  std::vector<std::uint32_t>& doubtful) {
+// Sets the bits of the triangles that surely face the light, and returns those that are in doubt.
+std::vector<std::uint32_t> FilterKernel(std::span<const Block> blocks,
+                                        std::span<const FacePlanes::Bounds> bounds,
+                                        const Vec4 light, float error,
+                                        std::uint64_t* HWY_RESTRICT facing) {
   std::vector<std::uint32_t> mixed(blocks.size());
   std::size_t count = 0;
   for (std::size_t first = 0; first < blocks.size(); first += Block::kSize) {
@@ -154,6 +155,7 @@ void FilterKernel(std::span<const Block> blocks, std::span<const FacePlanes::Bou
       count += ~(sides.above | sides.below) >> i & 1;
     }
   }
+  std::vector<std::uint32_t> doubtful;
   for (std::size_t i = 0; i < count; ++i) {
     PrefetchWhole(blocks[mixed[std::min(i + 3, count - 1)]]);
     const std::uint32_t block = mixed[i];
@@ -164,6 +166,7 @@ void FilterKernel(std::span<const Block> blocks, std::span<const FacePlanes::Bou
       doubtful.push_back(block * Block::kSize + std::countr_zero(left));
     }
   }
+  return doubtful;
 }
 
 // Writes 64 weights for each word.
@@ -222,8 +225,8 @@ FacingBits FacePlanes::Facing(std::span<const Vec3> positions, std::span<const T
   const Vec4 rounded = Narrow(Vec4d{local.x, local.y, local.z, light.w});
   const float error = ErrorBound(LargestMagnitude(local) + light.w * reach_);
   FacingBits facing(blocks_.size() + 1);
-  std::vector<std::uint32_t> doubtful;
-  HWY_DYNAMIC_DISPATCH(FilterKernel)(blocks_, bounds_, rounded, error, facing.data(), doubtful);
+  const std::vector<std::uint32_t> doubtful =
+      HWY_DYNAMIC_DISPATCH(FilterKernel)(blocks_, bounds_, rounded, error, facing.data());
   for (const std::uint32_t i : doubtful) {
     if (i >= triangles.size() || HasRepeatedCorner(triangles[i])) continue;
     if (FacesLight(positions, triangles[i], light)) facing[i / 64] |= std::uint64_t{1} << i % 64;
