@@ -90,7 +90,7 @@ void Band::TakeRun(const Range<int>& columns, int y, const Fragment& hull, Trian
     if (pixel->visible.triangle == hull.surface.triangle && pixel->visible.rules != nullptr) {
       if (pixel->visible.rules != twin_rules) {
         twin_rules = pixel->visible.rules;
-        twin_orders = OrdersOfTwins(rules, *twin_rules, hull.at_planes, hull.at_limits);
+        twin_orders = OrdersOfTwins(rules, *twin_rules, hull.at_planes, hull.may_lose_bias);
       }
       orders &= twin_orders;
     }

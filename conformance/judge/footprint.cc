@@ -22,6 +22,11 @@ double ErrorInPixels(double error, double w) {
   return w * kAnywhere > error ? error / w : kAnywhere;
 }
 
+Interval Widened(int start, int size, double factor) {
+  const double margin = (factor - 1) * size / 2;
+  return {start - margin, start + size + margin};
+}
+
 // The first and last index whose centre lies in the interval, within `limits`.
 Range<int> CentersIn(const Interval& interval, const Range<int>& limits) {
   const auto held = [&](double index) {
@@ -36,8 +41,11 @@ Range<int> CentersIn(const Interval& interval, const Range<int>& limits) {
 }  // namespace
 
 Footprint::Footprint(const Geometry& geometry, TriangleId id, const DrawRules& rules,
-                     const Freedoms& freedoms)
-    : rules_(&rules), freedoms_(&freedoms) {
+                     const Freedoms& freedoms, double guard_band)
+    : rules_(&rules),
+      freedoms_(&freedoms),
+      band_xs_(Widened(rules.viewport.x, rules.viewport.width, guard_band)),
+      band_ys_(Widened(rules.viewport.y, rules.viewport.height, guard_band)) {
   std::array<const JudgedVertex*, 3> vertices{};
   std::array<Homogeneous, 3> corners{};
   bool on_grid = true;
@@ -54,9 +62,9 @@ Footprint::Footprint(const Geometry& geometry, TriangleId id, const DrawRules& r
     corner_depths_ = Hull(corner_depths_, corners[i].w > 0 ? Interval{depth, depth} : kAnyDepth);
   }
   const bool near_and_far = !rules.state.depth.clamp;
-  const Outline outline(corners, {rules.viewport, near_and_far, error_xy_, error_z_});
-  if (outline.corners().empty()) return;
+  const Outline outline(corners, {band_xs_, band_ys_, near_and_far, error_xy_, error_z_});
   clipped_ = outline.clipped();
+  if (outline.corners().empty()) return;
 
   const double least_w = LeastW(outline.corners());
   if (least_w <= error_xy_) {
@@ -82,6 +90,7 @@ Footprint::Footprint(const Geometry& geometry, TriangleId id, const DrawRules& r
   MeasureThinness();
   SetPlanes(corners);
   if (behind_eye_) MeasureDrift();
+  steep_ = IsSteep();
   // With nothing left to rounding, no area means no fragments.
   if (reach_ == 0 && inverse_area_ == 0) box_ = {};
 }
@@ -99,8 +108,8 @@ Footprint::EdgeModel Footprint::ModelEdge(const JudgedVertex& from, const Judged
   const double error = std::max(from.error_xy, to.error_xy);
   double least_w = std::min(from.at.w, to.at.w);
   if (clipped_) {
-    const Outline part(std::array{from.at, to.at},
-                       {rules_->viewport, near_and_far, error, std::max(from.error_z, to.error_z)});
+    const Outline part(std::array{from.at, to.at}, {band_xs_, band_ys_, near_and_far, error,
+                                                    std::max(from.error_z, to.error_z)});
     least_w = part.corners().empty() ? std::max(from.at.w, to.at.w) : LeastW(part.corners());
   }
   edge.hairline = ErrorInPixels(error, least_w);
@@ -130,6 +139,10 @@ void Footprint::MeasureOutline() {
   const auto rows = CentersIn({ys.lo - reach_, ys.hi + reach_}, {limits.y, limits.bottom() - 1});
   box_ = {columns.lo, rows.lo, columns.hi + 1 - columns.lo, rows.hi + 1 - rows.lo};
 
+  cut_at_sides_ = clipped_ && (xs.lo < band_xs_.lo || xs.hi > band_xs_.hi || ys.lo < band_ys_.lo ||
+                               ys.hi > band_ys_.hi);
+
+  extent_ = {xs.hi - xs.lo, ys.hi - ys.lo};
   const double extent = xs.hi - xs.lo + ys.hi - ys.lo;
   facing_unsure_ = std::abs(twice_area) <= AreaDoubt(extent);
 }
@@ -216,6 +229,16 @@ bool Footprint::EndsLeaveNear(const EdgeModel& edge, double x, double y, double 
          (a.y <= (y + reach) * a.w || b.y <= (y + reach) * b.w);
 }
 
+// A device may add the bias to a plane in float32. Where the plane's terms are far larger than the
+// depth that the bias's step belongs to, their rounding is larger than the step.
+bool Footprint::IsSteep() const {
+  // A piece's plane may be anchored anywhere in the viewport.
+  const double width = clipped_ ? rules_->viewport.width : extent_.x;
+  const double height = clipped_ ? rules_->viewport.height : extent_.y;
+  const double terms = std::abs(depth_.per_x) * width + std::abs(depth_.per_y) * height;
+  return terms > 2 * (freedoms_->bias_step_follows_depth ? std::max(0.0, corner_depths_.lo) : 1);
+}
+
 void Footprint::MeasureDrift() {
   for (std::size_t i = 0; i < 3; ++i) {
     drift_ += snap_ * (std::abs(corner_w_[i]) * inverse_area_) * edges_[i].line.Slope();
@@ -254,6 +277,16 @@ inline double Footprint::DepthErrorOf(const Sensitivity& sensitivity) const {
   return reach * depth_.Slope() + error_z_ * sensitivity.inverse_w + depth_setup_;
 }
 
+// A float's step is the last place of the deepest corner. Under depth clamp that may lie far beyond
+// 1, and anywhere if a corner is behind the eye, since the clipper then chooses it.
+Interval Footprint::BiasStep() const {
+  Interval step = freedoms_->bias_step;
+  if (freedoms_->bias_step_follows_depth && rules_->state.depth.clamp) {
+    step.hi *= std::max({1.0, std::abs(corner_depths_.lo), std::abs(corner_depths_.hi)});
+  }
+  return step;
+}
+
 // The steepest slope is the gradient's length or its larger component (OpenGL 4.6, section 14.6.5).
 Interval Footprint::Bias(double depth_error) const {
   const DepthState& state = rules_->state.depth;
@@ -261,10 +294,13 @@ Interval Footprint::Bias(double depth_error) const {
     return factor < 0 ? Interval{factor * by.hi, factor * by.lo}
                       : Interval{factor * by.lo, factor * by.hi};
   };
-  const Interval constant = scaled(state.bias_constant, freedoms_->bias_step);
+  const Interval constant = scaled(state.bias_constant, BiasStep());
   if (state.bias_slope == 0) return constant;
   const double range = state.range_max - state.range_min;
-  const double doubt = depth_error * slope_leverage_;
+  // A clipper may cut outside the viewport as close to a corner as it likes, and snapping gives the
+  // thin piece that this leaves any slope, unless depth is the same all over.
+  const bool any_slope = cut_at_sides_ && depth_.Slope() > 0;
+  const double doubt = any_slope ? kInfinity : depth_error * slope_leverage_;
   const double least = range * std::max(std::abs(depth_.per_x), std::abs(depth_.per_y)) - doubt;
   const double most = range * std::hypot(depth_.per_x, depth_.per_y) + doubt;
   const Interval slope = scaled(state.bias_slope, {std::max(0.0, least), most});
@@ -294,14 +330,14 @@ inline DepthEstimate Footprint::InWindow(const Interval& z, double error) const 
     const Interval bias = Bias(window_error);
     const Interval clamping = CornerClamping(bias);
     window = {window.lo + bias.lo + clamping.lo, window.hi + bias.hi + clamping.hi};
-    estimate.at_limits = clamping != Interval{};
+    estimate.may_lose_bias = clamping != Interval{};
     if (freedoms_->loses_depth_biased_out_of_range && !state.clamp &&
         (window.lo < state.range_min || window.hi > state.range_max)) {
       window = {0, 1};
     }
   }
   // Unless depth clamp is on, an API may clamp to the range or only to 0 and 1.
-  estimate.at_limits |= window.lo <= state.range_min || window.hi >= state.range_max;
+  estimate.may_lose_bias |= steep_ || window.lo <= state.range_min || window.hi >= state.range_max;
   const double least = state.clamp ? state.range_min : 0;
   const double greatest = state.clamp ? state.range_max : 1;
   estimate.depth = ToStored({std::clamp<double>(window.lo, least, state.range_max),

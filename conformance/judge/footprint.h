@@ -35,13 +35,14 @@ struct Touch {
 struct DepthEstimate {
   DepthRange depth{};
   bool may_be_clipped = false;  // By the near or the far plane.
-  bool at_limits = false;       // It may have been clamped.
+  bool may_lose_bias = false;   // By clamping, or by rounding in a steep plane.
 };
 
 class Footprint {
  public:
+  // The outline is cut at `guard_band` times the viewport's size.
   Footprint(const Geometry& geometry, TriangleId id, const DrawRules& rules,
-            const Freedoms& freedoms);
+            const Freedoms& freedoms, double guard_band = 1);
 
   // Calls visit_run(y, columns) for the pixels of each row of the area that the triangle surely
   // covers, and visit(x, y, Touch) for each other pixel that it covers or may cover.
@@ -97,6 +98,7 @@ class Footprint {
   double PlaneError() const { return 4 * kRoundoff * (4 + thinness_); }
 
   bool empty() const { return box_.empty(); }
+  bool clipped() const { return clipped_; }
   int sign() const { return sign_; }  // 1 if clockwise in the image, else -1.
   bool facing_unsure() const { return facing_unsure_; }
   bool at_planes() const { return at_planes_; }
@@ -129,11 +131,13 @@ class Footprint {
   void SetPlanes(const std::array<Homogeneous, 3>& corners);
   Range<int> ColumnsOf(int y, const Rect& box) const;
   void MeasureDrift();
+  bool IsSteep() const;
   Sensitivity SensitivityAt(int x, int y) const;
   double ReachOf(const Sensitivity& sensitivity) const;
   double DepthErrorOf(const Sensitivity& sensitivity) const;
   std::optional<DepthEstimate> Estimate(const Interval& z, double error) const;
   DepthEstimate InWindow(const Interval& z, double error) const;
+  Interval BiasStep() const;
   Interval Bias(double depth_error) const;
   Interval CornerClamping(const Interval& bias) const;
 
@@ -171,11 +175,14 @@ class Footprint {
 
   const DrawRules* rules_;
   const Freedoms* freedoms_;
+  Interval band_xs_;
+  Interval band_ys_;
   std::array<EdgeModel, 3> edges_{};
   std::array<double, 3> corner_w_{};
   std::array<Pixel, 12> outline_{};
   std::size_t outline_size_ = 0;
   Interval corner_depths_{kInfinity, -kInfinity};  // Before the depth range.
+  Pixel extent_{};                                 // Of the outline.
   Rect box_{};
   Linear depth_{};
   Linear inverse_w_{};
@@ -191,6 +198,8 @@ class Footprint {
   double drift_ = 0;  // How far snapping may move the corners' weights, if one is behind the eye.
   int sign_ = 1;
   bool clipped_ = false;
+  bool cut_at_sides_ = false;
+  bool steep_ = false;  // Rounding in its plane may swallow a bias.
   bool facing_unsure_ = false;
   bool at_planes_ = false;
   bool behind_eye_ = false;

@@ -30,7 +30,7 @@ struct Fragment {
   std::int8_t sign = 1;
   bool facing_unsure = false;
   bool at_planes = false;
-  bool at_limits = false;
+  bool may_lose_bias = false;
   bool may_be_clipped = false;
   bool may_be_discarded = false;  // By the alpha test.
 

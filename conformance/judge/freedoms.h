@@ -15,6 +15,7 @@ struct Freedoms {
   bool top_left_ties = false;  // Otherwise a centre on an edge goes to either side.
   double texel_snap = 0;       // How far a texture coordinate may move, in texels.
   Interval bias_step{};        // One unit of constant depth bias.
+  bool bias_step_follows_depth = false;          // It is for depths up to 1, and grows beyond.
   bool clamps_biased_corners = false;            // To 0 and 1, in place of clamping each fragment.
   bool loses_depth_biased_out_of_range = false;  // Unless depth clamp is on.
   DepthFormat format = DepthFormat::kD24S8;

@@ -146,6 +146,22 @@ TEST_F(JudgeTest, OnVulkanADepthBiasedOutOfRangeIsUndefinedUnlessClamped) {
   EXPECT_TRUE(After(wrapped_at(11)).Fails());
 }
 
+TEST_F(JudgeTest, AFloatBiasGrowsWithTheDeepestCornerOnlyUnderDepthClamp) {
+  profile = ProfileOf(Api::kVulkan, 8);
+  profile.depth_format = DepthFormat::kD32FS8;
+  // At x = 0.5 the depth is 1/4 + 1/2. The last place of 16.25 is 2^-19, and that of 1 is 2^-23.
+  const auto permits_a_bias_of = [&](float bias, bool clamp) {
+    FrameBuilder each = b;
+    each.state.depth = {.test = true, .clamp = clamp, .bias_constant = 1 << 15};
+    each.Triangles({{0, 0, 0.25F}, {0, 16, 0.25F}, {16, 0, 16.25F}});
+    const DepthRange range = Permit(each.Finish(), profile)[0].depth.at(0, 3);
+    return range.Contains(std::bit_cast<StoredDepth>(0.75F + bias));
+  };
+  EXPECT_TRUE(permits_a_bias_of(0x1p-4F, true));
+  EXPECT_FALSE(permits_a_bias_of(0x1p-3F, true));
+  EXPECT_FALSE(permits_a_bias_of(0x1p-4F, false));
+}
+
 TEST(JudgeProperty, RunsPermitExactlyWhatSinglePixelsDo) {
   for (std::uint64_t seed = 0; seed < 120; ++seed) {
     const DeviceProfile profile = ProfileOf(static_cast<Api>(seed / 2 % 4), seed % 2 == 0 ? 4 : 8);
@@ -181,6 +197,22 @@ TEST(JudgeProperty, PassesEverySoundWayToSnapOnRandomFrames) {
             << "seed " << seed << ", geometry " << static_cast<int>(geometry);
       }
     }
+  }
+}
+
+// Each seed is a frame whose verdict rests on one rule that few random frames need.
+TEST(JudgeProperty, PassesTheWorstSnappingOfClippedAndSteepTriangles) {
+  for (const auto& [seed, rule] : std::initializer_list<std::pair<std::uint64_t, const char*>>{
+           {4511, "a float bias grows with a clamped corner's depth"},
+           {5409, "a piece that the near plane leaves outside the viewport has any slope"},
+           {5534, "a piece that a guard band leaves has any slope"},
+           {18962, "a piece that a guard band leaves may turn over"},
+           {19199, "a steep plane swallows a fixed-point bias"},
+           {21353, "a steep plane swallows a float bias"}}) {
+    const int bits = seed % 2 == 0 ? 4 : 8;
+    const DeviceProfile profile = ProfileOf(seed % 4 < 2 ? Api::kOpenGl : Api::kVulkan, bits);
+    const Frame frame = RandomFrame(seed, RandomGeometry::kWild, profile);
+    EXPECT_FALSE(Judge(frame, profile, Rasterize(frame, Jittering(bits))).Fails()) << rule;
   }
 }
 

@@ -1,5 +1,6 @@
 #include "conformance/judge/margins.h"
 
+#include <array>
 #include <cstdint>
 
 #include "conformance/judge/footprint.h"
@@ -24,11 +25,9 @@ Rect WrongArea(std::span<const Finding> findings) {
 }
 
 // A device with a guard band cuts a triangle into other pieces than one that clips to the viewport.
-DrawRules WithGuardBand(DrawRules rules) {
-  const auto [x, y, width, height] = rules.viewport;
-  rules.viewport = {x - 2 * width, y - 2 * height, 5 * width, 5 * height};
-  return rules;
-}
+// No API reports the band, so these sizes stand for all: the oracle's is 4, and the last all but
+// never cuts.
+constexpr std::array kGuardBands{1.0, 2.0, 4.0, 5.0, 1024.0};
 
 void MarkTriangle(const Footprint& footprint, bool writes_stencil, const Rect& area,
                   std::span<Finding> findings) {
@@ -60,12 +59,12 @@ void MarkMargins(const Frame& frame, const DeviceProfile& profile, std::span<Fin
     if (!std::holds_alternative<Draw>(command)) continue;
 
     const DrawRules rules = RulesOf(state, frame, freedoms);
-    const DrawRules guarded = WithGuardBand(rules);
     for (const DrawnTriangle& triangle : *triangles++) {
       if (triangle.bottom <= area.y || triangle.top >= area.bottom()) continue;
-      for (const DrawRules* each : {&rules, &guarded}) {
-        MarkTriangle(Footprint(geometry, triangle.id, *each, freedoms), rules.WritesStencil(), area,
-                     findings);
+      for (const double guard_band : kGuardBands) {
+        const Footprint footprint(geometry, triangle.id, rules, freedoms, guard_band);
+        MarkTriangle(footprint, rules.WritesStencil(), area, findings);
+        if (!footprint.clipped()) break;
       }
     }
   }

@@ -8,10 +8,10 @@ namespace {
 
 double Inside(const Homogeneous& point, const ViewVolume& view, int plane) {
   switch (plane) {
-    case 0: return point.x - view.viewport.x * point.w + view.error_xy;
-    case 1: return view.viewport.right() * point.w - point.x + view.error_xy;
-    case 2: return point.y - view.viewport.y * point.w + view.error_xy;
-    case 3: return view.viewport.bottom() * point.w - point.y + view.error_xy;
+    case 0: return point.x - view.xs.lo * point.w + view.error_xy;
+    case 1: return view.xs.hi * point.w - point.x + view.error_xy;
+    case 2: return point.y - view.ys.lo * point.w + view.error_xy;
+    case 3: return view.ys.hi * point.w - point.y + view.error_xy;
     case 4: return point.z + view.error_z;
     default: return point.w - point.z + view.error_z;
   }

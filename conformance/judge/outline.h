@@ -12,7 +12,8 @@ namespace gnomon {
 
 // The view volume, with each plane moved outwards by the error of what is clipped to it.
 struct ViewVolume {
-  Rect viewport{};
+  Interval xs{};  // In pixels.
+  Interval ys{};
   bool near_and_far = true;
   double error_xy = 0;
   double error_z = 0;

@@ -70,7 +70,7 @@ Orders OrdersLeftBy(const Contest& contest, const Fragment& fragment) {
   for (const Surface& entrant : contest.entrants) {
     if (entrant.triangle != fragment.surface.triangle) continue;
     const Orders orders =
-        OrdersOfTwins(fragment.rules(), *entrant.rules, fragment.at_planes, fragment.at_limits);
+        OrdersOfTwins(fragment.rules(), *entrant.rules, fragment.at_planes, fragment.may_lose_bias);
     if ((orders & contest.winning) == 0) open &= ~contest.winning;
   }
   return open;

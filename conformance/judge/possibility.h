@@ -37,8 +37,8 @@ inline Orders OrdersAgainst(const Fragment& fragment, const DepthRange& depth,
                             const Surface& visible) {
   const Orders orders = OrdersOf(fragment.depth, depth);
   if (visible.rules == nullptr || visible.triangle != fragment.surface.triangle) return orders;
-  return orders &
-         OrdersOfTwins(fragment.rules(), *visible.rules, fragment.at_planes, fragment.at_limits);
+  return orders & OrdersOfTwins(fragment.rules(), *visible.rules, fragment.at_planes,
+                                fragment.may_lose_bias);
 }
 
 // The orders that a contest leaves open for the fragment.

@@ -55,12 +55,12 @@ DrawRules RulesOf(const State& state, const Frame& frame, const Freedoms& freedo
 }
 
 Orders OrdersOfTwins(const DrawRules& again, const DrawRules& first, bool at_planes,
-                     bool at_limits) {
+                     bool may_lose_bias) {
   constexpr Orders kAny = kLess | kEqual | kGreater;
   const DepthState& a = again.state.depth;
   const DepthState& b = first.state.depth;
   if (a.range_min != b.range_min || a.range_max != b.range_max) return kAny;
-  if (a.clamp != b.clamp && (at_planes || (at_limits && (Biased(a) || Biased(b))))) return kAny;
+  if (a.clamp != b.clamp && (at_planes || (may_lose_bias && (Biased(a) || Biased(b))))) return kAny;
 
   // One step of constant bias is defined as enough to keep two depths apart. The slope may be 0.
   const Orders by_constant = OrdersOf<int>({a.bias_constant, a.bias_constant},  //
@@ -69,7 +69,7 @@ Orders OrdersOfTwins(const DrawRules& again, const DrawRules& first, bool at_pla
                                           {b.bias_slope, b.bias_slope});
   const Orders directions = (by_constant | by_slope) & ~kEqual;
   if (directions == (kLess | kGreater)) return kAny;
-  return by_constant == kEqual || at_limits ? directions | kEqual : directions;
+  return by_constant == kEqual || may_lose_bias ? directions | kEqual : directions;
 }
 
 }  // namespace gnomon

@@ -48,9 +48,9 @@ struct DrawRules {
 DrawRules RulesOf(const State& state, const Frame& frame, const Freedoms& freedoms);
 
 // How the depth of a triangle under `again` may compare with that of the same triangle under
-// `first`, at any pixel. `at_planes` says that the near or far plane may cut it, and `at_limits`
-// that either depth may have been clamped.
+// `first`, at any pixel. `at_planes` says that the near or far plane may cut it, and
+// `may_lose_bias` that clamping or rounding may have taken a bias away.
 Orders OrdersOfTwins(const DrawRules& again, const DrawRules& first, bool at_planes,
-                     bool at_limits);
+                     bool may_lose_bias);
 
 }  // namespace gnomon

@@ -73,7 +73,7 @@ class TriangleFragments {
     fragment.touch = touch;
     fragment.depth = estimate.depth;
     fragment.may_be_clipped = estimate.may_be_clipped;
-    fragment.at_limits = estimate.at_limits;
+    fragment.may_lose_bias = estimate.may_lose_bias;
     return fragment;
   }
 
