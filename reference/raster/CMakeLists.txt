@@ -1,7 +1,7 @@
 gnomon_library(raster
-  SOURCES chunk.cc clip.cc count_kernel.cc environment.cc fill_kernel.cc fragment_ops.cc
-          framebuffer.cc piece.cc plain.cc project.cc rasterizer.cc setup.cc shade.cc tuned.cc
-          wrapped_count.cc
+  SOURCES block_setup.cc chunk.cc clip.cc count_kernel.cc environment.cc fill_kernel.cc
+          fragment_ops.cc framebuffer.cc piece.cc plain.cc project.cc rasterizer.cc setup.cc
+          shade.cc tuned.cc wrapped_count.cc
   PUBLIC gnomon::frame
   PRIVATE hwy::hwy TBB::tbb)
 gnomon_test(raster

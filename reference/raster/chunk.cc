@@ -4,36 +4,64 @@
 #include <limits>
 #include <numeric>
 
+#include "reference/raster/block_setup.h"
+
 namespace gnomon {
 namespace {
 
 int FirstBand(const Piece& piece) { return piece.bounds.y / kBandRows; }
 int EndBand(const Piece& piece) { return (piece.bounds.bottom() + kBandRows - 1) / kBandRows; }
 
+// Unclipped, each corner has the attributes of one vertex, which PieceShader weights by 1.
+void FindInterpolants(const Pipeline& pipeline, std::size_t index,
+                      const std::array<WindowVertex, 3>& corners, Interpolants& interpolants) {
+  interpolants.edges = EdgesOf(corners);
+  for (std::size_t corner = 0; corner < 3; ++corner) {
+    interpolants.inverse_w[corner] = corners[corner].inverse_w;
+    std::ranges::copy(pipeline.fetch.AttributesOf(pipeline.fetch.VertexAt(3 * index + corner)),
+                      interpolants.attributes[corner].begin());
+  }
+}
+
 }  // namespace
 
 void Chunk::SetUp(const Pipeline& pipeline, std::size_t first) {
-  ProjectedBlock block;
-  Project(pipeline, first, std::min(kTriangles, pipeline.triangle_count - first), block);
-  const bool shaded = NeedsPieceShaders(pipeline);
+  ProjectedBlock projected;
+  Project(pipeline, first, std::min(kTriangles, pipeline.triangle_count - first), projected);
+  PieceBlock block;
+  SetUpBlock(pipeline, projected, block);
+  const bool one_by_one = ShadesOneByOne(pipeline);
+  const bool interpolates = InterpolatesInVectors(pipeline);
   pieces_.clear();
   pieces_.reserve(block.kept_count);
   shaders_.clear();
-  if (shaded) shaders_.reserve(block.kept_count);
+  interpolants_.clear();
+  if (interpolates) interpolants_.reserve(block.kept_count);
   ClipPolygon polygon;
   for (const std::size_t i : std::span(block.kept).first(block.kept_count)) {
-    const auto add = [&](const Triangle& triangle, const std::array<WindowVertex, 3>& corners) {
-      pieces_.emplace_back(triangle);
-      if (shaded) shaders_.emplace_back(pipeline, first + i, triangle, corners);
-    };
-    if (block.clipped[i] != 0) {
-      ForEachPiece(pipeline, first + i, polygon, add);
+    if (one_by_one || projected.RouteOf(i) == Route::kScalar) {
+      AddByPlainSetUp(pipeline, first + i, polygon);
       continue;
     }
-    const std::array corners{block.Corner(i, 0), block.Corner(i, 1), block.Corner(i, 2)};
-    if (const auto triangle = SetUpTriangle(corners, pipeline)) add(*triangle, corners);
+    block.CopyTo(pieces_.emplace_back(), i);
+    if (!interpolates) continue;
+    FindInterpolants(pipeline, first + i,
+                     {projected.Corner(i, 0), projected.Corner(i, 1), projected.Corner(i, 2)},
+                     interpolants_.emplace_back());
   }
   SortIntoBands();
+}
+
+void Chunk::AddByPlainSetUp(const Pipeline& pipeline, std::size_t index, ClipPolygon& scratch) {
+  ForEachPiece(pipeline, index, scratch, [&](const Triangle& triangle, const auto& corners) {
+    pieces_.emplace_back(triangle);
+    if (ShadesOneByOne(pipeline)) {
+      shaders_.emplace_back(pipeline, index, triangle, corners);
+    } else if (InterpolatesInVectors(pipeline)) {
+      const PieceShader shader(pipeline, index, triangle, corners);
+      interpolants_.push_back({triangle.edges, shader.inverse_w(), shader.attributes()});
+    }
+  });
 }
 
 // A counting sort, which keeps the drawing order within each band.
@@ -63,7 +91,8 @@ void Chunk::SortIntoBands() {
 BandWork Chunk::WorkIn(const Pipeline& pipeline, int band) const {
   const std::uint32_t start = bin_starts_[band - first_band_];
   const std::uint32_t end = bin_starts_[band - first_band_ + 1];
-  return {&pipeline, pieces_, shaders_, std::span(bins_).subspan(start, end - start), band};
+  return {&pipeline, pieces_, shaders_, interpolants_, std::span(bins_).subspan(start, end - start),
+          band};
 }
 
 }  // namespace gnomon

@@ -22,10 +22,12 @@ class Chunk {
   BandWork WorkIn(const Pipeline& pipeline, int band) const;
 
  private:
+  void AddByPlainSetUp(const Pipeline& pipeline, std::size_t index, ClipPolygon& scratch);
   void SortIntoBands();
 
   std::vector<Piece> pieces_;  // Clipping makes at most 26 of a triangle, so 16 bits number them.
   std::vector<PieceShader> shaders_;
+  std::vector<Interpolants> interpolants_;
   int first_band_ = 0;
   int end_band_ = 0;
   std::vector<std::uint16_t> bins_;        // The pieces of each band in turn.

@@ -10,6 +10,7 @@
 
 #include <array>
 #include <bit>
+#include <cstdint>
 
 #include "reference/raster/lanes-inl.h"
 #include "reference/raster/piece.h"
@@ -18,7 +19,6 @@ HWY_BEFORE_NAMESPACE();
 namespace gnomon::HWY_NAMESPACE {
 
 // A pixel is one lane, with red in its low byte.
-static_assert(std::endian::native == std::endian::little);
 HWY_INLINE std::int32_t* AsLanes(Rgba8* pixels) { return reinterpret_cast<std::int32_t*>(pixels); }
 
 HWY_INLINE std::int32_t WrittenBits(ColorMask mask) {
@@ -101,16 +101,15 @@ inline void Modulate(const Texture& texture, const Sampler& sampler, DoubleVec u
 }
 
 // For the fragments of row y from column x. An edge function is exact in doubles: see setup.h.
-HWY_INLINE void Interpolate(const Pipeline& pipeline, const PieceShader& shader, int x, int y,
-                            HalfIntVec live, Colors& colors) {
+HWY_INLINE void Interpolate(const Pipeline& pipeline, const Interpolants& piece, int x, int y,
+                            hn::Mask<Doubles> inside, Colors& colors) {
   // A lane outside the piece takes equal weights, which keeps its texture coordinates finite.
-  const auto inside = hn::Lt(hn::PromoteTo(Doubles(), live), hn::Zero(Doubles()));
   const auto weight = [&](int corner) HWY_ATTR {
-    const EdgeFunction& edge = shader.edges()[corner];
+    const EdgeFunction& edge = piece.edges[corner];
     const DoubleVec area =
         hn::Add(AllDoubles(static_cast<double>(edge.At(x, y))),
                 hn::Mul(AllDoubles(static_cast<double>(edge.per_x)), hn::Iota(Doubles(), 0)));
-    return hn::IfThenElse(inside, hn::Mul(area, AllDoubles(shader.inverse_w()[corner])),
+    return hn::IfThenElse(inside, hn::Mul(area, AllDoubles(piece.inverse_w[corner])),
                           AllDoubles(1));
   };
   const DoubleVec a = weight(0);
@@ -118,7 +117,7 @@ HWY_INLINE void Interpolate(const Pipeline& pipeline, const PieceShader& shader,
   const DoubleVec c = weight(2);
   const DoubleVec scale = hn::Div(AllDoubles(1), hn::Add(hn::Add(a, b), c));
   const auto attribute = [&](int i) HWY_ATTR {
-    const auto& given = shader.attributes();
+    const auto& given = piece.attributes;
     return hn::Mul(
         hn::Add(hn::Add(hn::Mul(a, AllDoubles(given[0][i])), hn::Mul(b, AllDoubles(given[1][i]))),
                 hn::Mul(c, AllDoubles(given[2][i]))),
@@ -153,46 +152,88 @@ HWY_INLINE HalfIntVec BlendedPixels(const Colors& colors, HalfIntVec targets) {
   return hn::BitCast(HalfInts(), hn::TruncateTo(hn::RebindToUnsigned<HalfInts>(), packed));
 }
 
-// The fragments of one row that have passed every test.
-struct LiveRow {
-  int y = 0;
-  int begin = 0;
-  int end = 0;
-  const std::int32_t* live = nullptr;  // By column, to the end of the last vector: -1 or 0.
-  Rgba8* pixels = nullptr;             // By column.
-};
+// Colours the fragments that have passed every test, in order. They wait in a list, so that the
+// long chains of arithmetic for several vectors overlap.
+class Painter {
+ public:
+  struct Place {
+    int piece;
+    int x;
+    int y;
+  };
 
-template <Blend Mode>
-void WriteColorsWith(const Pipeline& pipeline, const PieceShader* shader, const LiveRow& row) {
-  const HalfInts ints;
-  const HalfIntVec written = hn::Set(ints, WrittenBits(pipeline.state.color_mask));
-  for (int x = row.begin; x < row.end; x += LaneCount(ints)) {
-    const HalfIntVec live = hn::LoadU(ints, row.live + x);
-    if (hn::AllFalse(ints, hn::MaskFromVec(live))) continue;
-    Colors colors;
-    if (shader != nullptr) {
-      Interpolate(pipeline, *shader, x, row.y, live, colors);
-    } else {
-      for (int c = 0; c < 4; ++c) colors.Set(c, AllDoubles(pipeline.state.color[c]));
+  Painter(const BandWork& work, Image<Rgba8>& target) : work_(work), target_(target) {}
+
+  HWY_INLINE void Add(Place place, IntMask passes) {
+    std::array<std::uint8_t, 8> bytes{};
+    hn::StoreMaskBits(Ints(), passes, bytes.data());
+    const unsigned bits = bytes[0] | (unsigned{bytes[1]} << 8);
+    const int lanes = LaneCount(Doubles());
+    std::size_t size = size_;
+    for (int lane = 0; lane < LaneCount(Ints()); lane += lanes) {
+      const auto live = static_cast<std::uint8_t>((bits >> lane) & ((1U << lanes) - 1));
+      waiting_[size] = {{place.piece, place.x + lane, place.y}, {live}};
+      size += static_cast<std::size_t>(live != 0);
     }
-    std::int32_t* const pixels = AsLanes(row.pixels + x);
-    const HalfIntVec targets = hn::LoadU(ints, pixels);
-    const HalfIntVec changed = hn::And(live, written);
-    hn::StoreU(hn::Or(hn::And(changed, BlendedPixels<Mode>(colors, targets)),
-                      hn::AndNot(changed, targets)),
-               ints, pixels);
+    size_ = size;
+    if (HWY_UNLIKELY(size >= kCapacity)) Flush();
   }
-}
 
-// Without a shader, the colour is State::color.
-inline void WriteColors(const Pipeline& pipeline, const PieceShader* shader, const LiveRow& row) {
-  switch (pipeline.state.blend) {
-    case Blend::kOff: WriteColorsWith<Blend::kOff>(pipeline, shader, row); break;
-    case Blend::kAdd: WriteColorsWith<Blend::kAdd>(pipeline, shader, row); break;
-    case Blend::kAlpha: WriteColorsWith<Blend::kAlpha>(pipeline, shader, row); break;
-    case Blend::kMultiply: WriteColorsWith<Blend::kMultiply>(pipeline, shader, row); break;
+  HWY_NOINLINE void Flush() {
+    switch (work_.pipeline->state.blend) {
+      case Blend::kOff: FlushWith<Blend::kOff>(); break;
+      case Blend::kAdd: FlushWith<Blend::kAdd>(); break;
+      case Blend::kAlpha: FlushWith<Blend::kAlpha>(); break;
+      case Blend::kMultiply: FlushWith<Blend::kMultiply>(); break;
+    }
+    size_ = 0;
   }
-}
+
+ private:
+  static constexpr std::size_t kCapacity = 64;
+
+  // As many fragments as there are lanes of doubles.
+  struct Fragments {
+    Place place;
+    std::array<std::uint8_t, 8> live;  // A bit for each, in the room that LoadMaskBits asks for.
+  };
+
+  // Leaves each vector's colours in colors_.
+  HWY_NOINLINE void Shade() {
+    const Pipeline& pipeline = *work_.pipeline;
+    for (std::size_t i = 0; i < size_; ++i) {
+      const auto& [place, live] = waiting_[i];
+      if (UsesVertexColor(pipeline.state.shader)) {
+        Interpolate(pipeline, work_.interpolants[place.piece], place.x, place.y,
+                    hn::LoadMaskBits(Doubles(), live.data()), colors_[i]);
+      } else {
+        for (int c = 0; c < 4; ++c) colors_[i].Set(c, AllDoubles(pipeline.state.color[c]));
+      }
+    }
+  }
+
+  template <Blend Mode>
+  void FlushWith() {
+    Shade();
+    const HalfInts ints;
+    const HalfIntVec written = hn::Set(ints, WrittenBits(work_.pipeline->state.color_mask));
+    for (std::size_t i = 0; i < size_; ++i) {
+      const auto& [place, live] = waiting_[i];
+      std::int32_t* const pixels = AsLanes(&target_.at(place.x, place.y));
+      const HalfIntVec targets = hn::LoadU(ints, pixels);
+      const HalfIntVec changed = hn::IfThenElseZero(hn::LoadMaskBits(ints, live.data()), written);
+      hn::StoreU(hn::Or(hn::And(changed, BlendedPixels<Mode>(colors_[i], targets)),
+                        hn::AndNot(changed, targets)),
+                 ints, pixels);
+    }
+  }
+
+  const BandWork& work_;
+  Image<Rgba8>& target_;
+  std::size_t size_ = 0;
+  std::array<Fragments, kCapacity + kMaxInts> waiting_;
+  std::array<Colors, kCapacity + kMaxInts> colors_;
+};
 
 }  // namespace gnomon::HWY_NAMESPACE
 HWY_AFTER_NAMESPACE();

@@ -1,7 +1,7 @@
 #include "reference/raster/count_kernel.h"
 
 #include <algorithm>
-#include <bit>
+#include <utility>
 
 #include "reference/frame/stencil_rules.h"
 
@@ -20,7 +20,7 @@ namespace {
 constexpr int kStrip = DepthRanges::kStripColumns;
 
 // Up to this height, testing each fragment costs less than sorting the rows.
-constexpr int kFewRows = 6;
+constexpr int kFewRows = 8;
 
 // What a fragment adds, by how its depth compares with the stored one.
 struct Steps {
@@ -58,12 +58,6 @@ HWY_NOINLINE void Measure(const Image<StoredDepth>& depth, int band, int strip,
   ranges.measured.set(strip);
 }
 
-HWY_INLINE std::uint32_t BitsOf(IntMask mask) {
-  std::array<std::uint8_t, 8> bytes{};
-  hn::StoreMaskBits(Ints(), mask, bytes.data());
-  return bytes[0] | (std::uint32_t{bytes[1]} << 8);
-}
-
 HWY_INLINE void AddTo(std::int32_t* counts, IntVec steps) {
   hn::StoreU(hn::Add(hn::LoadU(Ints(), counts), steps), Ints(), counts);
 }
@@ -87,127 +81,172 @@ HWY_INLINE void AddToRun(Count* counts, int begin, int end, int step) {
   }
 }
 
-// A piece's spans cut to one strip, and sets of their rows as bits.
-struct StripRows {
-  Spans cut;  // In columns from the strip's first.
-  std::uint32_t nearer = 0;
-  std::uint32_t farther = 0;
-  std::uint32_t mixed = 0;
+// Parts of rows that gain a step without a look at the depths.
+class RunList {
+ public:
+  bool full() const { return size_ >= SpanList::kCapacity; }
+
+  // `offsets` are those of a strip's rows in the plane, and the columns count from the strip's
+  // first.
+  HWY_INLINE void Add(IntVec offsets, IntVec begins, IntVec ends, IntVec steps, IntMask chosen) {
+    const std::ptrdiff_t size = size_;
+    StoreChosen(Ints(), offsets, chosen, &offsets_[size]);
+    StoreChosen(Ints(), hn::Or(hn::Or(begins, hn::ShiftLeft<8>(ends)), hn::ShiftLeft<16>(steps)),
+                chosen, &runs_[size]);
+    size_ = size + static_cast<std::ptrdiff_t>(hn::CountTrue(Ints(), chosen));
+  }
+
+  template <class Count>
+  HWY_INLINE void DrainInto(Count* counts) {
+    const std::ptrdiff_t size = std::exchange(size_, 0);
+    for (std::ptrdiff_t i = 0; i < size; ++i) {
+      const auto* const run = reinterpret_cast<const std::int8_t*>(&runs_[i]);
+      AddToRun(counts + offsets_[i], run[0], run[1], run[2]);
+    }
+  }
+
+ private:
+  std::ptrdiff_t size_ = 0;
+  std::array<std::int32_t, SpanList::kCapacity + kBandRows> offsets_;
+  std::array<std::int32_t, SpanList::kCapacity + kBandRows> runs_;  // Bytes: begin, end, step.
 };
 
-// Each operation that gives a depth is monotonic in the column, rounding included, so the depths at
-// a span's ends bound those between them exactly.
-template <DepthFormat Format>
-HWY_INLINE void SortRows(const DepthPlane& plane, const DepthLimits& limits, const Spans& spans,
-                         const DepthRanges& ranges, int strip, StripRows& rows) {
-  const Ints ints;
-  const Floats floats;
-  const IntVec left = AllInts(strip * kStrip);
-  rows.nearer = rows.farther = rows.mixed = 0;
-  for (int row = 0; row < spans.rows; row += LaneCount(ints)) {
-    const IntVec begin = hn::Max(hn::LoadU(ints, &spans.begin[row]), left);
-    const IntVec end = hn::Min(hn::LoadU(ints, &spans.end[row]), hn::Add(left, AllInts(kStrip)));
-    hn::StoreU(hn::Sub(begin, left), ints, &rows.cut.begin[row]);
-    hn::StoreU(hn::Sub(end, left), ints, &rows.cut.end[row]);
-    const IntVec down = hn::Add(hn::Iota(ints, 0), AllInts(spans.top + row - plane.y));
-    const FloatVec at_row =
-        hn::Add(hn::Set(floats, plane.at_anchor),
-                hn::Mul(hn::Set(floats, plane.per_y), hn::ConvertTo(floats, down)));
-    const IntVec first = DepthsAt<Format>(plane, limits, at_row, begin);
-    const IntVec last = DepthsAt<Format>(plane, limits, at_row, hn::Sub(end, AllInts(1)));
-    const int in_band = spans.top % kBandRows + row;
-    const IntMask nearer =
-        hn::Lt(hn::Max(first, last), hn::LoadU(ints, &ranges.least[strip][in_band]));
-    const IntMask farther =
-        hn::Gt(hn::Min(first, last), hn::LoadU(ints, &ranges.greatest[strip][in_band]));
-    rows.nearer |= BitsOf(nearer) << row;
-    rows.farther |= BitsOf(farther) << row;
-    rows.mixed |= BitsOf(hn::Lt(begin, end)) << row;
+// A tall piece's span in every row of the band.
+struct TallPiece {
+  HWY_INLINE void Find(const BandWork& work, int index) {
+    const HalfInts ints;
+    HalfIntVec left = hn::Set(ints, kMaxImageSize);
+    HalfIntVec right = hn::Set(ints, 1);
+    FindSpans(work.pieces[index], work.band, {0, kBandRows},
+              [&](int row, HalfIntVec begin, HalfIntVec end) HWY_ATTR {
+                hn::Store(begin, ints, &begins[row]);
+                hn::Store(end, ints, &ends[row]);
+                left = hn::IfThenElse(hn::Lt(begin, end), hn::Min(left, begin), left);
+                right = hn::IfThenElse(hn::Lt(begin, end), hn::Max(right, end), right);
+              });
+    piece = index;
+    first_strip = hn::GetLane(hn::MinOfLanes(ints, left)) / kStrip;
+    last_strip = (hn::GetLane(hn::MaxOfLanes(ints, right)) - 1) / kStrip;
   }
-  const std::uint32_t covered = rows.mixed & (~0U >> (kBandRows - spans.rows));
-  rows.nearer &= covered;
-  rows.farther &= covered;
-  rows.mixed = covered & ~(rows.nearer | rows.farther);
-}
 
-// The first and the last strip that the spans reach; the first is the greater if they are empty.
-HWY_INLINE std::array<int, 2> StripsOf(const Spans& spans) {
-  const Ints ints;
-  IntVec left = AllInts(kMaxImageSize);
-  IntVec right = AllInts(1);
-  for (int row = 0; row < spans.rows; row += LaneCount(ints)) {
-    const IntVec begin = hn::LoadU(ints, &spans.begin[row]);
-    const IntVec end = hn::LoadU(ints, &spans.end[row]);
-    const IntMask covered =
-        hn::And(hn::Lt(begin, end), hn::Lt(hn::Iota(ints, 0), AllInts(spans.rows - row)));
-    left = hn::IfThenElse(covered, hn::Min(left, begin), left);
-    right = hn::IfThenElse(covered, hn::Max(right, end), right);
-  }
-  return {hn::GetLane(hn::MinOfLanes(ints, left)) / kStrip,
-          (hn::GetLane(hn::MaxOfLanes(ints, right)) - 1) / kStrip};
-}
+  alignas(64) std::array<std::int32_t, kBandRows> begins;
+  alignas(64) std::array<std::int32_t, kBandRows> ends;
+  int piece;
+  int first_strip;  // The greater of the two, if every span is empty.
+  int last_strip;
+};
 
-template <class Visit>
-HWY_INLINE void ForEachBit(std::uint32_t bits, const Visit& visit) {
-  for (; bits != 0; bits &= bits - 1) visit(std::countr_zero(bits));
-}
-
+// Wrapping steps add up alike in any order, so each kind of work waits in a list of its own.
 template <DepthFormat Format, class Count>
-void CountIn(const BandWork& work, const Image<StoredDepth>& depth, DepthRanges& ranges,
-             Image<Count>& counts) {
-  const std::array steps_by_face{StepsOf(*work.pipeline, false), StepsOf(*work.pipeline, true)};
-  const DepthLimits limits = work.pipeline->depth_limits;
-  const std::ptrdiff_t pitch = depth.width;
-  Spans spans;
-  StripRows rows;
-  for (const std::uint16_t index : work.bin) {
-    const Piece& piece = work.pieces[index];
-    const DepthPlane plane = piece.depth;
-    const Steps steps = steps_by_face[static_cast<int>(piece.front)];
-    FindSpans(piece, work.band, spans);
-    const int top = spans.top;
-    const StoredDepth* const stored = &depth.at(0, top);
-    Count* const sums = &counts.at(0, top);
-    const auto test_each = [&](int row, int begin, int end) HWY_ATTR {
-      WalkSpan<Format>(plane, limits, top + row, begin, end,
+class Counter {
+ public:
+  Counter(const BandWork& work, const Image<StoredDepth>& depth, DepthRanges& ranges,
+          Image<Count>& counts)
+      : work_(work),
+        depth_(depth),
+        ranges_(ranges),
+        counts_(&counts.at(0, work.band * kBandRows)),
+        steps_{StepsOf(*work.pipeline, false), StepsOf(*work.pipeline, true)} {}
+
+  void Run() {
+    for (const std::uint16_t index : work_.bin) {
+      const BandRows rows = RowsInBand(work_.pieces[index], work_.band);
+      if (rows.end - rows.first <= kFewRows) {
+        spans_.AddPiece(work_, index);
+        if (spans_.full()) TestSpans();
+      } else {
+        tall_[tall_count_++].Find(work_, index);
+        if (tall_count_ == tall_.size()) SortTallPieces();
+      }
+    }
+    SortTallPieces();
+    TestSpans();
+    runs_.DrainInto(counts_);
+  }
+
+ private:
+  HWY_NOINLINE void SortTallPieces() {
+    for (const TallPiece& tall : std::span(tall_).first(std::exchange(tall_count_, 0))) {
+      for (int strip = tall.first_strip; strip <= tall.last_strip; ++strip) {
+        if (!ranges_.measured[strip]) Measure(depth_, work_.band, strip, ranges_);
+        SortRows(tall, strip);
+        if (spans_.full()) TestSpans();
+        if (runs_.full()) runs_.DrainInto(counts_);
+      }
+    }
+  }
+
+  // Each operation that gives a depth is monotonic in the column, rounding included, so the depths
+  // at a span's ends bound those between them exactly.
+  HWY_INLINE void SortRows(const TallPiece& tall, int strip) {
+    const Ints ints;
+    const Floats floats;
+    const DepthPlane plane = work_.pieces[tall.piece].depth;
+    const Steps steps = steps_[static_cast<int>(work_.pieces[tall.piece].front)];
+    const DepthLimits limits = work_.pipeline->depth_limits;
+    const IntVec left = AllInts(strip * kStrip);
+    for (int row = 0; row < kBandRows; row += LaneCount(ints)) {
+      const IntVec begin = hn::Max(hn::Load(ints, &tall.begins[row]), left);
+      const IntVec end = hn::Min(hn::Load(ints, &tall.ends[row]), hn::Add(left, AllInts(kStrip)));
+      const IntVec rows = hn::Add(hn::Iota(ints, 0), AllInts(row));
+      const IntVec down = hn::Add(rows, AllInts(work_.band * kBandRows - plane.y));
+      const FloatVec at_row =
+          hn::Add(hn::Set(floats, plane.at_anchor),
+                  hn::Mul(hn::Set(floats, plane.per_y), hn::ConvertTo(floats, down)));
+      const FloatVec first = UnroundedDepths(plane, limits, at_row, begin);
+      const FloatVec last = UnroundedDepths(plane, limits, at_row, hn::Sub(end, AllInts(1)));
+      const IntMask nearer = hn::Lt(RoundDepths<Format>(hn::Max(first, last)),
+                                    hn::Load(ints, &ranges_.least[strip][row]));
+      const IntMask farther = hn::Gt(RoundDepths<Format>(hn::Min(first, last)),
+                                     hn::Load(ints, &ranges_.greatest[strip][row]));
+      const IntMask covered = hn::Lt(begin, end);
+      const IntVec step = hn::IfThenElse(nearer, AllInts(steps.less),
+                                         hn::IfThenElseZero(farther, AllInts(steps.greater)));
+      runs_.Add(hn::Add(hn::Mul(rows, AllInts(depth_.width)), left), hn::Sub(begin, left),
+                hn::Sub(end, left), step, hn::AndNot(hn::Eq(step, AllInts(0)), covered));
+      spans_.Add(ints, tall.piece, row, begin, end, hn::AndNot(hn::Or(nearer, farther), covered));
+    }
+  }
+
+  HWY_NOINLINE void TestSpans() {
+    const int top = work_.band * kBandRows;
+    const StoredDepth* const stored = &depth_.at(0, top);
+    Count* const counts = counts_;
+    const Piece* const pieces = work_.pieces.data();
+    const std::ptrdiff_t pitch = depth_.width;
+    const DepthLimits limits = work_.pipeline->depth_limits;
+    spans_.Drain([&](const SpanList::Span& span) HWY_ATTR {
+      const DepthPlane plane = pieces[span.piece].depth;
+      const Steps steps = steps_[static_cast<int>(pieces[span.piece].front)];
+      WalkSpan<Format>(plane, limits, top + span.row, span.begin, span.end,
                        [&](int x, IntVec depths, IntMask covered) HWY_ATTR {
-                         const std::ptrdiff_t at = row * pitch + x;
+                         const std::ptrdiff_t at = span.row * pitch + x;
                          const IntVec step =
                              ByOrder(depths, LoadDepths(stored + at), AllInts(steps.less),
                                      AllInts(steps.equal), AllInts(steps.greater));
-                         AddTo(sums + at, hn::IfThenElseZero(covered, step));
+                         AddTo(counts + at, hn::IfThenElseZero(covered, step));
                        });
-    };
-    if (spans.rows <= kFewRows) {
-      for (int row = 0; row < spans.rows; ++row) test_each(row, spans.begin[row], spans.end[row]);
-      continue;
-    }
-    const auto [first_strip, last_strip] = StripsOf(spans);
-    for (int strip = first_strip; strip <= last_strip; ++strip) {
-      if (!ranges.measured[strip]) Measure(depth, work.band, strip, ranges);
-      SortRows<Format>(plane, limits, spans, ranges, strip, rows);
-      const int left = strip * kStrip;
-      const auto add_to_all = [&](std::uint32_t set, int step) HWY_ATTR {
-        ForEachBit(step == 0 ? 0 : set, [&](int row) HWY_ATTR {
-          AddToRun(sums + row * pitch + left, rows.cut.begin[row], rows.cut.end[row], step);
-        });
-      };
-      add_to_all(rows.nearer, steps.less);
-      add_to_all(rows.farther, steps.greater);
-      ForEachBit(rows.mixed, [&](int row) HWY_ATTR {
-        test_each(row, left + rows.cut.begin[row], left + rows.cut.end[row]);
-      });
-    }
+    });
   }
-}
+
+  const BandWork& work_;
+  const Image<StoredDepth>& depth_;
+  DepthRanges& ranges_;
+  Count* counts_;               // From the band's first row.
+  std::array<Steps, 2> steps_;  // For a back face and a front one.
+  std::size_t tall_count_ = 0;
+  std::array<TallPiece, 16> tall_;
+  SpanList spans_;
+  RunList runs_;
+};
 
 template <class Count>
 void CountKernel(const BandWork& work, const Image<StoredDepth>& depth, DepthRanges& ranges,
                  Image<Count>& counts) {
   if (work.pipeline->format == DepthFormat::kD24S8) {
-    CountIn<DepthFormat::kD24S8>(work, depth, ranges, counts);
+    Counter<DepthFormat::kD24S8, Count>(work, depth, ranges, counts).Run();
   } else {
-    CountIn<DepthFormat::kD32FS8>(work, depth, ranges, counts);
+    Counter<DepthFormat::kD32FS8, Count>(work, depth, ranges, counts).Run();
   }
 }
 

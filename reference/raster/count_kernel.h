@@ -18,12 +18,11 @@ struct DepthRanges {
   static constexpr int kStripColumns = Framebuffer::kRowPadding;
   static constexpr int kMaxStrips = kMaxImageSize / kStripColumns;
 
-  // A vector that starts at the last row ends inside the array.
-  using PerRow = std::array<std::int32_t, kBandRows + 16>;
+  using PerRow = std::array<std::int32_t, kBandRows>;
 
   std::bitset<kMaxStrips> measured;  // To be reset when the band's depths change.
-  std::array<PerRow, kMaxStrips> least;
-  std::array<PerRow, kMaxStrips> greatest;
+  alignas(64) std::array<PerRow, kMaxStrips> least;
+  alignas(64) std::array<PerRow, kMaxStrips> greatest;
 };
 
 // The planes are laid out as a Framebuffer's, with its padding.

@@ -45,47 +45,52 @@ bool WritesStencil(const StencilFace& face) {
           face.on_stencil_fail != StencilOp::kKeep);
 }
 
-// Tests and updates the stencil of the live lanes, and returns the lanes that pass its test.
-HWY_INLINE IntMask ApplyStencil(const StencilFace& face, bool writes, IntMask live,
-                                IntMask depth_passes, std::uint8_t* stencils) {
-  const IntVec reference = AllInts(static_cast<int>(face.reference));
-  const IntVec read_mask = AllInts(face.read_mask);
-  const IntVec value = hn::PromoteTo(Ints(), hn::LoadU(Bytes(), stencils));
-  const IntMask passes =
-      PassingLanes(face.compare, hn::And(reference, read_mask), hn::And(value, read_mask));
-  if (!writes) return passes;
-  const IntVec result =
-      hn::IfThenElse(passes,
-                     hn::IfThenElse(depth_passes, OpResult(face.on_pass, value, reference),
-                                    OpResult(face.on_depth_fail, value, reference)),
-                     OpResult(face.on_stencil_fail, value, reference));
-  const IntVec written = hn::IfThenElseZero(live, AllInts(face.write_mask));
-  const IntVec merged = hn::Or(hn::AndNot(written, value), hn::And(written, result));
-  hn::StoreU(hn::DemoteTo(Bytes(), merged), Bytes(), stencils);
-  return passes;
-}
+struct StencilTest {
+  explicit StencilTest(const StencilFace& given)
+      : face(given),
+        writes(WritesStencil(given)),
+        used(writes || given.compare != Compare::kAlways) {}
 
-// What the depth and stencil stages read, copied out so that no store to a plane can alias it.
+  // Tests and updates the stencil of the live lanes, and returns the lanes that pass its test.
+  HWY_INLINE IntMask Apply(IntMask live, IntMask depth_passes, std::uint8_t* stencils) const {
+    const IntVec reference = AllInts(static_cast<int>(face.reference));
+    const IntVec read_mask = AllInts(face.read_mask);
+    const IntVec value = hn::PromoteTo(Ints(), hn::LoadU(Bytes(), stencils));
+    const IntMask passes =
+        PassingLanes(face.compare, hn::And(reference, read_mask), hn::And(value, read_mask));
+    if (!writes) return passes;
+    const IntVec result =
+        hn::IfThenElse(passes,
+                       hn::IfThenElse(depth_passes, OpResult(face.on_pass, value, reference),
+                                      OpResult(face.on_depth_fail, value, reference)),
+                       OpResult(face.on_stencil_fail, value, reference));
+    const IntVec written = hn::IfThenElseZero(live, AllInts(face.write_mask));
+    const IntVec merged = hn::Or(hn::AndNot(written, value), hn::And(written, result));
+    hn::StoreU(hn::DemoteTo(Bytes(), merged), Bytes(), stencils);
+    return passes;
+  }
+
+  StencilFace face;
+  bool writes;
+  bool used;
+};
+
+// What the depth stages read, copied out so that no store to a plane can alias it.
 struct Tests {
-  Tests(const Pipeline& pipeline, bool front)
-      : face(pipeline.face(front)),
-        writes_stencil(WritesStencil(face)),
-        uses_stencil(writes_stencil || face.compare != Compare::kAlways),
-        depth_compare(pipeline.depth_compare),
+  explicit Tests(const Pipeline& pipeline)
+      : depth_compare(pipeline.depth_compare),
         depth_write(pipeline.depth_write),
         below_bounds(static_cast<int>(pipeline.bounds_min) - 1),
         above_bounds(static_cast<int>(pipeline.bounds_max) + 1) {}
 
   // Updates depth and stencil, and returns the lanes that go on to be coloured.
-  HWY_INLINE IntMask Apply(IntVec incoming, IntMask covered, StoredDepth* depths,
-                           std::uint8_t* stencils) const {
+  HWY_INLINE IntMask Apply(const StencilTest& stencil, IntVec incoming, IntMask covered,
+                           StoredDepth* depths, std::uint8_t* stencils) const {
     const IntVec stored = LoadDepths(depths);
     const IntMask live = hn::And(covered, hn::And(hn::Gt(stored, AllInts(below_bounds)),
                                                   hn::Lt(stored, AllInts(above_bounds))));
     IntMask passes = hn::And(live, PassingLanes(depth_compare, incoming, stored));
-    if (uses_stencil) {
-      passes = hn::And(passes, ApplyStencil(face, writes_stencil, live, passes, stencils));
-    }
+    if (stencil.used) passes = hn::And(passes, stencil.Apply(live, passes, stencils));
     if (depth_write) {
       const hn::RebindToUnsigned<Ints> words;
       hn::StoreU(hn::BitCast(words, hn::IfThenElse(passes, incoming, stored)), words, depths);
@@ -93,9 +98,6 @@ struct Tests {
     return passes;
   }
 
-  StencilFace face;
-  bool writes_stencil;
-  bool uses_stencil;
   Compare depth_compare;
   bool depth_write;
   int below_bounds;
@@ -108,66 +110,81 @@ std::int32_t FlatPixel(const Float4& color) {
   return std::bit_cast<std::int32_t>(pixel);
 }
 
-template <DepthFormat Format>
-void FillIn(const BandWork& work, Framebuffer& framebuffer) {
+// Calls fill(spans) to drain the spans of the work's pieces, a list at a time.
+template <class Fill>
+HWY_INLINE void ForEachSpanList(const BandWork& work, const Fill& fill) {
+  SpanList spans;
+  for (std::size_t next = 0; next < work.bin.size();) {
+    for (; next < work.bin.size() && !spans.full(); ++next) spans.AddPiece(work, work.bin[next]);
+    fill(spans);
+  }
+}
+
+// How a draw that passes its tests changes the colour.
+enum class Paint : std::uint8_t {
+  kNone,
+  kFlat,  // One colour replaces the target's, with no arithmetic for each fragment.
+  kShaded,
+};
+
+template <DepthFormat Format, Paint Painted>
+void FillWith(const BandWork& work, Framebuffer& framebuffer) {
   const Ints ints;
   const Pipeline& pipeline = *work.pipeline;
-  const State& state = pipeline.state;
   const DepthLimits limits = pipeline.depth_limits;
-  const std::array tests_by_face{Tests(pipeline, false), Tests(pipeline, true)};
-  const std::int32_t written = WrittenBits(state.color_mask);
-  // One colour that replaces the target's needs no arithmetic for each fragment.
-  const bool flat = written != 0 && work.shaders.empty() && state.blend == Blend::kOff;
-  const bool shaded = written != 0 && !flat;
-  const std::int32_t flat_bits = flat ? FlatPixel(state.color) & written : 0;
-  std::array<std::int32_t, kMaxImageSize + kMaxInts> live;
-  Spans spans;
-  for (const std::uint16_t index : work.bin) {
-    const Piece& piece = work.pieces[index];
-    const DepthPlane plane = piece.depth;
-    const Tests tests = tests_by_face[static_cast<int>(piece.front)];
-    const PieceShader* const shader = work.shaders.empty() ? nullptr : &work.shaders[index];
-    FindSpans(piece, work.band, spans);
-    for (int row = 0; row < spans.rows; ++row) {
-      const int y = spans.top + row;
-      const int begin = spans.begin[row];
-      const int end = spans.end[row];
-      StoredDepth* const depths = &framebuffer.depth.at(0, y);
-      std::uint8_t* const stencils = &framebuffer.stencil.at(0, y);
-      Rgba8* const colors = &framebuffer.color.at(0, y);
-      IntMask any = hn::FirstN(ints, 0);
-      const auto visit = [&](int x, IntVec incoming, IntMask covered) HWY_ATTR {
-        const IntMask passes = tests.Apply(incoming, covered, depths + x, stencils + x);
-        if (flat) {
-          const IntVec old = hn::LoadU(ints, AsLanes(colors + x));
-          const IntVec fresh = hn::Or(hn::AndNot(AllInts(written), old), AllInts(flat_bits));
-          hn::StoreU(hn::IfThenElse(passes, fresh, old), ints, AsLanes(colors + x));
-        } else if (shaded) {
-          hn::StoreU(hn::VecFromMask(ints, passes), ints, &live[x]);
-          any = hn::Or(any, passes);
-        }
-      };
-      WalkSpan<Format>(plane, limits, y, begin, end, visit);
-      if (!hn::AllFalse(ints, any)) {
-        WriteColors(pipeline, shader, {y, begin, end, live.data(), colors});
+  const Tests tests(pipeline);
+  const std::array stencil_tests{StencilTest(pipeline.back), StencilTest(pipeline.front)};
+  const std::int32_t written = WrittenBits(pipeline.state.color_mask);
+  const std::int32_t flat = Painted == Paint::kFlat ? FlatPixel(pipeline.state.color) & written : 0;
+  const int top = work.band * kBandRows;
+  const std::ptrdiff_t pitch = framebuffer.depth.width;
+  StoredDepth* const depths = &framebuffer.depth.at(0, top);
+  std::uint8_t* const stencils = &framebuffer.stencil.at(0, top);
+  std::int32_t* const colors = AsLanes(&framebuffer.color.at(0, top));
+  const Piece* const pieces = work.pieces.data();
+  Painter painter(work, framebuffer.color);
+  const auto fill_span = [&](const SpanList::Span& span) HWY_ATTR {
+    const DepthPlane plane = pieces[span.piece].depth;
+    const StencilTest& stencil = stencil_tests[static_cast<int>(pieces[span.piece].front)];
+    const auto visit = [&](int x, IntVec incoming, IntMask covered) HWY_ATTR {
+      const std::ptrdiff_t at = span.row * pitch + x;
+      const IntMask passes = tests.Apply(stencil, incoming, covered, depths + at, stencils + at);
+      if constexpr (Painted == Paint::kFlat) {
+        const IntVec old = hn::LoadU(ints, colors + at);
+        const IntVec fresh = hn::Or(hn::AndNot(AllInts(written), old), AllInts(flat));
+        hn::StoreU(hn::IfThenElse(passes, fresh, old), ints, colors + at);
+      } else if constexpr (Painted == Paint::kShaded) {
+        painter.Add({span.piece, x, top + span.row}, passes);
       }
-    }
+    };
+    WalkSpan<Format>(plane, limits, top + span.row, span.begin, span.end, visit);
+  };
+  ForEachSpanList(work, [&](SpanList& spans) HWY_ATTR { spans.Drain(fill_span); });
+  if constexpr (Painted == Paint::kShaded) painter.Flush();
+}
+
+template <DepthFormat Format>
+void FillIn(const BandWork& work, Framebuffer& framebuffer) {
+  const State& state = work.pipeline->state;
+  if (state.color_mask == ColorMask::kNone) {
+    FillWith<Format, Paint::kNone>(work, framebuffer);
+  } else if (!UsesVertexColor(state.shader) && state.blend == Blend::kOff) {
+    FillWith<Format, Paint::kFlat>(work, framebuffer);
+  } else {
+    FillWith<Format, Paint::kShaded>(work, framebuffer);
   }
 }
 
 void FillOneByOne(const BandWork& work, Framebuffer& framebuffer) {
-  Spans spans;
-  for (const std::uint16_t index : work.bin) {
-    const Piece& piece = work.pieces[index];
+  const auto fill_span = [&](const SpanList::Span& span) {
+    const Piece& piece = work.pieces[span.piece];
     const Triangle triangle{.depth = piece.depth, .front = piece.front};
-    FindSpans(piece, work.band, spans);
-    for (int row = 0; row < spans.rows; ++row) {
-      for (int x = spans.begin[row]; x < spans.end[row]; ++x) {
-        ProcessFragment(*work.pipeline, triangle, work.shaders[index], x, spans.top + row,
-                        framebuffer);
-      }
+    for (int x = span.begin; x < span.end; ++x) {
+      ProcessFragment(*work.pipeline, triangle, work.shaders[span.piece], x,
+                      work.band * kBandRows + span.row, framebuffer);
     }
-  }
+  };
+  ForEachSpanList(work, [&](SpanList& spans) HWY_ATTR { spans.Drain(fill_span); });
 }
 
 void FillKernel(const BandWork& work, Framebuffer& framebuffer) {

@@ -8,6 +8,7 @@
 
 #include <hwy/highway.h>
 
+#include <bit>
 #include <cstdint>
 
 #include "reference/raster/depth.h"
@@ -16,6 +17,9 @@ HWY_BEFORE_NAMESPACE();
 namespace gnomon::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
+
+// Kernels read a lane as bytes, and bytes as a lane.
+static_assert(std::endian::native == std::endian::little);
 
 inline constexpr int kMaxInts = 16;
 using Ints = hn::CappedTag<std::int32_t, kMaxInts>;
@@ -38,6 +42,12 @@ HWY_INLINE int LaneCount(Tag tag) {
 
 HWY_INLINE IntVec AllInts(int value) { return hn::Set(Ints(), value); }
 HWY_INLINE DoubleVec AllDoubles(double value) { return hn::Set(Doubles(), value); }
+
+// Writes the chosen lanes side by side, and then anything up to a whole vector.
+template <class Tag>
+HWY_INLINE void StoreChosen(Tag tag, hn::Vec<Tag> values, hn::Mask<Tag> chosen, std::int32_t* to) {
+  hn::StoreU(hn::Compress(values, chosen), tag, to);
+}
 
 // Stored depths are below 2^31, so they compare rightly as signed lanes.
 HWY_INLINE IntVec LoadDepths(const StoredDepth* depths) {

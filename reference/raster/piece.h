@@ -21,21 +21,30 @@ struct SpanLimit {
 };
 
 struct Piece {
+  Piece() = default;
   explicit Piece(const Triangle& triangle);
 
   std::array<SpanLimit, 2> left;  // The same one twice, if only one edge is on that side.
   std::array<SpanLimit, 2> right;
   Rect bounds;
   DepthPlane depth;
-  bool front;
+  bool front = false;
+};
+
+// What a PieceShader holds for the vertex colour and the textures.
+struct Interpolants {
+  std::array<EdgeFunction, 3> edges;
+  std::array<double, 3> inverse_w;
+  std::array<std::array<double, 8>, 3> attributes;
 };
 
 // Some pieces of one draw, to be filled in one band of rows.
 struct BandWork {
   const Pipeline* pipeline = nullptr;
   std::span<const Piece> pieces;
-  std::span<const PieceShader> shaders;  // One for each piece, if the draw NeedsPieceShaders.
-  std::span<const std::uint16_t> bin;    // The pieces to fill, in order.
+  std::span<const PieceShader> shaders;        // For each piece, if the draw ShadesOneByOne.
+  std::span<const Interpolants> interpolants;  // For each piece, if it InterpolatesInVectors.
+  std::span<const std::uint16_t> bin;          // The pieces to fill, in order.
   int band = 0;
 };
 
@@ -45,9 +54,9 @@ inline bool ShadesOneByOne(const Pipeline& pipeline) {
          (pipeline.table_shader != nullptr || pipeline.state.alpha.compare != Compare::kAlways);
 }
 
-inline bool NeedsPieceShaders(const Pipeline& pipeline) {
-  return ShadesOneByOne(pipeline) ||
-         (pipeline.NeedsShading() && UsesVertexColor(pipeline.state.shader));
+inline bool InterpolatesInVectors(const Pipeline& pipeline) {
+  return pipeline.NeedsShading() && UsesVertexColor(pipeline.state.shader) &&
+         !ShadesOneByOne(pipeline);
 }
 
 }  // namespace gnomon

@@ -15,7 +15,7 @@ namespace gnomon::HWY_NAMESPACE {
 namespace {
 
 using Block = ProjectedBlock;
-using Coordinates = std::array<std::array<float, Block::kTriangles>, 4>;  // x, y, z and w.
+using Positions = std::array<float, 4 * Block::kTriangles>;  // x, y, z and w of each in turn.
 
 // A bit for each plane of the view that a corner lies beyond, and one for any need to clip.
 constexpr int kSides = 15;
@@ -48,7 +48,7 @@ HWY_INLINE HalfIntVec Snapped(DoubleVec ratio, int origin, int size) {
 }
 
 // Transform and ToWindow, operation for operation, for one corner of each triangle.
-void ProjectCorners(const Pipeline& pipeline, const Coordinates& in, std::size_t corner,
+void ProjectCorners(const Pipeline& pipeline, const Positions& in, std::size_t corner,
                     std::size_t count, Block& block, std::int32_t* outcodes) {
   const Doubles doubles;
   const HalfInts ints;
@@ -60,12 +60,17 @@ void ProjectCorners(const Pipeline& pipeline, const Coordinates& in, std::size_t
   const double far = pipeline.state.depth.range_max;
   const double scale = DepthScale(pipeline.format);
   for (std::size_t i = 0; i < count; i += hn::Lanes(doubles)) {
+    const hn::Rebind<float, Doubles> floats;
+    auto in_x = hn::Zero(floats);
+    auto in_y = in_x;
+    auto in_z = in_x;
+    auto in_w = in_x;
+    hn::LoadInterleaved4(floats, &in[4 * i], in_x, in_y, in_z, in_w);
     const auto row = [&](std::size_t r) HWY_ATTR {
-      const auto term = [&](std::size_t c) HWY_ATTR {
-        return hn::Mul(AllDoubles(matrix[4 * r + c]),
-                       hn::PromoteTo(doubles, hn::LoadU(hn::Rebind<float, Doubles>(), &in[c][i])));
+      const auto term = [&](std::size_t c, decltype(in_x) coordinate) HWY_ATTR {
+        return hn::Mul(AllDoubles(matrix[4 * r + c]), hn::PromoteTo(doubles, coordinate));
       };
-      return hn::Add(hn::Add(term(0), term(1)), hn::Add(term(2), term(3)));
+      return hn::Add(hn::Add(term(0, in_x), term(1, in_y)), hn::Add(term(2, in_z), term(3, in_w)));
     };
     const DoubleVec x = row(0);
     const DoubleVec y = row(1);
@@ -86,17 +91,14 @@ void ProjectCorners(const Pipeline& pipeline, const Coordinates& in, std::size_t
   }
 }
 
-// Whether a pixel's centre from `begin` up to `end` lies among the corners, along one axis.
-HWY_INLINE IntMask SpansACenter(const Block::PerCorner<std::int32_t>& corners, std::size_t i,
-                                int begin, int end) {
-  const IntVec a = hn::LoadU(Ints(), &corners[0][i]);
-  const IntVec b = hn::LoadU(Ints(), &corners[1][i]);
-  const IntVec c = hn::LoadU(Ints(), &corners[2][i]);
-  const auto first_center_from = [](IntVec subpixels) HWY_ATTR {
-    return hn::ShiftRight<8>(hn::Add(subpixels, AllInts(kSubpixels / 2 - 1)));
-  };
-  return hn::Lt(hn::Max(first_center_from(hn::Min(a, hn::Min(b, c))), AllInts(begin)),
-                hn::Min(first_center_from(hn::Max(a, hn::Max(b, c))), AllInts(end)));
+// For every third corner of the draw from `first`.
+HWY_INLINE void FetchPositions(const Pipeline& pipeline, std::size_t first, std::size_t count,
+                               Positions& HWY_RESTRICT positions) {
+  const VertexFetch& fetch = pipeline.fetch;
+  for (std::size_t i = 0; i < count; ++i) {
+    const Float4 position = fetch.Position(fetch.VertexAt(first + 3 * i));
+    for (std::size_t c = 0; c < 4; ++c) positions[4 * i + c] = position[c];
+  }
 }
 
 void ProjectKernel(const Pipeline& pipeline, std::size_t first, std::size_t count, Block& block) {
@@ -104,39 +106,28 @@ void ProjectKernel(const Pipeline& pipeline, std::size_t first, std::size_t coun
   const std::size_t padded = hwy::RoundUpTo(count, kMaxInts);
   Block::PerCorner<std::int32_t> outcodes;
   for (std::size_t corner = 0; corner < 3; ++corner) {
-    Coordinates in;
-    for (std::size_t i = 0; i < padded; ++i) {
-      const std::size_t index = first + std::min(i, count - 1);
-      const Float4 position = pipeline.fetch.Position(pipeline.fetch.VertexAt(3 * index + corner));
-      for (std::size_t c = 0; c < 4; ++c) in[c][i] = position[c];
-    }
+    Positions in;
+    FetchPositions(pipeline, 3 * first + corner, count, in);
+    std::fill(in.data() + 4 * count, in.data() + 4 * padded, 0.0F);
     ProjectCorners(pipeline, in, corner, padded, block, outcodes[corner].data());
   }
 
-  // A caller's own snapping may move a corner anywhere, so it takes the scalar way.
-  const IntVec always = AllInts(pipeline.options->snap ? kMustClip : 0);
-  const Rect& drawable = pipeline.drawable;
-  std::array<std::int32_t, Block::kTriangles> keep;
+  const DepthState& depth = pipeline.state.depth;
+  const bool scalar = pipeline.options->snap || depth.bias_constant != 0 || depth.bias_slope != 0;
+  const auto route = [](Route value) HWY_ATTR { return AllInts(static_cast<int>(value)); };
   for (std::size_t i = 0; i < padded; i += hn::Lanes(ints)) {
     const IntVec a = hn::LoadU(ints, &outcodes[0][i]);
     const IntVec b = hn::LoadU(ints, &outcodes[1][i]);
     const IntVec c = hn::LoadU(ints, &outcodes[2][i]);
     const IntVec all = hn::And(hn::And(a, b), hn::And(c, AllInts(kSides | kNearAndFar)));
-    const IntVec clipped =
-        hn::And(hn::Or(hn::Or(a, b), hn::Or(c, always)), AllInts(kNearAndFar | kMustClip));
-    const IntMask reaches = hn::And(SpansACenter(block.x, i, drawable.x, drawable.right()),
-                                    SpansACenter(block.y, i, drawable.y, drawable.bottom()));
-    const IntMask kept =
-        hn::And(hn::Eq(all, hn::Zero(ints)), hn::Or(hn::Gt(clipped, hn::Zero(ints)), reaches));
-    hn::StoreU(clipped, ints, &block.clipped[i]);
-    hn::StoreU(hn::IfThenElseZero(kept, AllInts(1)), ints, &keep[i]);
+    const IntVec any = hn::And(hn::Or(hn::Or(a, b), c), AllInts(kNearAndFar | kMustClip));
+    const IntVec inside =
+        hn::IfThenElse(hn::Eq(any, hn::Zero(ints)), route(scalar ? Route::kScalar : Route::kBlock),
+                       route(Route::kScalar));
+    hn::StoreU(hn::IfThenElse(hn::Eq(all, hn::Zero(ints)), inside, route(Route::kOutside)), ints,
+               &block.routes[i]);
   }
-  std::size_t kept_count = 0;
-  for (std::size_t i = 0; i < count; ++i) {
-    block.kept[kept_count] = static_cast<std::uint8_t>(i);
-    kept_count += keep[i];
-  }
-  block.kept_count = kept_count;
+  block.count = count;
 }
 
 }  // namespace

@@ -1,4 +1,4 @@
-// Transforms and snaps a block of triangles at once, and drops those that can reach no pixel.
+// Transforms and snaps a block of triangles at once.
 #pragma once
 
 #include <array>
@@ -10,26 +10,31 @@
 
 namespace gnomon {
 
+enum class Route : std::uint8_t {
+  kOutside,  // It lies beyond one plane of the view.
+  kBlock,
+  kScalar,  // ForEachPiece must set it up: it is clipped, biased or snapped by the caller.
+};
+
 struct ProjectedBlock {
   static constexpr std::size_t kTriangles = 128;
   template <class Value>
   using PerCorner = std::array<std::array<Value, kTriangles>, 3>;
 
-  // As ToWindow gives it, for a triangle that is not to be clipped.
+  // As ToWindow gives it, but for the weights, for a triangle whose route is Route::kBlock.
   WindowVertex Corner(std::size_t triangle, std::size_t corner) const {
-    WindowVertex vertex{x[corner][triangle], y[corner][triangle], depth[corner][triangle],
-                        inverse_w[corner][triangle]};
-    vertex.weights[corner] = 1;
-    return vertex;
+    return {x[corner][triangle], y[corner][triangle], depth[corner][triangle],
+            inverse_w[corner][triangle]};
   }
 
+  Route RouteOf(std::size_t triangle) const { return static_cast<Route>(routes[triangle]); }
+
+  std::size_t count = 0;  // The arrays are filled on to the end of a vector.
   PerCorner<std::int32_t> x;
   PerCorner<std::int32_t> y;
   PerCorner<double> depth;
   PerCorner<double> inverse_w;
-  std::array<std::int32_t, kTriangles> clipped;  // Not 0 for one that ForEachPiece must set up.
-  std::array<std::uint8_t, kTriangles> kept;     // The triangles that may draw, in order.
-  std::size_t kept_count = 0;
+  std::array<std::int32_t, kTriangles> routes;
 };
 
 // For `count` triangles of the draw, at most kTriangles, from `first`.

@@ -28,6 +28,12 @@ Rect CentersWithin(const std::array<WindowVertex, 3>& corners) {
   return {x, y, FirstCenterFrom(right) - x, FirstCenterFrom(bottom) - y};
 }
 
+// Doubled. y points down, so a positive area runs clockwise in the image.
+std::int64_t SignedArea(const std::array<WindowVertex, 3>& corners) {
+  const auto& [a, b, c] = corners;
+  return std::int64_t{b.x - a.x} * (c.y - a.y) - std::int64_t{b.y - a.y} * (c.x - a.x);
+}
+
 EdgeFunction EdgeBetween(const WindowVertex& from, const WindowVertex& to, std::int64_t sign) {
   const std::int64_t dx = sign * (to.x - from.x);
   const std::int64_t dy = sign * (to.y - from.y);
@@ -44,8 +50,9 @@ double BiasStep(const std::array<WindowVertex, 3>& corners, DepthFormat format) 
   return std::ldexp(1.0, std::ilogb(deepest) - 23);
 }
 
-// Unclipped depth has no limit. This one keeps the plane's float arithmetic finite.
-float Narrow(double value) { return static_cast<float>(std::clamp(value, -0x1p100, 0x1p100)); }
+float Narrow(double value) {
+  return static_cast<float>(std::clamp(value, -kMaxPlaneTerm, kMaxPlaneTerm));
+}
 
 DepthPlane PlaneThrough(const std::array<WindowVertex, 3>& corners, const Triangle& triangle,
                         std::int64_t area, const Pipeline& pipeline) {
@@ -92,22 +99,21 @@ WindowVertex ToWindow(const ClipVertex& vertex, const Pipeline& pipeline) {
           .weights = vertex.weights};
 }
 
+std::array<EdgeFunction, 3> EdgesOf(const std::array<WindowVertex, 3>& corners) {
+  const auto& [a, b, c] = corners;
+  const std::int64_t sign = SignedArea(corners) > 0 ? 1 : -1;
+  return {EdgeBetween(b, c, sign), EdgeBetween(c, a, sign), EdgeBetween(a, b, sign)};
+}
+
 std::optional<Triangle> SetUpTriangle(const std::array<WindowVertex, 3>& corners,
                                       const Pipeline& pipeline) {
-  const auto& [a, b, c] = corners;
-  // y points down, so a positive area runs clockwise in the image.
-  const std::int64_t area =
-      std::int64_t{b.x - a.x} * (c.y - a.y) - std::int64_t{b.y - a.y} * (c.x - a.x);
+  const std::int64_t area = SignedArea(corners);
   const bool front = (area > 0) == (pipeline.state.front_face == Winding::kClockwise);
   const Rect bounds = Intersect(CentersWithin(corners), pipeline.drawable);
   if (area == 0 || bounds.empty() || IsCulled(pipeline.state.cull, front)) return std::nullopt;
 
-  const std::int64_t sign = area > 0 ? 1 : -1;
-  Triangle triangle{
-      .edges = {EdgeBetween(b, c, sign), EdgeBetween(c, a, sign), EdgeBetween(a, b, sign)},
-      .bounds = bounds,
-      .front = front};
-  triangle.depth = PlaneThrough(corners, triangle, sign * area, pipeline);
+  Triangle triangle{.edges = EdgesOf(corners), .bounds = bounds, .front = front};
+  triangle.depth = PlaneThrough(corners, triangle, std::abs(area), pipeline);
   return triangle;
 }
 

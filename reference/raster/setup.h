@@ -14,6 +14,9 @@ namespace gnomon {
 
 inline constexpr int kSubpixels = 256;
 
+// Unclipped depth has no limit. This one keeps a plane's float arithmetic finite.
+inline constexpr double kMaxPlaneTerm = 0x1p100;
+
 struct WindowVertex {
   std::int32_t x = 0;  // In 1/256 pixel. The guard band keeps differences within 2^23.
   std::int32_t y = 0;
@@ -45,6 +48,8 @@ struct Triangle {
 };
 
 WindowVertex ToWindow(const ClipVertex& vertex, const Pipeline& pipeline);
+
+std::array<EdgeFunction, 3> EdgesOf(const std::array<WindowVertex, 3>& corners);
 
 // None if it is culled, has no area or reaches no pixel.
 std::optional<Triangle> SetUpTriangle(const std::array<WindowVertex, 3>& corners,

@@ -20,7 +20,6 @@ class PieceShader {
   // At a pixel that the piece covers.
   Color At(int x, int y) const;
 
-  const std::array<EdgeFunction, 3>& edges() const { return edges_; }
   const std::array<double, 3>& inverse_w() const { return inverse_w_; }
   const std::array<std::array<double, 8>, 3>& attributes() const { return attributes_; }
 

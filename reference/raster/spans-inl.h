@@ -10,6 +10,7 @@
 
 #include <algorithm>
 #include <array>
+#include <utility>
 
 #include "reference/raster/lanes-inl.h"
 #include "reference/raster/piece.h"
@@ -17,53 +18,115 @@
 HWY_BEFORE_NAMESPACE();
 namespace gnomon::HWY_NAMESPACE {
 
-// The pixels that a piece covers in the rows of one band: from begin up to end, in each.
-struct Spans {
-  int top = 0;
-  int rows = 0;
-  alignas(64) std::array<std::int32_t, kBandRows> begin{};
-  alignas(64) std::array<std::int32_t, kBandRows> end{};
+// Counted from the band's top.
+struct BandRows {
+  int first = 0;
+  int end = 0;
 };
 
-HWY_INLINE void FindSpans(const Piece& piece, int band, Spans& spans) {
+HWY_INLINE BandRows RowsInBand(const Piece& piece, int band) {
+  return {std::max(piece.bounds.y - band * kBandRows, 0),
+          std::min(piece.bounds.bottom() - band * kBandRows, kBandRows)};
+}
+
+// Calls visit(row of the band, begins, ends) for the rows, a vector at a time. The piece covers
+// each from its begin up to its end; a row outside its bounds gets an empty span.
+template <class Visit>
+HWY_INLINE void FindSpans(const Piece& piece, int band, BandRows in_band, const Visit& visit) {
   const Rect bounds = piece.bounds;
-  const int top = std::max(bounds.y, band * kBandRows);
-  const int count = std::min(bounds.bottom(), (band + 1) * kBandRows) - top;
-  spans.top = top;
-  spans.rows = count;
+  const std::array left = piece.left;
+  const std::array right = piece.right;
   const int lanes = LaneCount(Doubles());
-  const DoubleVec least = AllDoubles(bounds.x);
-  const DoubleVec greatest = AllDoubles(bounds.right());
-  DoubleVec rows = hn::Add(hn::Iota(Doubles(), 0), AllDoubles(top - bounds.y));
-  for (int row = 0; row < count; row += lanes) {
+  DoubleVec rows =
+      hn::Add(hn::Iota(Doubles(), 0), AllDoubles(band * kBandRows + in_band.first - bounds.y));
+  for (int row = in_band.first; row < in_band.end; row += lanes) {
     const auto at = [&](const SpanLimit& limit) HWY_ATTR {
       return hn::Add(AllDoubles(limit.at_top), hn::Mul(AllDoubles(limit.per_row), rows));
     };
     // Once clamped they are not negative, so the conversion's truncation is the floor.
-    const auto begin = hn::Clamp(hn::Max(at(piece.left[0]), at(piece.left[1])), least, greatest);
-    const auto end = hn::Clamp(hn::Min(at(piece.right[0]), at(piece.right[1])), least, greatest);
-    hn::StoreU(hn::DemoteTo(HalfInts(), begin), HalfInts(), &spans.begin[row]);
-    hn::StoreU(hn::DemoteTo(HalfInts(), end), HalfInts(), &spans.end[row]);
+    const auto columns = [&](DoubleVec limit) HWY_ATTR {
+      return hn::DemoteTo(HalfInts(),
+                          hn::Clamp(limit, AllDoubles(bounds.x), AllDoubles(bounds.right())));
+    };
+    const auto in_bounds =
+        hn::And(hn::Ge(rows, AllDoubles(0)), hn::Lt(rows, AllDoubles(bounds.height)));
+    visit(row, columns(hn::Max(at(left[0]), at(left[1]))),
+          columns(hn::IfThenElseZero(in_bounds, hn::Min(at(right[0]), at(right[1])))));
     rows = hn::Add(rows, AllDoubles(lanes));
   }
 }
 
-// DepthPlane::At, clamped and rounded as ProcessFragment does.
-template <DepthFormat Format>
-HWY_INLINE IntVec DepthsAt(const DepthPlane& plane, const DepthLimits& limits, FloatVec at_row,
-                           IntVec columns) {
+// Spans that are not empty, of many pieces, in order. Finding them all before filling any keeps the
+// branches of the filling from waiting for the arithmetic of the finding.
+class SpanList {
+ public:
+  static constexpr int kCapacity = 256;
+
+  struct Span {
+    int piece = 0;
+    int row = 0;  // Of the band.
+    int begin = 0;
+    int end = 0;
+  };
+
+  // While it is not, there is room for all the rows of a band.
+  bool full() const { return size_ >= kCapacity; }
+
+  // Lane i is a span in row `row` + i.
+  template <class Tag>
+  HWY_INLINE void Add(Tag tag, int piece, int row, hn::Vec<Tag> begins, hn::Vec<Tag> ends,
+                      hn::Mask<Tag> chosen) {
+    const std::ptrdiff_t size = size_;
+    StoreChosen(tag, hn::Add(hn::Iota(tag, 0), hn::Set(tag, piece * kBandRows + row)), chosen,
+                &places_[size]);
+    StoreChosen(tag, hn::Or(begins, hn::ShiftLeft<16>(ends)), chosen, &columns_[size]);
+    size_ = size + static_cast<std::ptrdiff_t>(hn::CountTrue(tag, chosen));
+  }
+
+  HWY_INLINE void AddPiece(const BandWork& work, int piece) {
+    const HalfInts ints;
+    const BandRows rows = RowsInBand(work.pieces[piece], work.band);
+    FindSpans(work.pieces[piece], work.band, rows,
+              [&](int row, HalfIntVec begins, HalfIntVec ends) HWY_ATTR {
+                const auto in_band = hn::Lt(hn::Iota(ints, 0), hn::Set(ints, kBandRows - row));
+                Add(ints, piece, row, begins, ends, hn::And(in_band, hn::Lt(begins, ends)));
+              });
+  }
+
+  // Calls visit(span) for each, and forgets them.
+  template <class Visit>
+  HWY_INLINE void Drain(const Visit& visit) {
+    const std::ptrdiff_t size = std::exchange(size_, 0);
+    for (std::ptrdiff_t i = 0; i < size; ++i) {
+      const auto place = static_cast<unsigned>(places_[i]);
+      visit(Span{static_cast<int>(place / kBandRows), static_cast<int>(place % kBandRows),
+                 columns_[i] & 0xffff, columns_[i] >> 16});
+    }
+  }
+
+ private:
+  std::ptrdiff_t size_ = 0;
+  std::array<std::int32_t, kCapacity + kBandRows + kMaxInts> places_;
+  std::array<std::int32_t, kCapacity + kBandRows + kMaxInts> columns_;
+};
+
+// DepthPlane::At, clamped as ProcessFragment does.
+HWY_INLINE FloatVec UnroundedDepths(const DepthPlane& plane, const DepthLimits& limits,
+                                    FloatVec at_row, IntVec columns) {
   const Floats floats;
   const FloatVec across = hn::ConvertTo(floats, hn::Sub(columns, AllInts(plane.x)));
-  const FloatVec scaled =
-      hn::Clamp(hn::Add(at_row, hn::Mul(hn::Set(floats, plane.per_x), across)),
-                hn::Set(floats, limits.least), hn::Set(floats, limits.greatest));
-  // The limits keep the value within an integer's range, and the absolute value mends -0.
+  return hn::Clamp(hn::Add(at_row, hn::Mul(hn::Set(floats, plane.per_x), across)),
+                   hn::Set(floats, limits.least), hn::Set(floats, limits.greatest));
+}
+
+// RoundDepth. The limits keep a depth within an integer's range, and the absolute value mends -0.
+template <DepthFormat Format>
+HWY_INLINE IntVec RoundDepths(FloatVec scaled) {
   if constexpr (Format == DepthFormat::kD24S8) return hn::NearestInt(scaled);
   return hn::BitCast(Ints(), hn::Abs(scaled));
 }
 
-// Calls visit(first column, fragments' depths, which lanes are covered) along a span. An empty one
-// takes one idle turn, which costs less than the branch that would skip it.
+// Calls visit(first column, fragments' depths, which lanes are covered) along a span in row y.
 template <DepthFormat Format, class Visit>
 HWY_INLINE void WalkSpan(const DepthPlane& plane, const DepthLimits& limits, int y, int begin,
                          int end, const Visit& visit) {
@@ -71,7 +134,8 @@ HWY_INLINE void WalkSpan(const DepthPlane& plane, const DepthLimits& limits, int
   IntVec columns = hn::Add(hn::Iota(Ints(), 0), AllInts(begin));
   int x = begin;
   do {
-    visit(x, DepthsAt<Format>(plane, limits, at_row, columns), hn::Lt(columns, AllInts(end)));
+    visit(x, RoundDepths<Format>(UnroundedDepths(plane, limits, at_row, columns)),
+          hn::Lt(columns, AllInts(end)));
     columns = hn::Add(columns, AllInts(LaneCount(Ints())));
     x += LaneCount(Ints());
   } while (x < end);

@@ -57,6 +57,36 @@ TEST(Tuned, KeepsTheOrderOfADrawOfSeveralBatches) {
   EXPECT_TRUE(TunedEqualsPlainEverywhere(builder.Finish()));
 }
 
+// Triangles of a few pixels or less, with corners that often lie on centres or in one row.
+TEST(Tuned, KeepsEveryTinyTriangleThatCoversACenter) {
+  for (std::uint64_t seed = 0; seed < 12; ++seed) {
+    Random random(seed);
+    FrameBuilder builder(64, 64);
+    builder.frame().target.depth_format = random.Any<DepthFormat>();
+    builder.state.shader = random.Pick({Shader::kFlat, Shader::kGouraud});
+    builder.state.blend = random.Any<Blend>();
+    builder.state.cull = random.Any<CullMode>();
+    builder.state.depth = {.test = true, .compare = Compare::kAlways};
+    builder.state.stencil = {.test = true, .front = {.on_pass = StencilOp::kIncrementWrap}};
+    const auto quarters = [&](int least, int greatest) {
+      return static_cast<float>(random.Int(least, greatest)) / 4;
+    };
+    Corners corners;
+    for (int i = 0; i < 700; ++i) {
+      const Corner at{quarters(-8, 264), quarters(-8, 264)};
+      for (int corner = 0; corner < 3; ++corner) {
+        corners.push_back({at.x + quarters(-7, 7),
+                           at.y + quarters(-7, 7),
+                           random.Real(0, 1),
+                           random.Pick({0.5F, 1.0F, 4.0F}),
+                           {random.Real(0, 1), quarters(0, 4), 0.5F, random.Real(0, 1)}});
+      }
+    }
+    builder.Triangles(corners);
+    EXPECT_TRUE(TunedEqualsPlainEverywhere(builder.Finish())) << "seed " << seed;
+  }
+}
+
 // A few triangles about one depth, in the target or a little beyond it.
 Corners TrianglesNear(float z, const Rect& bounds, Random& random) {
   const float slope = random.Pick({0.0F, 1e-7F, 0.01F, 0.4F});
