@@ -8,12 +8,17 @@ if(NOT benchmark_FOUND)
   return()
 endif()
 
-gnomon_library(timed_scene SOURCES timed_scene.cc
+add_subdirectory(geometry)
+
+gnomon_library(timed_scene
+  SOURCES chart.cc comparison.cc ratios.cc samples.cc timed_scene.cc workload.cc
   PUBLIC benchmark::benchmark gnomon::device
-  PRIVATE fmt::fmt gnomon::judge)
+  PRIVATE Boost::boost fmt::fmt gnomon::judge gnomon::raster nlohmann_json::nlohmann_json
+    pugixml::pugixml)
 
 add_executable(gnomon-bench main.cc)
-target_link_libraries(gnomon-bench PRIVATE CLI11::CLI11 fmt::fmt gnomon::render gnomon::timed_scene)
+target_link_libraries(gnomon-bench PRIVATE CLI11::CLI11 fmt::fmt gnomon::geometry_bench gnomon::render
+  gnomon::timed_scene)
 target_compile_definitions(gnomon-bench PRIVATE
   GNOMON_BENCH_SCENES="${CMAKE_CURRENT_SOURCE_DIR}/scenes")
 add_dependencies(gnomon-bench gnomon-driver-reference)
@@ -22,4 +27,4 @@ if(TARGET gnomon-driver-osmesa)
 endif()
 
 gnomon_test(bench SOURCES bench_test.cc LIBRARIES gnomon::timed_scene
-  NEEDS gnomon-bench misbehaving_driver LABEL system)
+  NEEDS drivers gnomon-bench misbehaving_driver LABEL system)

@@ -1,6 +1,10 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <cmath>
+
+#include "bench/chart.h"
+#include "bench/comparison.h"
 #include "bench/timed_scene.h"
 #include "conformance/device/transcript.h"
 #include "reference/base/scratch_folder.h"
@@ -64,6 +68,69 @@ TEST(Bench, TimesAUsersSceneOnTheReferenceAndOnOsMesa) {
     EXPECT_THAT(output, ContainsRegex(name + "/manual_time +[0-9.]+ ms"));
   }
   EXPECT_THAT(output, AllOf(HasSubstr("LP_NUM_THREADS: 0"), EndsWith("status 0")));
+}
+
+TEST(Bench, CountsTheFragmentsOfEachSpan) {
+  const Frame frame{.target = {16, 8},
+                    .buffers = {{std::vector<float>{-1, -1, 0, 1, 1, -1, 0, 1, -1, 1, 0, 1,  //
+                                                    1,  1,  0, 1, 1, -1, 0, 1, -1, 1, 0, 1}}},
+                    .commands = {Marker{"a"}, Draw{.count = 6}, Marker{"b"}, Draw{.count = 3}}};
+  const std::map<std::string, Workload> workloads = WorkloadsOf(frame);
+  EXPECT_EQ(workloads.at("a").triangles, 2);
+  EXPECT_EQ(workloads.at("a").fragments, 128);
+  EXPECT_EQ(workloads.at("b").fragments, 64);
+}
+
+TEST(Bench, TheIntervalIsStudents) {
+  // Each side's logarithms have a variance of 1, and t is 2.776 at 4 degrees of freedom.
+  const std::vector before{std::exp(0), std::exp(1), std::exp(2)};
+  const std::vector after{std::exp(5), std::exp(6), std::exp(7)};
+  const Change change = ChangeBetween(before, after);
+  EXPECT_NEAR(std::log(change.factor), 5, 1e-9);
+  EXPECT_NEAR(std::log(change.low), 5 - 2.776 * std::sqrt(2.0 / 3), 1e-3);
+  EXPECT_NEAR(std::log(ChangeBetween(std::vector{1.0}, after).high), 6 + 4.303 * std::sqrt(4.0 / 3),
+              1e-3);
+}
+
+TEST(Bench, RatiosAreOfMediansAndNamesStayText) {
+  const std::vector<Ratio> ratios = RatiosOf({{{"fill/a/reference", {1, 2, 90}},
+                                               {"fill/a/osmesa", {4}},
+                                               {"fill/<b>/reference", {1}},
+                                               {"fill/<b>/osmesa", {8}}}});
+  EXPECT_THAT(RatioTable(ratios), AllOf(HasSubstr("| fill | a | 2 s | osmesa | 4 s | 2.0 |"),
+                                        EndsWith("| **4.0** |\n")));
+  EXPECT_THAT(RatioChart(ratios), HasSubstr(">&lt;b&gt;</text>"));
+}
+
+constexpr const char* kTinyScene = R"({"size": [32, 32], "objects": [{"shape": "box"}],
+    "lights": [{"type": "point", "position": [1, 5, 1]}]})";
+
+// The old times are so far off that the verdict does not depend on this machine's speed.
+TEST(Bench, CompareFailsOnlyPastTheSlowdownAndNamesBothVersions) {
+  const ScratchFolder folder;
+  const auto against = [&](const std::string& unit, const std::string& time) {
+    const auto old =
+        folder.Write("old.json", R"({"context": {"reference": "Old 1.0"}, "benchmarks": [
+        {"name": "fill/s/reference/manual_time", "run_type": "iteration", "time_unit": ")" +
+                                     unit + R"(", "real_time": )" + time + "}]}");
+    return Bench({"--scene", folder.Write("s.json", kTinyScene), "--driver", "reference",
+                  "--benchmark_min_time=0.0001", "--benchmark_filter=fill", "--compare", old});
+  };
+  EXPECT_THAT(against("ns", "0.001"),
+              AllOf(HasSubstr("old: Old 1.0\n  new: "), HasSubstr("SLOWER"), EndsWith("status 1")));
+  EXPECT_THAT(against("s", "1000"), EndsWith("status 0"));
+  EXPECT_THAT(against("s", "}"), AllOf(HasSubstr("old.json: not the JSON"), EndsWith("status 2")));
+}
+
+TEST(Bench, EachApisTimerQueryGivesATime) {
+  const ScratchFolder folder;
+  for (const char* driver : {"gl:llvmpipe", "gles:llvmpipe", "vulkan:lavapipe", "d3d9", "d3d11"}) {
+    EXPECT_THAT(TranscriptOf({"env", "GNOMON_TIMER=query", "GNOMON_VULKAN_VALIDATE=1",
+                              std::string(GNOMON_BINARY_DIR) + "/gnomon-bench", "--scene",
+                              folder.Write("s.json", kTinyScene), "--driver", driver,
+                              "--benchmark_filter=frame", "--benchmark_min_time=0.0001"}),
+                AllOf(HasSubstr("fragments="), EndsWith("status 0")));
+  }
 }
 
 TEST(Bench, ItsOwnScenesLoad) {

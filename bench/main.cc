@@ -3,12 +3,18 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
+#include <array>
 #include <cstdlib>
 #include <deque>
 #include <filesystem>
 
+#include "bench/chart.h"
+#include "bench/comparison.h"
+#include "bench/geometry/geometry_benchmarks.h"
+#include "bench/ratios.h"
 #include "bench/timed_scene.h"
 #include "conformance/device/known_drivers.h"
+#include "reference/base/files.h"
 #include "reference/base/input_error.h"
 #include "reference/render/render.h"
 #include "reference/scene/scene_reader.h"
@@ -25,6 +31,11 @@ struct Options {
   std::vector<std::string> scenes{};
   std::vector<std::string> drivers{"reference", "osmesa"};
   int threads = 1;
+  bool geometry = true;
+  bool ratios = false;
+  std::string chart{};
+  std::string compare{};
+  double max_slowdown = 5;
 };
 
 std::vector<std::string> DefaultScenes() {
@@ -58,21 +69,20 @@ std::map<std::string, std::string> ThreadVariables(int threads) {
       fmt::print(stderr, "gnomon-bench: {}={} is set, and overrides --threads\n", name, users);
       value = users;
     }
-    benchmark::AddCustomContext(name, value);
   }
   return variables;
 }
 
-std::deque<DriverClient> StartDrivers(const Options& options) {
-  const auto variables = ThreadVariables(options.threads);
+std::deque<DriverClient> StartDrivers(const Options& options, Samples& samples) {
+  const auto variables = samples.context;
   std::deque<DriverClient> clients;
   for (const std::string& name : options.drivers) {
     DriverLaunch launch = LaunchFor(name, ProgramFolder());
     launch.environment.insert(variables.begin(), variables.end());
     try {
       const DeviceInfo& info = clients.emplace_back(launch, kTimeout).info();
-      benchmark::AddCustomContext(
-          name, fmt::format("{}, {}, {}", info.renderer, info.driver_version, info.library));
+      samples.context[name] =
+          fmt::format("{}, {}, {}", info.renderer, info.driver_version, info.library);
     } catch (const DeviceUnavailable& error) {
       throw DeviceUnavailable(fmt::format("{} is unavailable: {}", name, error.what()));
     }
@@ -80,11 +90,42 @@ std::deque<DriverClient> StartDrivers(const Options& options) {
   return clients;
 }
 
+Samples ReadOldRun(const Options& options, const Samples& now) {
+  if (options.compare.empty()) return {};
+  Samples old = ReadSamples(options.compare);
+  for (const auto& [name, value] : now.context) {
+    const auto then = old.context.find(name);
+    if (then == old.context.end() || then->second == value) continue;
+    throw InputError(fmt::format("{}: it ran with {}={}, and this run has {}", options.compare,
+                                 name, then->second, value));
+  }
+  return old;
+}
+
+// False if a benchmark has become too slow.
+bool Summarize(const Options& options, const Samples& old, const Samples& now) {
+  const std::vector<Ratio> ratios = RatiosOf(now);
+  if (options.ratios) fmt::print("\n{}", RatioTable(ratios));
+  if (!options.chart.empty()) WriteFile(options.chart, RatioChart(ratios));
+  if (options.compare.empty()) return true;
+  const std::vector<Change> changes = Compare(old, now);
+  fmt::print("\n{}", ComparisonText(old, now, changes, options.max_slowdown));
+  return std::ranges::none_of(
+      changes, [&](const Change& change) { return change.IsSurelyPast(options.max_slowdown); });
+}
+
 int RunBenchmarks(const Options& options) {
+  Samples samples{.context = ThreadVariables(options.threads)};
+  setenv("GNOMON_THREADS", samples.context.at("GNOMON_THREADS").c_str(), /*replace=*/0);
+  const Samples old = ReadOldRun(options, samples);
+  if (std::filesystem::exists(options.chart) && !IsRatioChart(ReadFile(options.chart))) {
+    throw InputError(options.chart + ": gnomon-bench did not write this, and will not replace it");
+  }
   const std::vector<std::string> scenes = options.scenes.empty() ? DefaultScenes() : options.scenes;
   std::vector<Frame> frames(scenes.size());
   std::ranges::transform(scenes, frames.begin(), FrameOf);
-  std::deque<DriverClient> clients = StartDrivers(options);
+  std::deque<DriverClient> clients = StartDrivers(options, samples);
+  for (const auto& [name, value] : samples.context) benchmark::AddCustomContext(name, value);
 
   std::vector<TimedScene> timed;
   for (const Frame& frame : frames) {
@@ -103,25 +144,64 @@ int RunBenchmarks(const Options& options) {
           ->Unit(benchmark::kMillisecond);
     }
   }
-  if (benchmark::RunSpecifiedBenchmarks() == 0) return kBadInput;
-  return std::ranges::any_of(timed, &TimedScene::failed) ? kFailed : 0;
+  if (options.geometry) RegisterGeometryBenchmarks();
+  SampleRecorder recorder(samples);
+  if (benchmark::RunSpecifiedBenchmarks(&recorder) == 0) return kBadInput;
+  if (recorder.failed() && samples.seconds.empty()) return kFailed;
+  return Summarize(options, old, samples) && !recorder.failed() ? 0 : kFailed;
+}
+
+// Gives Google Benchmark its flags, and returns the other arguments.
+std::vector<char*> WithoutBenchmarkFlags(std::vector<char*> arguments) {
+  const auto has = [&](std::string_view option) {
+    return std::ranges::any_of(arguments,
+                               [&](std::string_view each) { return each.starts_with(option); });
+  };
+  if (has("--help")) return arguments;  // It would answer that itself.
+  // Interleaving spreads the machine's drift over both sides. The user's own flags come later and
+  // win.
+  static std::array<std::string, 3> repeating{"--benchmark_repetitions=7",
+                                              "--benchmark_min_time=0.05",
+                                              "--benchmark_enable_random_interleaving=true"};
+  if (has("--compare") || has("--ratios") || has("--chart") || has("--benchmark_out=")) {
+    for (std::string& flag : repeating) arguments.insert(arguments.begin() + 1, flag.data());
+  }
+  auto count = static_cast<int>(arguments.size());
+  benchmark::Initialize(&count, arguments.data());
+  arguments.resize(count);
+  return arguments;
 }
 
 int Main(int argc, char** argv) {
   Options options;
-  CLI::App app("Times the stencil passes (fill) and whole frames (frame) of scenes on devices.");
+  CLI::App app(
+      "Times the stencil passes (fill) and whole frames (frame) of scenes on devices.\n"
+      "With no --scene or --driver, also silhouettes, adjacency, volumes and lightmaps.");
   app.add_option("--scene", options.scenes, "A scene file; repeatable. By default, gnomon's own");
   app.add_option("--driver", options.drivers, "A device; repeatable")->capture_default_str();
   app.add_option("--threads", options.threads, "Threads for the reference and for llvmpipe")
       ->check(CLI::Range(1, 1024))
       ->capture_default_str();
-  app.footer("Google Benchmark's flags work too, such as --benchmark_filter=fill.");
+  app.add_flag("--ratios", options.ratios, "End with a table of gnomon's speed against its peers");
+  app.add_option("--chart", options.chart, "Draw those ratios")->type_name("FILE.svg");
+  CLI::Option* compare =
+      app.add_option("--compare", options.compare, "Give each change since this --benchmark_out")
+          ->type_name("OLD.json")
+          ->check(CLI::ExistingFile);
+  app.add_option("--max-slowdown", options.max_slowdown,
+                 "Exit with 1 if a time surely grew by more")
+      ->type_name("PERCENT")
+      ->check(CLI::Range(0.0, 1e6))
+      ->capture_default_str()
+      ->needs(compare);
+  app.footer(R"(Google Benchmark's flags work too. Examples:
+  gnomon-bench --benchmark_filter=fill --ratios
+  gnomon-bench --driver vulkan --benchmark_out=old.json
+  gnomon-bench --driver vulkan --compare old.json --max-slowdown 10)");
   try {
-    // Google Benchmark takes its own flags out of the arguments, but would answer --help itself.
-    if (std::find(argv, argv + argc, std::string_view("--help")) == argv + argc) {
-      benchmark::Initialize(&argc, argv);
-    }
-    app.parse(argc, argv);
+    const std::vector<char*> arguments = WithoutBenchmarkFlags({argv, argv + argc});
+    app.parse(static_cast<int>(arguments.size()), arguments.data());
+    options.geometry = app.count("--scene") + app.count("--driver") == 0;
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : kBadInput;
   }

@@ -12,18 +12,25 @@ namespace {
 // Each request costs an upload and a warm-up run, and must end within the client's timeout.
 constexpr benchmark::IterationCount kIterationsPerRequest = 64;
 
+bool Counts(Measure measure, const std::string& span) {
+  return measure == Measure::kFrame || span == "stencil";
+}
+
 }  // namespace
 
 double SecondsOf(Measure measure, const SpanSeconds& spans) {
   double sum = 0;
   for (const auto& [name, seconds] : spans) {
-    if (measure == Measure::kFrame || name == "stencil") sum += seconds;
+    if (Counts(measure, name)) sum += seconds;
   }
   return sum;
 }
 
 void TimedScene::Run(Measure measure, benchmark::State& state) {
-  if (!judged_) error_ = WhyWrong();
+  if (!judged_) {
+    error_ = WhyWrong();
+    workloads_ = WorkloadsOf(frame_);
+  }
   judged_ = true;
   std::vector<SpanSeconds> timings;
   while (!error_ && std::ssize(timings) < state.max_iterations) {
@@ -39,6 +46,15 @@ void TimedScene::Run(Measure measure, benchmark::State& state) {
   for (auto spans = timings.begin(); state.KeepRunning(); ++spans) {
     state.SetIterationTime(SecondsOf(measure, *spans));
   }
+  Workload sum;
+  for (const auto& [span, workload] : workloads_) {
+    if (!Counts(measure, span)) continue;
+    sum.triangles += workload.triangles;
+    sum.fragments += workload.fragments;
+  }
+  constexpr auto kEachSecond = benchmark::Counter::kIsIterationInvariantRate;
+  state.counters["triangles"] = {static_cast<double>(sum.triangles), kEachSecond};
+  state.counters["fragments"] = {static_cast<double>(sum.fragments), kEachSecond};
 }
 
 std::optional<std::string> TimedScene::WhyWrong() const {

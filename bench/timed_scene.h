@@ -6,6 +6,7 @@
 #include <optional>
 #include <string>
 
+#include "bench/workload.h"
 #include "conformance/device/driver_client.h"
 #include "reference/base/enum_names.h"
 
@@ -35,6 +36,7 @@ class TimedScene {
 
   const Frame& frame_;
   DriverClient& client_;
+  std::map<std::string, Workload> workloads_;
   bool judged_ = false;
   std::optional<std::string> error_;
 };

@@ -6,6 +6,7 @@
 
 #include <memory>
 
+#include "drivers/common/timer_query.h"
 #include "drivers/protocol/device_info.h"
 #include "reference/frame/captures.h"
 #include "reference/frame/frame.h"
@@ -30,6 +31,9 @@ class Replay {
 
   // Goes back to the start, but keeps compiled shaders.
   virtual void Rewind() = 0;
+
+  // Null if the API has none. It is destroyed before the replay, and sees no ResetDevice.
+  virtual std::unique_ptr<TimerQuery> NewTimerQuery() { return nullptr; }
 };
 
 class Device {

@@ -2,7 +2,9 @@
 
 #include <fmt/core.h>
 
+#include <cstdlib>
 #include <stdexcept>
+#include <string_view>
 
 #include "drivers/common/unsupported.h"
 
@@ -28,15 +30,47 @@ void ForEachCommand(const Frame& frame, const std::function<void(const Command&)
   }
 }
 
-SpanSeconds TimeOnce(Replay& replay, const Frame& frame, const Clock& now) {
+class WallClock final : public TimerQuery {
+ public:
+  WallClock(Replay& replay, const Clock& now) : replay_(replay), now_(now) {}
+
+  void Start() override { start_ = now_(); }
+
+  std::optional<double> StopSeconds() override {
+    replay_.Finish();
+    return std::chrono::duration<double>(now_() - start_).count();
+  }
+
+ private:
+  Replay& replay_;
+  const Clock& now_;
+  std::chrono::steady_clock::time_point start_;
+};
+
+// A software device's queries leave out the work that it does on the calling thread.
+std::unique_ptr<TimerQuery> ChooseTimer(const Device& device, Replay& replay, const Clock& now) {
+  const char* variable = std::getenv("GNOMON_TIMER");
+  const std::string_view wish = variable == nullptr ? "" : variable;
+  if (wish == "query" || (wish.empty() && !device.Describe().software)) {
+    if (std::unique_ptr<TimerQuery> query = replay.NewTimerQuery()) return query;
+    if (!wish.empty()) throw std::runtime_error("GNOMON_TIMER: the device has no timer queries");
+  } else if (!wish.empty() && wish != "wall") {
+    throw std::runtime_error("GNOMON_TIMER: must be query or wall");
+  }
+  return std::make_unique<WallClock>(replay, now);
+}
+
+// None if the device's clock was unsteady.
+std::optional<SpanSeconds> TimeOnce(Replay& replay, const Frame& frame, TimerQuery& timer) {
   SpanSeconds spans;
   std::string span;
   bool running = false;
-  std::chrono::steady_clock::time_point start;
+  bool steady = true;
   const auto stop = [&] {
     if (!running) return;
-    replay.Finish();
-    spans[span] += std::chrono::duration<double>(now() - start).count();
+    const std::optional<double> seconds = timer.StopSeconds();
+    steady &= seconds.has_value();
+    spans[span] += seconds.value_or(0);
     running = false;
   };
 
@@ -55,12 +89,12 @@ SpanSeconds TimeOnce(Replay& replay, const Frame& frame, const Clock& now) {
     } else if (!running) {
       replay.Finish();
       running = true;
-      start = now();
+      timer.Start();
     }
     replay.Execute(command);
   });
   stop();
-  return spans;
+  return steady ? std::optional(spans) : std::nullopt;
 }
 
 }  // namespace
@@ -81,11 +115,14 @@ Captures RunFrame(Device& device, const Frame& frame) {
 
 Timings TimeFrame(Device& device, const Frame& frame, int iterations, const Clock& now) {
   const std::unique_ptr<Replay> replay = LoadIfSupported(device, frame);
-  TimeOnce(*replay, frame, now);
+  const std::unique_ptr<TimerQuery> timer = ChooseTimer(device, *replay, now);
+  TimeOnce(*replay, frame, *timer);
   Timings timings;
-  for (int i = 0; i < iterations; ++i) {
+  for (int tries = 0; std::ssize(timings) < iterations; ++tries) {
+    if (tries / 4 > iterations)
+      throw std::runtime_error("the device's clock keeps changing its rate");
     replay->Rewind();
-    timings.push_back(TimeOnce(*replay, frame, now));
+    if (const auto spans = TimeOnce(*replay, frame, *timer)) timings.push_back(*spans);
   }
   return timings;
 }

@@ -7,5 +7,5 @@ endif()
 
 gnomon_driver(d3d11
   SOURCES adapter.cc attachments.cc d3d11_device.cc d3d11_replay.cc fixed_state.cc geometry.cc
-    gpu.cc main.cc programs.cc textures.cc
+    gpu.cc main.cc programs.cc textures.cc timer.cc
   LIBRARIES gnomon::dxbc gnomon::windows)

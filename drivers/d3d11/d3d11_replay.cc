@@ -8,6 +8,7 @@
 #include "drivers/d3d11/geometry.h"
 #include "drivers/d3d11/programs.h"
 #include "drivers/d3d11/textures.h"
+#include "drivers/d3d11/timer.h"
 #include "reference/base/overloaded.h"
 
 namespace gnomon::d3d11 {
@@ -97,6 +98,8 @@ class D3d11Replay final : public Replay {
   }
 
   void Finish() override { session_->gpu.Finish(); }
+
+  std::unique_ptr<TimerQuery> NewTimerQuery() override { return NewTimer(session_->gpu); }
 
   void Rewind() override {
     playback_ = Playback(playback_.frame());

@@ -42,8 +42,12 @@ void Gpu::CheckErrors() const {
 
 void Gpu::Finish() const {
   context_->End(finished_.Get());
+  Await(*finished_.Get(), nullptr, 0);
+}
+
+void Gpu::Await(ID3D11Query& query, void* data, UINT size) const {
   HRESULT result = S_FALSE;
-  while ((result = context_->GetData(finished_.Get(), nullptr, 0, 0)) == S_FALSE) SwitchToThread();
+  while ((result = context_->GetData(&query, data, size, 0)) == S_FALSE) SwitchToThread();
   Check(result, "GetData");
   CheckErrors();
 }

@@ -33,6 +33,9 @@ class Gpu {
   // Returns when all work so far is done.
   void Finish() const;
 
+  // Returns when the ended query has its result.
+  void Await(ID3D11Query& query, void* data, UINT size) const;
+
   // One without contents is dynamic, and one with contents immutable.
   ComPtr<ID3D11Buffer> NewBuffer(D3D11_BIND_FLAG binding, std::size_t size,
                                  const void* contents = nullptr) const;

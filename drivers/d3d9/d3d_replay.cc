@@ -8,6 +8,7 @@
 #include "drivers/d3d9/geometry.h"
 #include "drivers/d3d9/surfaces.h"
 #include "drivers/d3d9/texture_stages.h"
+#include "drivers/d3d9/version.h"
 #include "drivers/d3d9/window_device.h"
 #include "reference/base/overloaded.h"
 
@@ -76,6 +77,8 @@ class D3dReplay final : public Replay {
     session_->surfaces.Finish();
     device_.RequireOperational();
   }
+
+  std::unique_ptr<TimerQuery> NewTimerQuery() override { return NewTimer(device_.get()); }
 
   void Rewind() override {
     playback_ = Playback(playback_.frame());

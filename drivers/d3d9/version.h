@@ -7,6 +7,7 @@
 #include <span>
 #include <vector>
 
+#include "drivers/common/timer_query.h"
 #include "drivers/d3d9/api.h"
 #include "drivers/d3d9/vertex_elements.h"
 #include "reference/frame/capabilities.h"
@@ -26,6 +27,9 @@ bool HasStreamOffsets(const Caps& caps);
 void PresentWithoutWaiting(D3DPRESENT_PARAMETERS& parameters);
 
 void WaitUntilIdle(IDevice& device, ISurface& target);
+
+// Null if the device has no timestamps, as on Direct3D 8.
+std::unique_ptr<TimerQuery> NewTimer(IDevice& device);
 
 ComPtr<ISurface> NewColorSurface(IDevice& device, UINT width, UINT height);
 ComPtr<ISurface> NewDepthSurface(IDevice& device, UINT width, UINT height);

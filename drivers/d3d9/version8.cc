@@ -112,6 +112,8 @@ void WaitUntilIdle(IDevice& device, ISurface& target) {
   Check(pixel->UnlockRect(), "UnlockRect");
 }
 
+std::unique_ptr<TimerQuery> NewTimer(IDevice& /*device*/) { return nullptr; }
+
 ComPtr<ISurface> NewColorSurface(IDevice& device, UINT width, UINT height) {
   ComPtr<ISurface> surface;
   Check(device.CreateRenderTarget(width, height, kColorFormat, D3DMULTISAMPLE_NONE,

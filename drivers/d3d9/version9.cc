@@ -98,15 +98,6 @@ void PresentWithoutWaiting(D3DPRESENT_PARAMETERS& parameters) {
   parameters.PresentationInterval = D3DPRESENT_INTERVAL_IMMEDIATE;
 }
 
-void WaitUntilIdle(IDevice& device, ISurface& /*target*/) {
-  ComPtr<IDirect3DQuery9> event;
-  Check(device.CreateQuery(D3DQUERYTYPE_EVENT, event.GetAddressOf()), "CreateQuery");
-  Check(event->Issue(D3DISSUE_END), "Issue");
-  HRESULT result = S_FALSE;
-  while ((result = event->GetData(nullptr, 0, D3DGETDATA_FLUSH)) == S_FALSE) SwitchToThread();
-  Check(result, "GetData");
-}
-
 ComPtr<ISurface> NewColorSurface(IDevice& device, UINT width, UINT height) {
   ComPtr<ISurface> surface;
   Check(device.CreateRenderTarget(width, height, kColorFormat, D3DMULTISAMPLE_NONE, 0,

@@ -10,7 +10,7 @@ endif()
 # The replayer takes OpenGL's headers, but no library: a context gives it every function.
 gnomon_library(gl
   SOURCES errors.cc features.cc fixed_state.cc framebuffer.cc functions.cc geometry.cc gl_device.cc
-    gl_replay.cc programs.cc textures.cc
+    gl_replay.cc programs.cc textures.cc timer.cc
   PUBLIC gnomon::driver_common
   PRIVATE fmt::fmt)
 

@@ -42,6 +42,7 @@ Features DesktopFeatures(const Offer& offer) {
       .reads_stencil = true};
   if (offer.version >= 45 || offer.Has("GL_ARB_clip_control")) features.clip_control_suffix = "";
   if (offer.version >= 43 || offer.Has("GL_KHR_debug")) features.debug_suffix = "";
+  if (offer.version >= 33 || offer.Has("GL_ARB_timer_query")) features.timer_suffix = "";
   return features;
 }
 
@@ -65,6 +66,7 @@ Features EsFeatures(const Offer& offer) {
       .reads_stencil = offer.Has("GL_NV_read_stencil")};
   if (offer.Has("GL_EXT_clip_control")) features.clip_control_suffix = "EXT";
   if (offer.Has("GL_KHR_debug")) features.debug_suffix = "KHR";
+  if (offer.Has("GL_EXT_disjoint_timer_query")) features.timer_suffix = "EXT";
   if (offer.version >= 32) features.debug_suffix = "";
   return features;
 }

@@ -13,6 +13,7 @@ struct Features {
   std::string_view framebuffer_suffix{};
   std::optional<std::string_view> clip_control_suffix{};
   std::optional<std::string_view> debug_suffix{};
+  std::optional<std::string_view> timer_suffix{};
 
   bool rgba8_renderbuffer = false;
   bool packed_depth_stencil = false;

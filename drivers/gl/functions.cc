@@ -45,6 +45,13 @@ Functions::Functions(const Context& context) {
     GNOMON_GL_LOAD(DebugMessageControl)
     GNOMON_GL_LOAD(GetDebugMessageLog)
   }
+  if (features.timer_suffix) {
+    suffix = *features.timer_suffix;
+    GNOMON_GL_LOAD(BeginQuery)
+    GNOMON_GL_LOAD(EndQuery)
+    GNOMON_GL_LOAD(GenQueries)
+    GNOMON_GL_LOAD(GetQueryObjectui64v)
+  }
 #undef GNOMON_GL_LOAD
 }
 

@@ -34,7 +34,8 @@
 // Each is null where the context lacks it.
 #define GNOMON_GL_OPTIONAL_FUNCTIONS(X)                                                           \
   X(ClearDepth) X(ClearDepthf) X(ClipControl) X(DebugMessageControl) X(DepthBoundsEXT)            \
-  X(DepthRange) X(DepthRangef) X(GetDebugMessageLog)
+  X(DepthRange) X(DepthRangef) X(GetDebugMessageLog) X(BeginQuery) X(EndQuery) X(GenQueries)      \
+  X(GetQueryObjectui64v)
 // clang-format on
 
 namespace gnomon::gl {

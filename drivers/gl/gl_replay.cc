@@ -10,6 +10,7 @@
 #include "drivers/gl/geometry.h"
 #include "drivers/gl/programs.h"
 #include "drivers/gl/textures.h"
+#include "drivers/gl/timer.h"
 #include "reference/base/overloaded.h"
 
 namespace gnomon::gl {
@@ -86,6 +87,8 @@ class GlReplay final : public Replay {
     session_->gl.Finish();
     CheckErrors(session_->gl);
   }
+
+  std::unique_ptr<TimerQuery> NewTimerQuery() override { return NewTimer(session_->gl); }
 
   void Rewind() override {
     playback_ = Playback(playback_.frame());

@@ -98,6 +98,10 @@ Adapter Examine(const Instance& instance, VkPhysicalDevice device) {
                                .depthBounds = offered.depthBounds}};
   vk.GetPhysicalDeviceMemoryProperties(device, &adapter.memory);
   adapter.queue_family = GraphicsQueueFamily(vk, adapter);
+  adapter.timestamp_bits =
+      Enumerate<VkQueueFamilyProperties>(vk.GetPhysicalDeviceQueueFamilyProperties,
+                                         device)[adapter.queue_family]
+          .timestampValidBits;
   adapter.driver_version = DriverVersion(instance, adapter);
   adapter.profile = ProfileOf(vk, adapter);
   return adapter;

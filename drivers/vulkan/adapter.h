@@ -21,6 +21,7 @@ struct Adapter {
   VkPhysicalDeviceMemoryProperties memory{};
   VkPhysicalDeviceFeatures features{};  // Only those that frames use.
   std::uint32_t queue_family = 0;
+  std::uint32_t timestamp_bits = 0;  // Of that family.
   std::string driver_version{};
   DeviceProfile profile{};
 };

@@ -36,7 +36,8 @@
   X(DestroySampler) X(DestroyShaderModule) X(EndCommandBuffer) X(FlushMappedMemoryRanges) \
   X(FreeMemory) X(GetBufferMemoryRequirements) X(GetDeviceQueue) X(GetImageMemoryRequirements) \
   X(InvalidateMappedMemoryRanges) X(MapMemory) X(QueueSubmit) X(ResetCommandPool) X(ResetFences) \
-  X(UpdateDescriptorSets) X(WaitForFences)
+  X(UpdateDescriptorSets) X(WaitForFences) X(CmdResetQueryPool) X(CmdWriteTimestamp) \
+  X(CreateQueryPool) X(DestroyQueryPool) X(GetQueryPoolResults)
 // clang-format on
 
 namespace gnomon::vulkan {

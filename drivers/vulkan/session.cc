@@ -62,6 +62,11 @@ void Session::Finish() {
   commands_.SubmitAndWait();
 }
 
+VkCommandBuffer Session::OutsideRenderPass() {
+  target_.Close();
+  return commands_.Recording();
+}
+
 CapturedPlanes Session::Read(const Capture& capture) {
   target_.Close();
   CapturedPlanes planes{.name = capture.name};

@@ -26,6 +26,9 @@ class Session {
   void Finish();
   CapturedPlanes Read(const Capture& capture);
 
+  const LogicalDevice& device() const { return device_; }
+  VkCommandBuffer OutsideRenderPass();
+
  private:
   Bindings& Bind(const State& state);
   void DrawTo(RenderTarget& target, const Draw& draw, const State& state);

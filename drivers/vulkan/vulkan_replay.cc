@@ -3,6 +3,7 @@
 #include <optional>
 
 #include "drivers/vulkan/session.h"
+#include "drivers/vulkan/timer.h"
 #include "reference/base/overloaded.h"
 
 namespace gnomon::vulkan {
@@ -44,6 +45,8 @@ class VulkanReplay final : public Replay {
     session_->Finish();
     instance_.CheckValidation();
   }
+
+  std::unique_ptr<TimerQuery> NewTimerQuery() override { return NewTimer(*session_); }
 
   void Rewind() override {
     playback_ = Playback(playback_.frame());
