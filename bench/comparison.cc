@@ -43,7 +43,7 @@ Change ChangeBetween(std::span<const double> before, std::span<const double> aft
   return {{}, std::exp(change), std::exp(change - margin), std::exp(change + margin)};
 }
 
-std::vector<Change> Compare(const Samples& before, const Samples& after) {
+std::vector<Change> ChangesBetween(const Samples& before, const Samples& after) {
   std::vector<Change> changes;
   for (const auto& [name, seconds] : after.seconds) {
     const auto old = before.seconds.find(name);

@@ -24,7 +24,7 @@ struct Change {
 Change ChangeBetween(std::span<const double> before, std::span<const double> after);
 
 // Of the benchmarks that both have. Throws InputError if there is none.
-std::vector<Change> Compare(const Samples& before, const Samples& after);
+std::vector<Change> ChangesBetween(const Samples& before, const Samples& after);
 
 std::string ComparisonText(const Samples& before, const Samples& after,
                            std::span<const Change> changes, double slowdown_percent);

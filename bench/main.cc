@@ -108,7 +108,7 @@ bool Summarize(const Options& options, const Samples& old, const Samples& now) {
   if (options.ratios) fmt::print("\n{}", RatioTable(ratios));
   if (!options.chart.empty()) WriteFile(options.chart, RatioChart(ratios));
   if (options.compare.empty()) return true;
-  const std::vector<Change> changes = Compare(old, now);
+  const std::vector<Change> changes = ChangesBetween(old, now);
   fmt::print("\n{}", ComparisonText(old, now, changes, options.max_slowdown));
   return std::ranges::none_of(
       changes, [&](const Change& change) { return change.IsSurelyPast(options.max_slowdown); });
@@ -116,7 +116,6 @@ bool Summarize(const Options& options, const Samples& old, const Samples& now) {
 
 int RunBenchmarks(const Options& options) {
   Samples samples{.context = ThreadVariables(options.threads)};
-  setenv("GNOMON_THREADS", samples.context.at("GNOMON_THREADS").c_str(), /*replace=*/0);
   const Samples old = ReadOldRun(options, samples);
   if (std::filesystem::exists(options.chart) && !IsRatioChart(ReadFile(options.chart))) {
     throw InputError(options.chart + ": gnomon-bench did not write this, and will not replace it");
@@ -166,6 +165,9 @@ std::vector<char*> WithoutBenchmarkFlags(std::vector<char*> arguments) {
   if (has("--compare") || has("--ratios") || has("--chart") || has("--benchmark_out=")) {
     for (std::string& flag : repeating) arguments.insert(arguments.begin() + 1, flag.data());
   }
+  static std::string without_largest =
+      "--benchmark_filter=-10000000";  // They take minutes and 3 GB.
+  arguments.insert(arguments.begin() + 1, without_largest.data());
   auto count = static_cast<int>(arguments.size());
   benchmark::Initialize(&count, arguments.data());
   arguments.resize(count);

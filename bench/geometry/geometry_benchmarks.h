@@ -3,7 +3,7 @@
 namespace gnomon {
 
 // Registers MEASURE/LOAD/IMPLEMENTATION for the measures `silhouette`, `adjacency`, `volume` and
-// `lightmap`. Each runs on one thread, whatever GNOMON_THREADS allows, and builds its input only
+// `lightmap`. Each runs on one thread, and builds its input only
 // when it runs. A wrong answer gets an error and no figure.
 void RegisterGeometryBenchmarks();
 

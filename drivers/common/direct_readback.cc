@@ -36,6 +36,7 @@ class DirectReplay final : public Replay {
   }
   void Finish() override { replay_->Finish(); }
   void Rewind() override { replay_->Rewind(); }
+  std::unique_ptr<TimerQuery> NewTimerQuery() override { return replay_->NewTimerQuery(); }
 
  private:
   std::unique_ptr<Replay> replay_;
