@@ -4,6 +4,7 @@
 #include <array>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <vector>
 
 namespace gnomon {
@@ -28,6 +29,9 @@ class Interner {
  private:
   static constexpr std::uint32_t kEmpty = ~0U;
 
+  // The array's own == calls memcmp, which costs more than these few words.
+  static bool Same(const Key& a, const Key& b) { return std::ranges::equal(a, b, std::equal_to{}); }
+
   std::uint32_t& SlotOf(const Key& key) {
     std::uint64_t hash = 0;
     for (const std::uint32_t word : key) {
@@ -35,7 +39,7 @@ class Interner {
     }
     for (std::size_t at = hash >> 32;; ++at) {
       std::uint32_t& slot = slots_[at & (slots_.size() - 1)];
-      if (slot == kEmpty || keys_[slot] == key) return slot;
+      if (slot == kEmpty || Same(keys_[slot], key)) return slot;
     }
   }
 

@@ -2,6 +2,9 @@
 
 #include <oneapi/tbb/parallel_for.h>
 
+#include <algorithm>
+#include <atomic>
+
 #include "conformance/judge/band.h"
 #include "conformance/judge/footprint.h"
 #include "conformance/judge/shading.h"
@@ -13,6 +16,10 @@ namespace {
 
 // Fewer rows bound the fragments that wait at once; more set a tall triangle up less often.
 constexpr int kBandRows = 32;
+
+// A dense scene's band takes some 150 bytes a pixel, so this keeps memory from growing with cores.
+constexpr int kMostPixelsAtOnce = 1 << 20;
+static_assert(kMostPixelsAtOnce >= kMaxImageSize * kBandRows);
 
 // What all bands share.
 struct Prepared {
@@ -122,9 +129,14 @@ std::vector<PermittedPlanes> Permit(const Frame& frame, const DeviceProfile& pro
       permitted.push_back(PlanesFor(*capture, target));
     }
   }
-  tbb::parallel_for(0, target.height, kBandRows, [&](int top) {
-    BandJudge(prepared, Intersect({0, top, target.width, kBandRows}, target.bounds()))
-        .Run(permitted);
+  std::atomic<int> next_top = 0;
+  const int workers = std::min(kMostPixelsAtOnce / (target.width * kBandRows),
+                               (target.height + kBandRows - 1) / kBandRows);
+  tbb::parallel_for(0, workers, [&](int /*worker*/) {
+    for (int top = 0; (top = next_top.fetch_add(kBandRows)) < target.height;) {
+      BandJudge(prepared, Intersect({0, top, target.width, kBandRows}, target.bounds()))
+          .Run(permitted);
+    }
   });
   return permitted;
 }

@@ -62,11 +62,12 @@ std::optional<std::string> ReadBody(std::FILE* input) {
 void Serve(const std::function<std::unique_ptr<Device>()>& open, std::FILE* input,
            std::FILE* output) {
   std::unique_ptr<Device> device;
-  while (const std::optional<std::string> body = ReadBody(input)) {
+  while (std::optional<std::string> body = ReadBody(input)) {
     std::uint32_t id = kUnknownId;
     std::string reply;
     try {
       const Message<Request> request = DecodeRequest(*body);
+      body.reset();  // As large as the frame, and of no more use.
       id = request.id;
       if (!device) device = open();
       reply = EncodeReply(id, Answer(*device, request.content));
