@@ -56,6 +56,7 @@ Footprint::Footprint(const Geometry& geometry, TriangleId id, const DrawRules& r
     error_xy_ = std::max<double>(error_xy_, vertices[i]->error_xy);
     error_z_ = std::max<double>(error_z_, vertices[i]->error_z);
     at_planes_ |= vertices[i]->at_planes;
+    if (vertices[i]->at_planes && !rules.state.depth.clamp) cut_edges_ |= 7 ^ (1 << i);
     behind_eye_ |= corners[i].w < 0;
     on_grid &= vertices[i]->on_grid;
     const double depth = corners[i].z / corners[i].w;
@@ -396,7 +397,7 @@ bool Footprint::BordersThinPiece(std::size_t i, std::size_t j) const {
 }
 
 bool Footprint::OnMargin(int x, int y) const {
-  if (through_eye_) return false;
+  if (through_eye_) return true;
   if (std::ranges::any_of(edges_, [&](const EdgeModel& e) { return Near(e, x, y, e.hairline); })) {
     return true;
   }

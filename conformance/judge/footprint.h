@@ -86,7 +86,8 @@ class Footprint {
   DepthRange UnclippedDepthAt(int x, int y) const;
 
   // Whether the pixel lies within float32's error of an edge, or of a line along which a clipper
-  // may split the triangle, or on a sliver that such a split may leave.
+  // may split the triangle, or on a sliver that such a split may leave. A triangle through the eye
+  // may leave one anywhere.
   bool OnMargin(int x, int y) const;
 
   // The plane that, divided by InverseW, interpolates the corners' values in perspective.
@@ -101,6 +102,8 @@ class Footprint {
   bool clipped() const { return clipped_; }
   int sign() const { return sign_; }  // 1 if clockwise in the image, else -1.
   bool facing_unsure() const { return facing_unsure_; }
+  // Bit i: the near or the far plane may cut the edge opposite corner i.
+  std::uint8_t cut_edges() const { return cut_edges_; }
   bool at_planes() const { return at_planes_; }
 
  private:
@@ -197,6 +200,7 @@ class Footprint {
   double slope_leverage_ = 0;
   double drift_ = 0;  // How far snapping may move the corners' weights, if one is behind the eye.
   int sign_ = 1;
+  std::uint8_t cut_edges_ = 0;
   bool clipped_ = false;
   bool cut_at_sides_ = false;
   bool steep_ = false;  // Rounding in its plane may swallow a bias.

@@ -27,6 +27,7 @@ struct Fragment {
   ColorRange color{};
   const std::array<VertexId, 3>* corners = nullptr;
   Touch touch{};
+  std::uint8_t cut_edges = 0;  // As Footprint::cut_edges.
   std::int8_t sign = 1;
   bool facing_unsure = false;
   bool at_planes = false;
@@ -52,9 +53,11 @@ class NearBoundary {
       const VertexId to = (*fragment.corners)[(i + 2) % 3];
       const std::uint64_t ends = (std::uint64_t{std::min(from, to)} << 32) | std::max(from, to);
       const int step = from < to ? weight : -weight;
-      const auto edge = std::ranges::find(edges_, ends, &WeightedEdge::ends);
+      const bool cut = ((fragment.cut_edges >> i) & 1) != 0;
+      const auto edge = std::ranges::find_if(
+          edges_, [&](const WeightedEdge& each) { return each.ends == ends && each.cut == cut; });
       if (edge == edges_.end()) {
-        edges_.push_back({ends, step});
+        edges_.push_back({ends, cut, step});
         continue;
       }
       edge->weight += step;
@@ -75,6 +78,7 @@ class NearBoundary {
  private:
   struct WeightedEdge {
     std::uint64_t ends = 0;
+    bool cut = false;  // Cut in one draw and whole in another, it is snapped at other ends.
     int weight = 0;
   };
   std::vector<WeightedEdge> edges_;

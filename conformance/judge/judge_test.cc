@@ -208,7 +208,9 @@ TEST(JudgeProperty, PassesTheWorstSnappingOfClippedAndSteepTriangles) {
            {5534, "a piece that a guard band leaves has any slope"},
            {18962, "a piece that a guard band leaves may turn over"},
            {19199, "a steep plane swallows a fixed-point bias"},
-           {21353, "a steep plane swallows a float bias"}}) {
+           {21353, "a steep plane swallows a float bias"},
+           {110126, "the pieces of a triangle through the eye may overlap"},
+           {264308, "an edge that the far plane cuts does not cancel the whole one"}}) {
     const int bits = seed % 2 == 0 ? 4 : 8;
     const DeviceProfile profile = ProfileOf(seed % 4 < 2 ? Api::kOpenGl : Api::kVulkan, bits);
     const Frame frame = RandomFrame(seed, RandomGeometry::kWild, profile);

@@ -22,6 +22,7 @@ class TriangleFragments {
         band_(band),
         shared_{.surface = surface,
                 .corners = &geometry.triangles[surface.triangle],
+                .cut_edges = footprint.cut_edges(),
                 .sign = static_cast<std::int8_t>(footprint.sign()),
                 .facing_unsure = footprint.facing_unsure(),
                 .at_planes = footprint.at_planes()} {}
