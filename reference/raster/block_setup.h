@@ -1,4 +1,4 @@
-// SetUpTriangle and Piece's constructor for a block of triangles at once.
+// SetUpTriangle and PieceOf for a block of triangles at once.
 #pragma once
 
 #include <array>
@@ -15,12 +15,13 @@ struct PieceBlock {
   using PerTriangle = std::array<Value, ProjectedBlock::kTriangles>;
 
   // For a kept triangle whose route is Route::kBlock.
-  void CopyTo(Piece& piece, std::size_t i) const {
-    piece.left = {SpanLimit{at_top[0][i], per_row[0][i]}, SpanLimit{at_top[1][i], per_row[1][i]}};
-    piece.right = {SpanLimit{at_top[2][i], per_row[2][i]}, SpanLimit{at_top[3][i], per_row[3][i]}};
-    piece.bounds = {bounds[0][i], bounds[1][i], bounds[2][i], bounds[3][i]};
-    piece.depth = {anchor[0][i], anchor[1][i], plane[0][i], plane[1][i], plane[2][i]};
-    piece.front = front[i] != 0;
+  Piece PieceAt(std::size_t i) const {
+    const auto limit = [&](int which) { return SpanLimit{at_top[which][i], per_row[which][i]}; };
+    return {.left = {limit(0), limit(1)},
+            .right = {limit(2), limit(3)},
+            .bounds = {bounds[0][i], bounds[1][i], bounds[2][i], bounds[3][i]},
+            .depth = {anchor[0][i], anchor[1][i], plane[0][i], plane[1][i], plane[2][i]},
+            .front = front[i] != 0};
   }
 
   std::array<PerTriangle<double>, 4> at_top;  // Two left limits, then two right ones.

@@ -13,14 +13,16 @@ int FirstBand(const Piece& piece) { return piece.bounds.y / kBandRows; }
 int EndBand(const Piece& piece) { return (piece.bounds.bottom() + kBandRows - 1) / kBandRows; }
 
 // Unclipped, each corner has the attributes of one vertex, which PieceShader weights by 1.
-void FindInterpolants(const Pipeline& pipeline, std::size_t index,
-                      const std::array<WindowVertex, 3>& corners, Interpolants& interpolants) {
-  interpolants.edges = EdgesOf(corners);
-  for (std::size_t corner = 0; corner < 3; ++corner) {
-    interpolants.inverse_w[corner] = corners[corner].inverse_w;
-    std::ranges::copy(pipeline.fetch.AttributesOf(pipeline.fetch.VertexAt(3 * index + corner)),
-                      interpolants.attributes[corner].begin());
-  }
+Interpolants InterpolantsOf(const Pipeline& pipeline, std::size_t index,
+                            const std::array<WindowVertex, 3>& corners) {
+  const auto attributes = [&](std::size_t corner) {
+    const auto [r, g, b, a, u0, v0, u1, v1] =
+        pipeline.fetch.AttributesOf(pipeline.fetch.VertexAt(3 * index + corner));
+    return std::array<double, 8>{r, g, b, a, u0, v0, u1, v1};
+  };
+  return {.edges = EdgesOf(corners),
+          .inverse_w = {corners[0].inverse_w, corners[1].inverse_w, corners[2].inverse_w},
+          .attributes = {attributes(0), attributes(1), attributes(2)}};
 }
 
 }  // namespace
@@ -43,18 +45,18 @@ void Chunk::SetUp(const Pipeline& pipeline, std::size_t first) {
       AddByPlainSetUp(pipeline, first + i, polygon);
       continue;
     }
-    block.CopyTo(pieces_.emplace_back(), i);
+    pieces_.push_back(block.PieceAt(i));
     if (!interpolates) continue;
-    FindInterpolants(pipeline, first + i,
-                     {projected.Corner(i, 0), projected.Corner(i, 1), projected.Corner(i, 2)},
-                     interpolants_.emplace_back());
+    interpolants_.push_back(
+        InterpolantsOf(pipeline, first + i,
+                       {projected.Corner(i, 0), projected.Corner(i, 1), projected.Corner(i, 2)}));
   }
   SortIntoBands();
 }
 
 void Chunk::AddByPlainSetUp(const Pipeline& pipeline, std::size_t index, ClipPolygon& scratch) {
   ForEachPiece(pipeline, index, scratch, [&](const Triangle& triangle, const auto& corners) {
-    pieces_.emplace_back(triangle);
+    pieces_.push_back(PieceOf(triangle));
     if (ShadesOneByOne(pipeline)) {
       shaders_.emplace_back(pipeline, index, triangle, corners);
     } else if (InterpolatesInVectors(pipeline)) {
@@ -75,9 +77,11 @@ void Chunk::SortIntoBands() {
   }
   bin_starts_.assign(end_band_ - first_band_ + 1, 0);
   for (const Piece& piece : pieces_) {
-    const int end = EndBand(piece) - first_band_;
-    for (int bin = FirstBand(piece) - first_band_; bin < end; ++bin) ++bin_starts_[bin];
+    ++bin_starts_[FirstBand(piece) - first_band_];
+    --bin_starts_[EndBand(piece) - first_band_];
   }
+  // The first sum turns these differences into each bin's size, and the second into its end.
+  std::partial_sum(bin_starts_.begin(), bin_starts_.end(), bin_starts_.begin());
   std::partial_sum(bin_starts_.begin(), bin_starts_.end(), bin_starts_.begin());
   bins_.resize(bin_starts_.back());
   for (std::size_t i = pieces_.size(); i-- > 0;) {
@@ -89,8 +93,8 @@ void Chunk::SortIntoBands() {
 }
 
 BandWork Chunk::WorkIn(const Pipeline& pipeline, int band) const {
-  const std::uint32_t start = bin_starts_[band - first_band_];
-  const std::uint32_t end = bin_starts_[band - first_band_ + 1];
+  const int start = bin_starts_[band - first_band_];
+  const int end = bin_starts_[band - first_band_ + 1];
   return {&pipeline, pieces_, shaders_, interpolants_, std::span(bins_).subspan(start, end - start),
           band};
 }

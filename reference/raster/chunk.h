@@ -30,8 +30,8 @@ class Chunk {
   std::vector<Interpolants> interpolants_;
   int first_band_ = 0;
   int end_band_ = 0;
-  std::vector<std::uint16_t> bins_;        // The pieces of each band in turn.
-  std::vector<std::uint32_t> bin_starts_;  // From the first band's, with the last one's end.
+  std::vector<std::uint16_t> bins_;  // The pieces of each band in turn.
+  std::vector<int> bin_starts_;      // From the first band's, with the last one's end.
 };
 
 }  // namespace gnomon

@@ -132,17 +132,23 @@ HWY_INLINE void Interpolate(const Pipeline& pipeline, const Interpolants& piece,
 }
 
 template <Blend Mode>
+HWY_INLINE DoubleVec Blended(DoubleVec source, DoubleVec alpha, DoubleVec target) {
+  switch (Mode) {
+    case Blend::kAdd: return hn::Add(source, target);
+    case Blend::kAlpha:
+      return hn::Add(hn::Mul(source, alpha), hn::Mul(target, hn::Sub(AllDoubles(1), alpha)));
+    case Blend::kMultiply: return hn::Mul(source, target);
+    case Blend::kOff: break;
+  }
+  return source;
+}
+
+template <Blend Mode>
 HWY_INLINE HalfIntVec BlendedPixels(const Colors& colors, HalfIntVec targets) {
   const hn::RebindToUnsigned<Doubles> words;
   const auto level = [&](int channel) HWY_ATTR {
-    DoubleVec value = colors.Get(channel);
-    const DoubleVec target = ChannelOf(targets, channel);
-    const DoubleVec alpha = colors.Get(3);
-    if constexpr (Mode == Blend::kAdd) value = hn::Add(value, target);
-    if constexpr (Mode == Blend::kMultiply) value = hn::Mul(value, target);
-    if constexpr (Mode == Blend::kAlpha) {
-      value = hn::Add(hn::Mul(value, alpha), hn::Mul(target, hn::Sub(AllDoubles(1), alpha)));
-    }
+    const DoubleVec value =
+        Blended<Mode>(colors.Get(channel), colors.Get(3), ChannelOf(targets, channel));
     const DoubleVec scaled =
         hn::Mul(hn::Clamp(value, AllDoubles(0), AllDoubles(1)), AllDoubles(255));
     return hn::BitCast(words, hn::Add(scaled, AllDoubles(kRounder)));
@@ -165,9 +171,7 @@ class Painter {
   Painter(const BandWork& work, Image<Rgba8>& target) : work_(work), target_(target) {}
 
   HWY_INLINE void Add(Place place, IntMask passes) {
-    std::array<std::uint8_t, 8> bytes{};
-    hn::StoreMaskBits(Ints(), passes, bytes.data());
-    const unsigned bits = bytes[0] | (unsigned{bytes[1]} << 8);
+    const unsigned bits = BitsOf(Ints(), passes);
     const int lanes = LaneCount(Doubles());
     std::size_t size = size_;
     for (int lane = 0; lane < LaneCount(Ints()); lane += lanes) {

@@ -68,31 +68,31 @@ HWY_INLINE void AddTo(std::uint8_t* counts, IntVec steps) {
   hn::StoreU(hn::Add(hn::LoadU(bytes, counts), low_bytes), bytes, counts);
 }
 
-// Adds `step` to the counts from `begin` up to `end` in one row of a strip.
+// Adds `step` to the first `length` counts, from 1 to a strip's width.
 template <class Count>
-HWY_INLINE void AddToRun(Count* counts, int begin, int end, int step) {
-  const hn::CappedTag<Count, kStrip> tag;
+HWY_INLINE void AddToRun(Count* counts, int length, int step) {
+  const hn::CappedTag<Count, kStrip / 2> tag;
   const auto all = [&](int value) HWY_ATTR { return hn::Set(tag, static_cast<Count>(value)); };
-  for (int x = 0; x < kStrip; x += LaneCount(tag)) {
-    const auto columns = hn::Add(hn::Iota(tag, 0), all(x));
-    const auto inside = hn::AndNot(hn::Lt(columns, all(begin)), hn::Lt(columns, all(end)));
-    const auto before = hn::LoadU(tag, counts + x);
-    hn::StoreU(hn::IfThenElse(inside, hn::Add(before, all(step)), before), tag, counts + x);
-  }
+  do {
+    const auto steps = hn::IfThenElseZero(hn::Lt(hn::Iota(tag, 0), all(length)), all(step));
+    hn::StoreU(hn::Add(hn::LoadU(tag, counts), steps), tag, counts);
+    counts += LaneCount(tag);
+    length -= LaneCount(tag);
+  } while (length > 0);
 }
 
 // Parts of rows that gain a step without a look at the depths.
 class RunList {
  public:
+  static_assert(kBandRows * (kMaxImageSize + Framebuffer::kRowPadding) < (1 << 19));
+
   bool full() const { return size_ >= SpanList::kCapacity; }
 
-  // `offsets` are those of a strip's rows in the plane, and the columns count from the strip's
-  // first.
-  HWY_INLINE void Add(IntVec offsets, IntVec begins, IntVec ends, IntVec steps, IntMask chosen) {
+  // An offset counts from the band's first pixel, so it is below 2^19. A step is 1 or -1.
+  HWY_INLINE void Add(IntVec offsets, IntVec lengths, IntVec steps, IntMask chosen) {
     const std::ptrdiff_t size = size_;
-    StoreChosen(Ints(), offsets, chosen, &offsets_[size]);
-    StoreChosen(Ints(), hn::Or(hn::Or(begins, hn::ShiftLeft<8>(ends)), hn::ShiftLeft<16>(steps)),
-                chosen, &runs_[size]);
+    const IntVec rest = hn::Or(hn::ShiftLeft<8>(offsets), lengths);
+    StoreChosen(Ints(), hn::Or(hn::ShiftLeft<30>(steps), rest), chosen, &runs_[size]);
     size_ = size + static_cast<std::ptrdiff_t>(hn::CountTrue(Ints(), chosen));
   }
 
@@ -100,15 +100,14 @@ class RunList {
   HWY_INLINE void DrainInto(Count* counts) {
     const std::ptrdiff_t size = std::exchange(size_, 0);
     for (std::ptrdiff_t i = 0; i < size; ++i) {
-      const auto* const run = reinterpret_cast<const std::int8_t*>(&runs_[i]);
-      AddToRun(counts + offsets_[i], run[0], run[1], run[2]);
+      const std::int32_t run = runs_[i];
+      AddToRun(counts + ((run >> 8) & 0x7ffff), run & 0xff, run >> 30);
     }
   }
 
  private:
   std::ptrdiff_t size_ = 0;
-  std::array<std::int32_t, SpanList::kCapacity + kBandRows> offsets_;
-  std::array<std::int32_t, SpanList::kCapacity + kBandRows> runs_;  // Bytes: begin, end, step.
+  std::array<std::int32_t, SpanList::kCapacity + kBandRows> runs_;
 };
 
 // A tall piece's span in every row of the band.
@@ -202,8 +201,8 @@ class Counter {
       const IntMask covered = hn::Lt(begin, end);
       const IntVec step = hn::IfThenElse(nearer, AllInts(steps.less),
                                          hn::IfThenElseZero(farther, AllInts(steps.greater)));
-      runs_.Add(hn::Add(hn::Mul(rows, AllInts(depth_.width)), left), hn::Sub(begin, left),
-                hn::Sub(end, left), step, hn::AndNot(hn::Eq(step, AllInts(0)), covered));
+      runs_.Add(hn::Add(hn::Mul(rows, AllInts(depth_.width)), begin), hn::Sub(end, begin), step,
+                hn::AndNot(hn::Eq(step, AllInts(0)), covered));
       spans_.Add(ints, tall.piece, row, begin, end, hn::AndNot(hn::Or(nearer, farther), covered));
     }
   }

@@ -142,7 +142,7 @@ void FillWith(const BandWork& work, Framebuffer& framebuffer) {
   std::uint8_t* const stencils = &framebuffer.stencil.at(0, top);
   std::int32_t* const colors = AsLanes(&framebuffer.color.at(0, top));
   const Piece* const pieces = work.pieces.data();
-  Painter painter(work, framebuffer.color);
+  Painter painter(work, framebuffer.color);  // NOLINT(misc-const-correctness): kShaded changes it.
   const auto fill_span = [&](const SpanList::Span& span) HWY_ATTR {
     const DepthPlane plane = pieces[span.piece].depth;
     const StencilTest& stencil = stencil_tests[static_cast<int>(pieces[span.piece].front)];

@@ -8,6 +8,7 @@
 
 #include <hwy/highway.h>
 
+#include <array>
 #include <bit>
 #include <cstdint>
 
@@ -18,7 +19,7 @@ namespace gnomon::HWY_NAMESPACE {
 
 namespace hn = hwy::HWY_NAMESPACE;
 
-// Kernels read a lane as bytes, and bytes as a lane.
+// Kernels read a pixel's bytes as one lane.
 static_assert(std::endian::native == std::endian::little);
 
 inline constexpr int kMaxInts = 16;
@@ -43,10 +44,36 @@ HWY_INLINE int LaneCount(Tag tag) {
 HWY_INLINE IntVec AllInts(int value) { return hn::Set(Ints(), value); }
 HWY_INLINE DoubleVec AllDoubles(double value) { return hn::Set(Doubles(), value); }
 
+// A bit for each of at most 16 lanes.
+template <class Tag>
+HWY_INLINE unsigned BitsOf(Tag tag, hn::Mask<Tag> mask) {
+  std::array<std::uint8_t, 8> bytes{};
+  hn::StoreMaskBits(tag, mask, bytes.data());
+  return bytes[0] | (unsigned{bytes[1]} << 8);
+}
+
+// For each byte, the places of its set bits.
+alignas(32) inline constexpr auto kSetBits = [] {
+  std::array<std::array<std::int32_t, 8>, 256> table{};
+  for (std::size_t byte = 0; byte < table.size(); ++byte) {
+    std::size_t count = 0;
+    for (int bit = 0; bit < 8; ++bit) {
+      if (((byte >> bit) & 1) != 0) table[byte][count++] = bit;
+    }
+  }
+  return table;
+}();
+
 // Writes the chosen lanes side by side, and then anything up to a whole vector.
 template <class Tag>
 HWY_INLINE void StoreChosen(Tag tag, hn::Vec<Tag> values, hn::Mask<Tag> chosen, std::int32_t* to) {
-  hn::StoreU(hn::Compress(values, chosen), tag, to);
+  if constexpr (hn::MaxLanes(Ints()) > 8) {
+    hn::StoreU(hn::Compress(values, chosen), tag, to);
+  } else {
+    // On these targets Highway 1.0.3 copies its own table to the stack in every Compress.
+    const auto order = hn::SetTableIndices(tag, kSetBits[BitsOf(tag, chosen)].data());
+    hn::StoreU(hn::TableLookupLanes(values, order), tag, to);
+  }
 }
 
 // Stored depths are below 2^31, so they compare rightly as signed lanes.

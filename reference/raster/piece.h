@@ -21,15 +21,14 @@ struct SpanLimit {
 };
 
 struct Piece {
-  Piece() = default;
-  explicit Piece(const Triangle& triangle);
-
   std::array<SpanLimit, 2> left;  // The same one twice, if only one edge is on that side.
   std::array<SpanLimit, 2> right;
   Rect bounds;
   DepthPlane depth;
   bool front = false;
 };
+
+Piece PieceOf(const Triangle& triangle);
 
 // What a PieceShader holds for the vertex colour and the textures.
 struct Interpolants {
