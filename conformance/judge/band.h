@@ -44,6 +44,8 @@ class Band {
     std::int32_t doubt = -1;
   };
 
+  class RunTests;
+
   std::size_t IndexOf(int x, int y) const {
     return static_cast<std::size_t>(y - area_.y) * area_.width + x;
   }
@@ -59,49 +61,74 @@ class Band {
   DoubtResolver resolver_;
 };
 
+// The depth bounds, stencil and depth tests of one run. It holds copies, since a store to a stencil
+// byte could alias anything behind a pointer.
+class Band::RunTests {
+ public:
+  explicit RunTests(const Fragment& hull)
+      : hull_(hull),
+        face_(hull.rules().FaceOf(hull.sign)),
+        depth_(hull.depth),
+        compare_(hull.rules().depth_compare),
+        bounded_(hull.rules().state.depth.bounds_test) {}
+
+  // For a pixel that has no Doubt. Its stencil is updated if the outcome is sure.
+  Outcomes Apply(Pixel& pixel) {
+    if (bounded_) {
+      if (const Outcomes bounds = hull_.rules().BoundsOutcomes(pixel.depth); bounds.may_fail) {
+        return bounds;
+      }
+    }
+    if (face_.compare != Compare::kAlways && !PassesStencilTest(face_, pixel.stencil)) {
+      pixel.stencil = ApplyStencilOp(face_, face_.on_stencil_fail, pixel.stencil);
+      return {.may_fail = true};
+    }
+    const Outcomes test = OutcomesOf(compare_, OrdersAt(pixel));
+    if (!test.sure()) return test;
+    const StencilOp op = test.may_pass ? face_.on_pass : face_.on_depth_fail;
+    if (op != StencilOp::kKeep) pixel.stencil = ApplyStencilOp(face_, op, pixel.stencil);
+    return test;
+  }
+
+ private:
+  // As OrdersAgainst, but it remembers the last twin.
+  Orders OrdersAt(const Pixel& pixel) {
+    const Orders orders = OrdersOf(depth_, pixel.depth);
+    const Surface& visible = pixel.visible;
+    if (visible.triangle != hull_.surface.triangle || visible.rules == nullptr) return orders;
+    if (visible.rules != twin_rules_) {
+      twin_rules_ = visible.rules;
+      twin_orders_ =
+          OrdersOfTwins(hull_.rules(), *twin_rules_, hull_.at_planes, hull_.may_lose_bias);
+    }
+    return orders & twin_orders_;
+  }
+
+  const Fragment& hull_;
+  StencilFace face_;
+  DepthRange depth_;
+  Compare compare_;
+  bool bounded_;
+  const DrawRules* twin_rules_ = nullptr;
+  Orders twin_orders_ = 0;
+};
+
 template <class Triangle>
 void Band::TakeRun(const Range<int>& columns, int y, const Fragment& hull, Triangle& triangle) {
-  // Copies, since a store to a stencil byte could alias anything behind a pointer.
   const DrawRules& rules = hull.rules();
-  const StencilFace face = rules.FaceOf(hull.sign);
-  const DepthRange depth = hull.depth;
-  const Compare compare = rules.depth_compare;
-  const bool tests_more = rules.state.depth.bounds_test || face.compare != Compare::kAlways;
-  const DrawRules* twin_rules = nullptr;
-  Orders twin_orders = 0;
-
+  RunTests tests(hull);
   Pixel* pixel = &pixels_[IndexOf(columns.lo, y)];
   for (int x = columns.lo; x <= columns.hi; ++x, ++pixel) {
     if (pixel->doubt >= 0) {
       if (Matters(x, y, hull)) triangle.Take(x, y, hull.touch);
       continue;
     }
-    if (tests_more) {
-      if (const Outcomes bounds = rules.BoundsOutcomes(pixel->depth); bounds.may_fail) {
-        if (bounds.may_pass) triangle.Take(x, y, hull.touch);
-        continue;
-      }
-      if (!PassesStencilTest(face, pixel->stencil)) {
-        pixel->stencil = ApplyStencilOp(face, face.on_stencil_fail, pixel->stencil);
-        continue;
-      }
-    }
-    Orders orders = OrdersOf(depth, pixel->depth);
-    if (pixel->visible.triangle == hull.surface.triangle && pixel->visible.rules != nullptr) {
-      if (pixel->visible.rules != twin_rules) {
-        twin_rules = pixel->visible.rules;
-        twin_orders = OrdersOfTwins(rules, *twin_rules, hull.at_planes, hull.may_lose_bias);
-      }
-      orders &= twin_orders;
-    }
-    const Outcomes test = OutcomesOf(compare, orders);
-    if (!test.sure()) {
+    const Outcomes outcomes = tests.Apply(*pixel);
+    if (!outcomes.sure()) {
       triangle.Take(x, y, hull.touch);
       continue;
     }
-    const StencilOp op = test.may_pass ? face.on_pass : face.on_depth_fail;
-    if (op != StencilOp::kKeep) pixel->stencil = ApplyStencilOp(face, op, pixel->stencil);
-    if (test.may_fail) continue;
+    if (outcomes.may_fail) continue;
     if (rules.depth_write) {
       pixel->depth = triangle.DepthAt(x, y);
       pixel->visible = hull.surface;

@@ -68,10 +68,8 @@ ColorRange BilinearHull(const Texture& texture, Wrap wrap, const Interval& xs, c
       const std::array texels{texture.at(x.first, y.first), texture.at(x.second, y.first),
                               texture.at(x.first, y.second), texture.at(x.second, y.second)};
       for (int c = 0; c < 4; ++c) {
-        const int least = std::min(std::min<int>(texels[0][c], texels[1][c]),
-                                   std::min<int>(texels[2][c], texels[3][c]));
-        const int most = std::max(std::max<int>(texels[0][c], texels[1][c]),
-                                  std::max<int>(texels[2][c], texels[3][c]));
+        const auto [least, most] =
+            std::minmax<int>({texels[0][c], texels[1][c], texels[2][c], texels[3][c]});
         Range<int> levels{least, most};
         if (least < most) {
           const auto down = [&](double across) {
