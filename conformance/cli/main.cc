@@ -11,6 +11,7 @@
 #include "conformance/cli/commands.h"
 #include "conformance/report/text.h"
 #include "reference/base/input_error.h"
+#include "reference/raster/environment.h"
 
 namespace gnomon {
 namespace {
@@ -233,6 +234,7 @@ Exit status: 0 nothing failed; 1 something did; 2 bad usage, bad input or an err
 
 ExitStatus Main(int argc, char** argv) {
   try {
+    ApplyRasterEnvironment();
     const ExitStatus status = Dispatch(argc, argv);
     if (!std::cout.flush()) throw InputError("cannot write to standard output");
     return status;
