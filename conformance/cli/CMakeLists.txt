@@ -1,6 +1,7 @@
 add_executable(gnomon
   data_folder.cc devices_command.cc faults_command.cc frame_command.cc goldens_command.cc list_command.cc main.cc mesh_command.cc
-  open_device.cc painter.cc pixel_option.cc progress.cc render_command.cc run_command.cc)
+  open_device.cc painter.cc pixel_option.cc progress.cc render_command.cc run_command.cc
+  fuzz_grammar.cc own_scenes_grammar.cc run_grammar.cc triage_grammar.cc view_grammar.cc)
 target_link_libraries(gnomon PRIVATE
   gnomon::cases gnomon::diagnosis gnomon::mesh gnomon::raster gnomon::report
   CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json TBB::tbb)
@@ -12,6 +13,10 @@ add_dependencies(gnomon gnomon-driver-reference)
 if(TARGET gnomon-driver-osmesa)
   add_dependencies(gnomon gnomon-driver-osmesa)
 endif()
+
+foreach(part engines farms fuzz pages triage)
+  include(part-${part}.cmake)
+endforeach()
 
 if(NOT GNOMON_TESTS)
   return()

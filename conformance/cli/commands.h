@@ -28,20 +28,6 @@ ExitStatus ListCommand(const std::vector<std::string>& globs);
 
 ExitStatus FrameCommand(const std::string& name);
 
-struct RunOptions {
-  std::string program{};  // gnomon, as the user called it.
-  std::vector<std::string> cases{};
-  DeviceChoice device{};
-  std::string out = "gnomon-out";
-  std::string goldens = StoredGoldensFolder();
-  std::string baseline{};
-  bool update_baseline = false;
-  std::string inject{};  // A fault's name.
-  std::optional<int> jobs{};
-  bool no_diagnosis = false;
-};
-ExitStatus RunCommand(const RunOptions& options);
-
 struct FaultsOptions {
   bool generated = false;
 };
@@ -66,13 +52,6 @@ struct RenderOptions {
   std::string pick{};  // X,Y
 };
 ExitStatus RenderCommand(const RenderOptions& options);
-
-struct GoldensOptions {
-  std::vector<std::string> globs{};
-  std::string goldens = StoredGoldensFolder();
-};
-ExitStatus GoldensCheckCommand(const GoldensOptions& options);
-ExitStatus GoldensUpdateCommand(const GoldensOptions& options);
 
 struct MeshOptions {
   std::string file{};

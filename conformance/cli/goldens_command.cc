@@ -6,7 +6,7 @@
 #include <optional>
 #include <utility>
 
-#include "conformance/cli/commands.h"
+#include "conformance/cli/goldens_command.h"
 #include "conformance/goldens/golden_folder.h"
 #include "conformance/report/text.h"
 #include "conformance/run/runner.h"

@@ -1,63 +1,14 @@
-// The command line's grammar. No other file knows CLI11.
-#include <CLI/CLI.hpp>
-#include <cstdlib>
 #include <exception>
-#include <functional>
 #include <iostream>
-#include <memory>
 #include <string>
-#include <utility>
 
-#include "conformance/cli/commands.h"
+#include "conformance/cli/grammar.h"
 #include "conformance/report/text.h"
 #include "reference/base/input_error.h"
 #include "reference/raster/environment.h"
 
 namespace gnomon {
 namespace {
-
-// What the chosen command will do once the whole line has been read.
-using Action = std::function<ExitStatus()>;
-
-// Adds a command, and returns it with the options that its function will get.
-template <class Options>
-std::pair<CLI::App*, Options*> AddCommand(CLI::App& parent, Action& action, const std::string& name,
-                                          const std::string& description,
-                                          ExitStatus (*function)(const Options&)) {
-  const auto options = std::make_shared<Options>();
-  CLI::App* command = parent.add_subcommand(name, description);
-  command->callback([&action, options, function] { action = [=] { return function(*options); }; });
-  return {command, options.get()};
-}
-
-// An unset variable in a script gives an empty word, which must not fall back on a default.
-CLI::Option* AddText(CLI::App& command, const std::string& name, std::string& value,
-                     const std::string& type, const std::string& description) {
-  return command.add_option(name, value, description)
-      ->type_name(type)
-      ->default_str(value)
-      ->check([](const std::string& text) { return text.empty() ? "must not be empty" : ""; });
-}
-
-void AddDeviceOptions(CLI::App& command, DeviceChoice& choice, const std::string& by_default) {
-  CLI::Option* driver = AddText(command, "--driver", choice.driver, "NAME",
-                                "A name from `gnomon devices`; by default " + by_default);
-  AddText(command, "--driver-command", choice.command, "COMMAND",
-          "A shell command that starts a driver of your own")
-      ->excludes(driver);
-  AddText(command, "--dll-dir", choice.dll_folder, "DIR",
-          "Test the Direct3D or OpenGL DLLs in this folder, such as DXVK's")
-      ->needs(driver);
-  AddText(command, "--expect-device", choice.expected, "REGEX",
-          "Exit with 125 unless the renderer, version or library matches");
-  command.add_option("--timeout", choice.timeout_seconds, "The driver's time for each frame")
-      ->type_name("SECONDS")
-      ->capture_default_str()
-      ->check([](const std::string& text) {
-        const double seconds = std::strtod(text.c_str(), nullptr);
-        return seconds > 0 && seconds <= 1e6 ? "" : "must be above 0 and at most 1000000";
-      });
-}
 
 void AddDevices(CLI::App& app, Action& action) {
   const auto [command, options] =
@@ -78,39 +29,6 @@ void AddFrame(CLI::App& app, Action& action) {
       app, action, "frame", "Print a case's frame as JSON, to replay or edit", FrameCommand);
   AddText(*command, "case", *name, "CASE", "A stored case, or SCENE.json")->required();
   command->footer("Example:\n  gnomon frame depth.clamp.near > frame.json");
-}
-
-void AddRun(CLI::App& app, Action& action, const std::string& program) {
-  const auto [command, options] =
-      AddCommand(app, action, "run", "Judge a device and write a report", RunCommand);
-  options->program = program;
-  command->add_option("cases", options->cases, "Globs, SCENE.json or FRAME.json; by default all")
-      ->type_name("CASE");
-  AddDeviceOptions(*command, options->device, "the best device here");
-  AddText(*command, "--out", options->out, "DIR", "For results.json, junit.xml and index.html");
-  AddText(*command, "--goldens", options->goldens, "DIR", "The oracle's stored results");
-  CLI::Option* baseline = AddText(*command, "--baseline", options->baseline, "FILE",
-                                  "Fail only on changes from these verdicts");
-  CLI::Option* inject = AddText(*command, "--inject", options->inject, "FAULT",
-                                "Put a fault from `gnomon faults` in front of the device");
-  command->add_flag("--update-baseline", options->update_baseline, "Record this run's verdicts")
-      ->needs(baseline)
-      ->excludes(inject);
-  command
-      ->add_option("--jobs", options->jobs,
-                   "Driver processes; by default several for a software device")
-      ->type_name("N")
-      ->check(CLI::Range(1, 1024));
-  command->add_flag("--no-diagnosis", options->no_diagnosis,
-                    "Do not look for the cause of failures");
-  command->footer(R"(Examples:
-  gnomon run
-  gnomon run 'stencil.*' --driver osmesa:softpipe
-  gnomon run --driver vulkan --expect-device RADV
-  gnomon run --driver d3d9 --dll-dir dxvk/x64
-  gnomon run room.json --out room-report
-  gnomon run --inject F6
-  gnomon run --baseline known.txt --update-baseline)");
 }
 
 void AddFaults(CLI::App& app, Action& action) {
@@ -173,18 +91,6 @@ void AddRender(CLI::App& app, Action& action) {
   ffmpeg -framerate 25 -i film/frame-%05d.png film.mp4)");
 }
 
-void AddGoldens(CLI::App& app, Action& action) {
-  CLI::App* goldens = app.add_subcommand("goldens", "Check or update the oracle's stored results");
-  goldens->footer("Examples:\n  gnomon goldens check\n  gnomon goldens update 'world.*'");
-  for (const auto& [command, options] :
-       {AddCommand(*goldens, action, "check", "Compare them with the oracle", GoldensCheckCommand),
-        AddCommand(*goldens, action, "update", "Rewrite those that differ",
-                   GoldensUpdateCommand)}) {
-    command->add_option("globs", options->globs, "Only the cases that match")->type_name("GLOB");
-    AddText(*command, "--goldens", options->goldens, "DIR", "Their folder");
-  }
-}
-
 void AddMesh(CLI::App& app, Action& action) {
   const auto [command, options] = AddCommand(
       app, action, "mesh", "Count a mesh's triangles and edges, after welding", MeshCommand);
@@ -204,11 +110,14 @@ ExitStatus Dispatch(int argc, char** argv) {
   AddDevices(app, action);
   AddList(app, action);
   AddFrame(app, action);
-  AddRun(app, action, argv[0]);
+  AddRunCommands(app, action, argv[0]);
+  AddTriageCommands(app, action, argv[0]);
+  AddFuzz(app, action, argv[0]);
   AddFaults(app, action);
   AddSelfcheck(app, action);
   AddRender(app, action);
-  AddGoldens(app, action);
+  AddView(app, action);
+  AddOwnSceneCommands(app, action, argv[0]);
   AddMesh(app, action);
   app.footer(R"(Examples:
   gnomon run                                Judge the best device here

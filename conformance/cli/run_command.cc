@@ -6,8 +6,8 @@
 #include <optional>
 #include <utility>
 
-#include "conformance/cli/commands.h"
 #include "conformance/cli/progress.h"
+#include "conformance/cli/run_command.h"
 #include "conformance/device/driver_pool.h"
 #include "conformance/faults/fault.h"
 #include "conformance/report/diagnoser.h"

@@ -1,0 +1,64 @@
+#include <cstdlib>
+
+#include "conformance/cli/grammar.h"
+#include "conformance/cli/run_command.h"
+
+namespace gnomon {
+
+void AddDeviceOptions(CLI::App& command, DeviceChoice& choice, const std::string& by_default) {
+  CLI::Option* driver = AddText(command, "--driver", choice.driver, "NAME",
+                                "A name from `gnomon devices`; by default " + by_default);
+  AddText(command, "--driver-command", choice.command, "COMMAND",
+          "A shell command that starts a driver of your own")
+      ->excludes(driver);
+  AddText(command, "--dll-dir", choice.dll_folder, "DIR",
+          "Test the Direct3D or OpenGL DLLs in this folder, such as DXVK's")
+      ->needs(driver);
+  AddText(command, "--expect-device", choice.expected, "REGEX",
+          "Exit with 125 unless the renderer, version or library matches");
+  command.add_option("--timeout", choice.timeout_seconds, "The driver's time for each frame")
+      ->type_name("SECONDS")
+      ->capture_default_str()
+      ->check([](const std::string& text) {
+        const double seconds = std::strtod(text.c_str(), nullptr);
+        return seconds > 0 && seconds <= 1e6 ? "" : "must be above 0 and at most 1000000";
+      });
+}
+
+void AddRunOptions(CLI::App& command, RunOptions& options) {
+  AddDeviceOptions(command, options.device, "the best device here");
+  AddText(command, "--out", options.out, "DIR", "For results.json, junit.xml and index.html");
+  AddText(command, "--goldens", options.goldens, "DIR", "The oracle's stored results");
+  CLI::Option* baseline = AddText(command, "--baseline", options.baseline, "FILE",
+                                  "Fail only on changes from these verdicts");
+  CLI::Option* inject = AddText(command, "--inject", options.inject, "FAULT",
+                                "Put a fault from `gnomon faults` in front of the device");
+  command.add_flag("--update-baseline", options.update_baseline, "Record this run's verdicts")
+      ->needs(baseline)
+      ->excludes(inject);
+  command
+      .add_option("--jobs", options.jobs,
+                  "Driver processes; by default several for a software device")
+      ->type_name("N")
+      ->check(CLI::Range(1, 1024));
+  command.add_flag("--no-diagnosis", options.no_diagnosis, "Do not look for the cause of failures");
+}
+
+void AddRunCommands(CLI::App& app, Action& action, const std::string& program) {
+  const auto [command, options] =
+      AddCommand(app, action, "run", "Judge a device and write a report", RunCommand);
+  options->program = program;
+  command->add_option("cases", options->cases, "Globs, SCENE.json or FRAME.json; by default all")
+      ->type_name("CASE");
+  AddRunOptions(*command, *options);
+  command->footer(R"(Examples:
+  gnomon run
+  gnomon run 'stencil.*' --driver osmesa:softpipe
+  gnomon run --driver vulkan --expect-device RADV
+  gnomon run --driver d3d9 --dll-dir dxvk/x64
+  gnomon run room.json --out room-report
+  gnomon run --inject F6
+  gnomon run --baseline known.txt --update-baseline)");
+}
+
+}  // namespace gnomon
