@@ -64,7 +64,9 @@ HWY_INLINE void AddTo(std::int32_t* counts, IntVec steps) {
 
 HWY_INLINE void AddTo(std::uint8_t* counts, IntVec steps) {
   const Bytes bytes;
-  const auto low_bytes = hn::TruncateTo(bytes, hn::BitCast(hn::RebindToUnsigned<Ints>(), steps));
+  // Highway 1.0.3's TruncateTo picks the wrong bytes on AVX3_DL, which -march=native selects.
+  const auto low_bytes =
+      hn::U8FromU32(hn::BitCast(hn::RebindToUnsigned<Ints>(), hn::And(steps, AllInts(0xff))));
   hn::StoreU(hn::Add(hn::LoadU(bytes, counts), low_bytes), bytes, counts);
 }
 
