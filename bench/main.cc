@@ -11,6 +11,7 @@
 #include "bench/chart.h"
 #include "bench/comparison.h"
 #include "bench/geometry/geometry_benchmarks.h"
+#include "bench/judge_benchmarks.h"
 #include "bench/ratios.h"
 #include "bench/timed_scene.h"
 #include "conformance/device/known_drivers.h"
@@ -31,7 +32,7 @@ struct Options {
   std::vector<std::string> scenes{};
   std::vector<std::string> drivers{"reference", "osmesa"};
   int threads = 1;
-  bool geometry = true;
+  bool all = true;  // Also what needs no scene and no device.
   bool ratios = false;
   std::string chart{};
   std::string compare{};
@@ -143,7 +144,10 @@ int RunBenchmarks(const Options& options) {
           ->Unit(benchmark::kMillisecond);
     }
   }
-  if (options.geometry) RegisterGeometryBenchmarks();
+  if (options.all) {
+    RegisterGeometryBenchmarks();
+    RegisterJudgeBenchmarks();
+  }
   SampleRecorder recorder(samples);
   if (benchmark::RunSpecifiedBenchmarks(&recorder) == 0) return kBadInput;
   if (recorder.failed() && samples.seconds.empty()) return kFailed;
@@ -178,7 +182,8 @@ int Main(int argc, char** argv) {
   Options options;
   CLI::App app(
       "Times the stencil passes (fill) and whole frames (frame) of scenes on devices.\n"
-      "With no --scene or --driver, also silhouettes, adjacency, volumes and lightmaps.");
+      "With no --scene or --driver, also silhouettes, adjacency, volumes, lightmaps and the "
+      "judge.");
   app.add_option("--scene", options.scenes, "A scene file; repeatable. By default, gnomon's own");
   app.add_option("--driver", options.drivers, "A device; repeatable")->capture_default_str();
   app.add_option("--threads", options.threads, "Threads for the reference and for llvmpipe")
@@ -203,7 +208,7 @@ int Main(int argc, char** argv) {
   try {
     const std::vector<char*> arguments = WithoutBenchmarkFlags({argv, argv + argc});
     app.parse(static_cast<int>(arguments.size()), arguments.data());
-    options.geometry = app.count("--scene") + app.count("--driver") == 0;
+    options.all = app.count("--scene") + app.count("--driver") == 0;
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : kBadInput;
   }

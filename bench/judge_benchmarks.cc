@@ -1,0 +1,58 @@
+#include "bench/judge_benchmarks.h"
+
+#include <benchmark/benchmark.h>
+#include <tbb/task_arena.h>
+
+#include <vector>
+
+#include "conformance/cases/world_cases.h"
+#include "conformance/judge/judge.h"
+#include "reference/raster/rasterizer.h"
+
+namespace gnomon {
+namespace {
+
+struct Drawn {
+  Frame frame{};
+  Captures captures{};
+};
+
+const std::vector<Drawn>& WorldFrames() {
+  static const std::vector<Drawn> frames = [] {
+    std::vector<Drawn> drawn;
+    for (const Case& each : WorldCases(GNOMON_BENCH_SCENES "/../../conformance/scenes")) {
+      drawn.push_back({each.build()});
+      drawn.back().captures = Rasterize(drawn.back().frame);
+    }
+    return drawn;
+  }();
+  return frames;
+}
+
+void Register(const char* name, bool (*is_right)(const Drawn&)) {
+  benchmark::RegisterBenchmark(name,
+                               [is_right](benchmark::State& state) {
+                                 const std::vector<Drawn>& frames = WorldFrames();
+                                 tbb::task_arena(1).execute([&] {
+                                   while (state.KeepRunning()) {
+                                     if (!std::ranges::all_of(frames, is_right))
+                                       state.SkipWithError("a case is wrong");
+                                   }
+                                 });
+                               })
+      ->UseRealTime()
+      ->Unit(benchmark::kMillisecond);
+}
+
+}  // namespace
+
+void RegisterJudgeBenchmarks() {
+  Register("judge/world/gnomon", [](const Drawn& each) {
+    return Judge(each.frame, OracleProfile(), each.captures).findings.empty();
+  });
+  Register("judge/world/plain-draw", [](const Drawn& each) {
+    return Rasterize(each.frame, {.path = RasterPath::kPlain}) == each.captures;
+  });
+}
+
+}  // namespace gnomon
