@@ -11,6 +11,13 @@ bool IsVertical(FovRule rule, double aspect) {
   return rule == FovRule::kVertical;
 }
 
+Lens LensOf(const Camera& camera, double aspect) {
+  if (camera.lens) return *camera.lens;
+  const double focal_length = 1 / TanDegrees(camera.fov / 2);
+  if (IsVertical(camera.fov_rule, aspect)) return {focal_length / aspect, focal_length};
+  return {focal_length, focal_length * aspect};
+}
+
 }  // namespace
 
 Matrix ViewMatrix(const Camera& camera) {
@@ -26,10 +33,10 @@ Matrix ViewMatrix(const Camera& camera) {
 // Everitt and Kilgard 2002, "Practical and Robust Stenciled Shadow Volumes for Hardware-Accelerated
 // Rendering": the limit of a perspective projection as its far plane recedes.
 Matrix ProjectionMatrix(const Camera& camera, double aspect) {
-  const double focal_length = 1 / TanDegrees(camera.fov / 2);
-  const bool vertical = IsVertical(camera.fov_rule, aspect);
-  return {{{{vertical ? focal_length / aspect : focal_length, 0, 0, 0},
-            {0, vertical ? focal_length : focal_length * aspect, 0, 0},
+  const Lens lens = LensOf(camera, aspect);
+  // Subtracting from 0 gives no negative zero, whose bits would be those of another frame.
+  return {{{{lens.scale_x, lens.skew, 0 - lens.shift_x, 0},
+            {0, lens.scale_y, 0 - lens.shift_y, 0},
             {0, 0, -kDepthAtInfinity, -kDepthAtInfinity * camera.near_distance},
             {0, 0, -1, 0}}}};
 }

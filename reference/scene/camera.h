@@ -28,6 +28,16 @@ struct CameraAxes {
   Vec3d forward{0, 0, -1};
 };
 
+// Where a point of the eye's space lands, before the division by its distance d:
+// x_clip = scale_x * x + skew * y + shift_x * d, and y_clip = scale_y * y + shift_y * d.
+struct Lens {
+  double scale_x = 1;  // Both scales are positive.
+  double scale_y = 1;
+  double skew = 0;
+  double shift_x = 0;
+  double shift_y = 0;
+};
+
 struct Camera {
   Vec3d position{0, 3, 8};
   Vec3d look_at{};
@@ -35,6 +45,7 @@ struct Camera {
   std::optional<CameraAxes> axes{};  // They take the place of `look_at` and `up`.
   double fov = 45;                   // Degrees.
   FovRule fov_rule = FovRule::kVertical;
+  std::optional<Lens> lens{};  // It takes the place of `fov` and `fov_rule`.
   double near_distance = 0.1;
   // No plane clips here, as that would open the volumes: see FarDepth.
   std::optional<double> far_distance{};
