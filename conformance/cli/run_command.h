@@ -1,5 +1,9 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
+#include <functional>
+#include <map>
 #include <optional>
 #include <string>
 #include <vector>
@@ -20,7 +24,30 @@ struct RunOptions {
   std::string inject{};  // A fault's name.
   std::optional<int> jobs{};
   bool no_diagnosis = false;
+  std::string shard{};  // I/N
+  bool fail_fast = false;
+  int repeat = 1;
+  std::optional<std::uint64_t> shuffle{};
 };
 ExitStatus RunCommand(const RunOptions& options);
+
+// Cases that are made on demand, and have no goldens. The run ends at `count` or after `seconds`,
+// whichever comes first; at least one is set.
+struct CaseSupply {
+  // The case with this index, from 0. It should leave the work to Case::build. Names are distinct.
+  std::function<Case(std::size_t index)> make{};
+  std::optional<std::size_t> count{};
+  std::optional<double> seconds{};
+  // The words between the program and `run`'s options that ask for all of these cases, such as
+  // {"fuzz", "--seed", "1", "--count", "9"}, and those that ask for one alone.
+  std::vector<std::string> command{};
+  std::function<std::vector<std::string>(std::size_t index)> command_of_case{};
+  // If set, the names and bytes of files to keep in the PictureFolder of a case that fails or
+  // warns.
+  std::function<std::map<std::string, std::string>(const Case&)> attachments{};
+};
+
+// As RunCommand, on the supply in place of `options.cases`.
+ExitStatus RunSupply(const RunOptions& options, const CaseSupply& supply);
 
 }  // namespace gnomon

@@ -1,12 +1,29 @@
 #pragma once
 
+#include <cstddef>
+#include <cstdint>
+#include <optional>
 #include <string>
 #include <vector>
 
 #include "conformance/run/result.h"
+#include "conformance/run/shard.h"
 #include "drivers/protocol/device_info.h"
 
 namespace gnomon {
+
+enum class Ending : std::uint8_t { kComplete, kFailFast, kInterrupted };
+constexpr auto NamesOf(Ending /*tag*/) { return Names("complete", "fail-fast", "interrupted"); }
+
+// Which cases a run was to judge, and whether it did.
+struct Scope {
+  std::string selection{};  // A hash that the shards of one run share; empty if unknown.
+  Shard shard{};
+  std::optional<std::size_t> planned{};  // Of this shard; none if a deadline ends it.
+  Ending ending = Ending::kComplete;
+  int repeat = 1;
+  std::optional<std::uint64_t> shuffle{};
+};
 
 // What every form of the report is made from.
 struct RunReport {
@@ -19,15 +36,17 @@ struct RunReport {
   std::string injected{};  // The name and description of a fault put in front of the device.
   std::vector<std::string> diagnosis{};
   double seconds = 0;
+  Scope scope{};
 
   int Count(Verdict verdict) const;
 
-  // Of the whole run: error, fail, unsupported if nothing could be judged, or else pass.
+  // Of the whole run: error, also if it was interrupted; fail; unsupported if nothing could be
+  // judged; or else pass.
   Verdict Outcome() const;
 };
 
 // Such as "61 cases: 58 pass, 2 fail, 1 unsupported", and then the number of changes from a
-// baseline.
+// baseline. It says so if the run is a shard, or partial.
 std::string Summary(const RunReport& report);
 
 // The driver's name, the renderer and its version.

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cstddef>
 #include <cstdint>
 #include <optional>
 #include <string>
@@ -63,6 +64,9 @@ struct CaseResult {
   double seconds = 0;                        // That the driver took.
   std::string log{};                         // What the driver printed.
   std::optional<Expectation> expectation{};  // None without a baseline.
+  std::size_t index = 0;  // In the whole selection, before it is sharded or shuffled.
+  std::string flaky{};    // If repeats gave different verdicts, such as "2 pass, 1 fail".
+  std::string command{};  // If set, what RepeatCommand gives.
 
   bool FailsRun() const {
     if (verdict == Verdict::kError) return true;

@@ -2,7 +2,9 @@
 // threads build the next frames, check them against their goldens, and judge the last ones.
 #pragma once
 
+#include <cstddef>
 #include <functional>
+#include <optional>
 #include <vector>
 
 #include "conformance/device/driver_client.h"
@@ -20,6 +22,10 @@ struct DeviceUnderTest {
   // An injected fault: the device gets the rewritten frame, and is judged on the original.
   std::function<Frame(const Frame&)> fault{};
   bool concurrent = false;  // Otherwise `replay` is called for one case at a time, in order.
+  // If given, these take the cases in turn in place of `replay`, each its own in order. What a
+  // driver process has seen before a case is then the same in every run.
+  std::vector<std::function<DriverReply(const Frame&)>> lanes{};
+  int repeat = 1;  // The replays of each case. The gravest verdict counts.
 };
 
 // All that is known of a case whose captures are not permitted.
@@ -36,9 +42,23 @@ struct RunObserver {
   std::function<void(const CaseResult&, Evidence&&)> on_evidence{};
   // Called for one case at a time, in order.
   std::function<void(CaseResult)> on_result{};
+  // If set, it is asked after each result. Once it says yes, no other case is observed at all.
+  std::function<bool()> has_enough{};
 };
 
-// Throws what an observer throws, and InputError if one of the user's files gives no frame.
+struct PlannedCase {
+  Case source{};
+  bool stored = false;    // It has a golden.
+  std::size_t index = 0;  // For CaseResult::index.
+};
+
+// The next case, or none at the end. It may be called during a call of an observer.
+using CaseFeed = std::function<std::optional<PlannedCase>()>;
+
+// Throws what an observer throws, and InputError if one of the user's files gives no frame. After
+// an interruption (device/interruption.h) it returns soon, and unfinished cases have no result.
+void RunCases(const CaseFeed& feed, const GoldenFolder& goldens, const DeviceUnderTest& device,
+              const RunObserver& observer);
 void RunCases(const Selection& selection, const GoldenFolder& goldens,
               const DeviceUnderTest& device, const RunObserver& observer);
 
