@@ -4,6 +4,7 @@
 
 #include <cmath>
 
+#include "reference/scene/raw_camera_reader.h"
 #include "reference/scene/value_reader.h"
 
 namespace gnomon {
@@ -51,9 +52,12 @@ void ReadFieldOfView(const JsonField& field, Camera& camera) {
 
 }  // namespace
 
-Camera ReadCamera(const JsonField& field) {
-  field.AllowKeys(
-      {"position", "look_at", "right", "up", "forward", "fov_y", "fov", "fov_rule", "near", "far"});
+Camera ReadCamera(const JsonField& field, MatrixReader& matrices) {
+  field.AllowKeys({"position", "look_at", "right", "up", "forward", "fov_y", "fov", "fov_rule",
+                   "near", "far", "view", "projection", "clip_space"});
+  if (field.Find("view") || field.Find("projection") || field.Find("clip_space")) {
+    return ReadRawCamera(field, matrices);
+  }
   Camera camera;
   if (const auto value = field.Find("position")) camera.position = ReadVector(*value);
   ReadFieldOfView(field, camera);

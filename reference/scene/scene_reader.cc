@@ -20,6 +20,7 @@
 #include "reference/scene/json_field.h"
 #include "reference/scene/lighting_reader.h"
 #include "reference/scene/material_reader.h"
+#include "reference/scene/matrix_reader.h"
 #include "reference/scene/shadow_reader.h"
 #include "reference/scene/skin_reader.h"
 #include "reference/scene/value_reader.h"
@@ -64,22 +65,6 @@ SceneLight ReadLight(const JsonField& field, const Scene& scene) {
   return light;
 }
 
-// Row after row, for column vectors.
-Matrix ReadAffineMatrix(const JsonField& field) {
-  Matrix matrix;
-  const std::vector<JsonField> rows = field.List(3, 4);
-  for (std::size_t r = 0; r < rows.size(); ++r) {
-    const std::vector<JsonField> row = rows[r].List(4, 4);
-    const auto at = [&](int c) { return row[c].Number(-kMaxNumber, kMaxNumber); };
-    matrix.rows.at(r) = {at(0), at(1), at(2), at(3)};
-  }
-  if (matrix.rows[3] != Vec4d{0, 0, 0, 1}) {
-    rows[3].Fail("must be [0, 0, 0, 1]; the translation belongs in the last column");
-  }
-  if (AffineDeterminant(matrix) == 0) field.Fail("it flattens the object, and so has no inverse");
-  return matrix;
-}
-
 struct SharedMesh {
   std::shared_ptr<const Mesh> mesh{};
   double radius = 0;                     // Of a ball about the origin that holds it.
@@ -120,8 +105,8 @@ void CheckPlacement(const JsonField& field, const Matrix& world, double radius) 
 class ObjectReader {
  public:
   // `settings` is the scene, read but for its lights and objects.
-  ObjectReader(const std::filesystem::path& folder, const Scene& settings)
-      : folder_(folder), settings_(settings), materials_(folder) {}
+  ObjectReader(const std::filesystem::path& folder, const Scene& settings, MatrixReader& matrices)
+      : folder_(folder), settings_(settings), matrices_(matrices), materials_(folder) {}
 
   // Of the scene or of an object.
   std::vector<SceneLight> ReadLights(const JsonField& owner) {
@@ -154,7 +139,7 @@ class ObjectReader {
     SceneObject object;
     if (const auto value = field.Find("name")) object.name = value->Line();
     ReadTransform(field, object);
-    if (const auto value = field.Find("matrix")) object.matrix = ReadAffineMatrix(*value);
+    if (const auto value = field.Find("matrix")) object.matrix = matrices_.ReadAffine(*value);
     ReadAnimatedFraction(field, "opacity", object.opacity, object.opacity_track);
     ReadAnimatedColor(field, "color", object.color, object.color_track);
     ReadAnimatedColor(field, "emissive", object.emissive, object.emissive_track);
@@ -231,6 +216,7 @@ class ObjectReader {
 
   std::filesystem::path folder_;
   const Scene& settings_;
+  MatrixReader& matrices_;
   MaterialReader materials_;
   std::map<std::pair<Shape, int>, SharedMesh> shapes_;
   std::map<std::filesystem::path, SharedMesh> files_;
@@ -248,7 +234,8 @@ Scene ReadRoot(const JsonField& root, const std::filesystem::path& folder) {
     }
   }
   root.AllowKeys({"version", "description", "size", "background", "ambient", "camera", "lights",
-                  "objects", "shadow", "time", "after", "lighting", "selection"});
+                  "objects", "shadow", "time", "after", "lighting", "selection", "matrix_order"});
+  MatrixReader matrices(root);
   Scene scene;
   if (const auto value = root.Find("description")) scene.description = value->Line();
   if (const auto value = root.Find("size")) {
@@ -259,7 +246,7 @@ Scene ReadRoot(const JsonField& root, const std::filesystem::path& folder) {
   if (const auto value = root.Find("time")) scene.time = value->Number(-kMaxSeconds, kMaxSeconds);
   ReadAnimatedColor(root, "background", scene.background, scene.background_track);
   ReadAnimatedColor(root, "ambient", scene.ambient, scene.ambient_track);
-  if (const auto value = root.Find("camera")) scene.camera = ReadCamera(*value);
+  if (const auto value = root.Find("camera")) scene.camera = ReadCamera(*value, matrices);
   if (const auto value = root.Find("shadow")) scene.shadow = ReadSceneShadow(*value);
   if (root.Find("lighting")) ReadSceneLighting(root, scene);
   if (const auto value = root.Find("selection")) scene.selection = value->Boolean();
@@ -268,9 +255,10 @@ Scene ReadRoot(const JsonField& root, const std::filesystem::path& folder) {
       scene.earlier_times.push_back(time.Number(-kMaxSeconds, kMaxSeconds));
     }
   }
-  ObjectReader reader(folder, scene);
+  ObjectReader reader(folder, scene, matrices);
   scene.lights = reader.ReadLights(root);
   if (const auto value = root.Find("objects")) scene.objects = reader.ReadList(*value, Matrix{});
+  matrices.Finish();
   return scene;
 }
 

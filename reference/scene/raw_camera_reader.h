@@ -1,0 +1,13 @@
+#pragma once
+
+#include "reference/scene/camera.h"
+#include "reference/scene/json_field.h"
+#include "reference/scene/matrix_reader.h"
+
+namespace gnomon {
+
+// The camera that puts each point where an engine's "view" and "projection" do, and has their near
+// and far planes. Throws InputError with the place and the cause.
+Camera ReadRawCamera(const JsonField& field, MatrixReader& matrices);
+
+}  // namespace gnomon
