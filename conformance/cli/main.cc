@@ -3,6 +3,7 @@
 #include <string>
 
 #include "conformance/cli/grammar.h"
+#include "conformance/device/interruption.h"
 #include "conformance/report/text.h"
 #include "reference/base/input_error.h"
 #include "reference/raster/environment.h"
@@ -126,7 +127,7 @@ ExitStatus Dispatch(int argc, char** argv) {
   gnomon run --help                         Show a command's options
 
 Exit status: 0 nothing failed; 1 something did; 2 bad usage, bad input or an error of the suite;
-125 nothing could be judged.)");
+125 nothing could be judged; 130 or 143 interrupted.)");
 
   try {
     app.parse(argc, argv);
@@ -147,6 +148,9 @@ ExitStatus Main(int argc, char** argv) {
     const ExitStatus status = Dispatch(argc, argv);
     if (!std::cout.flush()) throw InputError("cannot write to standard output");
     return status;
+  } catch (const Interrupted&) {
+    std::cerr << "gnomon: interrupted before any result; nothing was written\n";
+    return ExitStatus::kBadInput;  // The signal takes its place on exit.
   } catch (const DeviceUnavailable& error) {
     std::cerr << "gnomon: no device: " << PrintableLine(error.what()) << '\n';
     return ExitStatus::kNothingJudged;

@@ -3,6 +3,7 @@
 #include <unistd.h>
 
 #include <iostream>
+#include <string>
 
 namespace gnomon {
 namespace {
@@ -20,7 +21,8 @@ void Progress::Advance(std::string_view text) {
   const auto now = std::chrono::steady_clock::now();
   if (!OnTerminal() && now - last_line_ < kBetweenLines) return;
   last_line_ = now;
-  std::cerr << done_ << " of " << total_ << " cases" << (OnTerminal() ? "" : "\n");
+  std::cerr << done_ << (total_ ? " of " + std::to_string(*total_) : "") << " cases"
+            << (OnTerminal() ? "" : "\n");
 }
 
 void Progress::Erase() const {

@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstddef>
+#include <optional>
 #include <string_view>
 
 namespace gnomon {
@@ -10,7 +11,7 @@ namespace gnomon {
 // plain line now and then.
 class Progress {
  public:
-  explicit Progress(std::size_t total) : total_(total) {}
+  explicit Progress(std::optional<std::size_t> total) : total_(total) {}
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   ~Progress() { Erase(); }
@@ -21,7 +22,7 @@ class Progress {
  private:
   void Erase() const;
 
-  std::size_t total_;
+  std::optional<std::size_t> total_;
   std::size_t done_ = 0;
   std::chrono::steady_clock::time_point last_line_ = std::chrono::steady_clock::now();
 };

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "conformance/cli/commands.h"
+#include "conformance/run/result.h"
 #include "conformance/run/selection.h"
 
 namespace gnomon {
@@ -30,6 +31,11 @@ struct RunOptions {
   std::optional<std::uint64_t> shuffle{};
 };
 ExitStatus RunCommand(const RunOptions& options);
+
+// Throws InputError if there is no such folder.
+void RequireGoldensFolder(const std::string& folder);
+
+ExitStatus StatusOf(Verdict outcome);
 
 // Cases that are made on demand, and have no goldens. The run ends at `count` or after `seconds`,
 // whichever comes first; at least one is set.

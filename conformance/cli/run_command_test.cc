@@ -100,6 +100,8 @@ TEST_F(RunCommand, WhatADriverFindsUnsupportedIsNeitherAPassNorAFailure) {
 
 TEST_F(RunCommand, AProblemWithAGoldenIsNotTheDevicesFailure) {
   const Words run{"run", FirstStoredCase(), "--driver", "reference", "--goldens", "g"};
+  ExpectRefusal(run, "g: there is no such folder of goldens");
+  create_directory(scratch.path() / "g");
   EXPECT_EQ(Gnomon(run), 2);
   EXPECT_THAT(out, HasSubstr("missing golden"));
   Gnomon({"goldens", "update", run[1], "--goldens", "g"});

@@ -2,6 +2,7 @@
 
 #include "conformance/cli/grammar.h"
 #include "conformance/cli/run_command.h"
+#include "conformance/run/schedule.h"
 
 namespace gnomon {
 
@@ -42,6 +43,19 @@ void AddRunOptions(CLI::App& command, RunOptions& options) {
       ->type_name("N")
       ->check(CLI::Range(1, 1024));
   command.add_flag("--no-diagnosis", options.no_diagnosis, "Do not look for the cause of failures");
+  AddText(command, "--shard", options.shard, "I/N", "Run the Ith of N parts; I counts from 1")
+      ->excludes("--update-baseline");
+  command.add_flag("--fail-fast", options.fail_fast, "Stop at the first case that fails the run")
+      ->excludes("--update-baseline");
+  command.add_option("--repeat", options.repeat, "Replay each case N times; a flaky one fails")
+      ->type_name("N")
+      ->check(CLI::Range(1, 100'000));
+  // As text, since CLI11 takes 010 for octal and a number that is too large for the largest.
+  command
+      .add_option_function<std::string>(
+          "--shuffle", [&options](const std::string& text) { options.shuffle = ParseSeed(text); },
+          "Run the cases in the order that this number gives")
+      ->type_name("SEED");
 }
 
 void AddRunCommands(CLI::App& app, Action& action, const std::string& program) {
@@ -58,6 +72,8 @@ void AddRunCommands(CLI::App& app, Action& action, const std::string& program) {
   gnomon run --driver d3d9 --dll-dir dxvk/x64
   gnomon run room.json --out room-report
   gnomon run --inject F6
+  gnomon run --shard 2/4 --out shard-2
+  gnomon run --shuffle 7 --repeat 3 --fail-fast
   gnomon run --baseline known.txt --update-baseline)");
 }
 

@@ -1,5 +1,5 @@
 gnomon_library(device
-  SOURCES child_process.cc driver_client.cc identity.cc known_drivers.cc reply_checks.cc
+  SOURCES child_process.cc driver_client.cc identity.cc interruption.cc known_drivers.cc reply_checks.cc
     virtual_display.cc windows_launch.cc wine_session.cc
   PUBLIC gnomon::protocol
   PRIVATE fmt::fmt)

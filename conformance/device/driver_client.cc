@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "conformance/device/child_process.h"
+#include "conformance/device/interruption.h"
 #include "conformance/device/reply_checks.h"
 #include "drivers/protocol/messages.h"
 #include "reference/base/input_error.h"
@@ -71,6 +72,7 @@ struct DriverClient::Parts {
     const std::size_t limit = std::min<std::uint64_t>(expected_bytes + kTextBytes, kMaxBodyBytes);
     std::string output;
     const auto complete = [&] {
+      ThrowIfInterrupted();
       if (output.size() < kHeaderBytes) return false;
       const std::size_t size = kHeaderBytes + BodyBytes(output, limit);
       if (output.size() > size) throw InputError("more bytes follow it");
@@ -170,7 +172,8 @@ DriverClient::DriverClient(DriverLaunch launch, std::chrono::milliseconds timeou
 }
 
 DriverClient::~DriverClient() {
-  if (parts_->process) parts_->process->Dismiss(std::chrono::steady_clock::now() + kTimeToExit);
+  if (!parts_->process || WasInterrupted()) return;  // Then it may be in the middle of a frame.
+  parts_->process->Dismiss(std::chrono::steady_clock::now() + kTimeToExit);
 }
 
 const DeviceInfo& DriverClient::info() const { return *parts_->info; }

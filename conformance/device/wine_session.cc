@@ -10,6 +10,7 @@
 #include <stdexcept>
 #include <system_error>
 
+#include "conformance/device/interruption.h"
 #include "reference/base/files.h"
 
 namespace gnomon {
@@ -33,7 +34,10 @@ fs::path CacheFolder() {
 void RunToEnd(const std::vector<std::string>& command, std::string_view what) {
   ChildProcess process(command, {});
   std::string output;
-  const auto never = [] { return false; };
+  const auto never = [] {
+    ThrowIfInterrupted();
+    return false;
+  };
   const bool ended = process.Exchange({}, output, never, std::chrono::steady_clock::now() + 5min) ==
                      ChildProcess::Outcome::kEnded;
   if (ended && process.Succeeded()) return;
@@ -49,6 +53,16 @@ WineSession::WineSession() {
   if (!Variable("WINEPREFIX").empty()) return;
   TakePrefix();
   StopServer();
+}
+
+// Wine's server leaves the drivers' process groups, and would outlive a job that is being ended.
+WineSession::~WineSession() {
+  if (prefix_.empty() || !WasInterrupted()) return;
+  try {
+    StopServer();
+  } catch (const std::exception&) {
+    return;  // It ends by itself some seconds after its last program.
+  }
 }
 
 std::vector<std::string> WineSession::Command(bool native_graphics) const {

@@ -14,6 +14,7 @@ class WineSession {
  public:
   // Throws the reason if Wine or the display does not start.
   WineSession();
+  ~WineSession();
 
   // The words that go before a Windows executable. With `native_graphics`, a user's own graphics
   // libraries are preferred to Wine's.

@@ -1,14 +1,20 @@
 #include "conformance/report/diagnoser.h"
 
+#include <deque>
 #include <utility>
 
+#include "conformance/device/interruption.h"
 #include "conformance/diagnosis/diagnosis.h"
+#include "conformance/run/runner.h"
 
 namespace gnomon {
 namespace {
 
 // Enough for every stored case to fail. Later failures are diagnosed without their captures.
 constexpr std::size_t kMaxBytes = std::size_t{512} << 20;
+
+// Passes only rule faults out, and a long fuzzing run has too many to replay under each.
+constexpr std::size_t kMaxPasses = 1000;
 
 }  // namespace
 
@@ -23,14 +29,30 @@ void Diagnoser::Keep(const CaseResult& result, Captures captures) {
 }
 
 void Diagnoser::Diagnose(const Selection& selection, RunReport& report) {
+  Diagnose(
+      [&](const CaseResult& result) {
+        return CaseAt(selection, &result - report.cases.data()).source;
+      },
+      report);
+}
+
+void Diagnoser::Diagnose(const std::function<Case(const CaseResult&)>& source_of,
+                         RunReport& report) {
+  std::deque<Case> sources;
   std::vector<Observed> run;
   std::vector<CaseResult*> results;
-  for (std::size_t i = 0; i < report.cases.size(); ++i) {
-    CaseResult& result = report.cases[i];
+  std::size_t passes = 0;
+  for (CaseResult& result : report.cases) {
     if (result.verdict == Verdict::kUnsupported || result.verdict == Verdict::kError) continue;
-    const std::size_t stored = selection.stored.size();
-    run.push_back({i < stored ? &selection.stored[i] : &selection.files[i - stored],
-                   IsDeviceFailure(result.verdict), std::move(captures_[result.name])});
+    if (!result.flaky.empty()) continue;  // Every fault gives the same captures each time.
+    const bool failed = IsDeviceFailure(result.verdict);
+    if (!failed && ++passes > kMaxPasses) continue;
+    Case& source = sources.emplace_back(source_of(result));
+    source.build = [build = source.build] {
+      ThrowIfInterrupted();
+      return build();
+    };
+    run.push_back({&source, failed, std::move(captures_[result.name])});
     results.push_back(&result);
   }
   Diagnosis diagnosis = gnomon::Diagnose(run, report.device.profile);

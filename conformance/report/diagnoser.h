@@ -1,6 +1,7 @@
 #pragma once
 
 #include <cstddef>
+#include <functional>
 #include <map>
 #include <mutex>
 #include <string>
@@ -18,6 +19,9 @@ class Diagnoser {
 
   // The report has a result for each selected case, in order.
   void Diagnose(const Selection& selection, RunReport& report);
+
+  // `source_of` gives a result's case. Throws Interrupted, and then leaves the report as it was.
+  void Diagnose(const std::function<Case(const CaseResult&)>& source_of, RunReport& report);
 
  private:
   std::mutex mutex_;

@@ -58,30 +58,40 @@ OutputFolder::~OutputFolder() {
 
 void OutputFolder::Write(const std::string& name, std::string_view bytes) {
   const std::scoped_lock lock(mutex_);
-  CreateFolder((staging_ / name).parent_path());
-  WriteFile(staging_ / name, bytes);
-  written_.emplace(name, HashBytes(bytes));
+  const std::string path = subfolder_ + name;
+  CreateFolder((staging_ / path).parent_path());
+  WriteFile(staging_ / path, bytes);
+  written_[path] = HashBytes(bytes);
+  staged_.insert(path);
+}
+
+void OutputFolder::Within(const std::string& subfolder, const std::function<void()>& write) {
+  subfolder_ = subfolder;
+  write();
+  subfolder_.clear();
 }
 
 void OutputFolder::Commit() {
-  for (const auto& [name, hash] : written_) RequireFree(name);
+  for (const std::string& name : staged_) RequireFree(name);
 
   // With both runs in the ledger, the next one can clear up wherever this one is cut short.
   Ledger both = earlier_;
   both.insert(written_.begin(), written_.end());
   WriteLedger(both);
   for (const auto& [name, hash] : earlier_) {
-    if (!IsOurs(name)) continue;
+    if (written_.contains(name) || !IsOurs(name)) continue;
     RemoveFile(folder_ / name);
     for (fs::path up = fs::path(name).parent_path(); !up.empty(); up = up.parent_path()) {
       RemoveIfEmpty(folder_ / up);
     }
   }
-  for (const auto& [name, hash] : written_) {
+  for (const std::string& name : staged_) {
     CreateFolder((folder_ / name).parent_path());
     fs::rename(staging_ / name, folder_ / name);
   }
-  WriteLedger(written_);
+  staged_.clear();
+  earlier_ = Ledger(written_.begin(), written_.end());
+  WriteLedger(earlier_);
 }
 
 void OutputFolder::ReadLedger() {
@@ -125,7 +135,8 @@ void OutputFolder::RequireFree(const fs::path& name) const {
     return;
   }
   for (const fs::directory_entry& entry : fs::directory_iterator(path)) {
-    RequireFree(name / entry.path().filename());
+    const fs::path inner = name / entry.path().filename();
+    RequireFree(IsRealFolder(entry.path()) ? inner / "" : inner);
   }
 }
 

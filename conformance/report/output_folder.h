@@ -1,6 +1,8 @@
 #pragma once
 
 #include <filesystem>
+#include <functional>
+#include <map>
 #include <mutex>
 #include <set>
 #include <string>
@@ -30,7 +32,11 @@ class OutputFolder {
   // Several threads may call this at once.
   void Write(const std::string& name, std::string_view bytes);
 
-  // Until this is called, the folder shows what it held before.
+  // What `write` writes goes into the subfolder, which ends in a slash.
+  void Within(const std::string& subfolder, const std::function<void()>& write);
+
+  // Until this is called, the folder shows what it held before. Files may be added or written anew
+  // afterwards, for another call.
   void Commit();
 
  private:
@@ -48,7 +54,9 @@ class OutputFolder {
   Descriptor lock_;
   Ledger earlier_;
   std::mutex mutex_;
-  Ledger written_;
+  std::string subfolder_;
+  std::map<std::string, std::string> written_;  // Names and hashes.
+  std::set<std::string> staged_;
 };
 
 }  // namespace gnomon

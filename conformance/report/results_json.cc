@@ -47,7 +47,19 @@ OrderedJson MismatchJson(const std::string& case_name, const Mismatch& mismatch)
           {"images", images}};
 }
 
-OrderedJson CaseJson(const CaseResult& result) {
+template <class Value>
+OrderedJson OrNull(const std::optional<Value>& value) {
+  return value ? OrderedJson(*value) : OrderedJson();
+}
+
+OrderedJson ScopeJson(const Scope& scope) {
+  return {{"selection", scope.selection},    {"shard", scope.shard.number},
+          {"shards", scope.shard.count},     {"planned", OrNull(scope.planned)},
+          {"ending", NameOf(scope.ending)},  {"repeat", scope.repeat},
+          {"shuffle", OrNull(scope.shuffle)}};
+}
+
+OrderedJson CaseJson(const RunReport& report, const CaseResult& result) {
   OrderedJson mismatches = OrderedJson::array();
   for (const Mismatch& each : result.mismatches) {
     mismatches.push_back(MismatchJson(result.name, each));
@@ -64,6 +76,9 @@ OrderedJson CaseJson(const CaseResult& result) {
       {"seconds", result.seconds},
       {"baseline", result.expectation ? OrderedJson(result.expectation->status) : OrderedJson()},
       {"fails_run", result.FailsRun()},
+      {"flaky", result.flaky.empty() ? OrderedJson() : OrderedJson(result.flaky)},
+      {"index", result.index},
+      {"command", RepeatCommand(report, result)},
       {"mismatches", mismatches},
       {"log", result.log}};
 }
@@ -76,11 +91,14 @@ std::string ResultsJson(const RunReport& report) {
     summary[std::string(NameOf(verdict))] = report.Count(verdict);
   }
   OrderedJson cases = OrderedJson::array();
-  for (const CaseResult& result : report.cases) cases.push_back(CaseJson(result));
+  for (const CaseResult& result : report.cases) cases.push_back(CaseJson(report, result));
   const OrderedJson results{
       {"version", 1},
       {"gnomon", GNOMON_VERSION},
       {"device", DeviceJson(report)},
+      {"known_device", report.known_device},
+      {"partial", report.scope.ending != Ending::kComplete},
+      {"scope", ScopeJson(report.scope)},
       {"seconds", report.seconds},
       {"summary", summary},
       {"injected", report.injected.empty() ? OrderedJson() : OrderedJson(report.injected)},

@@ -15,7 +15,7 @@ int RunReport::Count(Verdict verdict) const {
 }
 
 Verdict RunReport::Outcome() const {
-  if (Count(Verdict::kError) > 0) return Verdict::kError;
+  if (Count(Verdict::kError) > 0 || scope.ending == Ending::kInterrupted) return Verdict::kError;
   if (std::ranges::any_of(cases, &CaseResult::FailsRun)) return Verdict::kFail;
   return Count(Verdict::kUnsupported) == std::ssize(cases) ? Verdict::kUnsupported : Verdict::kPass;
 }
@@ -26,8 +26,12 @@ std::string Summary(const RunReport& report) {
     const int count = report.Count(verdict);
     if (count > 0) counts.push_back(fmt::format("{} {}", count, NameOf(verdict)));
   }
-  std::string summary = fmt::format("{} case{}: {}", report.cases.size(),
-                                    report.cases.size() == 1 ? "" : "s", fmt::join(counts, ", "));
+  std::string summary =
+      fmt::format("{} case{}{}{}", report.cases.size(), report.cases.size() == 1 ? "" : "s",
+                  counts.empty() ? "" : ": ", fmt::join(counts, ", "));
+  const auto flaky = std::ranges::count_if(
+      report.cases, [](const CaseResult& each) { return !each.flaky.empty(); });
+  if (flaky > 0) summary += fmt::format("; {} flaky", flaky);
   const auto compared = [](const CaseResult& each) { return each.expectation.has_value(); };
   const auto changed = [&](const CaseResult& each) { return compared(each) && each.FailsRun(); };
   if (std::ranges::any_of(report.cases, compared)) {
@@ -43,7 +47,25 @@ std::string Summary(const RunReport& report) {
                            std::ranges::count_if(report.cases, known),
                            std::ranges::count_if(report.cases, failed));
   }
+  const Scope& scope = report.scope;
+  if (scope.shard.count > 1)
+    summary += fmt::format("; shard {}/{}", scope.shard.number, scope.shard.count);
+  if (scope.shuffle) summary += fmt::format("; shuffled with seed {}", *scope.shuffle);
+  if (scope.ending != Ending::kComplete) summary += "; " + PartialRemark(report);
   return summary;
+}
+
+std::string PartialRemark(const RunReport& report) {
+  const Scope& scope = report.scope;
+  if (scope.ending == Ending::kComplete) return "";
+  return fmt::format("partial: {} after {}{} cases",
+                     scope.ending == Ending::kFailFast ? "stopped by --fail-fast" : "interrupted",
+                     report.cases.size(),
+                     scope.planned ? fmt::format(" of {}", *scope.planned) : "");
+}
+
+std::string FlakyRemark(const CaseResult& result) {
+  return result.flaky.empty() ? "" : "Flaky: its repeats gave " + result.flaky;
 }
 
 std::string DeviceLine(const RunReport& report) {
@@ -61,6 +83,7 @@ std::string BaselineRemark(const CaseResult& result) {
 }
 
 std::string RepeatCommand(const RunReport& report, const CaseResult& result) {
+  if (!result.command.empty()) return result.command;
   std::vector<std::string> words{report.program, "run", result.name};
   words.insert(words.end(), report.repeat_options.begin(), report.repeat_options.end());
   return ShellCommand(words);

@@ -49,6 +49,12 @@ struct RunReport {
 // baseline. It says so if the run is a shard, or partial.
 std::string Summary(const RunReport& report);
 
+// Such as "partial: interrupted after 12 of 61 cases"; empty for a complete run.
+std::string PartialRemark(const RunReport& report);
+
+// Empty unless the case is flaky. It is such a case's diagnosis.
+std::string FlakyRemark(const CaseResult& result);
+
 // The driver's name, the renderer and its version.
 std::string DeviceLine(const RunReport& report);
 

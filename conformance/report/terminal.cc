@@ -18,6 +18,7 @@ std::string CaseText(const CaseResult& result) {
   for (const std::string& line : Explanation(result)) {
     text += fmt::format("  {}\n", PrintableLine(line));
   }
+  if (!result.flaky.empty()) text += fmt::format("  {}\n", PrintableLine(FlakyRemark(result)));
   return text;
 }
 
@@ -28,14 +29,16 @@ std::string ClosingText(const RunReport& report) {
   text += fmt::format("Device:  {}\nLibrary: {}\n", PrintableLine(DeviceLine(report)),
                       PrintableLine(report.device.library));
   for (const CaseResult& result : report.cases) {
-    if (!result.remark.empty()) text += "Note:    " + result.remark + "\n";
+    if (!result.remark.empty()) text += "Note:    " + PrintableLine(result.remark) + "\n";
   }
   text += fmt::format("Summary: {} ({:.1f} s)\n", Summary(report), report.seconds);
-  if (report.Outcome() == Verdict::kError) {
+  if (report.Count(Verdict::kError) > 0) {
     text += "Errors are the suite's own, and say nothing of the device.\n";
+  } else if (report.cases.empty()) {
+    text += "Nothing was judged; there is no case to run.\n";
   } else if (report.Outcome() == Verdict::kUnsupported) {
     text += fmt::format("Nothing was judged; {} {}.\n", PrintableLine(report.cases.at(0).name),
-                        report.cases.at(0).detail);
+                        PrintableLine(report.cases.at(0).detail));
   }
   return text;
 }

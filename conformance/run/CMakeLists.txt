@@ -1,5 +1,5 @@
 gnomon_library(run
-  SOURCES baseline.cc known_failures.cc result.cc runner.cc selection.cc
+  SOURCES baseline.cc known_failures.cc repeats.cc result.cc runner.cc schedule.cc selection.cc
   PUBLIC gnomon::device gnomon::goldens gnomon::judge
   PRIVATE gnomon::protocol gnomon::raster gnomon::render gnomon::scene fmt::fmt TBB::tbb)
 gnomon_test(run

@@ -43,6 +43,10 @@ bool StandsFor(std::string_view status, Verdict verdict) {
   return Statuses().at(status).contains(verdict);
 }
 
+bool StandsFor(std::string_view status, const CaseResult& result) {
+  return result.flaky.empty() ? StandsFor(status, result.verdict) : status.ends_with("Flake");
+}
+
 // Fields are taken from the end, since a scene's path may hold commas.
 std::string_view TakeLastField(std::string_view& line) {
   const std::size_t comma = line.rfind(',');
@@ -57,6 +61,7 @@ bool IsSeconds(std::string_view field) {
 }
 
 std::string EntryFor(const CaseResult& result) {
+  if (!result.flaky.empty()) return result.name + ",Flake";
   return fmt::format("{},{}", result.name, kWritten.at(static_cast<std::size_t>(result.verdict)));
 }
 
@@ -105,6 +110,13 @@ Expectation Baseline::Compare(const std::string& name, Verdict verdict) const {
   return {status, StandsFor(status, verdict)};
 }
 
+void Baseline::Hold(CaseResult& result) const {
+  if (result.verdict == Verdict::kError) return;
+  result.expectation = Compare(result.name, result.verdict);
+  if (!result.flaky.empty())
+    result.expectation->met = StandsFor(result.expectation->status, result);
+}
+
 std::string Baseline::CauseOf(const std::string& name, Verdict verdict) const {
   const auto entry = entries_.find(name);
   const bool is_wrong = IsDeviceFailure(verdict) || verdict == Verdict::kWarn;
@@ -123,7 +135,7 @@ std::string Baseline::Updated(std::span<const CaseResult> results) const {
     const auto entry = entries_.find(result.name);
     if (entry == entries_.end()) {
       lines.push_back(line);
-    } else if (!StandsFor(entry->second.status, result.verdict)) {
+    } else if (!StandsFor(entry->second.status, result)) {
       lines[entry->second.line] = line;
     }
   }

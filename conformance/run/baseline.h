@@ -18,6 +18,9 @@ class Baseline {
 
   Expectation Compare(const std::string& name, Verdict verdict) const;
 
+  // Sets the result's expectation, unless it is an error. Only a listed flake may be flaky.
+  void Hold(CaseResult& result) const;
+
   // If a failure or a warning is listed with this verdict, the comment above its group of entries,
   // or the status if there is none. Otherwise empty.
   std::string CauseOf(const std::string& name, Verdict verdict) const;

@@ -5,10 +5,14 @@
 #include <tbb/task_arena.h>
 
 #include <algorithm>
+#include <atomic>
 #include <chrono>
 #include <memory>
 #include <utility>
 
+#include "conformance/device/interruption.h"
+#include "conformance/run/repeats.h"
+#include "conformance/run/schedule.h"
 #include "reference/base/input_error.h"
 #include "reference/frame/validate.h"
 #include "reference/raster/rasterizer.h"
@@ -17,8 +21,9 @@ namespace gnomon {
 namespace {
 
 struct Job {
-  const Case* source = nullptr;
-  bool stored = false;
+  PlannedCase planned{};
+  std::size_t turn = 0;
+  bool dropped = false;  // The run ended before it had a verdict.
   bool decided = false;  // The later stages have nothing to do.
   CaseResult result{};
   Evidence evidence{};
@@ -30,12 +35,6 @@ struct Job {
     result.detail = std::move(detail);
   }
 };
-
-Verdict VerdictOf(DriverFailure::Kind kind) {
-  if (kind == DriverFailure::Kind::kUnsupported) return Verdict::kUnsupported;
-  if (kind == DriverFailure::Kind::kCrash) return Verdict::kCrash;
-  return kind == DriverFailure::Kind::kTimeout ? Verdict::kTimeout : Verdict::kFail;
-}
 
 // The gravest first: a plane that fails comes before one that only warns.
 std::vector<Mismatch> MismatchesOf(const Judgement& judgement, const Captures& captures) {
@@ -52,16 +51,19 @@ std::vector<Mismatch> MismatchesOf(const Judgement& judgement, const Captures& c
 }
 
 void Prepare(Job& job, const GoldenFolder& goldens, const DeviceUnderTest& device) {
-  job.result = {.name = job.source->name, .purpose = job.source->purpose};
+  job.result = {.name = job.planned.source.name,
+                .purpose = job.planned.source.purpose,
+                .index = job.planned.index};
   Frame& frame = job.evidence.frame;
   try {
-    frame = BuildFrame(*job.source);
+    frame = BuildFrame(job.planned.source);
   } catch (const InputError& error) {
-    if (!job.stored) throw;
+    if (!job.planned.stored) throw;
     job.Decide(Verdict::kError, error.what());
     return;
   }
-  if (auto problem = job.stored ? goldens.Check(job.source->name, frame) : std::nullopt) {
+  if (auto problem =
+          job.planned.stored ? goldens.Check(job.planned.source.name, frame) : std::nullopt) {
     job.Decide(Verdict::kError, *problem);
   } else if (auto reason = WhyUnsupported(frame, device.profile)) {
     job.Decide(Verdict::kUnsupported, *reason);
@@ -72,21 +74,36 @@ void Prepare(Job& job, const GoldenFolder& goldens, const DeviceUnderTest& devic
   }
 }
 
-void Replay(Job& job, const DeviceUnderTest& device) {
-  const auto start = std::chrono::steady_clock::now();
-  DriverReply reply = device.replay(job.faulty ? *job.faulty : job.evidence.frame);
-  const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
-  job.result.seconds = taken.count();
+void Replay(Job& job, const DeviceUnderTest& device,
+            const std::function<DriverReply(const Frame&)>& replay) {
+  const Frame& frame = job.evidence.frame;
+  const auto timed = [&] {
+    const auto start = std::chrono::steady_clock::now();
+    DriverReply reply = replay(job.faulty ? *job.faulty : frame);
+    const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
+    job.result.seconds += taken.count();
+    return reply;
+  };
+  const auto judge = [&](const Captures& captures) {
+    const Judgement judgement = Judge(frame, device.profile, captures);
+    if (judgement.Fails()) return Verdict::kFail;
+    return judgement.findings.empty() ? Verdict::kPass : Verdict::kWarn;
+  };
+  auto [reply, flaky] = Repeat(device.repeat, timed, judge);
+  job.result.flaky = std::move(flaky);
   job.result.log = std::move(reply.log);
   job.evidence.actual = std::move(reply.captures);
-  if (reply.failure) job.Decide(VerdictOf(reply.failure->kind), reply.failure->message);
+  if (!reply.failure) return;
+  const Verdict verdict = VerdictOf(reply.failure->kind);
+  const bool declined_at_times = verdict == Verdict::kUnsupported && !job.result.flaky.empty();
+  job.Decide(declined_at_times ? Verdict::kFail : verdict, reply.failure->message);
 }
 
-void Assess(Job& job, const DeviceProfile& profile, const RunObserver& observer) {
+void Assess(Job& job, const DeviceProfile& profile) {
   Evidence evidence = std::move(job.evidence);
   Judgement judgement = Judge(evidence.frame, profile, evidence.actual);
   job.result.free_pixel_share = judgement.free_pixel_share;
-  if (job.source->remark) job.result.remark = job.source->remark(evidence.actual);
+  if (job.planned.source.remark) job.result.remark = job.planned.source.remark(evidence.actual);
   if (judgement.findings.empty()) return;
 
   evidence.expected = Rasterize(evidence.frame, {.depth_format = profile.depth_format});
@@ -103,17 +120,43 @@ void Assess(Job& job, const DeviceProfile& profile, const RunObserver& observer)
   job.Decide(judgement.Fails() ? Verdict::kFail : Verdict::kWarn,
              Describe(job.result.mismatches.front()));
   evidence.findings = std::move(judgement.findings);
-  observer.on_evidence(job.result, std::move(evidence));
+  job.evidence = std::move(evidence);
 }
 
+using Token = std::shared_ptr<Job>;
+
 template <class Step>
-auto Stage(tbb::filter_mode mode, Step step) {
-  using Token = std::shared_ptr<Job>;
-  return tbb::make_filter<Token, Token>(mode, [step](Token job) {
-    // Isolated, or a thread that waits for the oracle's tiles could take up a case that hangs.
-    if (!job->decided) tbb::this_task_arena::isolate([&] { step(*job); });
-    return job;
-  });
+tbb::filter<Token, Token> Stage(tbb::filter_mode mode, const std::atomic<bool>& enough, Step step) {
+  return {mode, [step, &enough](Token job) {
+            if (job->decided || job->dropped) return job;
+            job->dropped = enough || WasInterrupted();
+            try {
+              // Isolated, or a thread that waits for the oracle's tiles could take up a case that
+              // hangs.
+              if (!job->dropped) tbb::this_task_arena::isolate([&] { step(*job); });
+            } catch (const Interrupted&) {
+              job->dropped = true;
+            }
+            return job;
+          }};
+}
+
+tbb::filter<Token, Token> ReplayStages(const DeviceUnderTest& device,
+                                       const std::atomic<bool>& enough) {
+  using enum tbb::filter_mode;
+  if (device.lanes.empty()) {
+    return Stage(device.concurrent ? parallel : serial_in_order, enough,
+                 [&](Job& job) { Replay(job, device, device.replay); });
+  }
+  const auto stage_of = [&](std::size_t lane) {
+    return Stage(serial_in_order, enough, [&device, lane](Job& job) {
+      if (job.turn % device.lanes.size() == lane) Replay(job, device, device.lanes[lane]);
+    });
+  };
+  // The first lane's stage comes last, so that its case does not hold up the cases behind it.
+  tbb::filter<Token, Token> stages = stage_of(0);
+  for (std::size_t lane = 1; lane < device.lanes.size(); ++lane) stages = stage_of(lane) & stages;
+  return stages;
 }
 
 }  // namespace
@@ -124,33 +167,59 @@ Frame BuildFrame(const Case& each) {
   return frame;
 }
 
-void RunCases(const Selection& selection, const GoldenFolder& goldens,
-              const DeviceUnderTest& device, const RunObserver& observer) {
+void RunCases(const CaseFeed& feed, const GoldenFolder& goldens, const DeviceUnderTest& device,
+              const RunObserver& observer) {
   using enum tbb::filter_mode;
-  const std::size_t stored = selection.stored.size();
-  std::size_t next = 0;
-  const auto start = [&](tbb::flow_control& flow) -> std::shared_ptr<Job> {
-    const std::size_t index = next++;
-    if (index < stored) return std::make_shared<Job>(Job{&selection.stored[index], true});
-    if (index < stored + selection.files.size()) {
-      return std::make_shared<Job>(Job{&selection.files[index - stored], false});
-    }
+  std::atomic<bool> enough = false;
+  std::size_t turns = 0;
+  const auto start = [&](tbb::flow_control& flow) -> Token {
+    std::optional<PlannedCase> next = enough || WasInterrupted() ? std::nullopt : feed();
+    if (next) return std::make_shared<Job>(Job{std::move(*next), turns++});
     flow.stop();
     return nullptr;
   };
-  const auto finish = [&](const std::shared_ptr<Job>& job) {
+  const auto hand_over_evidence = [&](Job& job) {
+    if (job.evidence.findings.empty()) return;
+    observer.on_evidence(job.result, std::exchange(job.evidence, {}));
+  };
+  const auto assess = [&](Job& job) {
+    Assess(job, device.profile);
+    if (!observer.has_enough) hand_over_evidence(job);  // Otherwise the case may yet be dropped.
+  };
+  const auto finish = [&](const Token& job) {
+    if (job->dropped || enough) return;
+    hand_over_evidence(*job);
     observer.on_result(std::move(job->result));
+    enough = observer.has_enough && observer.has_enough();
   };
 
   // Two cases for each thread keep all busy, and bound the frames and captures in memory.
   const int in_flight = 2 * tbb::this_task_arena::max_concurrency();
   tbb::parallel_pipeline(
-      in_flight, tbb::make_filter<void, std::shared_ptr<Job>>(serial_in_order, start) &
-                     Stage(parallel, [&](Job& job) { Prepare(job, goldens, device); }) &
-                     Stage(device.concurrent ? parallel : serial_in_order,
-                           [&](Job& job) { Replay(job, device); }) &
-                     Stage(parallel, [&](Job& job) { Assess(job, device.profile, observer); }) &
-                     tbb::make_filter<std::shared_ptr<Job>, void>(serial_in_order, finish));
+      in_flight, tbb::make_filter<void, Token>(serial_in_order, start) &
+                     Stage(parallel, enough, [&](Job& job) { Prepare(job, goldens, device); }) &
+                     ReplayStages(device, enough) & Stage(parallel, enough, assess) &
+                     tbb::make_filter<Token, void>(serial_in_order, finish));
+}
+
+void RunCases(const Selection& selection, const GoldenFolder& goldens,
+              const DeviceUnderTest& device, const RunObserver& observer) {
+  Schedule schedule(CaseCount(selection), {}, std::nullopt);
+  const CaseFeed feed = [&]() -> std::optional<PlannedCase> {
+    const std::optional<std::size_t> index = schedule.Next();
+    return index ? std::optional(CaseAt(selection, *index)) : std::nullopt;
+  };
+  RunCases(feed, goldens, device, observer);
+}
+
+std::size_t CaseCount(const Selection& selection) {
+  return selection.stored.size() + selection.files.size();
+}
+
+PlannedCase CaseAt(const Selection& selection, std::size_t index) {
+  const std::size_t stored = selection.stored.size();
+  return {index < stored ? selection.stored[index] : selection.files.at(index - stored),
+          index < stored, index};
 }
 
 }  // namespace gnomon

@@ -62,6 +62,9 @@ void RunCases(const CaseFeed& feed, const GoldenFolder& goldens, const DeviceUnd
 void RunCases(const Selection& selection, const GoldenFolder& goldens,
               const DeviceUnderTest& device, const RunObserver& observer);
 
+std::size_t CaseCount(const Selection& selection);
+PlannedCase CaseAt(const Selection& selection, std::size_t index);
+
 // The case's frame, validated. Throws InputError.
 Frame BuildFrame(const Case& each);
 

@@ -1,0 +1,22 @@
+#pragma once
+
+#include <functional>
+#include <string>
+
+#include "conformance/device/driver_client.h"
+#include "conformance/run/result.h"
+
+namespace gnomon {
+
+struct Repeats {
+  DriverReply gravest{};  // The first of those with the gravest verdict.
+  std::string flaky{};    // See CaseResult::flaky. A warning that comes and goes is no flake.
+};
+
+// Replays one frame so many times. `judge` is asked only where a reply's captures are new.
+Repeats Repeat(int times, const std::function<DriverReply()>& replay,
+               const std::function<Verdict(const Captures&)>& judge);
+
+Verdict VerdictOf(DriverFailure::Kind kind);
+
+}  // namespace gnomon

@@ -1,0 +1,40 @@
+// Which of a selection's cases a run takes, and in what order.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <optional>
+#include <string_view>
+#include <vector>
+
+#include "conformance/run/shard.h"
+
+namespace gnomon {
+
+inline constexpr std::size_t kMaxShards = 100'000;
+
+// From "I/N". Throws InputError.
+Shard ParseShard(std::string_view text);
+
+// From decimal digits. Throws InputError.
+std::uint64_t ParseSeed(std::string_view text);
+
+class Schedule {
+ public:
+  // Without a number of cases it never ends. A seed gives the same order on every machine, and does
+  // not change which cases the shard has. Throws InputError if there are too many to shuffle.
+  Schedule(std::optional<std::size_t> cases, Shard shard, std::optional<std::uint64_t> shuffle);
+
+  std::optional<std::size_t> size() const { return size_; }
+
+  // An index in the selection.
+  std::optional<std::size_t> Next();
+
+ private:
+  Shard shard_;
+  std::optional<std::size_t> size_;
+  std::vector<std::size_t> shuffled_;
+  std::size_t taken_ = 0;
+};
+
+}  // namespace gnomon
