@@ -1,1 +1,3 @@
-# add_subdirectory(../FOLDER FOLDER), target_sources(gnomon ...), target_link_libraries, gnomon_test
+add_subdirectory(../triage triage)
+target_sources(gnomon PRIVATE explain_command.cc reduce_command.cc triage_subject.cc)
+target_link_libraries(gnomon PRIVATE gnomon::triage)
