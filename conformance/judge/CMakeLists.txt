@@ -3,6 +3,6 @@ gnomon_library(judge
           margins.cc outline.cc permitted.cc phong_bounds.cc possibility.cc rules.cc sample_bounds.cc shading.cc
   PUBLIC gnomon::frame
   PRIVATE fmt::fmt TBB::tbb)
-gnomon_test(judge SOURCES judge_test.cc LIBRARIES gnomon::judge gnomon::lattice gnomon::raster)
+gnomon_test(judge SOURCES judge_test.cc margins_test.cc LIBRARIES gnomon::judge gnomon::lattice gnomon::raster)
 gnomon_test(material_verdicts LABEL system SOURCES material_verdicts_test.cc
   LIBRARIES gnomon::judge gnomon::reference)

@@ -99,6 +99,7 @@ class Footprint {
   double PlaneError() const { return 4 * kRoundoff * (4 + thinness_); }
 
   bool empty() const { return box_.empty(); }
+  bool through_eye() const { return through_eye_; }
   bool clipped() const { return clipped_; }
   int sign() const { return sign_; }  // 1 if clockwise in the image, else -1.
   bool facing_unsure() const { return facing_unsure_; }

@@ -29,11 +29,14 @@ Rect WrongArea(std::span<const Finding> findings) {
 // never cuts.
 constexpr std::array kGuardBands{1.0, 2.0, 4.0, 5.0, 1024.0};
 
-void MarkTriangle(const Footprint& footprint, bool writes_stencil, const Rect& area,
+void MarkTriangle(const Footprint& footprint, const DrawRules& rules, const Rect& area,
                   std::span<Finding> findings) {
-  const bool sliver = writes_stencil && footprint.facing_unsure();
+  const DepthState& depth = rules.state.depth;
+  const bool only_colors = !rules.WritesStencil() && !(depth.test && depth.write);
+  const bool sliver = rules.WritesStencil() && footprint.facing_unsure();
   footprint.ForEachTouch(area, [&](int x, int y, Touch /*touch*/) {
     for (Finding& finding : findings) {
+      if (only_colors && finding.plane != Plane::kColor) continue;
       PixelMark& mark = finding.marks.at(x, y);
       if (mark == PixelMark::kWrong && (sliver || footprint.OnMargin(x, y))) {
         mark = PixelMark::kMarginal;
@@ -63,7 +66,9 @@ void MarkMargins(const Frame& frame, const DeviceProfile& profile, std::span<Fin
       if (triangle.bottom <= area.y || triangle.top >= area.bottom()) continue;
       for (const double guard_band : kGuardBands) {
         const Footprint footprint(geometry, triangle.id, rules, freedoms, guard_band);
-        MarkTriangle(footprint, rules.WritesStencil(), area, findings);
+        // A wide band widens the error at the eye as much, and would excuse the whole image.
+        if (footprint.through_eye() && guard_band > 1) break;
+        MarkTriangle(footprint, rules, area, findings);
         if (!footprint.clipped()) break;
       }
     }
