@@ -1,1 +1,8 @@
-# add_subdirectory(../FOLDER FOLDER), target_sources(gnomon ...), target_link_libraries, gnomon_test
+add_subdirectory(../view view)
+if(TARGET gnomon::view)
+  target_sources(gnomon PRIVATE view_command.cc)
+  target_link_libraries(gnomon PRIVATE gnomon::view)
+else()
+  target_sources(gnomon PRIVATE view_absent.cc)
+endif()
+add_subdirectory(../web/test web_test)

@@ -5,6 +5,7 @@
 #include <stdexcept>
 
 #include "conformance/report/text.h"
+#include "conformance/web/sources.h"
 
 namespace gnomon {
 namespace {
@@ -37,13 +38,17 @@ std::string FillTemplate(std::string_view html, const TemplateData& data) {
   while (html.find("{{") != std::string_view::npos) {
     filled += TakeUntil(html, "{{");
     const std::string tag(TakeUntil(html, "}}"));
-    if (!tag.starts_with('#')) {
-      filled += Escaped(data.texts.at(tag));
-      continue;
-    }
     const std::string name = tag.substr(1);
-    const std::string_view body = TakeUntil(html, "{{/" + name + "}}");
-    for (const TemplateData& item : data.sections.at(name)) filled += FillTemplate(body, item);
+    if (tag.starts_with('#')) {
+      const std::string_view body = TakeUntil(html, "{{/" + name + "}}");
+      for (const TemplateData& item : data.sections.at(name)) filled += FillTemplate(body, item);
+    } else if (tag.starts_with('>')) {
+      filled += FillTemplate(WebSource(name), data);
+    } else if (tag.starts_with('&')) {
+      filled += WebSource(name);
+    } else {
+      filled += Escaped(data.texts.at(tag));
+    }
   }
   return filled.append(html);
 }

@@ -15,7 +15,8 @@ struct TemplateData {
 
 // A small part of Mustache. {{name}} is a text, always escaped, so that it stays text in an element
 // and in a quoted attribute. {{#name}}...{{/name}} is repeated for each item of a section, and sees
-// only that item. An unknown name throws std::out_of_range.
+// only that item. {{>file}} is a template in conformance/web, and {{&file}} is a file from there as
+// it stands. An unknown name throws std::out_of_range.
 std::string FillTemplate(std::string_view html, const TemplateData& data);
 
 }  // namespace gnomon

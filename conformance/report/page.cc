@@ -3,51 +3,27 @@
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
+#include <algorithm>
+#include <map>
+
 #include "conformance/device/identity.h"
-#include "conformance/report/html_template.h"
-#include "conformance/report/page_template.h"
+#include "conformance/report/page_parts.h"
 #include "conformance/report/pictures.h"
 #include "conformance/report/text.h"
 
 namespace gnomon {
 namespace {
 
-using Items = std::vector<TemplateData>;
-
-// A section that shows the text once, or is left out if there is none.
-Items IfAny(const std::string& text) {
-  return text.empty() ? Items{} : Items{{.texts = {{"text", text}}}};
-}
-
-Items Each(const std::vector<std::string>& texts) {
-  Items items;
-  for (const std::string& text : texts) items.push_back({.texts = {{"text", text}}});
-  return items;
-}
-
-TemplateData Swatch(const std::string& label, const Rgba8& color) {
-  return {.texts = {{"label", label},
-                    {"color", fmt::format("#{:02x}{:02x}{:02x}", color[0], color[1], color[2])}}};
-}
-
-TemplateData Legend() {
-  TemplateData legend;
-  legend.sections["marks"] = {Swatch("wrong", MarkColor(PixelMark::kWrong)),
-                              Swatch("marginal", MarkColor(PixelMark::kMarginal)),
-                              Swatch("free", MarkColor(PixelMark::kFree))};
-  for (const std::uint8_t value : {0, 1, 2, 3, 4, 5, 127, 128, 129, 165, 253, 254, 255}) {
-    legend.sections["stencil"].push_back(Swatch(std::to_string(value), StencilColor(value)));
-  }
-  return legend;
-}
+// The first case of this many groups starts unfolded. Folded ones load no pictures.
+constexpr std::size_t kUnfoldedGroups = 4;
 
 TemplateData MismatchData(const std::string& case_name, const Mismatch& mismatch) {
-  const auto percent = [](int pixel, int size) {
-    return fmt::format("{:.2f}%", 100 * (pixel + 0.5) / size);
-  };
   TemplateData data{.texts = {{"description", Describe(mismatch)},
-                              {"left", percent(mismatch.x, mismatch.width)},
-                              {"top", percent(mismatch.y, mismatch.height)},
+                              {"capture", mismatch.capture},
+                              {"plane", std::string(NameOf(mismatch.plane))},
+                              {"values", ValuesPath(case_name, mismatch.capture, mismatch.plane)},
+                              {"x", std::to_string(mismatch.x)},
+                              {"y", std::to_string(mismatch.y)},
                               {"width", std::to_string(mismatch.width)},
                               {"height", std::to_string(mismatch.height)}}};
   for (const View view : ValuesOf<View>()) {
@@ -58,41 +34,90 @@ TemplateData MismatchData(const std::string& case_name, const Mismatch& mismatch
   return data;
 }
 
-bool HasArticle(const CaseResult& result) {
-  return result.FailsRun() || result.IsKnownFailure() || result.verdict == Verdict::kWarn;
+// The best supported account of the case. Cases with the same one are shown together.
+std::string Cause(const CaseResult& result) {
+  if (!result.flaky.empty()) return "Flaky: repeats gave different verdicts";
+  if (!result.known_cause.empty()) return "Known on this device: " + result.known_cause;
+  if (result.verdict == Verdict::kCrash) return "The driver crashed";
+  if (result.verdict == Verdict::kTimeout) return "The driver did not answer in time";
+  if (result.verdict == Verdict::kError) return "Errors of the suite, not of the device";
+  if (result.verdict == Verdict::kWarn) return "Wrong only on slivers or hairline cracks";
+  if (result.verdict != Verdict::kFail) return "The baseline expects another verdict";
+  if (!result.diagnosis.empty()) return result.diagnosis.front();
+  if (result.mismatches.empty()) return "Failures without a wrong pixel";
+  return fmt::format("Wrong {}, not diagnosed", NameOf(result.mismatches.front().plane));
 }
 
-TemplateData CaseData(const CaseResult& result) {
-  return {.texts = {{"name", result.name},
-                    {"id", Slug(result.name)},
-                    {"purpose", result.purpose},
-                    {"verdict", std::string(NameOf(result.verdict))}}};
-}
-
-TemplateData Article(const RunReport& report, const CaseResult& result) {
-  TemplateData data = CaseData(result);
-  data.texts["command"] = RepeatCommand(report, result);
-  data.sections = {{"remark", IfAny(BaselineRemark(result))},
-                   {"detail", IfAny(result.mismatches.empty() ? result.detail : "")},
-                   {"log", IfAny(result.log)},
-                   {"known", IfAny(result.known_cause)},
-                   {"diagnosis", Each(result.diagnosis)},
-                   {"mismatches", {}}};
+TemplateData Article(const RunReport& report, const CaseResult& result, bool unfolded) {
+  std::vector<std::string> diagnosis = result.diagnosis;
+  std::erase(diagnosis, Cause(result));
+  if (diagnosis.empty() && !result.flaky.empty()) diagnosis = {FlakyRemark(result)};
+  TemplateData data{.texts = {{"name", result.name},
+                              {"id", Slug(result.name)},
+                              {"purpose", result.purpose},
+                              {"verdict", std::string(NameOf(result.verdict))},
+                              {"brief", result.detail},
+                              {"open", unfolded ? " open" : ""},
+                              {"command", RepeatCommand(report, result)}},
+                    .sections = {{"remark", IfAny(BaselineRemark(result))},
+                                 {"detail", IfAny(result.mismatches.empty() ? result.detail : "")},
+                                 {"log", IfAny(result.log)},
+                                 {"diagnosis", Each(diagnosis)},
+                                 {"mismatches", {}}}};
   for (const Mismatch& mismatch : result.mismatches) {
     data.sections["mismatches"].push_back(MismatchData(result.name, mismatch));
   }
   return data;
 }
 
-TemplateData Row(const CaseResult& result) {
-  TemplateData data = CaseData(result);
-  const std::optional<double> share = result.free_pixel_share;
-  data.texts["free"] = share ? fmt::format("{:.2f} %", 100 * *share) : "";
-  data.sections = {{"linked", {}},
-                   {"unlinked", {}},
-                   {"reason", IfAny(result.verdict == Verdict::kUnsupported ? result.detail : "")}};
-  data.sections[HasArticle(result) ? "linked" : "unlinked"] = {CaseData(result)};
-  return data;
+// The largest group first.
+TemplateItems Groups(const RunReport& report, bool failing, std::size_t unfolded) {
+  std::vector<std::vector<const CaseResult*>> groups;
+  std::map<std::string, std::size_t> group_of;
+  for (const CaseResult& result : report.cases) {
+    if (!HasArticle(result) || result.FailsRun() != failing) continue;
+    const auto [place, added] = group_of.try_emplace(Cause(result), groups.size());
+    if (added) groups.emplace_back();
+    groups[place->second].push_back(&result);
+  }
+  std::ranges::stable_sort(groups, std::greater{}, [](const auto& group) { return group.size(); });
+
+  TemplateItems items;
+  for (const auto& group : groups) {
+    TemplateData item{
+        .texts = {{"cause", Cause(*group.front())}, {"count", std::to_string(group.size())}}};
+    for (const CaseResult* result : group) {
+      item.sections["articles"].push_back(
+          Article(report, *result, result == group.front() && items.size() < unfolded));
+    }
+    items.push_back(std::move(item));
+  }
+  return items;
+}
+
+TemplateItems Chapters(const RunReport& report) {
+  TemplateItems chapters;
+  for (const bool failing : {true, false}) {
+    TemplateItems groups = Groups(report, failing, chapters.empty() ? kUnfoldedGroups : 0);
+    if (groups.empty()) continue;
+    chapters.push_back(
+        {.texts = {{"title", failing ? "What fails this run" : "Known failures and warnings"}}});
+    chapters.back().sections["groups"] = std::move(groups);
+  }
+  return chapters;
+}
+
+std::string AllCases(const RunReport& report) {
+  Listing listing;
+  for (const CaseResult& result : report.cases) {
+    const std::optional<double> share = result.free_pixel_share;
+    listing.Add({result.name, std::string(NameOf(result.verdict)),
+                 share ? fmt::format("{:.2f} %", 100 * *share) : ""},
+                result.verdict == Verdict::kUnsupported
+                    ? fmt::format("{} ({})", result.purpose, result.detail)
+                    : result.purpose);
+  }
+  return listing.text();
 }
 
 std::string ProfileLine(const DeviceProfile& profile) {
@@ -115,34 +140,31 @@ std::string Page(const RunReport& report) {
                               {"library", report.device.library},
                               {"profile", ProfileLine(report.device.profile)},
                               {"seconds", fmt::format("{:.1f}", report.seconds)},
-                              {"version", GNOMON_VERSION}}};
-  page.sections = {{"circumstances", IfAny(Circumstances(report.device))},
-                   {"injected", IfAny(report.injected)},
-                   {"diagnosed", {}},
-                   {"notes", {}}};
+                              {"listing", AllCases(report)},
+                              {"version", GNOMON_VERSION}},
+                    .sections = {{"circumstances", IfAny(Circumstances(report.device))},
+                                 {"injected", IfAny(report.injected)},
+                                 {"diagnosed", {}},
+                                 {"palette", {}},
+                                 {"verdicts", {}},
+                                 {"notes", {}}}};
+  page.sections["chapters"] = Chapters(report);
   if (!report.diagnosis.empty()) {
     page.sections["diagnosed"] = {{.sections = {{"diagnosis", Each(report.diagnosis)}}}};
   }
-  Items failures;
-  Items others;
-  Items& rows = page.sections["rows"];
-  Items& legend = page.sections["legend"];
-  for (const CaseResult& result : report.cases) {
-    rows.push_back(Row(result));
-    if (!result.remark.empty())
-      page.sections["notes"].push_back({.texts = {{"text", result.remark}}});
-    if (legend.empty() && !result.mismatches.empty()) legend.push_back(Legend());
-    if (HasArticle(result))
-      (result.FailsRun() ? failures : others).push_back(Article(report, result));
+  for (const Verdict verdict : ValuesOf<Verdict>()) {
+    if (const int count = report.Count(verdict); count > 0) {
+      page.sections["verdicts"].push_back(
+          {.texts = {{"verdict", std::string(NameOf(verdict))}, {"count", std::to_string(count)}}});
+    }
   }
-  Items& groups = page.sections["groups"];
-  const auto add_group = [&](const std::string& title, const Items& articles) {
-    if (articles.empty()) return;
-    groups.push_back({.texts = {{"title", title}}, .sections = {{"articles", articles}}});
-  };
-  add_group("What fails this run", failures);
-  add_group("Known failures and warnings", others);
-  return FillTemplate(kPageTemplate, page);
+  for (const CaseResult& result : report.cases) {
+    if (!result.remark.empty()) page.sections["notes"].push_back(IfAny(result.remark).front());
+    if (!result.mismatches.empty() && page.sections["palette"].empty()) {
+      page.sections["palette"] = {Palette()};
+    }
+  }
+  return FillTemplate("{{>report.html}}", page);
 }
 
 }  // namespace gnomon

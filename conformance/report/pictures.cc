@@ -94,4 +94,8 @@ std::string PicturePath(std::string_view case_name, std::string_view capture, Pl
                      NameOf(view));
 }
 
+std::string ValuesPath(std::string_view case_name, std::string_view capture, Plane plane) {
+  return fmt::format("{}{}.{}.js", PictureFolder(case_name), Slug(capture), NameOf(plane));
+}
+
 }  // namespace gnomon

@@ -30,5 +30,6 @@ std::array<Image<Rgba8>, 3> PicturesOf(const Finding& finding, const CapturedPla
 std::string PictureFolder(std::string_view case_name);
 std::string PicturePath(std::string_view case_name, std::string_view capture, Plane plane,
                         View view);
+std::string ValuesPath(std::string_view case_name, std::string_view capture, Plane plane);
 
 }  // namespace gnomon

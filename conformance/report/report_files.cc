@@ -4,6 +4,7 @@
 #include "conformance/report/junit.h"
 #include "conformance/report/page.h"
 #include "conformance/report/pictures.h"
+#include "conformance/report/plane_values.h"
 #include "conformance/report/results_json.h"
 
 namespace gnomon {
@@ -29,6 +30,8 @@ void WritePictures(const std::string& case_name, const Evidence& evidence, Outpu
       folder.Write(PicturePath(case_name, actual.name, finding.plane, view),
                    EncodePng(pictures[static_cast<std::size_t>(view)]));
     }
+    folder.Write(ValuesPath(case_name, actual.name, finding.plane),
+                 ValuesScript(finding, evidence.expected[finding.capture], actual));
   }
 }
 

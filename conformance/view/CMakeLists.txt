@@ -1,0 +1,11 @@
+pkg_check_modules(httplib QUIET IMPORTED_TARGET cpp-httplib)
+if(NOT httplib_FOUND)
+  message(STATUS "Leaving out `gnomon view`: it needs cpp-httplib")
+  return()
+endif()
+
+gnomon_library(view
+  SOURCES local_server.cc scene_store.cc stage.cc viewer.cc
+  PUBLIC gnomon::run
+  PRIVATE gnomon::mesh gnomon::raster gnomon::render gnomon::report gnomon::scene fmt::fmt
+          nlohmann_json::nlohmann_json PkgConfig::httplib)

@@ -1,0 +1,135 @@
+#include "conformance/view/scene_store.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <array>
+#include <cmath>
+#include <functional>
+#include <nlohmann/json.hpp>
+
+#include "conformance/report/text.h"
+#include "reference/base/input_error.h"
+#include "reference/mesh/mesh_file.h"
+#include "reference/mesh/model_reader.h"
+#include "reference/scene/json_field.h"
+#include "reference/scene/scene_reader.h"
+
+namespace gnomon {
+namespace {
+
+using Json = nlohmann::ordered_json;
+
+constexpr const char* kSceneFile = "scene.json";
+constexpr std::size_t kMaxDepth = 256;  // More than any scene has; it bounds the recursion here.
+constexpr std::size_t kMaxUploadedBytes = std::size_t{256} << 20;
+constexpr std::size_t kMaxUploads = 256;
+constexpr std::array<std::string_view, 8> kUploadFormats{".obj", ".ply",  ".stl",  ".off",
+                                                         ".n3d", ".nehe", ".coor", ".poly"};
+
+Json ParseScene(const std::string& text) {
+  if (!JsonField::Parse(text, kMaxDepth).IsObject()) throw InputError("a scene is a JSON object");
+  return Json::parse(text, nullptr, true, /*ignore_comments=*/true);
+}
+
+// These are all the keys by which a scene names a file.
+void ForEachPath(Json& value, const std::function<void(std::string&)>& visit) {
+  if (!value.is_structured()) return;
+  for (const char* key : {"mesh", "file"}) {
+    if (value.contains(key) && value[key].is_string()) visit(value[key].get_ref<std::string&>());
+  }
+  for (Json& child : value) ForEachPath(child, visit);
+}
+
+// The temporary folder means nothing to the user.
+template <class Work>
+auto HidingFolder(const std::filesystem::path& folder, const Work& work) {
+  try {
+    return work();
+  } catch (const InputError& error) {
+    std::string message = error.what();
+    for (const std::string& part : {(folder / kSceneFile).string() + ": ", folder.string() + "/"}) {
+      for (auto at = message.find(part); at != std::string::npos; at = message.find(part)) {
+        message.erase(at, part.size());
+      }
+    }
+    throw InputError(message);
+  }
+}
+
+}  // namespace
+
+SceneStore::SceneStore(const std::filesystem::path& scene_file) {
+  ReadScene(scene_file);  // A mistake in it is told before anything is served.
+  std::filesystem::permissions(folder_.path(), std::filesystem::perms::owner_all);
+  Json scene = ParseScene(ReadFile(scene_file));
+  ForEachPath(scene, [&](std::string& path) {
+    const std::filesystem::path file = absolute(scene_file).parent_path() / path;
+    path = canonical(file.parent_path()) / file.filename();
+    permitted_files_.insert(path);
+  });
+  original_ = scene.dump(-1, ' ', /*ensure_ascii=*/true);
+}
+
+Scene SceneStore::Read(const std::string& text) {
+  Json scene = ParseScene(text);
+  ForEachPath(scene, [&](const std::string& path) {
+    if (permitted_files_.contains(path)) return;
+    throw InputError(path + ": only the scene's own files and uploaded models may be used");
+  });
+  Json moving = Json::object();
+  const auto copy = [&](const char* key) {
+    if (scene.contains(key)) moving[key] = scene[key];
+  };
+  for (const char* key : {"camera", "time", "size"}) copy(key);
+  if (moving.contains("camera") && moving["camera"].contains("projection")) copy("matrix_order");
+  for (const char* key : {"camera", "time"}) scene.erase(key);
+  if (std::string rest = scene.dump(); rest != last_text_) {
+    last_ = ReadWhole(text);
+    last_text_ = std::move(rest);
+  } else {
+    const Scene moved = ReadWhole(moving.dump());
+    last_.camera = moved.camera;
+    last_.time = moved.time;
+  }
+  return last_;
+}
+
+void SceneStore::Upload(const std::string& name, const std::string& bytes) {
+  if (std::ranges::find(kUploadFormats, ExtensionOf(name)) == kUploadFormats.end()) {
+    throw InputError(name +
+                     ": a model must be OBJ, PLY, STL, OFF, .n3d, .nehe, or .coor with .poly");
+  }
+  if (Slug(name) != name) {
+    throw InputError(name + ": a name has up to 100 letters, digits, dots, dashes and underscores");
+  }
+  std::size_t total = bytes.size();
+  for (const auto& [other, size] : upload_sizes_) total += other == name ? 0 : size;
+  if (total > kMaxUploadedBytes || upload_sizes_.size() == kMaxUploads) {
+    throw InputError(fmt::format("one viewer takes at most {} uploads, and {} MiB in all",
+                                 kMaxUploads, kMaxUploadedBytes >> 20));
+  }
+  folder_.Write(name, bytes);
+  upload_sizes_[name] = bytes.size();
+  permitted_files_.erase(name);
+  last_text_.clear();
+}
+
+double SceneStore::AddModel(const std::string& name) {
+  if (!upload_sizes_.contains(name)) throw InputError(name + ": no such file was uploaded");
+  const Mesh mesh =
+      HidingFolder(folder_.path(), [&] { return Flatten(ReadModel(folder_.path() / name)); });
+  float reach = 0;
+  for (const Vec3& p : mesh.positions) {
+    reach = std::max({reach, std::abs(p.x), std::abs(p.y), std::abs(p.z)});
+  }
+  if (reach == 0) throw InputError(name + ": all its vertices are at the origin");
+  permitted_files_.insert(name);
+  return reach;
+}
+
+Scene SceneStore::ReadWhole(const std::string& text) const {
+  return HidingFolder(folder_.path(), [&] { return ReadScene(folder_.Write(kSceneFile, text)); });
+}
+
+}  // namespace gnomon

@@ -1,0 +1,154 @@
+// One captured plane: its values as text, and its pictures, which follow report/pictures.cc.
+
+/**
+ * @typedef {object} PlaneData
+ * @property {string} kind color, depth or stencil.
+ * @property {number} width
+ * @property {number} height
+ * @property {Uint8Array} expected As in report/plane_values.h.
+ * @property {Uint8Array} actual Empty without a device.
+ * @property {Uint8Array} marks The judge's PixelMark for each pixel; empty if it found nothing wrong.
+ * @property {boolean} judged
+ *
+ * @typedef {{ stencil: number[], marks: number[] }} Palette Colours as in `opaque`; marks from FREE.
+ * @typedef {{ color?: number, label: string }} LegendEntry
+ */
+
+const FREE = 1;
+export const MARGINAL = 2;
+const DIFFERS = 4; // Not the judge's mark: the value is not the oracle's, and is not wrong.
+const MARK_NAMES = ['', 'free', 'marginal', 'wrong'];
+const MAX_D24 = 0xffffff;
+const MAX_LEGEND_VALUES = 16;
+
+/** @type {(red: number, green: number, blue: number) => number} A pixel of an ImageData. */
+const opaque = (red, green, blue) => (red | (green << 8) | (blue << 16) | (255 << 24)) >>> 0;
+
+/** @param {number} level */
+const grey = (level) => opaque(level, level, level);
+
+/** @param {number} pixel */
+export const channels = (pixel) => [0, 8, 16, 24].map((shift) => (pixel >>> shift) & 255);
+
+/**
+ * @param {HTMLElement} template Of inspector.html.
+ * @returns {Palette}
+ */
+export function paletteOf(template) {
+  const colors = (list = '') => list.split('#').slice(1).map((hex) => {
+    const [blue, green, red] = channels(parseInt(hex, 16));
+    return opaque(red, green, blue);
+  });
+  return { stencil: colors(template.dataset.stencil), marks: [...colors(template.dataset.marks), opaque(40, 130, 110)] };
+}
+
+export class Plane {
+  /**
+   * @param {PlaneData} data
+   * @param {Palette} palette
+   */
+  constructor(data, palette) {
+    /** @param {Uint8Array} bytes */
+    const values = (bytes) => (data.kind === 'stencil' ? bytes : new Uint32Array(bytes.slice().buffer));
+    this.kind = data.kind;
+    this.width = data.width;
+    this.height = data.height;
+    this.judged = data.judged;
+    this.palette = palette;
+    this.expected = values(data.expected);
+    this.actual = values(data.actual);
+    this.hasMarks = data.marks.length > 0;
+    this.marks = new Uint8Array(this.actual.length);
+    this.counts = [0, 0, 0, 0, 0];
+    for (let i = 0; i < this.marks.length; ++i) {
+      this.marks[i] = (this.hasMarks && data.marks[i]) || (this.actual[i] === this.expected[i] ? 0 : DIFFERS);
+      ++this.counts[this.marks[i]];
+    }
+    /** The values that occur, in order; not kept for colour. */
+    this.levels = data.kind === 'color' ? [] : [...Uint32Array.from(new Set(concatenated(this.expected, this.actual))).sort()];
+  }
+
+  /** @param {number} value */
+  text(value) {
+    if (this.kind === 'stencil') return String(value);
+    if (this.kind === 'color') return `(${channels(value).join(', ')})`;
+    // The bits of any float above 10^-37 exceed 24-bit depths.
+    const isFloat = this.levels[this.levels.length - 1] > MAX_D24;
+    const depth = isFloat ? new Float32Array(Uint32Array.of(value).buffer)[0] : value / MAX_D24;
+    return `${depth.toFixed(8)} (0x${value.toString(16).padStart(isFloat ? 8 : 6, '0')})`;
+  }
+
+  /** @param {number} mark */
+  markName(mark) {
+    if (mark !== DIFFERS) return MARK_NAMES[mark];
+    return this.judged ? 'differs, permitted' : 'differs, not judged';
+  }
+
+  /** @returns {(value: number) => number} */
+  colorScale() {
+    if (this.kind === 'stencil') return (value) => this.palette.stencil[value];
+    if (this.kind === 'color') return (value) => value | (255 << 24);
+    const last = Math.max(this.levels.length - 1, 1);
+    const greys = new Map(this.levels.map((depth, rank) => [depth, grey(240 - Math.floor((220 * rank) / last))]));
+    return (value) => greys.get(value) || 0;
+  }
+
+  /** @param {string} view expected, actual, difference or free. */
+  picture(view) {
+    const image = new ImageData(this.width, this.height);
+    const pixels = new Uint32Array(image.data.buffer);
+    const values = view === 'actual' ? this.actual : this.expected;
+    const colorOf = this.colorScale();
+    for (let i = 0; i < pixels.length; ++i) pixels[i] = colorOf(values[i]);
+    if (view === 'expected' || view === 'actual') return image;
+    for (let i = 0; i < pixels.length; ++i) {
+      const mark = view === 'free' && this.marks[i] !== FREE ? 0 : this.marks[i];
+      const sum = (pixels[i] & 255) + ((pixels[i] >> 8) & 255) + ((pixels[i] >> 16) & 255);
+      pixels[i] = mark ? this.palette.marks[mark - FREE] : grey(sum / 9);
+    }
+    return image;
+  }
+
+  /** @returns {LegendEntry[]} */
+  legend() {
+    /** @type {LegendEntry[]} */
+    const entries = [3, MARGINAL, FREE, DIFFERS].filter((mark) => this.counts[mark] > 0).map((mark) => ({
+      color: this.palette.marks[mark - FREE],
+      label: `${this.markName(mark)}: ${this.counts[mark]}`,
+    }));
+    const { levels } = this;
+    if (this.kind === 'depth') {
+      entries.push({ label: 'Depth, by rank:' }, { color: grey(240), label: this.text(levels[0]) });
+      if (levels.length > 1) entries.push({ color: grey(20), label: this.text(levels[levels.length - 1]) });
+    } else if (this.kind === 'stencil') {
+      const shown = levels.slice(0, MAX_LEGEND_VALUES);
+      entries.push({ label: 'Stencil:' }, ...shown.map((value) => ({ color: this.palette.stencil[value], label: String(value) })));
+      if (shown.length < levels.length) entries.push({ label: `and ${levels.length - shown.length} more` });
+    }
+    return entries;
+  }
+}
+
+/** @param {Iterable<number>[]} lists */
+function* concatenated(...lists) {
+  for (const list of lists) yield* list;
+}
+
+/**
+ * Undoes ValuesScript of report/plane_values.cc.
+ * @param {string} base64
+ * @param {number} pixels
+ */
+export async function unpackValues(base64, pixels) {
+  /** @type {new (format: string) => TransformStream<Uint8Array, Uint8Array>} */
+  const Decompression = Reflect.get(window, 'DecompressionStream'); // TypeScript 4.8 lacks it.
+  const packed = new Response(Uint8Array.from(atob(base64), (digit) => digit.charCodeAt(0))).body;
+  const stream = packed && packed.pipeThrough(new Decompression('deflate'));
+  const bytes = new Uint8Array(await new Response(stream).arrayBuffer());
+  const size = (bytes.length - pixels) / 2;
+  const stride = size / pixels;
+  if (stride !== 1 && stride !== 4) throw new Error('the values are of another size');
+  for (let i = stride; i < size; ++i) bytes[i] += bytes[i - stride];
+  for (let i = 0; i < size; ++i) bytes[size + i] += bytes[i];
+  return { expected: bytes.subarray(0, size), actual: bytes.subarray(size, 2 * size), marks: bytes.subarray(2 * size) };
+}
