@@ -8,8 +8,9 @@
 namespace gnomon {
 
 struct GoldensOptions {
-  std::vector<std::string> globs{};
+  std::vector<std::string> cases{};  // Globs, or a folder of scenes.
   std::string goldens = StoredGoldensFolder();
+  std::string out = "gnomon-changes";  // For an update's pictures.
 };
 ExitStatus GoldensCheckCommand(const GoldensOptions& options);
 ExitStatus GoldensUpdateCommand(const GoldensOptions& options);

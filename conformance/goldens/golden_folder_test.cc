@@ -48,7 +48,7 @@ TEST_F(Goldens, TellAMissingGoldenFromAChangedFrame) {
 
 TEST_F(Goldens, NameThePlaneThatTheOracleNowDrawsOtherwise) {
   Manifest manifest = ReadManifest(scratch.path() / "manifest.txt");
-  manifest.at("ops.a").planes.at("end.depth") = "0123456789abcdef";
+  manifest.cases.at("ops.a").planes.at("end.depth") = "0123456789abcdef";
   scratch.Write("manifest.txt", FormatManifest(manifest));
   EXPECT_THAT(Check(), Optional(AllOf(StartsWith("changed image"), EndsWith("end.depth"))));
 }

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <cctype>
+#include <charconv>
 #include <sstream>
 #include <string_view>
 
@@ -15,12 +16,40 @@ namespace gnomon {
 namespace {
 
 constexpr std::string_view kHeader = "gnomon goldens version 1";
+constexpr std::string_view kHeaderOfScenes = "gnomon goldens of scenes version 1";
+constexpr std::string_view kScenesKey = "scenes ";
 
 // Names become paths of files that an update may remove, so none may lead out of the folder.
 bool IsName(std::string_view text) {
   return !text.starts_with('.') && std::ranges::all_of(text, [](unsigned char c) {
     return std::isalnum(c) != 0 || c == '_' || c == '-' || c == '.';
   });
+}
+
+bool IsPathBelow(const std::filesystem::path& path) {
+  return path.is_relative() && path.has_filename() &&
+         path.string().find('\0') == std::string::npos &&
+         std::ranges::none_of(path,
+                              [](const auto& part) { return part.string().starts_with('.'); });
+}
+
+std::string Escaped(std::string_view name) {
+  std::string text;
+  for (const unsigned char c : name) {
+    text += c <= ' ' || c == '%' ? fmt::format("%{:02x}", c) : std::string(1, static_cast<char>(c));
+  }
+  return text;
+}
+
+std::string Unescaped(std::string_view text) {
+  std::string name;
+  for (std::size_t i = 0; i < text.size(); ++i) {
+    auto c = static_cast<unsigned char>(text[i]);
+    const std::string_view digits = text.substr(i + 1, 2);
+    if (c == '%') i += std::from_chars(digits.begin(), digits.end(), c, 16).ptr - digits.begin();
+    name += static_cast<char>(c);
+  }
+  return name;
 }
 
 bool IsHash(std::string_view text) {
@@ -35,12 +64,17 @@ Manifest ReadManifest(const std::filesystem::path& path) {
   const auto error = [&](std::size_t index, std::string_view cause) {
     return InputError(fmt::format("{}:{}: {}", path.string(), index + 1, cause));
   };
-  if (lines.empty() || Trim(lines[0]) != kHeader) {
-    throw error(0, fmt::format("expected \"{}\", the only format that this gnomon reads", kHeader));
+  Manifest manifest;
+  if (!lines.empty() && Trim(lines[0]) == kHeaderOfScenes) {
+    const std::string_view line = lines.size() > 1 ? Trim(lines[1]) : "";
+    if (!line.starts_with(kScenesKey)) throw error(1, R"(expected "scenes" and their folder)");
+    manifest.scenes = Unescaped(Trim(line.substr(kScenesKey.size())));
+  } else if (lines.empty() || Trim(lines[0]) != kHeader) {
+    throw error(0, fmt::format(R"(expected "{}" or "{}", the only formats that this gnomon reads)",
+                               kHeader, kHeaderOfScenes));
   }
 
-  Manifest manifest;
-  for (std::size_t i = 1; i < lines.size(); ++i) {
+  for (std::size_t i = manifest.scenes ? 2 : 1; i < lines.size(); ++i) {
     std::istringstream words{std::string(lines[i])};
     std::string name;
     std::string key;
@@ -48,10 +82,13 @@ Manifest ReadManifest(const std::filesystem::path& path) {
     std::string rest;
     if (!(words >> name)) continue;
     words >> key >> hash >> rest;
-    if (!IsName(name) || !IsName(key) || !IsHash(hash) || !rest.empty()) {
+    if (manifest.scenes) name = Unescaped(name);
+    if (!(manifest.scenes ? IsPathBelow(name) : IsName(name)) || !IsName(key) || !IsHash(hash) ||
+        !rest.empty()) {
       throw error(i, "expected a case, \"frame\" or a plane, and a hash of 16 hexadecimal digits");
     }
-    std::string& slot = key == "frame" ? manifest[name].frame : manifest[name].planes[key];
+    GoldenHashes& hashes = manifest.cases[name];
+    std::string& slot = key == "frame" ? hashes.frame : hashes.planes[key];
     if (!slot.empty()) throw error(i, fmt::format("{} {} is listed twice", name, key));
     slot = hash;
   }
@@ -59,11 +96,13 @@ Manifest ReadManifest(const std::filesystem::path& path) {
 }
 
 std::string FormatManifest(const Manifest& manifest) {
-  std::string text = fmt::format("{}\n", kHeader);
-  for (const auto& [name, hashes] : manifest) {
-    text += fmt::format("\n{} frame {}\n", name, hashes.frame);
+  std::string text = manifest.scenes ? fmt::format("{}\n{}{}\n", kHeaderOfScenes, kScenesKey,
+                                                   Escaped(*manifest.scenes))
+                                     : fmt::format("{}\n", kHeader);
+  for (const auto& [name, hashes] : manifest.cases) {
+    text += fmt::format("\n{} frame {}\n", Escaped(name), hashes.frame);
     for (const auto& [plane, hash] : hashes.planes) {
-      text += fmt::format("{} {} {}\n", name, plane, hash);
+      text += fmt::format("{} {} {}\n", Escaped(name), plane, hash);
     }
   }
   return text;

@@ -4,7 +4,9 @@
 #include <fnmatch.h>
 
 #include <algorithm>
+#include <iterator>
 #include <set>
+#include <system_error>
 #include <utility>
 
 #include "drivers/protocol/frame_file.h"
@@ -15,6 +17,8 @@
 namespace gnomon {
 namespace {
 
+namespace fs = std::filesystem;
+
 bool Matches(const std::string& glob, const Case& each) {
   return fnmatch(glob.c_str(), each.name.c_str(), 0) == 0;
 }
@@ -23,13 +27,23 @@ bool NamesFile(const std::string& argument) {
   return fnmatch("*.json", argument.c_str(), FNM_CASEFOLD) == 0;
 }
 
-// A name is a line of a baseline and an argument of the command that repeats the case, so it must
-// not start like a comment or an option.
-std::string NameOfFile(const std::string& path) {
-  if (std::ranges::any_of(path, [](unsigned char c) { return c < ' '; })) {
-    throw InputError(fmt::format("{:?}: a case's path cannot hold a control character", path));
+// An output folder has a ledger, and its JSON files are no scenes.
+bool IsOutputFolder(const fs::path& folder) {
+  return std::ranges::any_of(fs::directory_iterator(folder), [](const fs::directory_entry& each) {
+    return each.path().filename().string().starts_with(".gnomon-");
+  });
+}
+
+// Links to folders are not followed, as they may form a loop.
+void FindSceneFiles(const fs::path& folder, std::vector<std::string>& names) {
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    if (entry.path().filename().string().starts_with('.')) continue;
+    if (!entry.is_directory()) {
+      if (NamesFile(entry.path())) names.push_back(NameOfFile(entry.path()));
+    } else if (!entry.is_symlink() && !IsOutputFolder(entry.path())) {
+      FindSceneFiles(entry.path(), names);
+    }
   }
-  return path.find_first_of("#- ") == 0 ? "./" + path : path;
 }
 
 Case CaseOfFile(const std::string& name) {
@@ -57,20 +71,61 @@ std::vector<Case> MatchCases(std::vector<Case> catalogue, const std::vector<std:
   return catalogue;
 }
 
+bool NamesFolder(const std::string& argument, const std::vector<Case>& catalogue) {
+  std::error_code unknown;
+  return fs::is_directory(argument, unknown) &&
+         std::ranges::none_of(catalogue, [&](const Case& each) { return Matches(argument, each); });
+}
+
+// A name is a line of a baseline and an argument of the command that repeats the case, so it must
+// not start like a comment or an option.
+std::string NameOfFile(const std::string& path) {
+  if (std::ranges::any_of(path, [](unsigned char c) { return c < ' '; })) {
+    throw InputError(fmt::format("{:?}: a case's path cannot hold a control character", path));
+  }
+  return path.find_first_of("#- ") == 0 ? "./" + path : path;
+}
+
+std::vector<std::string> SceneFilesIn(const std::string& folder) {
+  std::vector<std::string> names;
+  try {
+    FindSceneFiles(folder, names);
+  } catch (const fs::filesystem_error& error) {
+    throw InputError(
+        fmt::format("{}: cannot read: {}", error.path1().string(), error.code().message()));
+  }
+  if (names.empty()) throw InputError(folder + ": the folder holds no .json file");
+  std::ranges::sort(names);
+  return names;
+}
+
 Selection Select(std::vector<Case> catalogue, const std::vector<std::string>& arguments) {
-  Selection selection;
   std::vector<std::string> globs;
-  std::set<std::string> seen;
+  std::vector<std::string> in_folders;
+  std::vector<std::string> files;
   for (const std::string& argument : arguments) {
-    if (!NamesFile(argument)) {
+    if (NamesFolder(argument, catalogue)) {
+      std::ranges::move(SceneFilesIn(argument), std::back_inserter(in_folders));
+    } else if (NamesFile(argument)) {
+      files.push_back(NameOfFile(argument));
+    } else if (argument.find('/') != std::string::npos) {
+      throw InputError(argument + ": is neither a folder nor a .json file");
+    } else {
       globs.push_back(argument);
-    } else if (const std::string name = NameOfFile(argument); seen.insert(name).second) {
-      selection.files.push_back(CaseOfFile(name));
     }
   }
+  Selection selection;
   if (!globs.empty() || arguments.empty()) {
     selection.stored = MatchCases(std::move(catalogue), globs);
   }
+  std::set<std::string> seen;
+  const auto add = [&](const std::vector<std::string>& names, std::vector<Case>& cases) {
+    for (const std::string& name : names) {
+      if (seen.insert(name).second) cases.push_back(CaseOfFile(name));
+    }
+  };
+  add(in_folders, selection.stored);
+  add(files, selection.files);
   return selection;
 }
 

@@ -10,16 +10,28 @@
 namespace gnomon {
 
 struct Selection {
-  std::vector<Case> stored{};  // In the catalogue's order.
-  std::vector<Case> files{};   // The user's scenes and frames, named by their paths. No goldens.
+  // Those that are checked against goldens: the catalogue's in its order, and then the scenes of
+  // the user's folders, named by their paths.
+  std::vector<Case> stored{};
+  std::vector<Case> files{};  // The user's scenes and frames, named by their paths. No goldens.
 };
 
 // The cases that match any glob, or all if there is none. Throws InputError for a glob that
 // matches nothing.
 std::vector<Case> MatchCases(std::vector<Case> catalogue, const std::vector<std::string>& globs);
 
-// An argument that ends in .json is a file, and any other a glob. Each file is read once here, so
-// that a bad one throws InputError before any work starts.
+// Whether the argument is a folder. A glob that matches a case is none, unless it has a slash.
+bool NamesFolder(const std::string& argument, const std::vector<Case>& catalogue);
+
+// The path as a case's name. Throws InputError if it cannot be one.
+std::string NameOfFile(const std::string& path);
+
+// The names of the .json files in the folder and below, sorted; each holds a slash. Hidden files
+// and gnomon's own reports are left out. Throws InputError if there is none.
+std::vector<std::string> SceneFilesIn(const std::string& folder);
+
+// An argument is a folder of scenes, a file if it ends in .json, or else a glob. Each file is read
+// once here, so that a bad one throws InputError before any work starts.
 Selection Select(std::vector<Case> catalogue, const std::vector<std::string>& arguments);
 
 // The valid frame of a scene file or a frame file. Throws InputError.
