@@ -1,7 +1,11 @@
+#include <algorithm>
 #include <exception>
+#include <functional>
 #include <iostream>
 #include <string>
+#include <vector>
 
+#include "conformance/cli/deqp_command.h"
 #include "conformance/cli/grammar.h"
 #include "conformance/device/interruption.h"
 #include "conformance/report/text.h"
@@ -124,6 +128,7 @@ ExitStatus Dispatch(int argc, char** argv) {
   gnomon run                                Judge the best device here
   gnomon run 'stencil.*' --driver osmesa    Judge one device on some cases
   gnomon render room.json                   Draw a scene with the oracle
+  gnomon --driver gl --deqp-case='depth.*'  Answer as a dEQP binary, for deqp-runner
   gnomon run --help                         Show a command's options
 
 Exit status: 0 nothing failed; 1 something did; 2 bad usage, bad input or an error of the suite;
@@ -142,14 +147,19 @@ Exit status: 0 nothing failed; 1 something did; 2 bad usage, bad input or an err
   return ExitStatus::kBadInput;
 }
 
-ExitStatus Main(int argc, char** argv) {
+ExitStatus AnswerAsDeqp(const std::vector<std::string>& words, const std::string& program) {
+  const DeqpArguments arguments = ParseDeqpArguments(words);
+  return DeqpCommand(arguments, ParseDeqpOptions(arguments, program));
+}
+
+ExitStatus StatusOfCommand(const std::function<ExitStatus()>& command) {
   try {
     ApplyRasterEnvironment();
-    const ExitStatus status = Dispatch(argc, argv);
+    const ExitStatus status = command();
     if (!std::cout.flush()) throw InputError("cannot write to standard output");
     return status;
   } catch (const Interrupted&) {
-    std::cerr << "gnomon: interrupted before any result; nothing was written\n";
+    std::cerr << "gnomon: interrupted\n";
     return ExitStatus::kBadInput;  // The signal takes its place on exit.
   } catch (const DeviceUnavailable& error) {
     std::cerr << "gnomon: no device: " << PrintableLine(error.what()) << '\n';
@@ -158,6 +168,14 @@ ExitStatus Main(int argc, char** argv) {
     std::cerr << "gnomon: " << PrintableLine(error.what()) << '\n';
     return ExitStatus::kBadInput;
   }
+}
+
+ExitStatus Main(int argc, char** argv) {
+  const std::vector<std::string> words(argv + 1, argv + argc);
+  if (!AsksForDeqp(words)) return StatusOfCommand([&] { return Dispatch(argc, argv); });
+  // deqp-runner takes any status but 0 and 1 for a crash of the last case.
+  return std::min(StatusOfCommand([&] { return AnswerAsDeqp(words, argv[0]); }),
+                  ExitStatus::kFailure);
 }
 
 }  // namespace

@@ -65,24 +65,6 @@ void UpdateBaseline(const Baseline& old, const fs::path& path, RunReport& report
   std::cout << "Updated: " << path.string() << '\n';
 }
 
-Words RepeatOptions(const RunOptions& options, const OpenedDevice& device) {
-  Words words = device.options;
-  const auto add = [&](const std::string& option, const std::string& value) {
-    words.insert(words.end(), {option, value});
-  };
-  if (options.goldens != StoredGoldensFolder()) add("--goldens", options.goldens);
-  if (!options.inject.empty()) add("--inject", options.inject);
-  if (options.repeat > 1) add("--repeat", std::to_string(options.repeat));
-  if (options.shuffle) {
-    add("--shuffle", std::to_string(*options.shuffle));
-    if (!options.shard.empty()) add("--shard", options.shard);
-    if (options.jobs) add("--jobs", std::to_string(*options.jobs));
-  }
-  // In a folder of its own, or it would replace the report that the command was copied from.
-  add("--out", "gnomon-repeat");
-  return words;
-}
-
 // A failure in a shuffled run may be due to any case before it, so its command is the whole run.
 std::string CommandOf(const CaseResult& result, const CaseSupply& supply, const RunReport& report) {
   Words words = report.scope.shuffle ? supply.command : supply.command_of_case(result.index);
@@ -120,6 +102,24 @@ DeviceUnderTest StartDrivers(OpenedDevice opened, int jobs, bool in_lanes) {
     }
   }
   return device;
+}
+
+// A supply's time counts from now.
+CaseFeed FeedOf(const Work& work, Schedule& schedule) {
+  return [&work, &schedule, start = Clock::now()]() -> std::optional<PlannedCase> {
+    const std::optional<std::size_t> index = schedule.Next();
+    const std::optional<double> seconds = work.supply.seconds;
+    if (!index || (seconds && SecondsSince(start) >= *seconds)) return std::nullopt;
+    return PlannedCase{work.supply.make(*index), *index < work.stored, *index};
+  };
+}
+
+void WriteAttachments(const CaseSupply& supply, const CaseResult& result, OutputFolder& folder) {
+  const bool is_wrong = IsDeviceFailure(result.verdict) || result.verdict == Verdict::kWarn;
+  if (!supply.attachments || !is_wrong) return;
+  for (const auto& [name, bytes] : supply.attachments(supply.make(result.index))) {
+    folder.Write(PictureFolder(result.name) + name, bytes);
+  }
 }
 
 Ending EndingOf(const RunReport& report, bool failed_fast) {
@@ -171,11 +171,6 @@ ExitStatus Run(const RunOptions& options, const Work& work) {
     device.fault = fault.rewrite;
     device.repeat = options.repeat;
     Progress progress(report.scope.planned);
-    const auto feed = [&, first = Clock::now()]() -> std::optional<PlannedCase> {
-      const std::optional<std::size_t> index = schedule.Next();
-      if (!index || (supply.seconds && SecondsSince(first) >= *supply.seconds)) return std::nullopt;
-      return PlannedCase{supply.make(*index), *index < work.stored, *index};
-    };
     RunObserver observer;
     observer.on_evidence = [&](const CaseResult& result, Evidence evidence) {
       WritePictures(result.name, evidence, folder);
@@ -186,18 +181,13 @@ ExitStatus Run(const RunOptions& options, const Work& work) {
       if (known) result.known_cause = known->CauseOf(result.name, result.verdict);
       if (!result.flaky.empty()) result.diagnosis = {FlakyRemark(result)};
       result.command = CommandOf(result, supply, report);
-      if (supply.attachments &&
-          (IsDeviceFailure(result.verdict) || result.verdict == Verdict::kWarn)) {
-        for (const auto& [name, bytes] : supply.attachments(supply.make(result.index))) {
-          folder.Write(PictureFolder(result.name) + name, bytes);
-        }
-      }
+      WriteAttachments(supply, result, folder);
       failed_fast = options.fail_fast && result.FailsRun();
       progress.Advance(CaseText(result));
       report.cases.push_back(std::move(result));
     };
     if (options.fail_fast) observer.has_enough = [&] { return failed_fast; };
-    RunCases(feed, goldens, device, observer);
+    RunCases(FeedOf(work, schedule), goldens, device, observer);
   }
   if (report.cases.empty()) ThrowIfInterrupted();
   report.scope.ending = EndingOf(report, failed_fast);
@@ -221,6 +211,24 @@ ExitStatus Run(const RunOptions& options, const Work& work) {
 }
 
 }  // namespace
+
+Words RepeatOptions(const RunOptions& options, const OpenedDevice& device) {
+  Words words = device.options;
+  const auto add = [&](const std::string& option, const std::string& value) {
+    words.insert(words.end(), {option, value});
+  };
+  if (options.goldens != StoredGoldensFolder()) add("--goldens", options.goldens);
+  if (!options.inject.empty()) add("--inject", options.inject);
+  if (options.repeat > 1) add("--repeat", std::to_string(options.repeat));
+  if (options.shuffle) {
+    add("--shuffle", std::to_string(*options.shuffle));
+    if (!options.shard.empty()) add("--shard", options.shard);
+    if (options.jobs) add("--jobs", std::to_string(*options.jobs));
+  }
+  // In a folder of its own, or it would replace the report that the command was copied from.
+  add("--out", "gnomon-repeat");
+  return words;
+}
 
 void RequireGoldensFolder(const std::string& folder) {
   if (std::error_code absent; fs::is_directory(folder, absent)) return;

@@ -32,6 +32,9 @@ struct RunOptions {
 };
 ExitStatus RunCommand(const RunOptions& options);
 
+// What follows `gnomon run CASE` to repeat it.
+std::vector<std::string> RepeatOptions(const RunOptions& options, const OpenedDevice& device);
+
 // Throws InputError if there is no such folder.
 void RequireGoldensFolder(const std::string& folder);
 

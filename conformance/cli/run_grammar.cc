@@ -1,10 +1,40 @@
 #include <cstdlib>
 
+#include "conformance/cli/deqp_command.h"
 #include "conformance/cli/grammar.h"
+#include "conformance/cli/report_command.h"
 #include "conformance/cli/run_command.h"
 #include "conformance/run/schedule.h"
+#include "reference/base/input_error.h"
 
 namespace gnomon {
+namespace {
+
+void AddReport(CLI::App& app, Action& action) {
+  CLI::App* report = app.add_subcommand("report", "Merge or compare the reports of runs");
+  report->require_subcommand(1);
+  report->footer("Examples:\n  gnomon report merge shard-*\n  gnomon report diff old new");
+
+  const auto [merge, merging] =
+      AddCommand(*report, action, "merge", "Join shards into one report, and devices into a matrix",
+                 MergeCommand);
+  merge->add_option("runs", merging->runs, "Report folders, or their results.json")
+      ->type_name("RUN")
+      ->required();
+  AddText(*merge, "--out", merging->out, "DIR", "For the merged report");
+  merge->footer(
+      "Examples:\n  gnomon report merge shard-* --out report\n  gnomon report merge gl vulkan "
+      "--out matrix");
+
+  const auto [diff, diffing] =
+      AddCommand(*report, action, "diff", "List the verdicts that differ; exit with 1 if any does",
+                 DiffCommand);
+  AddText(*diff, "old", diffing->before, "RUN", "A report folder, or its results.json")->required();
+  AddText(*diff, "new", diffing->after, "RUN", "Another")->required();
+  diff->footer("Example:\n  gnomon report diff last-week gnomon-out");
+}
+
+}  // namespace
 
 void AddDeviceOptions(CLI::App& command, DeviceChoice& choice, const std::string& by_default) {
   CLI::Option* driver = AddText(command, "--driver", choice.driver, "NAME",
@@ -75,6 +105,24 @@ void AddRunCommands(CLI::App& app, Action& action, const std::string& program) {
   gnomon run --shard 2/4 --out shard-2
   gnomon run --shuffle 7 --repeat 3 --fail-fast
   gnomon run --baseline known.txt --update-baseline)");
+  AddReport(app, action);
+}
+
+RunOptions ParseDeqpOptions(const DeqpArguments& arguments, const std::string& program) {
+  RunOptions options{.program = program};
+  CLI::App app;
+  app.set_help_flag();
+  AddDeviceOptions(app, options.device, "");
+  AddText(app, "--goldens", options.goldens, "DIR", "");
+  AddText(app, "--inject", options.inject, "FAULT", "");
+  try {
+    app.parse(std::vector(arguments.others.rbegin(), arguments.others.rend()));
+  } catch (const CLI::ParseError& error) {
+    throw InputError(std::string(error.what()) +
+                     "; as a dEQP binary, gnomon takes --goldens, --inject and the device options "
+                     "of `gnomon run --help`");
+  }
+  return options;
 }
 
 }  // namespace gnomon

@@ -14,6 +14,10 @@
 namespace gnomon {
 namespace {
 
+// State that leaks from one frame into the next.
+bool poisoned = false;
+int flickers = 0;
+
 class ScriptedReplay final : public Replay {
  public:
   explicit ScriptedReplay(const Frame& frame) : oracle_(frame) {}
@@ -38,7 +42,9 @@ class ScriptedReplay final : public Replay {
     if (order == "hang") std::this_thread::sleep_for(std::chrono::hours(1));
     if (order == "error") throw std::runtime_error("OUT_OF_MEMORY");
     if (order == "decline") throw Unsupported("no focus");
-    if (order == "scribble") {
+    if (order == "poison") poisoned = true;
+    if (order == "scribble" || (order == "flicker" && ++flickers % 2 == 0) ||
+        (order == "suffer" && poisoned)) {
       oracle_.Execute(Clear{
           .color = Float4{0, 1, 0, 1}, .depth = 0.25F, .stencil = 9, .rect = Rect{3, 1, 2, 2}});
     }

@@ -9,7 +9,7 @@ namespace gnomon {
 std::string CaseText(const CaseResult& result) {
   const bool routine = result.verdict == Verdict::kPass || result.verdict == Verdict::kUnsupported;
   if (routine && !result.FailsRun()) return "";
-  const std::string remark = BaselineRemark(result);
+  const std::string remark = PrintableLine(BaselineRemark(result));
   std::string text = fmt::format("{} {}{}\n", NameOf(result.verdict), PrintableLine(result.name),
                                  remark.empty() ? "" : " (" + remark + ")");
   if (IsDeviceFailure(result.verdict) && !result.purpose.empty()) {

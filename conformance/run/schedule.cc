@@ -26,7 +26,7 @@ Shard ParseShard(std::string_view text) {
   if (const std::size_t slash = text.find('/'); slash != std::string_view::npos) {
     const Shard shard{NumberIn(text.substr(0, slash)).value_or(0),
                       NumberIn(text.substr(slash + 1)).value_or(0)};
-    if (shard.number >= 1 && shard.number <= shard.count && shard.count <= kMaxShards) return shard;
+    if (IsValid(shard)) return shard;
   }
   throw InputError(fmt::format("--shard {}: expected I/N, with I from 1 to N and N at most {}",
                                text, kMaxShards));

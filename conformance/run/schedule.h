@@ -13,6 +13,10 @@ namespace gnomon {
 
 inline constexpr std::size_t kMaxShards = 100'000;
 
+constexpr bool IsValid(Shard shard) {
+  return shard.number >= 1 && shard.number <= shard.count && shard.count <= kMaxShards;
+}
+
 // From "I/N". Throws InputError.
 Shard ParseShard(std::string_view text);
 

@@ -1,0 +1,25 @@
+#pragma once
+
+#include <span>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "conformance/cases/catalogue.h"
+#include "conformance/deqp/arguments.h"
+
+namespace gnomon {
+
+// Whether the name is ANYTHING.info.renderer, .version or .extensions. deqp-runner takes the first
+// part from the first case in its list.
+bool IsInfoCase(std::string_view name);
+
+// The names that the arguments ask for, each once, in their order. Unknown ones are left out, and
+// an info case is taken only by its full name. Throws InputError if the list cannot be read.
+std::vector<std::string> ChosenNames(std::span<const Case> catalogue,
+                                     const DeqpArguments& arguments);
+
+// dEQP's GROUP and TEST lines, depth first.
+std::string CaseListText(std::vector<std::string> names);
+
+}  // namespace gnomon
