@@ -88,6 +88,12 @@ std::string Markdown(const BugReport& report) {
   std::string facts = Line("Device", Identity(report.device));
   if (!report.injected.empty()) facts += Line("Injected", report.injected);
   facts += Line("From", fmt::format("{} ({})", report.case_name, report.original_size));
+  if (!reduction.outcome.DriverFailed()) {
+    // A reduced frame often has no clear, and its values would seem to come from nowhere.
+    facts += Line("Starts with", fmt::format("stencil {}, depth {} and color {} in each pixel",
+                                             *kInitialContents.stencil, *kInitialContents.depth,
+                                             fmt::join(*kInitialContents.color, ",")));
+  }
   if (const auto& culprit = report.explanation.culprit) {
     facts += CulpritText(reduction.frame, *culprit);
   }

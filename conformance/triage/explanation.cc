@@ -4,6 +4,7 @@
 
 #include <algorithm>
 #include <span>
+#include <utility>
 
 #include "reference/base/enum_format.h"
 
@@ -43,9 +44,8 @@ std::size_t PlaceOfCapture(const Frame& frame, std::size_t number) {
 
 class Prober {
  public:
-  Prober(const Frame& frame, const Outcome& whole, const DeviceUnderTest& device,
-         const Capture& model)
-      : frame_(frame), whole_(whole), device_(device), capture_(model) {
+  Prober(const Frame& frame, const Outcome& whole, const DeviceUnderTest& device, Capture model)
+      : frame_(frame), whole_(whole), device_(device), capture_(std::move(model)) {
     // A wrong depth or count comes before the wrong colour that it causes. Where the driver fails,
     // reading more could be what fails.
     if (!whole.DriverFailed()) {
@@ -72,7 +72,8 @@ class Prober {
     prefix.commands.emplace_back(capture_);
     const Outcome outcome = Try(prefix, device_);
     if (whole_.DriverFailed()) return Look(outcome, 0, pixel);
-    return outcome.actual.empty() ? std::nullopt : Look(outcome, outcome.actual.size() - 1, pixel);
+    if (outcome.findings.empty() || outcome.verdict == Verdict::kError) return std::nullopt;
+    return Look(outcome, outcome.actual.size() - 1, pixel);
   }
 
   // What is wrong in one capture. Marginal pixels count only where nothing graver is looked for.
