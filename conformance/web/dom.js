@@ -39,6 +39,15 @@ export function make(tag, properties = {}, ...children) {
   return element;
 }
 
+/**
+ * Writing the same text again would cost a layout.
+ * @param {Element} element
+ * @param {string} text
+ */
+export function setText(element, text) {
+  if (element.textContent !== text) element.textContent = text;
+}
+
 /** @param {string} verdict */
 export const badge = (verdict) => make('span', { className: `verdict ${verdict}` }, verdict);
 

@@ -1,5 +1,5 @@
 // The image inspector of the report and the viewer: up to three panes with one zoom and one cursor.
-import { clamp, find, findAll, make } from './dom.js';
+import { clamp, find, findAll, make, setText } from './dom.js';
 import { MARGINAL, Plane, channels, paletteOf } from './plane.js';
 
 /**
@@ -20,8 +20,14 @@ const CLICK_SLACK = 4;
 /** @type {Record<string, [number, number] | undefined>} */
 export const ARROWS = { ArrowLeft: [-1, 0], ArrowRight: [1, 0], ArrowUp: [0, -1], ArrowDown: [0, 1] };
 
-/** @param {HTMLCanvasElement} canvas */
-function contextOf(canvas) {
+/**
+ * Setting a size allocates, even if it is the same.
+ * @param {HTMLCanvasElement} canvas
+ * @param {number} width
+ * @param {number} height
+ */
+function sized(canvas, width, height) {
+  if (canvas.width !== width || canvas.height !== height) Object.assign(canvas, { width, height });
   const context = canvas.getContext('2d');
   if (!context) throw new Error('this browser has no canvas');
   return context;
@@ -45,7 +51,7 @@ export class Inspector {
     this.gestures = gestures;
     /** @type {Plane | undefined} */
     this.plane = undefined;
-    /** @type {Map<string, HTMLCanvasElement>} The plane's pictures, made when first shown. */
+    /** @type {Map<string, { canvas: HTMLCanvasElement, of: Plane }>} Each view, as last painted. */
     this.pictures = new Map();
     /** @type {ArrayLike<number>} Not zero at the pixels to outline. */
     this.outlined = [];
@@ -87,7 +93,6 @@ export class Inspector {
   show(data, { cursor, outlined } = {}) {
     const plane = new Plane(data, this.palette);
     this.plane = plane;
-    this.pictures.clear();
     this.outlined = outlined || [];
     this.panes.style.setProperty('--shape', String(plane.width / plane.height));
     for (const button of this.buttons) button.disabled = !this.allows(button, plane);
@@ -277,7 +282,7 @@ export class Inspector {
     this.panes.classList.toggle('single', views.length === 1);
     findAll('figure', HTMLElement, this.panes).forEach((figure, i) => {
       figure.hidden = i >= views.length;
-      find('figcaption', HTMLElement, figure).textContent = this.names[views[i]];
+      setText(find('figcaption', HTMLElement, figure), this.names[views[i]] || '');
     });
     for (const button of this.buttons) {
       if (button.value) button.setAttribute('aria-pressed', String(button.value === mode));
@@ -288,8 +293,8 @@ export class Inspector {
     const within = (centre, half, size) => (2 * half >= size ? size / 2 : clamp(centre, half, size - half));
     this.centre = { x: within(this.centre.x, reach.x, plane.width), y: within(this.centre.y, reach.y, plane.height) };
     views.forEach((view, i) => this.drawPane(this.canvases[i], plane, view));
-    find('.zoom', HTMLElement, this.element).textContent = `${this.cell().toFixed(1)}\u00d7`;
-    find('.readout', HTMLElement, this.element).textContent = this.readout(plane);
+    setText(find('.zoom', HTMLElement, this.element), `${this.cell().toFixed(1)}\u00d7`);
+    setText(find('.readout', HTMLElement, this.element), this.readout(plane));
   }
 
   /** @param {Plane} plane */
@@ -310,7 +315,7 @@ export class Inspector {
    */
   picture(plane, view) {
     const made = this.pictures.get(view);
-    if (made) return made;
+    if (made && made.of === plane) return made.canvas;
     const image = plane.picture(view);
     const { outlined } = this;
     for (let i = 0; view === 'expected' && i < outlined.length; ++i) {
@@ -318,9 +323,9 @@ export class Inspector {
         (i % plane.width > 0 && outlined[i - 1]) || ((i + 1) % plane.width > 0 && outlined[i + 1]));
       if (beside) image.data.set([255, 160, 0], 4 * i);
     }
-    const canvas = make('canvas', { width: plane.width, height: plane.height });
-    contextOf(canvas).putImageData(image, 0, 0);
-    this.pictures.set(view, canvas);
+    const canvas = made ? made.canvas : make('canvas');
+    sized(canvas, plane.width, plane.height).putImageData(image, 0, 0);
+    this.pictures.set(view, { canvas, of: plane });
     return canvas;
   }
 
@@ -332,9 +337,9 @@ export class Inspector {
   drawPane(canvas, plane, view) {
     const cell = this.cell();
     const reach = this.reach();
-    canvas.width = Math.round(canvas.clientWidth * devicePixelRatio); // This also clears it.
-    canvas.height = Math.round(canvas.clientHeight * devicePixelRatio);
-    const context = contextOf(canvas);
+    const context = sized(canvas, Math.round(canvas.clientWidth * devicePixelRatio), Math.round(canvas.clientHeight * devicePixelRatio));
+    context.resetTransform();
+    context.clearRect(0, 0, canvas.width, canvas.height);
     context.scale(devicePixelRatio, devicePixelRatio);
     context.translate((reach.x - this.centre.x) * cell, (reach.y - this.centre.y) * cell);
     context.imageSmoothingEnabled = cell * devicePixelRatio < 1; // Or a thin line could vanish.

@@ -22,7 +22,7 @@ const MAX_D24 = 0xffffff;
 const MAX_LEGEND_VALUES = 16;
 
 /** @type {(red: number, green: number, blue: number) => number} A pixel of an ImageData. */
-const opaque = (red, green, blue) => (red | (green << 8) | (blue << 16) | (255 << 24)) >>> 0;
+const opaque = (red, green, blue) => red | (green << 8) | (blue << 16) | (255 << 24);
 
 /** @param {number} level */
 const grey = (level) => opaque(level, level, level);
@@ -65,7 +65,7 @@ export class Plane {
       ++this.counts[this.marks[i]];
     }
     /** The values that occur, in order; not kept for colour. */
-    this.levels = data.kind === 'color' ? [] : [...Uint32Array.from(new Set(concatenated(this.expected, this.actual))).sort()];
+    this.levels = data.kind === 'color' ? [] : distinct(this.expected, this.actual);
   }
 
   /** @param {number} value */
@@ -84,10 +84,9 @@ export class Plane {
     return this.judged ? 'differs, permitted' : 'differs, not judged';
   }
 
-  /** @returns {(value: number) => number} */
+  /** @returns {(value: number) => number} For stencil or depth. */
   colorScale() {
     if (this.kind === 'stencil') return (value) => this.palette.stencil[value];
-    if (this.kind === 'color') return (value) => value | (255 << 24);
     const last = Math.max(this.levels.length - 1, 1);
     const greys = new Map(this.levels.map((depth, rank) => [depth, grey(240 - Math.floor((220 * rank) / last))]));
     return (value) => greys.get(value) || 0;
@@ -98,8 +97,14 @@ export class Plane {
     const image = new ImageData(this.width, this.height);
     const pixels = new Uint32Array(image.data.buffer);
     const values = view === 'actual' ? this.actual : this.expected;
-    const colorOf = this.colorScale();
-    for (let i = 0; i < pixels.length; ++i) pixels[i] = colorOf(values[i]);
+    if (this.kind === 'color') {
+      pixels.set(values);
+      const { data } = image;
+      for (let i = 3; i < data.length; i += 4) data[i] = 255;
+    } else {
+      const colorOf = this.colorScale();
+      for (let i = 0; i < pixels.length; ++i) pixels[i] = colorOf(values[i]);
+    }
     if (view === 'expected' || view === 'actual') return image;
     for (let i = 0; i < pixels.length; ++i) {
       const mark = view === 'free' && this.marks[i] !== FREE ? 0 : this.marks[i];
@@ -129,9 +134,14 @@ export class Plane {
   }
 }
 
-/** @param {Iterable<number>[]} lists */
-function* concatenated(...lists) {
-  for (const list of lists) yield* list;
+/** @param {ArrayLike<number>[]} lists */
+function distinct(...lists) {
+  /** @type {Set<number>} */
+  const values = new Set();
+  for (const list of lists) {
+    for (let i = 0; i < list.length; ++i) if (i === 0 || list[i] !== list[i - 1]) values.add(list[i]);
+  }
+  return [...Uint32Array.from(values).sort()];
 }
 
 /**

@@ -1,6 +1,6 @@
 // The viewer. It holds the scene, and sends it whole to conformance/view for each picture.
 import { dolly, dragOffset, orbit } from './camera.js';
-import { badge, find, make, messageOf, onKey, startPage } from './dom.js';
+import { badge, find, make, messageOf, onKey, setText, startPage } from './dom.js';
 import { ARROWS, Inspector } from './inspector.js';
 import { fillPanel } from './panel.js';
 import { moveObject, objectsOf, sceneText, setModel, withoutIdleKeys } from './scene.js';
@@ -93,25 +93,38 @@ function countFrame() {
   const now = performance.now();
   shownAt = [...shownAt.filter((time, i) => now - time < RATE_WINDOW_MS || i === shownAt.length - 1), now];
   const rate = (1000 * (shownAt.length - 1)) / (now - shownAt[0]);
-  if (rate > 0) find('#rate', HTMLElement).textContent = `${rate.toFixed(1)} frames/s`;
+  if (rate > 0) setText(find('#rate', HTMLElement), `${rate.toFixed(0)} frames/s`);
 }
 
 /** @param {boolean} judge */
-async function drawOnce(judge) {
-  const playing = playOrigin !== undefined;
+async function fetchShot(judge) {
+  stale = false;
   if (playOrigin !== undefined) setTime(Math.round(performance.now() - playOrigin) / 1000);
   const { number = 0 } = selectedObject() || {};
-  const response = await ask('draw', { layer: layerList.value, judge: Number(judge), selected: number });
+  const response = await ask('draw', { layer: layerList.value, judge: Number(judge || judgesEveryFrame()), selected: number });
   const bytes = new Uint8Array(await response.arrayBuffer());
   const newline = bytes.indexOf(10);
   /** @type {Shot} */
   const shot = JSON.parse(new TextDecoder().decode(bytes.subarray(0, newline)));
-  showShot(shot, bytes.subarray(newline + 1));
-  tell('');
-  if (playing) countFrame();
-  const failed = ['fail', 'crash', 'timeout', 'error'].includes(shot.verdict);
-  if (playing && failed && judgesEveryFrame()) setPlaying(false);
-  return shot.verdict !== '';
+  return { shot, arrays: bytes.subarray(newline + 1) };
+}
+
+/**
+ * Shows pictures until the last edit is in one and nothing plays. Returns the last one's verdict.
+ * @param {boolean} judge
+ */
+async function showUntilRest(judge) {
+  for (let pending = fetchShot(judge); ; ) {
+    const { shot, arrays } = await pending;
+    if (judgesEveryFrame() && ['fail', 'crash', 'timeout', 'error'].includes(shot.verdict)) setPlaying(false);
+    const more = stale || playOrigin !== undefined;
+    if (more) pending = fetchShot(false); // It is drawn while this one is shown.
+    showShot(shot, arrays);
+    tell('');
+    if (playOrigin !== undefined) countFrame();
+    if (!more) return shot.verdict;
+    await Promise.allSettled([pending, new Promise(requestAnimationFrame)]);
+  }
 }
 
 /** One request is under way at a time, and edits made meanwhile are drawn together by the next. */
@@ -123,16 +136,10 @@ async function redraw(judge = false) {
   document.body.setAttribute('aria-busy', 'true');
   let finished = true;
   try {
-    for (let first = true; stale || playOrigin !== undefined; first = false) {
-      stale = false;
-      const drawn = drawOnce((first && judge) || judgesEveryFrame());
-      const [judged] = await Promise.all([drawn, new Promise(requestAnimationFrame)]);
-      finished = judged || !hasDevice;
-    }
+    finished = (await showUntilRest(judge)) !== '' || !hasDevice;
   } catch (error) {
     tell(messageOf(error));
     setPlaying(false);
-    finished = true;
   }
   drawing = false;
   if (stale) redraw();

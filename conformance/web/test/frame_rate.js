@@ -8,6 +8,7 @@ const browser = new Browser(scratch);
 /** @type {(options: string[], judged?: boolean) => () => Promise<void>} */
 const measure = (options, judged) => async () => {
   await browser.open((await startViewer([`${scenes}/wood_room.json`, ...options])).url);
+  await browser.send('Network.disable'); // It copies every answer.
   if (judged) await browser.click('#judge');
   await browser.click('#play');
   const rates = [];
