@@ -120,18 +120,17 @@ void Serve(const Site& site, int port,
     });
   }
 
-  const int bound = port == 0                              ? server.bind_to_any_port(kLoopback)
-                    : server.bind_to_port(kLoopback, port) ? port
-                                                           : -1;
-  if (bound < 0) {
+  const int bound = port == 0 ? server.bind_to_any_port(kLoopback) : port;
+  if (bound < 0 || (port != 0 && !server.bind_to_port(kLoopback, port))) {
     throw InputError(
         fmt::format("cannot listen on {}:{}; --port 0 takes a free port", kLoopback, port));
   }
   const std::jthread watcher([&](const std::stop_token& finished) {
     while (!finished.stop_requested()) {
       std::this_thread::sleep_for(std::chrono::milliseconds(50));
-      if (WasInterrupted() && server.is_running()) return server.stop();
+      if (WasInterrupted() && server.is_running()) break;
     }
+    if (!finished.stop_requested()) server.stop();
   });
   on_ready(fmt::format("http://{}:{}/", kLoopback, bound));
   server.listen_after_bind();

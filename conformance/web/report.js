@@ -31,8 +31,8 @@ class OpenCase {
     this.command.before(this.copier);
 
     this.mismatches = findAll('.mismatch', HTMLElement, element);
-    this.tabs = this.mismatches.map(({ dataset }, i) =>
-      make('button', { onclick: () => this.select(i) }, `${dataset.capture}: ${dataset.plane}`));
+    this.tabs = this.mismatches.map(({ dataset: { capture = '', plane = '' } }, i) =>
+      make('button', { onclick: () => this.select(i) }, capture.startsWith(plane) ? capture : `${capture}: ${plane}`));
     this.bar = make('div', { className: 'toolbar planes' }, ...this.tabs);
     this.problem = make('p', { className: 'quiet' });
     this.index = 0;

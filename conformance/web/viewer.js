@@ -120,7 +120,6 @@ async function showUntilRest(judge) {
     const more = stale || playOrigin !== undefined;
     if (more) pending = fetchShot(false); // It is drawn while this one is shown.
     showShot(shot, arrays);
-    tell('');
     if (playOrigin !== undefined) countFrame();
     if (!more) return shot.verdict;
     await Promise.allSettled([pending, new Promise(requestAnimationFrame)]);
@@ -131,6 +130,7 @@ async function showUntilRest(judge) {
 async function redraw(judge = false) {
   stale = true;
   window.clearTimeout(restTimer);
+  if (!judge) tell('');
   if (drawing) return;
   drawing = true;
   document.body.setAttribute('aria-busy', 'true');
