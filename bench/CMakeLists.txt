@@ -16,7 +16,7 @@ gnomon_library(timed_scene
   PRIVATE Boost::boost fmt::fmt gnomon::judge gnomon::raster nlohmann_json::nlohmann_json
     pugixml::pugixml)
 
-add_executable(gnomon-bench judge_benchmarks.cc main.cc)
+add_executable(gnomon-bench benchmark_flags.cc judge_benchmarks.cc main.cc)
 target_link_libraries(gnomon-bench PRIVATE CLI11::CLI11 fmt::fmt gnomon::geometry_bench gnomon::render
   gnomon::cases gnomon::judge gnomon::raster gnomon::timed_scene TBB::tbb)
 target_compile_definitions(gnomon-bench PRIVATE

@@ -135,11 +135,15 @@ TEST(Bench, EachApisTimerQueryGivesATime) {
 
 TEST(Bench, ItsOwnScenesLoad) {
   EXPECT_THAT(Bench({"--benchmark_list_tests"}),
-              AllOf(HasSubstr("fill/thin_volumes/osmesa"), EndsWith("status 0")));
+              AllOf(HasSubstr("fill/thin_volumes/osmesa"), Not(HasSubstr("10000000")),
+                    EndsWith("status 0")));
 }
 
 TEST(Bench, BadInputAndAMissingDeviceHaveTheirExitStatuses) {
   EXPECT_THAT(Bench({"--scene", "absent.json"}), AllOf(HasSubstr("absent.json"), EndsWith(" 2")));
+  EXPECT_THAT(Bench({"--scene", "a/s.json", "--scene", "s.json"}), HasSubstr("another scene"));
+  EXPECT_THAT(Bench({"--ratios", "--benchmark_report_aggregates_only"}), EndsWith("status 2"));
+  EXPECT_THAT(Bench({"--chart", "absent/chart.svg"}), EndsWith("status 2"));
   EXPECT_THAT(Bench({"--threads", "0"}), EndsWith("status 2"));
   EXPECT_THAT(Bench({"--driver", "osmesa:absent"}), EndsWith("status 125"));
 }

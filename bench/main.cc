@@ -3,11 +3,13 @@
 
 #include <CLI/CLI.hpp>
 #include <algorithm>
-#include <array>
+#include <cmath>
 #include <cstdlib>
 #include <deque>
 #include <filesystem>
+#include <set>
 
+#include "bench/benchmark_flags.h"
 #include "bench/chart.h"
 #include "bench/comparison.h"
 #include "bench/geometry/geometry_benchmarks.h"
@@ -16,6 +18,7 @@
 #include "bench/timed_scene.h"
 #include "conformance/device/known_drivers.h"
 #include "reference/base/files.h"
+#include "reference/base/folders.h"
 #include "reference/base/input_error.h"
 #include "reference/render/render.h"
 #include "reference/scene/scene_reader.h"
@@ -37,6 +40,7 @@ struct Options {
   std::string chart{};
   std::string compare{};
   double max_slowdown = 5;
+  BenchmarkFlags flags{};
 };
 
 std::vector<std::string> DefaultScenes() {
@@ -106,21 +110,43 @@ Samples ReadOldRun(const Options& options, const Samples& now) {
 // False if a benchmark has become too slow.
 bool Summarize(const Options& options, const Samples& old, const Samples& now) {
   const std::vector<Ratio> ratios = RatiosOf(now);
-  if (options.ratios) fmt::print("\n{}", RatioTable(ratios));
+  if (ratios.empty() && (options.ratios || !options.chart.empty())) {
+    throw InputError("a ratio needs `reference` and another driver on the same scene");
+  }
+  std::FILE* const stream = options.flags.console ? stdout : stderr;
+  if (options.ratios) fmt::print(stream, "\n{}", RatioTable(ratios));
   if (!options.chart.empty()) WriteFile(options.chart, RatioChart(ratios));
   if (options.compare.empty()) return true;
   const std::vector<Change> changes = ChangesBetween(old, now);
-  fmt::print("\n{}", ComparisonText(old, now, changes, options.max_slowdown));
+  fmt::print(stream, "\n{}", ComparisonText(old, now, changes, options.max_slowdown));
   return std::ranges::none_of(
       changes, [&](const Change& change) { return change.IsSurelyPast(options.max_slowdown); });
+}
+
+void CheckOptions(const Options& options) {
+  namespace fs = std::filesystem;
+  if (std::isnan(options.max_slowdown)) throw InputError("--max-slowdown: must be a number");
+  if (!options.chart.empty()) RequireWritableFolder(fs::absolute(options.chart).parent_path());
+  if (fs::exists(options.chart) && !IsRatioChart(ReadFile(options.chart))) {
+    throw InputError(options.chart + ": gnomon-bench did not write this, and will not replace it");
+  }
+  if (std::error_code absent; fs::equivalent(options.compare, options.flags.out, absent)) {
+    throw InputError(options.compare + ": --benchmark_out would replace the run to compare with");
+  }
+  std::set<std::string> names;
+  for (const fs::path scene : options.scenes) {
+    if (names.insert(scene.stem()).second) continue;
+    throw InputError(scene.string() + ": another scene has this name, and would share its figures");
+  }
+  if (std::set(options.drivers.begin(), options.drivers.end()).size() < options.drivers.size()) {
+    throw InputError("--driver: one is given twice");
+  }
 }
 
 int RunBenchmarks(const Options& options) {
   Samples samples{.context = ThreadVariables(options.threads)};
   const Samples old = ReadOldRun(options, samples);
-  if (std::filesystem::exists(options.chart) && !IsRatioChart(ReadFile(options.chart))) {
-    throw InputError(options.chart + ": gnomon-bench did not write this, and will not replace it");
-  }
+  CheckOptions(options);
   const std::vector<std::string> scenes = options.scenes.empty() ? DefaultScenes() : options.scenes;
   std::vector<Frame> frames(scenes.size());
   std::ranges::transform(scenes, frames.begin(), FrameOf);
@@ -145,37 +171,13 @@ int RunBenchmarks(const Options& options) {
     }
   }
   if (options.all) {
-    RegisterGeometryBenchmarks();
+    RegisterGeometryBenchmarks(options.flags.asks_largest);
     RegisterJudgeBenchmarks();
   }
   SampleRecorder recorder(samples);
   if (benchmark::RunSpecifiedBenchmarks(&recorder) == 0) return kBadInput;
   if (recorder.failed() && samples.seconds.empty()) return kFailed;
   return Summarize(options, old, samples) && !recorder.failed() ? 0 : kFailed;
-}
-
-// Gives Google Benchmark its flags, and returns the other arguments.
-std::vector<char*> WithoutBenchmarkFlags(std::vector<char*> arguments) {
-  const auto has = [&](std::string_view option) {
-    return std::ranges::any_of(arguments,
-                               [&](std::string_view each) { return each.starts_with(option); });
-  };
-  if (has("--help")) return arguments;  // It would answer that itself.
-  // Interleaving spreads the machine's drift over both sides. The user's own flags come later and
-  // win.
-  static std::array<std::string, 3> repeating{"--benchmark_repetitions=7",
-                                              "--benchmark_min_time=0.05",
-                                              "--benchmark_enable_random_interleaving=true"};
-  if (has("--compare") || has("--ratios") || has("--chart") || has("--benchmark_out=")) {
-    for (std::string& flag : repeating) arguments.insert(arguments.begin() + 1, flag.data());
-  }
-  static std::string without_largest =
-      "--benchmark_filter=-10000000";  // They take minutes and 3 GB.
-  arguments.insert(arguments.begin() + 1, without_largest.data());
-  auto count = static_cast<int>(arguments.size());
-  benchmark::Initialize(&count, arguments.data());
-  arguments.resize(count);
-  return arguments;
 }
 
 int Main(int argc, char** argv) {
@@ -206,8 +208,9 @@ int Main(int argc, char** argv) {
   gnomon-bench --driver vulkan --benchmark_out=old.json
   gnomon-bench --driver vulkan --compare old.json --max-slowdown 10)");
   try {
-    const std::vector<char*> arguments = WithoutBenchmarkFlags({argv, argv + argc});
-    app.parse(static_cast<int>(arguments.size()), arguments.data());
+    options.flags = TakeBenchmarkFlags({argv, argv + argc});
+    const std::vector<std::string>& others = options.flags.other_arguments;
+    app.parse(std::vector(others.rbegin(), others.rend() - 1));
     options.all = app.count("--scene") + app.count("--driver") == 0;
   } catch (const CLI::ParseError& error) {
     return app.exit(error) == 0 ? 0 : kBadInput;

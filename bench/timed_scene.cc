@@ -52,6 +52,7 @@ void TimedScene::Run(Measure measure, benchmark::State& state) {
     sum.triangles += workload.triangles;
     sum.fragments += workload.fragments;
   }
+  if (sum.fragments == 0) return;  // The spread of zeros would be NaN, which JSON cannot hold.
   constexpr auto kEachSecond = benchmark::Counter::kIsIterationInvariantRate;
   state.counters["triangles"] = {static_cast<double>(sum.triangles), kEachSecond};
   state.counters["fragments"] = {static_cast<double>(sum.fragments), kEachSecond};

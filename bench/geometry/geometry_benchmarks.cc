@@ -34,8 +34,11 @@ void Register(const std::string& name, Function function, const Arguments&... ar
 
 }  // namespace
 
-void RegisterGeometryBenchmarks() {
-  const std::vector<Load> loads = AllLoads();
+void RegisterGeometryBenchmarks(bool with_ten_million) {
+  std::vector<Load> loads = AllLoads();
+  if (!with_ten_million) {
+    std::erase_if(loads, [](const Load& load) { return load.triangles() >= 10'000'000; });
+  }
   for (const Load& load : loads) {
     for (const auto& [name, make] : Implementations()) {
       Register("silhouette/" + load.Name() + "/" + name, TimeSilhouette, load, make);
