@@ -118,7 +118,7 @@ void GoldenFolder::UseForScenes(const fs::path& scenes, bool update) {
 // Of a folder; none unless it is the scenes' or below it.
 std::optional<std::string> GoldenFolder::PathFromScenes(const fs::path& path) const {
   if (!manifest_.scenes) return std::nullopt;
-  const fs::path relative =
+  fs::path relative =
       Resolved(path).lexically_relative(Resolved(Resolved(folder_) / *manifest_.scenes));
   if (relative.empty() || *relative.begin() == "..") return std::nullopt;
   return relative;

@@ -28,7 +28,7 @@ fs::path MaskPath(const fs::path& folder, std::size_t light) {
 // stencil-N.png is the name that `gnomon render` gives it.
 std::optional<fs::path> FindMask(const fs::path& folder, std::size_t light) {
   const fs::path mask = MaskPath(folder, light);
-  const fs::path stencil = folder / fmt::format("stencil-{}.png", light);
+  fs::path stencil = folder / fmt::format("stencil-{}.png", light);
   if (!IsPresent(stencil)) return IsPresent(mask) ? std::optional(mask) : std::nullopt;
   if (IsPresent(mask)) {
     Fail(mask,

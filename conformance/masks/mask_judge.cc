@@ -63,7 +63,7 @@ std::optional<std::string> PassingOptions(const Scene& scene, std::vector<Mask> 
   }
   const std::vector<Mask> upright = masks;
   for (Mask& mask : masks) mask = UpsideDown(std::move(mask));
-  const std::string rows = stated.bottom_up ? "--rows top-down" : "--rows bottom-up";
+  std::string rows = stated.bottom_up ? "--rows top-down" : "--rows bottom-up";
   if (AllMeet(masks, demands, stated.polarity)) return rows;
   if (const auto polarity = PassingPolarity(masks, demands)) {
     return fmt::format("{} --polarity {}", rows, PolarityText(*polarity));
@@ -137,7 +137,8 @@ MaskVerdict JudgeMasks(const Scene& scene, std::vector<Mask> masks,
   if (!NeedsMasks(scene)) return Unsupported("has no light that casts shadow volumes");
   Demands demands = DemandsOf(scene, convention.subpixel_bits);
   const double free_share = FreeShare(demands.lights);
-  if (free_share == 1) return Unsupported("shows no surface that faces a light");
+  if (free_share == 1)
+    return Unsupported("leaves every pixel free: no visible surface clearly faces a light");
 
   const DeviceProfile profile = EngineProfile(convention.subpixel_bits);
   MaskVerdict verdict{.result = {.free_pixel_share = free_share}};
