@@ -158,6 +158,14 @@ void AddBias(CaseList& list) {
     b.state.depth = {.test = true, .bias_constant = 100};
     b.Triangles(QuadCorners(Band(b, 0, 32), 0.498F) + QuadCorners(Band(b, 1, 32), 0.502F));
   });
+  AddCounted(list, "bias.constant.float_size",
+             "A triangle whose float depth reaches 1 has a bias step of 2^-23.",
+             [](FrameBuilder& b) {
+               b.frame().target.depth_format = DepthFormat::kD32FS8;
+               b.Add(Clear{.depth = 1 - 1.5F * 0x1p-7F});
+               b.state.depth = {.test = true, .bias_constant = -(1 << 16)};
+               b.Triangles(Slope(Band(b, 1, 16), 1 - 0x1p-9F, 1));
+             });
 }
 
 void AddBounds(CaseList& list) {

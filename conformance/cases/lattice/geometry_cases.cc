@@ -101,6 +101,19 @@ void AddDepthOfFarCorners(CaseList& list) {
   add("w_negative", "behind the eye", 2, -0.5F, 0.875F);
 }
 
+// Its set-up cancels badly if it starts from the distant corner.
+void AddDepthOfDistantCorner(CaseList& list) {
+  AddCounted(
+      list, "w_small.depth", "A triangle with a corner 131,072 pixels away keeps its depth.",
+      [](FrameBuilder& b) {
+        b.state.depth = kWriteDepth;
+        ClipSpaceFan(
+            b, {{-0.75F, -0.5F, 0.25F, 1}, {0.75F, -0.5F, 0.25F, 1}, {1, 0.5F, 0.5F, 0x1p-12F}});
+        b.state.depth = kTestDepth;
+        b.Quad(b.bounds());
+      });
+}
+
 void AddPlanes(CaseList& list) {
   AddCounted(list, "clip.near", "The near plane cuts at z = 0.", [](FrameBuilder& b) {
     b.state.depth.test = true;
@@ -216,6 +229,7 @@ void AddTarget(CaseList& list, TargetSize size) {
 void AddGeometryCases(CaseList& list) {
   for (const Side& side : kSides) AddSide(list, side);
   AddDepthOfFarCorners(list);
+  AddDepthOfDistantCorner(list);
   AddPlanes(list);
   AddCoverage(list);
   for (const TargetSize size :
