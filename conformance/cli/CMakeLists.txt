@@ -1,9 +1,12 @@
 add_executable(gnomon
-  data_folder.cc devices_command.cc faults_command.cc frame_command.cc goldens_command.cc list_command.cc main.cc mesh_command.cc
-  open_device.cc painter.cc pixel_option.cc progress.cc render_command.cc run_command.cc
-  fuzz_grammar.cc own_scenes_grammar.cc run_grammar.cc triage_grammar.cc view_grammar.cc)
+  data_folder.cc deqp_command.cc devices_command.cc explain_command.cc faults_command.cc
+  frame_command.cc fuzz_command.cc fuzz_grammar.cc goldens_command.cc judge_command.cc
+  list_command.cc main.cc mesh_command.cc open_device.cc own_scenes_grammar.cc painter.cc
+  pixel_option.cc progress.cc reduce_command.cc render_command.cc report_command.cc run_command.cc
+  run_grammar.cc triage_grammar.cc triage_subject.cc view_grammar.cc)
 target_link_libraries(gnomon PRIVATE
-  gnomon::cases gnomon::diagnosis gnomon::mesh gnomon::raster gnomon::report
+  gnomon::cases gnomon::deqp gnomon::diagnosis gnomon::fuzz gnomon::masks gnomon::mesh
+  gnomon::raster gnomon::report gnomon::triage
   CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json TBB::tbb)
 target_compile_definitions(gnomon PRIVATE
   GNOMON_DATA_DIR="${PROJECT_SOURCE_DIR}" GNOMON_VERSION="${PROJECT_VERSION}")
@@ -14,9 +17,12 @@ if(TARGET gnomon-driver-osmesa)
   add_dependencies(gnomon gnomon-driver-osmesa)
 endif()
 
-foreach(part engines farms fuzz pages triage)
-  include(part-${part}.cmake)
-endforeach()
+if(TARGET gnomon::view)
+  target_sources(gnomon PRIVATE view_command.cc)
+  target_link_libraries(gnomon PRIVATE gnomon::view)
+else()
+  target_sources(gnomon PRIVATE view_absent.cc)
+endif()
 
 if(NOT GNOMON_TESTS)
   return()
@@ -34,10 +40,16 @@ if(TARGET gnomon::osmesa)
 endif()
 
 gnomon_test(cli LABEL system
-  SOURCES commands_test.cc device_options_test.cc faults_command_test.cc render_command_test.cc
-    run_command_test.cc
-  LIBRARIES gnomon::report nlohmann_json::nlohmann_json pugixml::pugixml
+  SOURCES commands_test.cc deqp_command_test.cc device_options_test.cc farm_test.cc
+    faults_command_test.cc fuzz_command_test.cc goldens_command_test.cc judge_command_test.cc
+    render_command_test.cc run_command_test.cc triage_commands_test.cc
+  LIBRARIES gnomon::fuzz gnomon::protocol gnomon::report nlohmann_json::nlohmann_json
+    pugixml::pugixml
   NEEDS drivers example_driver gnomon scripted_driver)
+if(TARGET example-engine)
+  target_sources(cli_test PRIVATE example_engine_test.cc)
+  add_dependencies(cli_test example-engine)
+endif()
 
 add_test(NAME Suite.TheOracleMatchesItsGoldens COMMAND gnomon goldens check)
 add_test(NAME Suite.PassesOnTheReference COMMAND gnomon run --driver reference --out reference)

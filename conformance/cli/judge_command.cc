@@ -6,6 +6,7 @@
 #include <iostream>
 #include <utility>
 
+#include "conformance/cli/run_command.h"
 #include "conformance/cli/progress.h"
 #include "conformance/masks/demands.h"
 #include "conformance/masks/mask_judge.h"
@@ -82,8 +83,7 @@ ExitStatus JudgeCommand(const JudgeOptions& options) {
   std::cout << ClosingText(report)
             << "Report:  " << (std::filesystem::canonical(options.out) / kPageFile).string()
             << '\n';
-  if (report.Outcome() == Verdict::kUnsupported) return ExitStatus::kNothingJudged;
-  return report.Outcome() == Verdict::kPass ? ExitStatus::kSuccess : ExitStatus::kFailure;
+  return StatusOf(report.Outcome());
 }
 
 }  // namespace gnomon

@@ -128,6 +128,8 @@ ExitStatus Dispatch(int argc, char** argv) {
   gnomon run                                Judge the best device here
   gnomon run 'stencil.*' --driver osmesa    Judge one device on some cases
   gnomon render room.json                   Draw a scene with the oracle
+  gnomon explain CASE                       Find the first command that goes wrong
+  gnomon reduce CASE                        Shrink a failure to a bug report
   gnomon --driver gl --deqp-case='depth.*'  Answer as a dEQP binary, for deqp-runner
   gnomon run --help                         Show a command's options
 

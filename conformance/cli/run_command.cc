@@ -247,6 +247,15 @@ ExitStatus RunCommand(const RunOptions& options) {
   if (!selection.stored.empty() || options.goldens != StoredGoldensFolder()) {
     RequireGoldensFolder(options.goldens);
   }
+  for (const std::string& argument : options.cases) {
+    const bool has_scenes = std::ranges::any_of(selection.stored, [&](const Case& each) {
+      return each.name.find('/') != std::string::npos;
+    });
+    // Our own goldens would leave a user's scenes unchecked, with no word of it.
+    if (has_scenes && options.goldens != StoredGoldensFolder() && fs::is_directory(argument)) {
+      GoldenFolder(options.goldens).UseForScenes(argument, /*update=*/false);
+    }
+  }
   Work work{.stored = selection.stored.size(), .claims = ReportClaims(selection)};
   CaseSupply& supply = work.supply;
   supply.make = [&](std::size_t index) { return CaseAt(selection, index).source; };

@@ -10,7 +10,7 @@
 
 namespace gnomon {
 
-// A new, empty folder that is removed with all it holds. For tests.
+// A new, empty folder that is removed with all it holds.
 class ScratchFolder {
  public:
   ScratchFolder() { std::filesystem::create_directory(path_); }

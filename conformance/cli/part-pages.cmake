@@ -1,8 +1,0 @@
-add_subdirectory(../view view)
-if(TARGET gnomon::view)
-  target_sources(gnomon PRIVATE view_command.cc)
-  target_link_libraries(gnomon PRIVATE gnomon::view)
-else()
-  target_sources(gnomon PRIVATE view_absent.cc)
-endif()
-add_subdirectory(../web/test web_test)
