@@ -7,12 +7,17 @@
 #include "conformance/device/interruption.h"
 #include "conformance/faults/fault.h"
 #include "reference/base/files.h"
+#include "reference/base/input_error.h"
 
 namespace gnomon {
 
 ExitStatus DeqpCommand(const DeqpArguments& arguments, const RunOptions& options) {
   const std::vector<Case> catalogue = StoredCases();
   const std::vector<std::string> names = ChosenNames(catalogue, arguments);
+  if (arguments.patterns && names.empty()) {
+    throw InputError(
+        "--deqp-case: no case matches; --deqp-runmode=stdout-caselist gives the names");
+  }
   const Fault fault = options.inject.empty() ? Fault{} : FaultNamed(options.inject);
   std::cout << "dEQP Core gnomon-" GNOMON_VERSION " starting..\n";
   if (arguments.mode != DeqpMode::kExecute) {

@@ -168,5 +168,9 @@ TEST_F(DeqpRunner, ListsTheCasesOfGnomonList) {
             "GROUP: depth.clamp\nTEST: depth.clamp.far\nTEST: depth.clamp.near\n");
 }
 
+TEST_F(DeqpRunner, DeqpRefusesAPatternThatMatchesNothing) {
+  ExpectRefusal({"--driver", "reference", "--deqp-case=nosuch"}, "no case matches");
+}
+
 }  // namespace
 }  // namespace gnomon

@@ -44,5 +44,14 @@ TEST_F(FuzzCommandTest, RefusesBadOptions) {
   ExpectRefusal({"fuzz", "--goldens", "."}, "--goldens");
 }
 
+TEST_F(FuzzCommandTest, RunKeepsAnInputThatAnEarlierReportHolds) {
+  ASSERT_EQ(Gnomon({"fuzz", "--driver", "reference", "--inject", "F3", "--seed", "01", "--first",
+                    "059", "--count", "1", "--no-diagnosis"}),
+            1)
+      << out << err;
+  ExpectRefusal({"run", "gnomon-out/images/fuzz.1.59/frame.json", "--driver", "reference"},
+                "give another --out");
+}
+
 }  // namespace
 }  // namespace gnomon

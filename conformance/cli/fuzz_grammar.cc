@@ -14,6 +14,10 @@ void AddFuzz(CLI::App& app, Action& action, const std::string& program) {
                                            std::int64_t greatest, const char* description) {
     return fuzz->add_option(name, value, description)
         ->type_name("N")
+        ->transform([](std::string text) {  // CLI11 would read 010 as octal.
+          while (text.size() > 1 && text[0] == '0') text.erase(0, 1);
+          return text;
+        })
         ->check(CLI::Range(least, greatest).description(""));
   };
   add_number("--seed", options->seed, 0, UINT32_MAX, "Gives the same frames on every device")

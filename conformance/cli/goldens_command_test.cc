@@ -54,6 +54,20 @@ TEST_F(OwnGoldens, HoldHoweverTheFolderIsNamedAndAfterItMoves) {
   EXPECT_THAT(Contents("g/manifest.txt"), HasSubstr("scenes ../moved\n"));
 }
 
+TEST_F(OwnGoldens, AreCheckedForAFileAloneAndBesideARender) {
+  EXPECT_EQ(RunScenes(kOddName), 0) << out << err;
+  scratch.Write(kOddName, R"({"size": [8, 5]})");
+  EXPECT_EQ(RunScenes(kOddName), 2);
+  ASSERT_EQ(Gnomon({"run", kOddName, "--driver", "reference", "--out", "scenes/level 1"}), 0);
+  EXPECT_EQ(RunScenes(), 2);
+  EXPECT_THAT(out, HasSubstr("changed input"));
+}
+
+TEST_F(OwnGoldens, OutliveAnUpdateOfASubfolderAfterAMove) {
+  rename(scratch.path() / "scenes", scratch.path() / "moved");
+  ExpectRefusal({"goldens", "update", "moved/level 1", "--goldens", "g"}, "name their top folder");
+}
+
 TEST_F(OwnGoldens, EachProblemHasItsOwnMessage) {
   scratch.Write("scenes/level 1/box.json", kBoxScene);
   ExpectProblem("missing golden");

@@ -6,8 +6,8 @@
 #include <iostream>
 #include <utility>
 
-#include "conformance/cli/run_command.h"
 #include "conformance/cli/progress.h"
+#include "conformance/cli/run_command.h"
 #include "conformance/masks/demands.h"
 #include "conformance/masks/mask_judge.h"
 #include "conformance/masks/masked_scene.h"

@@ -41,6 +41,7 @@ struct Work {
   std::size_t stored = 0;  // So many of the first cases have goldens.
   std::string identity{};  // Differs between runs whose shards do not belong together.
   Words claims{};
+  Words inputs{};
 };
 
 double SecondsSince(Clock::time_point start) {
@@ -145,6 +146,7 @@ ExitStatus Run(const RunOptions& options, const Work& work) {
   const Fault fault = options.inject.empty() ? Fault{} : FaultNamed(options.inject);
   DeferInterruptions();
   OutputFolder folder(options.out, "run", work.claims);
+  for (const std::string& input : work.inputs) folder.RequireKept(input);
   const std::optional<Baseline> baseline = ReadBaseline(options);  // It may lie in that folder.
   OpenedDevice opened = Open(options.device);
 
@@ -243,7 +245,13 @@ ExitStatus StatusOf(Verdict outcome) {
 }
 
 ExitStatus RunCommand(const RunOptions& options) {
-  const Selection selection = Select(StoredCases(), options.cases);
+  Selection selection = Select(StoredCases(), options.cases);
+  if (options.goldens != StoredGoldensFolder() && GoldenFolder(options.goldens).IsOfScenes()) {
+    for (Case& each : std::exchange(selection.files, {})) {
+      if (each.name.find('/') == std::string::npos) each.name.insert(0, "./");
+      selection.stored.push_back(std::move(each));
+    }
+  }
   if (!selection.stored.empty() || options.goldens != StoredGoldensFolder()) {
     RequireGoldensFolder(options.goldens);
   }
@@ -263,8 +271,11 @@ ExitStatus RunCommand(const RunOptions& options) {
   supply.command = options.cases;
   supply.command.insert(supply.command.begin(), "run");
   supply.command_of_case = [&](std::size_t index) { return Words{"run", supply.make(index).name}; };
-  for (std::size_t i = 0; i < CaseCount(selection); ++i)
-    work.identity += supply.make(i).name + '\n';
+  for (std::size_t i = 0; i < CaseCount(selection); ++i) {
+    const std::string name = supply.make(i).name;
+    work.identity += name + '\n';
+    if (std::error_code absent; fs::is_regular_file(name, absent)) work.inputs.push_back(name);
+  }
   return Run(options, work);
 }
 

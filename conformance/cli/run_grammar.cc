@@ -92,7 +92,9 @@ void AddRunCommands(CLI::App& app, Action& action, const std::string& program) {
   const auto [command, options] =
       AddCommand(app, action, "run", "Judge a device and write a report", RunCommand);
   options->program = program;
-  command->add_option("cases", options->cases, "Globs, SCENE.json, FRAME.json or folders of scenes; by default all")
+  command
+      ->add_option("cases", options->cases,
+                   "Globs, SCENE.json, FRAME.json or folders of scenes; by default all")
       ->type_name("CASE");
   AddRunOptions(*command, *options);
   command->footer(R"(Examples:

@@ -111,6 +111,12 @@ void GoldenFolder::UseForScenes(const fs::path& scenes, bool update) {
         "{}: holds the goldens of the scenes in {}; give {} another folder", folder_.string(),
         Resolved(folder_ / *manifest_.scenes).string(), scenes.string()));
   }
+  const auto is_there = [&](const std::string& name) { return IsPresent(scenes / name); };
+  if (update && !manifest_.cases.empty() && std::ranges::none_of(Names(), is_there)) {
+    throw InputError(
+        fmt::format("{}: its scenes have moved, and {} holds none of them; name their top folder",
+                    folder_.string(), scenes.string()));
+  }
   manifest_.scenes = Resolved(scenes).lexically_relative(Resolved(folder_));
   scenes_moved_ = true;
 }

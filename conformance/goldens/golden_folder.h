@@ -41,6 +41,8 @@ class GoldenFolder {
   // A folder with no manifest holds no goldens. Throws InputError if the manifest is damaged.
   explicit GoldenFolder(std::filesystem::path folder);
 
+  bool IsOfScenes() const { return manifest_.scenes.has_value(); }
+
   // Both throw InputError if the folder holds goldens of the other kind. Scenes that are not below
   // the listed folder take its place: for an update, only if that is gone.
   void UseForStoredCases() const;

@@ -56,6 +56,11 @@ OutputFolder::~OutputFolder() {
   if (made_folder_) RemoveIfEmpty(folder_);
 }
 
+void OutputFolder::RequireKept(const fs::path& input) const {
+  if (!IsOurs(fs::relative(input, folder_))) return;
+  throw InputError(input.string() + ": this run's report would replace it; give another --out");
+}
+
 void OutputFolder::Write(const std::string& name, std::string_view bytes) {
   const std::scoped_lock lock(mutex_);
   const std::string path = subfolder_ + name;

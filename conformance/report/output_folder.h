@@ -29,6 +29,9 @@ class OutputFolder {
   OutputFolder& operator=(const OutputFolder&) = delete;
   ~OutputFolder();
 
+  // Throws if Commit would remove or replace this file, which the command reads.
+  void RequireKept(const std::filesystem::path& input) const;
+
   // Several threads may call this at once.
   void Write(const std::string& name, std::string_view bytes);
 

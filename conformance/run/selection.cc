@@ -10,7 +10,9 @@
 #include <utility>
 
 #include "drivers/protocol/frame_file.h"
+#include "reference/base/files.h"
 #include "reference/base/input_error.h"
+#include "reference/base/text_lines.h"
 #include "reference/render/render.h"
 #include "reference/scene/scene_reader.h"
 
@@ -27,21 +29,29 @@ bool NamesFile(const std::string& argument) {
   return fnmatch("*.json", argument.c_str(), FNM_CASEFOLD) == 0;
 }
 
-// An output folder has a ledger, and its JSON files are no scenes.
-bool IsOutputFolder(const fs::path& folder) {
-  return std::ranges::any_of(fs::directory_iterator(folder), [](const fs::directory_entry& each) {
-    return each.path().filename().string().starts_with(".gnomon-");
-  });
+// An output folder's ledgers list the files that gnomon wrote, each after a hash. Those are no
+// scenes, though the user's may lie beside them.
+void AddWrittenFiles(const fs::path& folder, std::set<fs::path>& written) {
+  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
+    if (!entry.path().filename().string().starts_with(".gnomon-") || entry.is_directory()) continue;
+    const std::string ledger = ReadFile(entry.path());
+    for (const std::string_view line : SplitLines(ledger)) {
+      written.insert(folder / line.substr(line.find(' ') + 1));
+    }
+  }
 }
 
 // Links to folders are not followed, as they may form a loop.
-void FindSceneFiles(const fs::path& folder, std::vector<std::string>& names) {
+void FindSceneFiles(const fs::path& folder, std::set<fs::path>& written,
+                    std::vector<std::string>& names) {
+  AddWrittenFiles(folder, written);
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    if (entry.path().filename().string().starts_with('.')) continue;
+    if (entry.path().filename().string().starts_with('.') || written.contains(entry.path()))
+      continue;
     if (!entry.is_directory()) {
       if (NamesFile(entry.path())) names.push_back(NameOfFile(entry.path()));
-    } else if (!entry.is_symlink() && !IsOutputFolder(entry.path())) {
-      FindSceneFiles(entry.path(), names);
+    } else if (!entry.is_symlink()) {
+      FindSceneFiles(entry.path(), written, names);
     }
   }
 }
@@ -89,7 +99,8 @@ std::string NameOfFile(const std::string& path) {
 std::vector<std::string> SceneFilesIn(const std::string& folder) {
   std::vector<std::string> names;
   try {
-    FindSceneFiles(folder, names);
+    std::set<fs::path> written;
+    FindSceneFiles(folder, written, names);
   } catch (const fs::filesystem_error& error) {
     throw InputError(
         fmt::format("{}: cannot read: {}", error.path1().string(), error.code().message()));
