@@ -169,7 +169,8 @@ TEST_F(DeqpRunner, ListsTheCasesOfGnomonList) {
 }
 
 TEST_F(DeqpRunner, DeqpRefusesAPatternThatMatchesNothing) {
-  ExpectRefusal({"--driver", "reference", "--deqp-case=nosuch"}, "no case matches");
+  EXPECT_EQ(Gnomon({"--driver", "reference", "--deqp-case=nosuch"}), 1);
+  EXPECT_THAT(err, testing::HasSubstr("no case matches"));
 }
 
 }  // namespace

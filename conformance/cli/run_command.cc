@@ -161,8 +161,9 @@ ExitStatus Run(const RunOptions& options, const Work& work) {
                 .planned = supply.seconds ? std::nullopt : schedule.size(),
                 .repeat = options.repeat,
                 .shuffle = options.shuffle}};
-  const std::optional<Baseline> known =
-      fault.rewrite ? std::nullopt : KnownFailures(StoredBaselinesFolder(), report.device);
+  const std::optional<Baseline> known = fault.rewrite || work.stored == 0
+                                            ? std::nullopt
+                                            : KnownFailures(StoredBaselinesFolder(), report.device);
   report.known_device = known.has_value();
   Diagnoser diagnoser;
   bool failed_fast = false;

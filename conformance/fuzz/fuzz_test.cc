@@ -70,6 +70,17 @@ TEST(Fuzz, TheJudgePermitsTheOracle) {
   }
 }
 
+// Diagnosis tries such faults on every failure.
+TEST(Fuzz, FramesStayValidWhenADrawReadsTheWrongBuffer) {
+  for (const char* name : {"F27", "late:vertex_buffer", "stuck:index_buffer"}) {
+    const Fault fault = FaultNamed(name);
+    for (std::uint32_t number = 0; number < 400; ++number) {
+      ASSERT_NO_THROW(Validate(fault.rewrite(FuzzCase(1, number).build())))
+          << name << " on frame " << number;
+    }
+  }
+}
+
 TEST(Fuzz, FindsNineInTenListedFaultsWithin2000Frames) {
   std::vector<std::string> missed;
   for (const Fault& fault : ListedFaults()) {

@@ -100,6 +100,21 @@ class Validator {
     playback_.Apply(command);
   }
 
+  // Bars draws from those elements from `first` to `end` that a no_overwrite update among `later`
+  // writes before the buffer is next discarded. The draw is then blamed, and not the update.
+  void Reserve(int buffer, std::size_t first, std::size_t end, std::span<const Command> later) {
+    for (const Command& command : later) {
+      const auto* update = std::get_if<UpdateBuffer>(&command);
+      if (update == nullptr || update->buffer != buffer) continue;
+      if (update->mode == UpdateMode::kDiscard) return;
+      std::vector<Use>& uses = UsesOf(buffer);
+      const std::size_t stop = std::min(end, update->offset + ElementCount(update->data));
+      for (std::size_t i = std::max<std::size_t>(first, update->offset); i < stop; ++i) {
+        uses[i] = Use::kDiscarded;
+      }
+    }
+  }
+
   bool captured() const { return !capture_names_.empty(); }
 
  private:
@@ -273,12 +288,21 @@ void Validate(const Frame& frame) {
 std::vector<std::size_t> InvalidDraws(const Frame& frame) {
   std::vector<std::size_t> invalid;
   Validator validator(frame);
+  const std::span commands(frame.commands);
+  for (int buffer = 0; buffer < std::ssize(frame.buffers); ++buffer) {
+    if (frame.buffers[buffer].usage == BufferUsage::kStatic) continue;
+    validator.Reserve(buffer, 0, ElementCount(frame.buffers[buffer].data), commands);
+  }
   for (std::size_t i = 0; i < frame.commands.size(); ++i) {
     try {
       validator.Check(frame.commands[i]);
     } catch (const InputError&) {
       if (!std::holds_alternative<Draw>(frame.commands[i])) throw;
       invalid.push_back(i);
+    }
+    if (const auto* update = std::get_if<UpdateBuffer>(&commands[i])) {
+      validator.Reserve(update->buffer, update->offset, update->offset + ElementCount(update->data),
+                        commands.subspan(i + 1));
     }
   }
   return invalid;
