@@ -6,6 +6,11 @@ find_package(Boost REQUIRED CONFIG)
 find_package(CLI11 REQUIRED)
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
+if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
+  # The kernels keep vectors in structures and use their operators, which SVE's types do not allow.
+  target_compile_definitions(hwy::hwy INTERFACE
+    "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+endif()
 find_package(nlohmann_json REQUIRED)
 find_package(pugixml REQUIRED)
 find_package(TBB REQUIRED)

@@ -4,5 +4,7 @@ gnomon_library(triage
   PUBLIC gnomon::report
   PRIVATE gnomon::faults gnomon::protocol gnomon::raster fmt::fmt)
 target_compile_definitions(gnomon_triage PRIVATE GNOMON_VERSION="${PROJECT_VERSION}")
-gnomon_test(triage SOURCES listed_faults_test.cc triage_test.cc
+gnomon_test(triage SOURCES triage_test.cc
+  LIBRARIES gnomon::cases gnomon::faults gnomon::lattice gnomon::raster gnomon::triage)
+gnomon_test(listed_faults LABEL system SOURCES listed_faults_test.cc
   LIBRARIES gnomon::cases gnomon::faults gnomon::lattice gnomon::raster gnomon::triage)
