@@ -2,8 +2,8 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include <utility>
 #include <memory>
+#include <utility>
 
 #include "reference/base/input_error.h"
 #include "reference/frame/phong.h"
