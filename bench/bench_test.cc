@@ -83,12 +83,12 @@ TEST(Bench, CountsTheFragmentsOfEachSpan) {
 
 TEST(Bench, TheIntervalIsStudents) {
   // Each side's logarithms have a variance of 1, and t is 2.776 at 4 degrees of freedom.
-  const std::vector before{std::exp(0), std::exp(1), std::exp(2)};
-  const std::vector after{std::exp(5), std::exp(6), std::exp(7)};
+  const std::vector before{std::exp(2), std::exp(3), std::exp(4)};
+  const std::vector after{std::exp(7), std::exp(8), std::exp(9)};
   const Change change = ChangeBetween(before, after);
   EXPECT_NEAR(std::log(change.factor), 5, 1e-9);
   EXPECT_NEAR(std::log(change.low), 5 - 2.776 * std::sqrt(2.0 / 3), 1e-3);
-  EXPECT_NEAR(std::log(ChangeBetween(std::vector{1.0}, after).high), 6 + 4.303 * std::sqrt(4.0 / 3),
+  EXPECT_NEAR(std::log(ChangeBetween(std::vector{1.0}, after).high), 8 + 4.303 * std::sqrt(4.0 / 3),
               1e-3);
 }
 

@@ -45,6 +45,17 @@ void MarkTriangle(const Footprint& footprint, const DrawRules& rules, const Rect
   });
 }
 
+void MarkInEachBand(const Geometry& geometry, const DrawnTriangle& triangle, const DrawRules& rules,
+                    const Freedoms& freedoms, const Rect& area, std::span<Finding> findings) {
+  for (const double guard_band : kGuardBands) {
+    const Footprint footprint(geometry, triangle.id, rules, freedoms, guard_band);
+    // A wide band widens the error at the eye as much, and would excuse the whole image.
+    if (footprint.through_eye() && guard_band > 1) return;
+    MarkTriangle(footprint, rules, area, findings);
+    if (!footprint.clipped()) return;
+  }
+}
+
 }  // namespace
 
 void MarkMargins(const Frame& frame, const DeviceProfile& profile, std::span<Finding> findings) {
@@ -64,13 +75,7 @@ void MarkMargins(const Frame& frame, const DeviceProfile& profile, std::span<Fin
     const DrawRules rules = RulesOf(state, frame, freedoms);
     for (const DrawnTriangle& triangle : *triangles++) {
       if (triangle.bottom <= area.y || triangle.top >= area.bottom()) continue;
-      for (const double guard_band : kGuardBands) {
-        const Footprint footprint(geometry, triangle.id, rules, freedoms, guard_band);
-        // A wide band widens the error at the eye as much, and would excuse the whole image.
-        if (footprint.through_eye() && guard_band > 1) break;
-        MarkTriangle(footprint, rules, area, findings);
-        if (!footprint.clipped()) break;
-      }
+      MarkInEachBand(geometry, triangle, rules, freedoms, area, findings);
     }
   }
 }

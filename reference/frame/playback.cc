@@ -44,6 +44,7 @@ const Texture& Playback::texture(int index) const {
   return updated == updated_textures_.end() ? frame_->textures[index] : updated->second;
 }
 
+// NOLINTNEXTLINE(modernize-pass-by-value): a frame keeps its draws, so none can be moved.
 VertexFetch::VertexFetch(const Playback& playback, const Draw& draw)
     : state_(&playback.state()),
       draw_(draw),

@@ -123,8 +123,9 @@ Frame Renderer::Render(const Scene& scene, const PassLists& passes, bool use_ste
   return frame;
 }
 
-void Renderer::AddMoment(Scene scene, const PassLists& passes, bool use_stencil, Frame& frame) {
-  lights_->BeginMoment(scene);
+void Renderer::AddMoment(const Scene& scene, const PassLists& passes, bool use_stencil,
+                         Frame& frame) {
+  DynamicLights::BeginMoment(scene);
   std::vector<Receiver> objects;
   for (const PlacedObject& placed : PlaceObjects(scene)) {
     objects.push_back(AddReceiver(scene, placed, frame));

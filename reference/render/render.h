@@ -41,7 +41,7 @@ class Renderer {
 
  private:
   Frame Render(const Scene& scene, const PassLists& passes, bool use_stencil);
-  void AddMoment(Scene scene, const PassLists& passes, bool use_stencil, Frame& frame);
+  void AddMoment(const Scene& scene, const PassLists& passes, bool use_stencil, Frame& frame);
 
   std::unique_ptr<SceneShadows> shadows_;
   std::unique_ptr<DynamicLights> lights_;
