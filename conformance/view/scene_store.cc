@@ -27,7 +27,7 @@ constexpr std::size_t kMaxUploads = 256;
 constexpr std::array<std::string_view, 8> kUploadFormats{".obj", ".ply",  ".stl",  ".off",
                                                          ".n3d", ".nehe", ".coor", ".poly"};
 
-Json ParseScene(const std::string& text) {
+Json ParseJson(const std::string& text) {
   if (!JsonField::Parse(text, kMaxDepth).IsObject()) throw InputError("a scene is a JSON object");
   return Json::parse(text, nullptr, true, /*ignore_comments=*/true);
 }
@@ -62,7 +62,7 @@ auto HidingFolder(const std::filesystem::path& folder, const Work& work) {
 SceneStore::SceneStore(const std::filesystem::path& scene_file) {
   ReadScene(scene_file);  // A mistake in it is told before anything is served.
   std::filesystem::permissions(folder_.path(), std::filesystem::perms::owner_all);
-  Json scene = ParseScene(ReadFile(scene_file));
+  Json scene = ParseJson(ReadFile(scene_file));
   ForEachPath(scene, [&](std::string& path) {
     const std::filesystem::path file = absolute(scene_file).parent_path() / path;
     path = canonical(file.parent_path()) / file.filename();
@@ -72,7 +72,7 @@ SceneStore::SceneStore(const std::filesystem::path& scene_file) {
 }
 
 Scene SceneStore::Read(const std::string& text) {
-  Json scene = ParseScene(text);
+  Json scene = ParseJson(text);
   ForEachPath(scene, [&](const std::string& path) {
     if (permitted_files_.contains(path)) return;
     throw InputError(path + ": only the scene's own files and uploaded models may be used");

@@ -10,7 +10,6 @@
 #include <system_error>
 #include <utility>
 
-#include "reference/base/files.h"
 #include "reference/base/input_error.h"
 #include "reference/frame/frame.h"
 #include "reference/mesh/model_reader.h"
@@ -30,7 +29,6 @@ namespace {
 
 constexpr int kVersion = 1;
 
-constexpr std::uintmax_t kMaxFileMebibytes = 16;
 constexpr std::size_t kMaxLights = 256;
 constexpr std::size_t kMaxObjects = 65'536;
 constexpr int kMaxNesting = 64;
@@ -264,21 +262,10 @@ Scene ReadRoot(const JsonField& root, const std::filesystem::path& folder) {
 
 }  // namespace
 
-Scene ReadScene(const std::filesystem::path& path) {
-  std::error_code unknown_size;
-  const std::uintmax_t size = std::filesystem::file_size(path, unknown_size);
-  if (!unknown_size && size > kMaxFileMebibytes << 20) {
-    throw InputError(
-        fmt::format("{}: a scene file may be at most {} MiB", path.string(), kMaxFileMebibytes));
-  }
-  const std::string text = ReadFile(path);
-  try {
-    if (text.empty()) throw InputError("the file is empty");
-    // Each level of objects is a list and an object; the root and the last object's lists add two.
-    return ReadRoot(JsonField::Parse(text, 2 * kMaxNesting + 2), path.parent_path());
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", path.string(), error.what()));
-  }
+Scene ParseScene(std::string_view text, const std::filesystem::path& folder) {
+  if (text.empty()) throw InputError("the file is empty");
+  // Each level of objects is a list and an object; the root and the last object's lists add two.
+  return ReadRoot(JsonField::Parse(text, 2 * kMaxNesting + 2), folder);
 }
 
 }  // namespace gnomon
