@@ -7,6 +7,7 @@ option(GNOMON_DRIVERS_ONLY "Build only the drivers, which need just fmt and nloh
 option(GNOMON_WINDOWS_DRIVERS "Cross-build the Windows drivers, if MinGW is installed" ${PROJECT_IS_TOP_LEVEL})
 option(GNOMON_WERROR "Treat warnings as errors" OFF)
 option(GNOMON_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
+option(GNOMON_LIBFUZZER "Instrument for libFuzzer; needs clang" OFF)
 
 if(PROJECT_IS_TOP_LEVEL AND NOT CMAKE_BUILD_TYPE)
   set(CMAKE_BUILD_TYPE Release CACHE STRING "Build type" FORCE)

@@ -22,6 +22,9 @@ if(GNOMON_SANITIZE)
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
 endif()
+if(GNOMON_LIBFUZZER)
+  add_compile_options(-fsanitize=fuzzer-no-link -UNDEBUG)
+endif()
 
 # gnomon_library(NAME SOURCES ... [PUBLIC libraries...] [PRIVATE libraries...]) makes gnomon::NAME.
 function(gnomon_library name)
