@@ -21,7 +21,7 @@ void Influences::Normalize() {
 }
 
 Mesh WithFlatNormals(const Mesh& mesh) {
-  Mesh flat{.solid = mesh.solid};
+  Mesh flat{.solid = mesh.solid, .origin = mesh.origin};
   for (const Triangle& triangle : mesh.triangles) {
     const auto first = static_cast<std::uint32_t>(flat.positions.size());
     flat.triangles.push_back({first, first + 1, first + 2});

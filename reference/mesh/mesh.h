@@ -44,6 +44,12 @@ struct Mesh {
 
   std::vector<Vec3> colors{};  // Empty, or red, green and blue from 0 to 1 for each position.
 
+  // The point from which `positions` are measured. It is zero unless the mesh lies so far from the
+  // origin of its space that floats would lose its detail.
+  Vec3d origin{};
+
+  Vec3d Position(std::size_t vertex) const { return origin + Widen(positions[vertex]); }
+
   friend bool operator==(const Mesh&, const Mesh&) = default;
 };
 
