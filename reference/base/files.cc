@@ -3,54 +3,94 @@
 #include <array>
 #include <cerrno>
 #include <fstream>
+#include <optional>
 #include <random>
 #include <system_error>
-
-#include "reference/base/input_error.h"
 
 namespace gnomon {
 namespace {
 
+namespace fs = std::filesystem;
+
 std::error_code LastError() { return {errno, std::generic_category()}; }
 
-}  // namespace
+void RequireWithin(const std::optional<FileLimit>& limit, std::uintmax_t size) {
+  if (!limit || size <= limit->mebibytes << 20) return;
+  const bool whole_gibibytes = limit->mebibytes % 1024 == 0;
+  throw InputError(std::string(limit->kind) + " may be at most " +
+                   std::to_string(limit->mebibytes / (whole_gibibytes ? 1024 : 1)) +
+                   (whole_gibibytes ? " GiB" : " MiB"));
+}
 
-std::string ReadFile(const std::filesystem::path& path) {
+std::string Read(const fs::path& path, const std::optional<FileLimit>& limit, bool is_text) {
+  std::error_code unknown_size;
+  if (const std::uintmax_t size = fs::file_size(path, unknown_size); !unknown_size) {
+    RequireWithin(limit, size);
+  }
   std::ifstream file(path, std::ios::binary);
   std::string bytes;
-  std::array<char, 1 << 16> block{};
-  while (file.read(block.data(), block.size()) || file.gcount() > 0) {
-    bytes.append(block.data(), file.gcount());
+  std::array<char, 1 << 16> buffer{};
+  while (file.read(buffer.data(), buffer.size()) || file.gcount() > 0) {
+    const std::string_view block(buffer.data(), file.gcount());
+    if (const std::size_t zero = block.find('\0'); is_text && zero != std::string_view::npos) {
+      throw InputError("byte " + std::to_string(bytes.size() + zero + 1) +
+                       " is zero, so the file is UTF-16 or no text at all; save it as UTF-8");
+    }
+    RequireWithin(limit, bytes.size() + block.size());
+    bytes += block;
   }
-  if (!file.eof()) throw InputError(path.string() + ": cannot read: " + LastError().message());
+  if (!file.eof()) throw InputError("cannot read: " + LastError().message());
   return bytes;
 }
 
-void WriteFile(const std::filesystem::path& path, std::string_view bytes) {
-  std::error_code absent;
-  const std::filesystem::file_status old = std::filesystem::status(path, absent);
+// /dev/stdout is such a link, and passes for a regular file when the stream is redirected to one.
+bool LeadsToOpenStream(fs::path path) {
+  constexpr int kMaxLinks = 40;
+  std::error_code no_link;
+  for (int i = 0; i < kMaxLinks && !no_link; ++i) {
+    path = path.parent_path() / fs::read_symlink(path, no_link);
+    if (!no_link && path.string().starts_with("/proc/")) return true;
+  }
+  return false;
+}
+
+}  // namespace
+
+std::string ReadFile(const fs::path& path) {
+  return InFile(path, [&] { return Read(path, std::nullopt, /*is_text=*/false); });
+}
+
+std::string ReadFile(const fs::path& path, FileLimit limit) {
+  return InFile(path, [&] { return Read(path, limit, /*is_text=*/false); });
+}
+
+std::string ReadTextFile(const fs::path& path, FileLimit limit) {
+  return InFile(path, [&] { return Read(path, limit, /*is_text=*/true); });
+}
+
+void WriteFile(const fs::path& path, std::string_view bytes) {
+  std::error_code ignored;
+  const fs::file_status old = fs::status(path, ignored);
   // The rename would put a file in the place of a device or a pipe.
-  if (std::filesystem::is_other(old)) {
+  if (fs::is_other(old) || LeadsToOpenStream(path)) {
     throw InputError(path.string() + ": cannot write: not a regular file");
   }
-  std::filesystem::path partial = path;
-  partial += "." + std::to_string(std::random_device{}()) + ".part";
+  // Not made from the file's own name, which may be as long as a name can be.
+  const fs::path partial =
+      path.parent_path() / ("." + std::to_string(std::random_device{}()) + ".part");
   std::ofstream file(partial, std::ios::binary);
+  // Before the bytes, which may be private. Some file systems have no permissions.
+  if (file && fs::is_regular_file(old)) fs::permissions(partial, old.permissions(), ignored);
   file << bytes;
   file.close();
   std::error_code error;
   if (file) {
-    if (std::filesystem::is_regular_file(old)) {
-      std::error_code unsupported;
-      std::filesystem::permissions(partial, old.permissions(), unsupported);
-    }
-    std::filesystem::rename(partial, path, error);
+    fs::rename(partial, path, error);
   } else {
     error = LastError();
   }
   if (error) {
-    std::error_code ignored;
-    std::filesystem::remove(partial, ignored);
+    fs::remove(partial, ignored);
     throw InputError(path.string() + ": cannot write: " + error.message());
   }
 }

@@ -6,7 +6,6 @@
 #include <algorithm>
 #include <cstring>
 #include <string>
-#include <system_error>
 #include <utility>
 #include <vector>
 
@@ -31,11 +30,8 @@ Image<Pixel> ReadPng(const std::filesystem::path& path, int max_side) {
   const auto check = [&](unsigned error) {
     if (error != 0) fail(fmt::format("damaged PNG: {}", lodepng_error_text(error)));
   };
-  const std::size_t most = MostBytes(max_side, max_side);
-  if (std::error_code unknown; file_size(path, unknown) > most && !unknown) {
-    fail(fmt::format("a PNG file may be at most {} MiB", most >> 20));
-  }
-  const std::string file = ReadFile(path);
+  const std::string file = ReadFile(path, {"a PNG file", MostBytes(max_side, max_side) >> 20});
+  if (file.empty()) fail("the file is empty");
   const auto* bytes = reinterpret_cast<const unsigned char*>(file.data());
 
   lodepng::State state;
