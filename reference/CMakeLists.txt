@@ -1,4 +1,5 @@
 add_subdirectory(base)
+add_subdirectory(json)
 add_subdirectory(frame)
 if(GNOMON_DRIVERS_ONLY)
   return()

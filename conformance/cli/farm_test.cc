@@ -217,14 +217,14 @@ TEST_F(Farm, NamesThePlaceOfDamageInResults) {
     scratch.Write("r.json", results.dump());
     ExpectRefusal({"report", "merge", "r.json"}, "r.json: " + message);
   };
-  expect_refusal("/version", 2, "version: expected 1");
-  expect_refusal("/cases/1/verdict", "good", "cases[1].verdict: expected one of pass");
+  expect_refusal("/version", 2, "version: 2 needs a newer gnomon");
+  expect_refusal("/cases/1/verdict", "good", "cases[1].verdict: expected one of \"pass\"");
   expect_refusal("/cases/1/mismatches/0/first/x", -1, "cases[1].mismatches[0].first.x: expected");
   expect_refusal("/cases/1/name", "a.json", "cases[1]: expected one result for a.json");
   expect_refusal("/cases", json::array(), "cases: expected the 2 that were planned");
   expect_refusal("/scope/shards", 0, "scope: expected a shard");
   scratch.Write("r.json", Contents("gnomon-out/results.json").substr(0, 100));
-  ExpectRefusal({"report", "diff", "r.json", "gnomon-out"}, "r.json: parse error at line");
+  ExpectRefusal({"report", "diff", "r.json", "gnomon-out"}, "r.json: line ");
 }
 
 // The toy's driver becomes softpipe, which cracks on a shared edge, at commit 6. Commit 4 does not

@@ -12,6 +12,7 @@
 #include "conformance/device/reply_checks.h"
 #include "drivers/protocol/messages.h"
 #include "reference/base/input_error.h"
+#include "reference/frame/limits.h"
 #include "reference/frame/shader_table.h"
 
 namespace gnomon {
@@ -98,9 +99,14 @@ struct DriverClient::Parts {
              const std::function<void(Answer&)>& accept) {
     std::string bytes;
     try {
+      if (expected_bytes > kMaxBodyBytes) {
+        throw InputError(fmt::format("its reply would pass {} bytes", kMaxBodyBytes));
+      }
       bytes = EncodeRequest(++last_id, request);
     } catch (const InputError& error) {
-      throw RequestFailed(Kind::kError, fmt::format("the frame is too large: {}", error.what()));
+      // The protocol's limits are no fault of the device.
+      throw RequestFailed(Kind::kUnsupported,
+                          fmt::format("the frame is too large for a driver: {}", error.what()));
     }
     try {
       Message<Reply> reply = DecodeReply(Exchange(bytes, expected_bytes));

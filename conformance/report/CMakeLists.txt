@@ -3,7 +3,7 @@ gnomon_library(report
     output_folder.cc page.cc page_matrix.cc page_parts.cc pictures.cc plane_values.cc
     report_files.cc results_json.cc run_report.cc saved_run.cc terminal.cc text.cc
   PUBLIC gnomon::run
-  PRIVATE gnomon::diagnosis gnomon::web fmt::fmt nlohmann_json::nlohmann_json pugixml::pugixml
+  PRIVATE gnomon::diagnosis gnomon::json gnomon::web fmt::fmt nlohmann_json::nlohmann_json pugixml::pugixml
           ${LODEPNG_LIBRARY})
 target_compile_definitions(gnomon_report PRIVATE GNOMON_VERSION="${PROJECT_VERSION}")
 gnomon_test(report

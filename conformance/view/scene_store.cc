@@ -10,35 +10,36 @@
 
 #include "conformance/report/text.h"
 #include "reference/base/input_error.h"
+#include "reference/json/document.h"
 #include "reference/mesh/mesh_file.h"
 #include "reference/mesh/model_reader.h"
-#include "reference/scene/json_field.h"
 #include "reference/scene/scene_reader.h"
 
 namespace gnomon {
 namespace {
 
-using Json = nlohmann::ordered_json;
+using OrderedJson = nlohmann::ordered_json;
 
 constexpr const char* kSceneFile = "scene.json";
-constexpr std::size_t kMaxDepth = 256;  // More than any scene has; it bounds the recursion here.
+// More than any scene has; the depth bounds the recursion here.
+constexpr JsonLimits kLimits{.depth = 256, .values = 1 << 24};
 constexpr std::size_t kMaxUploadedBytes = std::size_t{256} << 20;
 constexpr std::size_t kMaxUploads = 256;
 constexpr std::array<std::string_view, 8> kUploadFormats{".obj", ".ply",  ".stl",  ".off",
                                                          ".n3d", ".nehe", ".coor", ".poly"};
 
-Json ParseJson(const std::string& text) {
-  if (!JsonField::Parse(text, kMaxDepth).IsObject()) throw InputError("a scene is a JSON object");
-  return Json::parse(text, nullptr, true, /*ignore_comments=*/true);
+OrderedJson ParseJson(const std::string& text) {
+  if (!ParseJsonText(text, kLimits).is_object()) throw InputError("a scene is a JSON object");
+  return OrderedJson::parse(text, nullptr, true, /*ignore_comments=*/true);
 }
 
 // These are all the keys by which a scene names a file.
-void ForEachPath(Json& value, const std::function<void(std::string&)>& visit) {
+void ForEachPath(OrderedJson& value, const std::function<void(std::string&)>& visit) {
   if (!value.is_structured()) return;
   for (const char* key : {"mesh", "file"}) {
     if (value.contains(key) && value[key].is_string()) visit(value[key].get_ref<std::string&>());
   }
-  for (Json& child : value) ForEachPath(child, visit);
+  for (OrderedJson& child : value) ForEachPath(child, visit);
 }
 
 // The temporary folder means nothing to the user.
@@ -62,7 +63,7 @@ auto HidingFolder(const std::filesystem::path& folder, const Work& work) {
 SceneStore::SceneStore(const std::filesystem::path& scene_file) {
   ReadScene(scene_file);  // A mistake in it is told before anything is served.
   std::filesystem::permissions(folder_.path(), std::filesystem::perms::owner_all);
-  Json scene = ParseJson(ReadFile(scene_file));
+  OrderedJson scene = ParseJson(ReadFile(scene_file));
   ForEachPath(scene, [&](std::string& path) {
     const std::filesystem::path file = absolute(scene_file).parent_path() / path;
     path = canonical(file.parent_path()) / file.filename();
@@ -72,12 +73,12 @@ SceneStore::SceneStore(const std::filesystem::path& scene_file) {
 }
 
 Scene SceneStore::Read(const std::string& text) {
-  Json scene = ParseJson(text);
+  OrderedJson scene = ParseJson(text);
   ForEachPath(scene, [&](const std::string& path) {
     if (permitted_files_.contains(path)) return;
     throw InputError(path + ": only the scene's own files and uploaded models may be used");
   });
-  Json moving = Json::object();
+  OrderedJson moving = OrderedJson::object();
   const auto copy = [&](const char* key) {
     if (scene.contains(key)) moving[key] = scene[key];
   };

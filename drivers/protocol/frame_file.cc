@@ -14,6 +14,8 @@
 namespace gnomon {
 namespace {
 
+constexpr FileLimit kFileLimit{"a frame file", kMaxBodyBytes >> 20};
+
 // Keys that read best at the front of an object, in this order. The others follow alphabetically.
 constexpr auto kLeadingKeys =
     Names("version", "api", "target", "buffers", "textures", "buffer", "texture", "usage", "mode",
@@ -39,8 +41,9 @@ class Printer {
 
  private:
   void Print(const Json& value, int depth) {
-    if (++values_ > kMaxFileValues) {
-      throw InputError(fmt::format("a frame file holds at most {} values", kMaxFileValues));
+    if (++values_ > kFrameFileLimits.values) {
+      throw InputError(
+          fmt::format("a frame file holds at most {} values", kFrameFileLimits.values));
     }
     if (value.is_object()) {
       PrintObject(value, depth);
@@ -87,33 +90,24 @@ class Printer {
   std::size_t values_ = 0;
 };
 
-std::string ReadWithinLimit(const std::filesystem::path& path) {
-  std::error_code unknown_size;
-  if (std::filesystem::file_size(path, unknown_size) > kMaxBodyBytes && !unknown_size) {
-    throw InputError(fmt::format("{}: larger than {} bytes", path.string(), kMaxBodyBytes));
-  }
-  return ReadFile(path);
-}
-
 }  // namespace
 
 bool IsFrameFile(const std::filesystem::path& path) {
   if (std::error_code unknown; is_fifo(path, unknown)) {
     throw InputError(path.string() + ": is a pipe, which can be read only once; save it to a file");
   }
-  return TextHasKey(ReadWithinLimit(path), "commands");
+  // With "buffers", a large frame is known at its start, and in spite of a mistake further on.
+  return TextHasKey(ReadTextFile(path, kFileLimit), Names("commands", "buffers"));
 }
 
 Frame ReadFrameFile(const std::filesystem::path& path) {
-  const std::string text = ReadWithinLimit(path);
-  try {
-    return ParseFrameText(text);
-  } catch (const InputError& error) {
-    throw InputError(path.string() + ": " + error.what());
-  }
+  const std::string text = ReadTextFile(path, kFileLimit);
+  return InFile(path, [&] { return ParseFrameText(text); });
 }
 
-Frame ParseFrameText(std::string_view text) { return FrameFromJson(ParseText(text)); }
+Frame ParseFrameText(std::string_view text) {
+  return FrameFromJson(ParseJsonText(text, kFrameFileLimits));
+}
 
 std::string FrameText(const Frame& frame) { return Printer().Text(ToJson(frame, Bulk::kNumbers)); }
 

@@ -9,8 +9,8 @@
 
 namespace gnomon {
 
-// Whether the file is meant as a frame, not a scene: it has "commands". Throws InputError only if
-// it cannot be read.
+// Whether the file is meant as a frame, not a scene: it has "commands" or "buffers". Throws
+// InputError only if it cannot be read as text.
 bool IsFrameFile(const std::filesystem::path& path);
 
 // These give a valid frame, or throw InputError with the place and the cause.

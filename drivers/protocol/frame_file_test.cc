@@ -197,12 +197,14 @@ TEST(FrameFile, EveryKindOfFloatKeepsItsBits) {
 
 TEST(FrameFile, EachMistakeIsNamedWithItsPlace) {
   const std::vector<std::array<std::string_view, 3>> mistakes{
-      {R"("version": 1)", R"("version": 2, "new": 0)", "version: this program reads 1, not 2"},
+      {R"("version": 1)", R"("version": 2, "new": 0)",
+       "version: 2 needs a newer gnomon; this one reads 1"},
       {R"("version": 1,)", "", R"(the key "version" is missing)"},
-      {R"("textures")", R"("texture")", R"(unknown key "texture"; the keys here are version, )"},
+      {R"("textures")", R"("texture")",
+       R"(unknown key "texture"; the nearest known one is "textures")"},
       {R"("width": 8)", R"("width": "8")", "target.width: expected a whole number"},
-      {R"("width": 8)", R"("width": 8193)", "width and height must be from 1 to 8192"},
-      {R"("d32fs8")", "32", "target.depth_format: expected one of d24s8, d32fs8, found 32"},
+      {R"("width": 8)", R"("width": 8193)", "target: width and height must be from 1 to 8192"},
+      {R"("d32fs8")", "32", R"(target.depth_format: expected one of "d24s8", "d32fs8", found 32)"},
       {"1e-10", "1e39", "buffers[0].data.float32[2]: expected a number in the range of a 32-bit"},
       {"1e-10", "null", "buffers[0].data.float32[2]: expected a number, found null"},
       {"[0, 0, 0]", "[0, 0, 65536]", "buffers[1].data.uint16[2]: expected a whole number from 0"},
@@ -213,16 +215,16 @@ TEST(FrameFile, EachMistakeIsNamedWithItsPlace) {
       {"true", "1", "commands[1].clear.native: expected true or false, found 1"},
       {R"("rb")", R"("red")", R"(commands[3].set_state.color_mask: expected letters of "rgba")"},
       {"back.on_pass", "back.on_pas",
-       R"(commands[3].set_state: unknown key "stencil.back.on_pas"; the nearest: stencil.back.on_pass)"},
+       R"(commands[3].set_state: unknown key "stencil.back.on_pas"; the nearest known one is "stencil.back.on_pass")"},
       {R"("count": 3)", R"("count": 1.5)", "commands[4].draw.count: expected a whole number"},
       {R"("count": 3)", R"("count": -3)", "commands[4].draw.count: expected a whole number"},
       {R"("count": 3)", R"("count": 3, "count": 6)",
-       R"(commands[4].draw: the key "count" is given)"},
+       R"(commands[4].draw: the key "count" appears twice)"},
       {R"("count": 3)", R"("count": 6)", "commands[4]: the draw reads past the end of a buffer"},
       {R"("count": 3})", R"("count": 3}, "end_frame": {})", "commands[4]: expected exactly one of"},
       {R"("break_pass": {})", R"("break_pass": 0)", "commands[8].break_pass: expected an object"},
-      {R"("end")", "7", "commands[11].capture.name: expected a string, found 7"},
-      {R"("opengl",)", R"("opengl")", "parse error at line 4"},
+      {R"("end")", "7", "commands[11].capture.name: expected text in quotes, found 7"},
+      {R"("opengl",)", R"("opengl")", "line 4, column 10: not valid JSON"},
   };
   for (const auto& [from, to, message] : mistakes) {
     EXPECT_THAT([&] { ParseFrameText(Edited(from, to)); },
@@ -244,7 +246,7 @@ TEST(FrameFile, AShaderCallSurvivesTheFileAndTheWire) {
 
 TEST(FrameFile, DeepNestingIsRefused) {
   EXPECT_THAT([] { ParseFrameText(std::string(1 << 20, '[')); },
-              ThrowsMessage<InputError>(HasSubstr("nested more than 16 deep")));
+              ThrowsMessage<InputError>(HasSubstr("nest more than 16 deep")));
 }
 
 TEST(FrameFile, AByteOrderMarkCarriageReturnsAndCommentsChangeNothing) {
@@ -260,7 +262,7 @@ TEST(FrameFile, ATruncatedFrameIsStillToldFromAScene) {
   const auto cut = folder.Write("cut.json", kStoredText.substr(0, kStoredText.size() - 20));
   EXPECT_TRUE(IsFrameFile(cut));
   EXPECT_THAT([&] { ReadFrameFile(cut); },
-              ThrowsMessage<InputError>(StartsWith(cut.string() + ": parse error at line 25")));
+              ThrowsMessage<InputError>(StartsWith(cut.string() + ": line 25, column")));
   EXPECT_FALSE(IsFrameFile(folder.Write("scene.json", R"({"objects": [{"commands": 1}]})")));
   EXPECT_FALSE(IsFrameFile(folder.Write("empty.json", "")));
 }

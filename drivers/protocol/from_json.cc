@@ -6,44 +6,39 @@
 #include <utility>
 
 #include "drivers/protocol/json_mapping.h"
-#include "drivers/protocol/json_node.h"
 #include "drivers/protocol/schema.h"
+#include "reference/frame/limits.h"
 #include "reference/frame/state_fields.h"
 #include "reference/frame/validate.h"
+#include "reference/json/json_field.h"
 
 namespace gnomon {
 namespace {
 
-// Checked before all else, since another version may have keys that this one does not know.
-void CheckVersion(const JsonNode& node, int known) {
-  const std::int64_t version = node.Integer(1, std::numeric_limits<int>::max());
-  if (version != known) node.Fail(fmt::format("this program reads {}, not {}", known, version));
-}
-
 // What must hold of a struct beyond the types of its members.
 template <class Struct>
-void Check(const JsonNode& /*node*/, const Struct& /*value*/) {}
+void Check(const JsonField& /*node*/, const Struct& /*value*/) {}
 
-void Check(const JsonNode& /*node*/, const Frame& frame) { Validate(frame); }
+void Check(const JsonField& /*node*/, const Frame& frame) { Validate(frame); }
 
-void Check(const JsonNode& node, const TimeRequest& /*request*/) {
-  node.Member("iterations").Integer(1, kMaxIterations);
+void Check(const JsonField& node, const TimeRequest& /*request*/) {
+  node.Get("iterations").Integer(1, kMaxIterations);
 }
 
 template <class Pixel>
-void Check(const JsonNode& node, const Image<Pixel>& image) {
-  const auto count = static_cast<std::size_t>(node.Member("width").Integer(1, kMaxImageSize) *
-                                              node.Member("height").Integer(1, kMaxImageSize));
+void Check(const JsonField& node, const Image<Pixel>& image) {
+  const auto count = node.Get("width").Integer<std::size_t>(1, kMaxImageSize) *
+                     node.Get("height").Integer<std::size_t>(1, kMaxImageSize);
   if (image.pixels.size() != count) {
     node.Fail(fmt::format("{} by {} is {} pixels, but it has {}", image.width, image.height, count,
                           image.pixels.size()));
   }
 }
 
-void Check(const JsonNode& node, const DeviceProfile& profile) {
+void Check(const JsonField& node, const DeviceProfile& profile) {
   // No API permits fewer than 4 bits, and a float has no more than 24.
-  node.Member("subpixel_bits").Integer(4, 24);
-  node.Member("max_image_size").Integer(1, std::numeric_limits<int>::max());
+  node.Get("subpixel_bits").Integer(4, 24);
+  node.Get("max_image_size").Integer(1, std::numeric_limits<int>::max());
   const bool fixed_point = profile.depth_format == DepthFormat::kD24S8;
   if (HasStencil(profile) &&
       !profile.capabilities.contains(fixed_point ? Capability::kD24S8 : Capability::kD32FS8)) {
@@ -51,28 +46,28 @@ void Check(const JsonNode& node, const DeviceProfile& profile) {
   }
 }
 
-void Check(const JsonNode& node, const DeviceInfo& info) {
-  if (info.renderer.empty()) node.Member("renderer").FailExpecting("a name");
+void Check(const JsonField& node, const DeviceInfo& info) {
+  if (info.renderer.empty()) node.Get("renderer").FailExpecting("a name");
 }
 
 class Decoder {
  public:
-  static void Decode(const JsonNode& node, bool& value) { value = node.Boolean(); }
-  static void Decode(const JsonNode& node, float& value) { value = node.Float(); }
-  static void Decode(const JsonNode& node, std::string& text) { text = ValidUtf8(node.Text()); }
+  static void Decode(const JsonField& node, bool& value) { value = node.Boolean(); }
+  static void Decode(const JsonField& node, float& value) { value = node.Float(); }
+  static void Decode(const JsonField& node, std::string& text) { text = ValidUtf8(node.Text()); }
 
   template <std::integral Integer>
-  static void Decode(const JsonNode& node, Integer& value) {
+  static void Decode(const JsonField& node, Integer& value) {
     using Limits = std::numeric_limits<Integer>;
-    value = static_cast<Integer>(node.Integer(Limits::min(), Limits::max()));
+    value = node.Integer(Limits::min(), Limits::max());
   }
 
   template <NamedEnum Enum>
-  static void Decode(const JsonNode& node, Enum& value) {
-    value = static_cast<Enum>(node.Choice(NamesOf(value)));
+  static void Decode(const JsonField& node, Enum& value) {
+    value = node.Named<Enum>();
   }
 
-  static void Decode(const JsonNode& node, ColorMask& mask) {
+  static void Decode(const JsonField& node, ColorMask& mask) {
     unsigned bits = 0;
     for (const char letter : node.Text()) {
       const std::size_t channel = schema::kChannels.find(letter);
@@ -82,22 +77,22 @@ class Decoder {
     mask = static_cast<ColorMask>(bits);
   }
 
-  static void Decode(const JsonNode& node, SpanSeconds& spans) {
+  static void Decode(const JsonField& node, SpanSeconds& spans) {
     if (!node.json().is_object()) node.FailExpecting("an object");
     for (const auto& [name, value] : node.json().get_ref<const Json::object_t&>()) {
-      const JsonNode seconds = node.Member(name);
+      const JsonField seconds = node.Get(name);
       if (seconds.Number() < 0) seconds.FailExpecting("a time that is not negative");
       spans[name] = seconds.Number();
     }
   }
 
-  void Decode(const JsonNode& node, Rect& rect) {
+  void Decode(const JsonField& node, Rect& rect) {
     std::array<int, 4> numbers{};
     Decode(node, numbers);
     rect = {numbers[0], numbers[1], numbers[2], numbers[3]};
   }
 
-  void Decode(const JsonNode& node, Planes& planes) {
+  void Decode(const JsonField& node, Planes& planes) {
     std::set<Plane> named;
     Decode(node, named);
     planes = {.color = named.contains(Plane::kColor),
@@ -106,31 +101,35 @@ class Decoder {
   }
 
   template <class Value>
-  void Decode(const JsonNode& node, std::optional<Value>& value) {
+  void Decode(const JsonField& node, std::optional<Value>& value) {
     value.reset();
     if (!node.json().is_null()) Decode(node, value.emplace());
   }
 
   template <class Item, std::size_t Size>
-  void Decode(const JsonNode& node, std::array<Item, Size>& items) {
+  void Decode(const JsonField& node, std::array<Item, Size>& items) {
     if (node.ItemCount() != Size) node.FailExpecting(fmt::format("{} numbers", Size));
     for (std::size_t i = 0; i < Size; ++i) Decode(node.Item(i), items[i]);
   }
 
   template <class Item>
-  void Decode(const JsonNode& node, std::set<Item>& items) {
+  void Decode(const JsonField& node, std::set<Item>& items) {
     std::vector<Item> list;
     Decode(node, list);
     items = {list.begin(), list.end()};
   }
 
   template <class Item>
-  void Decode(const JsonNode& node, std::vector<Item>& items) {
+  void Decode(const JsonField& node, std::vector<Item>& items) {
+    // Before they are made, since a command takes far more memory than its text does.
+    if (std::is_same_v<Item, Command> && node.ItemCount() > kMaxCommands) {
+      node.FailExpecting(fmt::format("at most {}", kMaxCommands));
+    }
     for (std::size_t i = 0; i < node.ItemCount(); ++i) Decode(node.Item(i), items.emplace_back());
   }
 
   template <schema::BulkElement Element>
-  void Decode(const JsonNode& node, std::vector<Element>& elements) {
+  void Decode(const JsonField& node, std::vector<Element>& elements) {
     using Scalar = schema::ScalarOf<Element>;
     const bool packed = node.json().is_binary();
     const std::size_t count = packed ? node.json().get_binary().size() : node.ItemCount();
@@ -148,37 +147,37 @@ class Decoder {
   }
 
   template <class... Alternatives>
-  void Decode(const JsonNode& node, std::variant<Alternatives...>& variant) {
+  void Decode(const JsonField& node, std::variant<Alternatives...>& variant) {
     constexpr auto& kNames = schema::kAlternatives<std::variant<Alternatives...>>;
     const std::size_t chosen = node.OnlyKey(kNames);
-    const JsonNode content = node.Member(kNames[chosen]);
+    const JsonField content = node.Get(kNames[chosen]);
     std::size_t index = 0;
     ((index++ == chosen ? Decode(content, variant.template emplace<Alternatives>()) : void()), ...);
   }
 
   template <schema::Record Struct>
-  void Decode(const JsonNode& node, Struct& value) {
+  void Decode(const JsonField& node, Struct& value) {
     std::vector<std::string_view> keys;
     if constexpr (std::is_same_v<Struct, Frame>) {
-      CheckVersion(node.Member(keys.emplace_back("version")), schema::kFrameVersion);
+      node.Get(keys.emplace_back("version")).RequireVersion(schema::kFrameVersion);
     }
     schema::ForEachMember<Struct>([&](const auto& member) { keys.push_back(member.key); });
-    node.AllowOnly(keys);
+    node.AllowKeys(keys);
     schema::ForEachMember<Struct>([&](const auto& member) {
-      if (member.required || node.Has(member.key)) {
-        this->Decode(node.Member(member.key), value.*member.field);
+      if (member.required || node.Find(member.key)) {
+        this->Decode(node.Get(member.key), value.*member.field);
       }
     });
     Check(node, value);
   }
 
-  void Decode(const JsonNode& node, SetState& set) {
+  void Decode(const JsonField& node, SetState& set) {
     std::vector<std::string_view> keys;
     ForEachField([&](std::string_view key) { keys.push_back(key); });
-    node.AllowOnly(keys);
+    node.AllowKeys(keys);
     ForEachField(
         [&](std::string_view key, auto& field) {
-          if (node.Has(key)) this->Decode(node.Member(key), field);
+          if (const auto value = node.Find(key)) this->Decode(*value, field);
         },
         state_);
     set.state = state_;
@@ -191,16 +190,16 @@ class Decoder {
 template <class Value>
 Value FromJson(const Json& json) {
   Value value{};
-  Decoder().Decode(JsonNode(json), value);
+  Decoder().Decode(JsonField(json), value);
   return value;
 }
 
 template <class Content>
 Message<Content> MessageFromJson(Json json) {
-  const JsonNode root(json);
-  CheckVersion(root.Member("protocol"), kProtocolVersion);
+  const JsonField root(json);
+  root.Get("protocol").RequireVersion(kProtocolVersion);
   std::uint32_t id = 0;
-  Decoder::Decode(root.Member("id"), id);
+  Decoder::Decode(root.Get("id"), id);
   json.erase("protocol");
   json.erase("id");
   return {id, FromJson<Content>(json)};

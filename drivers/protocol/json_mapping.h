@@ -4,10 +4,14 @@
 
 #include <cstdint>
 
-#include "drivers/protocol/document.h"
 #include "drivers/protocol/messages.h"
+#include "reference/json/document.h"
 
 namespace gnomon {
+
+// A file gets more values than a message, as it spells out what that holds in byte strings.
+inline constexpr JsonLimits kMessageLimits{.depth = 16, .values = 1 << 22};
+inline constexpr JsonLimits kFrameFileLimits{.depth = 16, .values = 1 << 25};
 
 // How the elements of buffers and images are written. Readers take either.
 enum class Bulk : std::uint8_t { kBytes, kNumbers };

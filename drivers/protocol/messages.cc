@@ -17,10 +17,21 @@ void CheckLength(std::size_t length, std::size_t limit) {
   }
 }
 
+std::size_t ValueCount(const Json& value) {
+  std::size_t count = 1;
+  if (!value.is_structured()) return count;
+  for (const Json& inner : value) count += ValueCount(inner);
+  return count;
+}
+
 std::string WithHeader(const Json& body) {
+  if (const std::size_t count = ValueCount(body); count > kMessageLimits.values) {
+    throw InputError(
+        fmt::format("a message of {} values passes the limit of {}", count, kMessageLimits.values));
+  }
   std::string bytes(kMagic);
   bytes.resize(kHeaderBytes);
-  AppendCbor(body, bytes);
+  Json::to_cbor(body, bytes);
   const std::size_t length = bytes.size() - kHeaderBytes;
   CheckLength(length, kMaxBodyBytes);
   for (std::size_t i = 0; i < 4; ++i) bytes[kMagic.size() + i] = static_cast<char>(length >> 8 * i);
@@ -50,28 +61,22 @@ std::size_t BodyBytes(std::string_view header, std::size_t limit) {
   return length;
 }
 
-Message<Request> DecodeRequest(std::string_view body) { return RequestFromJson(ParseCbor(body)); }
+Message<Request> DecodeRequest(std::string_view body) {
+  return RequestFromJson(ParseCbor(body, kMessageLimits));
+}
 
-Message<Reply> DecodeReply(std::string_view body) { return ReplyFromJson(ParseCbor(body)); }
-
-std::uint64_t CapturedBytes(const Frame& frame) {
-  std::uint64_t per_pixel = 0;
-  for (const Command& command : frame.commands) {
-    const auto* capture = std::get_if<Capture>(&command);
-    if (capture == nullptr) continue;
-    if (capture->planes.color) per_pixel += sizeof(Rgba8);
-    if (capture->planes.depth) per_pixel += sizeof(StoredDepth);
-    if (capture->planes.stencil) per_pixel += 1;
-  }
-  return per_pixel * frame.target.width * frame.target.height;
+Message<Reply> DecodeReply(std::string_view body) {
+  return ReplyFromJson(ParseCbor(body, kMessageLimits));
 }
 
 std::string CanonicalBytes(const Frame& frame) {
   std::string bytes;
-  AppendCbor(ToJson(frame, Bulk::kBytes), bytes);
+  Json::to_cbor(ToJson(frame, Bulk::kBytes), bytes);
   return bytes;
 }
 
-std::string ValidUtf8(std::string_view text) { return ParseText(Quoted(text)).get<std::string>(); }
+std::string ValidUtf8(std::string_view text) {
+  return ParseJsonText(Quoted(text), kMessageLimits).get<std::string>();
+}
 
 }  // namespace gnomon

@@ -51,7 +51,7 @@ struct Message {
   Content content{};
 };
 
-// The header and the body. These throw InputError if the body would pass kMaxBodyBytes.
+// The header and the body. These throw InputError if the body is too large to be read back.
 std::string EncodeRequest(std::uint32_t id, const Request& request);
 std::string EncodeReply(std::uint32_t id, const Reply& reply);
 
@@ -63,9 +63,6 @@ std::size_t BodyBytes(std::string_view header, std::size_t limit = kMaxBodyBytes
 // plausible, and an image has as many pixels as its size says.
 Message<Request> DecodeRequest(std::string_view body);
 Message<Reply> DecodeReply(std::string_view body);
-
-// The bytes of pixels that the frame's captures hold.
-std::uint64_t CapturedBytes(const Frame& frame);
 
 // The frame as it stands in a request: the same bytes for the same frame on every machine.
 std::string CanonicalBytes(const Frame& frame);

@@ -78,14 +78,14 @@ TEST(Messages, RubbishThatClaimsGreatSizeOrDepthIsRefused) {
       {"", "unexpected end of input"},
       {"\xa0\xa0", "expected end of input"},
       {"\x01", "expected an object, found 1"},
-      {std::string(1 << 20, '\x81'), "nested more than 16 deep"},
+      {std::string(1 << 20, '\x81'), "nest more than 16 deep"},
       {std::string(1 << 20, '\x7f'), "definite length"},
       {std::string(1 << 20, '\x5f'), "definite length"},
       {std::string(1 << 20, '\xc6'), "invalid byte: 0xC6"},
       {"[" + std::string(8, '\xff'), "unexpected end of input"},
       {"\x9b" + std::string(8, '\x0f'), "unexpected end of input"},
       {"\x9f" + std::string(1 << 22, '\0'), "more than 4194304 values"},
-      {"\xa2" + Text("new") + "\x01" + Text("protocol") + "\x02", "this program reads 1, not 2"},
+      {"\xa2" + Text("new") + "\x01" + Text("protocol") + "\x02", "2 needs a newer gnomon"},
   };
   for (const auto& [body, cause] : bodies) EXPECT_THAT([&] { DecodeReply(body); }, Rejects(cause));
 }

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "reference/base/input_error.h"
+#include "reference/frame/limits.h"
 #include "reference/frame/playback.h"
 #include "reference/frame/shader_table.h"
 
@@ -276,8 +277,13 @@ void CheckEach(const char* list, const Items& items, const Check& check) {
 }  // namespace
 
 void Validate(const Frame& frame) {
-  CheckSize(frame.target.width, frame.target.height);
-  Require(frame.target.samples == 1, "multisampling is not supported: samples must be 1");
+  try {
+    CheckSize(frame.target.width, frame.target.height);
+    Require(frame.target.samples == 1, "multisampling is not supported: samples must be 1");
+  } catch (const InputError& error) {
+    throw InputError(std::string("target: ") + error.what());
+  }
+  CheckLimits(frame);
   CheckEach("buffers", frame.buffers, [](const Buffer& buffer) { CheckElements(buffer.data); });
   CheckEach("textures", frame.textures, CheckTexels);
   Validator validator(frame);

@@ -193,6 +193,20 @@ constexpr std::array<Recipe, ValuesOf<Shape>().size()> kRecipes{{
 
 int DefaultDetail(Shape shape) { return kRecipes[static_cast<std::size_t>(shape)].default_detail; }
 
+std::size_t TriangleCount(Shape shape, int detail) {
+  const std::size_t n = detail;
+  switch (shape) {
+    case Shape::kBox:
+    case Shape::kRoom: return 12 * n * n;
+    case Shape::kCylinder: return 16 * n * n - (n % 2 == 0 ? 8 * n : 0);
+    case Shape::kSphere: return 16 * n * n - 8 * n;
+    case Shape::kTorusKnot: return 48 * n * std::max<std::size_t>(3, 2 * n);
+    case Shape::kCross: return 108 * ((n + 4) / 5) * ((n + 4) / 5);
+    case Shape::kSheet: break;
+  }
+  return 2 * n * n;
+}
+
 Mesh MakeShape(Shape shape, int detail) {
   assert(detail >= 1 && detail <= kMaxDetail);
   return kRecipes[static_cast<std::size_t>(shape)].make(detail);

@@ -25,6 +25,9 @@ inline constexpr int kMaxDetail = 512;
 
 int DefaultDetail(Shape shape);
 
+// Of MakeShape, without making it.
+std::size_t TriangleCount(Shape shape, int detail);
+
 // The shape with normals and texture coordinates. Lighting is per vertex, so flat faces are divided
 // too: `detail`, from 1 to kMaxDetail, is about the number of cells along a side, and triangles
 // grow as its square. All but the room and the sheet are solid.

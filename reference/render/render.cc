@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "reference/base/input_error.h"
+#include "reference/frame/limits.h"
 #include "reference/raster/wrapped_count.h"
 #include "reference/render/default_passes.h"
 #include "reference/render/dynamic_passes.h"
@@ -47,7 +48,7 @@ void AddLayer(const PassLists& passes, const PassContext& context) {
   for (const Pass& pass : passes.ambient) pass(context);
   for (std::size_t light = 0; light < context.scene.lights.size(); ++light) {
     for (const LightPass& pass : passes.each_light) pass(context, light);
-    RefusePast(1 << 22, context.frame.commands.size(), "commands");
+    RefusePast(kMaxCommands, context.frame.commands.size(), "commands");
   }
 }
 
@@ -119,6 +120,7 @@ Frame Renderer::Render(const Scene& scene, const PassLists& passes, bool use_ste
     frame.commands.emplace_back(EndFrame{});
   }
   AddMoment(SceneAt(scene, scene.time), passes, use_stencil, frame);
+  CheckLimits(frame);
   if (shadows_->MayWrap()) RefuseWrappedCount(frame);
   return frame;
 }

@@ -1,7 +1,7 @@
 #pragma once
 
+#include "reference/json/json_field.h"
 #include "reference/mesh/mesh.h"
-#include "reference/scene/json_field.h"
 
 namespace gnomon {
 

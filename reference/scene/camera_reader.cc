@@ -41,9 +41,8 @@ void ReadLineOfSight(const JsonField& field, Camera& camera) {
 void ReadFieldOfView(const JsonField& field, Camera& camera) {
   const bool vertical = field.Find("fov_y").has_value();
   if (vertical) {
-    for (const std::string_view key : {"fov", "fov_rule"}) {
-      Forbid(field, key, R"(a camera takes "fov_y", or "fov" and "fov_rule", not both)");
-    }
+    ForbidAll(field, {"fov", "fov_rule"},
+              R"(a camera takes "fov_y", or "fov" and "fov_rule", not both)");
   }
   if (const auto value = field.Find(vertical ? "fov_y" : "fov"))
     camera.fov = value->Number(0.01, 179);

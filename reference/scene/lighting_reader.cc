@@ -4,10 +4,8 @@
 
 #include <algorithm>
 #include <array>
-#include <initializer_list>
 #include <limits>
 #include <string_view>
-#include <vector>
 
 #include "reference/scene/value_reader.h"
 
@@ -15,11 +13,6 @@ namespace gnomon {
 namespace {
 
 constexpr double kMaxIntensity = 1000;
-
-void ForbidAll(const JsonField& field, std::initializer_list<std::string_view> keys,
-               std::string_view cause) {
-  for (const std::string_view key : keys) Forbid(field, key, cause);
-}
 
 std::string ReadSector(const JsonField& owner, const Scene& scene) {
   const auto value = owner.Find("sector");

@@ -1,6 +1,6 @@
 #pragma once
 
-#include "reference/scene/json_field.h"
+#include "reference/json/json_field.h"
 #include "reference/scene/scene.h"
 
 namespace gnomon {

@@ -80,9 +80,7 @@ TextureMap MaterialReader::ReadMap(const JsonField& field, const Mesh& mesh) {
 }
 
 MaterialReader::SharedImage MaterialReader::FileImage(const JsonField& field) {
-  const std::string name = field.Line();
-  if (name.empty()) field.Fail("the path is empty");
-  const std::filesystem::path path = folder_ / name;
+  const std::filesystem::path path = ReadPath(field, folder_);
   std::error_code left_to_the_reader;
   SharedImage& shared = files_[std::filesystem::canonical(path, left_to_the_reader)];
   if (shared) return shared;

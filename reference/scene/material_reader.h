@@ -7,7 +7,7 @@
 #include <memory>
 #include <utility>
 
-#include "reference/scene/json_field.h"
+#include "reference/json/json_field.h"
 #include "reference/scene/scene.h"
 
 namespace gnomon {

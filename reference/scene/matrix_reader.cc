@@ -2,7 +2,7 @@
 
 #include <fmt/core.h>
 
-#include <array>
+#include <algorithm>
 #include <cmath>
 #include <vector>
 
@@ -20,6 +20,17 @@ Matrix Transposed(const Matrix& m) {
   const auto& [a, b, c, d] = m.rows;
   return {
       {{{a.x, b.x, c.x, d.x}, {a.y, b.y, c.y, d.y}, {a.z, b.z, c.z, d.z}, {a.w, b.w, c.w, d.w}}}};
+}
+
+// Hadamard's bound on the determinant.
+double ProductOfRows(const Matrix& m) {
+  return Length(m.rows[0].xyz()) * Length(m.rows[1].xyz()) * Length(m.rows[2].xyz());
+}
+
+// Decimal fractions are rounded, so the determinant of a singular matrix is seldom exactly zero.
+bool IsSingular(const Matrix& m) {
+  return std::abs(AffineDeterminant(m)) <=
+         1e-14 * std::min(ProductOfRows(m), ProductOfRows(Transposed(m)));
 }
 
 }  // namespace
@@ -67,7 +78,7 @@ Matrix MatrixReader::ReadAffine(const JsonField& field) {
     field.Fail("its last row " + cause + hint);
   }
   matrix.rows[3] = kAffineRow;
-  if (AffineDeterminant(matrix) == 0) field.Fail("it flattens the object, and so has no inverse");
+  if (IsSingular(matrix)) field.Fail("it flattens the object, and so has no inverse");
   return matrix;
 }
 

@@ -4,8 +4,8 @@
 #include <optional>
 
 #include "reference/base/enum_names.h"
+#include "reference/json/json_field.h"
 #include "reference/math/matrix.h"
-#include "reference/scene/json_field.h"
 
 namespace gnomon {
 

@@ -92,10 +92,10 @@ Camera CameraOf(const JsonField& field, const Matrix& world_to_clip, ClipSpace s
 
 Camera ReadRawCamera(const JsonField& field, MatrixReader& matrices) {
   const JsonField projection = field.Get("projection");
-  for (const std::string_view key : {"position", "look_at", "right", "up", "forward", "fov_y",
-                                     "fov", "fov_rule", "near", "far"}) {
-    Forbid(field, key, R"(a camera with a "projection" takes this from its matrices)");
-  }
+  ForbidAll(
+      field,
+      {"position", "look_at", "right", "up", "forward", "fov_y", "fov", "fov_rule", "near", "far"},
+      R"(a camera with a "projection" takes this from its matrices)");
   const auto space = field.Find("clip_space");
   if (!space) {
     field.Fail(R"(a "projection" needs "clip_space": "opengl" (depth from -1 to 1), "direct3d" )"

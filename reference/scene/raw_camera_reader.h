@@ -1,7 +1,7 @@
 #pragma once
 
+#include "reference/json/json_field.h"
 #include "reference/scene/camera.h"
-#include "reference/scene/json_field.h"
 #include "reference/scene/matrix_reader.h"
 
 namespace gnomon {

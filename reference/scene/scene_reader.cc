@@ -4,7 +4,6 @@
 
 #include <algorithm>
 #include <cmath>
-#include <limits>
 #include <map>
 #include <span>
 #include <system_error>
@@ -12,14 +11,16 @@
 
 #include "reference/base/input_error.h"
 #include "reference/frame/frame.h"
+#include "reference/json/document.h"
+#include "reference/json/json_field.h"
 #include "reference/mesh/model_reader.h"
 #include "reference/mesh/shapes.h"
 #include "reference/scene/batch_reader.h"
 #include "reference/scene/camera_reader.h"
-#include "reference/scene/json_field.h"
 #include "reference/scene/lighting_reader.h"
 #include "reference/scene/material_reader.h"
 #include "reference/scene/matrix_reader.h"
+#include "reference/scene/scene_totals.h"
 #include "reference/scene/shadow_reader.h"
 #include "reference/scene/skin_reader.h"
 #include "reference/scene/value_reader.h"
@@ -29,9 +30,10 @@ namespace {
 
 constexpr int kVersion = 1;
 
-constexpr std::size_t kMaxLights = 256;
-constexpr std::size_t kMaxObjects = 65'536;
-constexpr int kMaxNesting = 64;
+constexpr std::size_t kMaxNesting = 64;
+// Each level of objects is a list and an object; the root and the last object's lists add two. No
+// scene file of the greatest size has room for so many values.
+constexpr JsonLimits kLimits{.depth = 2 * kMaxNesting + 2, .values = 1 << 24};
 constexpr std::size_t kMaxEarlierTimes = 64;
 
 // Keeps the products of world, view and projection well inside the range of a float.
@@ -54,9 +56,8 @@ SceneLight ReadLight(const JsonField& field, const Scene& scene) {
   ReadAnimatedColor(field, "ambient", light.ambient, light.tracks.ambient);
   light.reach = ReadLightReach(field, light.type, scene);
   if (scene.shadow.look != ShadowLook::kModulated) {
-    for (const std::string_view key : {"shadow_color", "shadow_density"}) {
-      Forbid(field, key, R"(this needs "look": "modulated" in the scene's "shadow")");
-    }
+    ForbidAll(field, {"shadow_color", "shadow_density"},
+              R"(this needs "look": "modulated" in the scene's "shadow")");
   }
   ReadAnimatedColor(field, "shadow_color", light.shadow_color, light.tracks.shadow_color);
   ReadAnimatedFraction(field, "shadow_density", light.shadow_density, light.tracks.shadow_density);
@@ -103,8 +104,13 @@ void CheckPlacement(const JsonField& field, const Matrix& world, double radius) 
 class ObjectReader {
  public:
   // `settings` is the scene, read but for its lights and objects.
-  ObjectReader(const std::filesystem::path& folder, const Scene& settings, MatrixReader& matrices)
-      : folder_(folder), settings_(settings), matrices_(matrices), materials_(folder) {}
+  ObjectReader(const JsonField& root, const std::filesystem::path& folder, const Scene& settings,
+               MatrixReader& matrices)
+      : totals_(root),
+        folder_(folder),
+        settings_(settings),
+        matrices_(matrices),
+        materials_(folder) {}
 
   // Of the scene or of an object.
   std::vector<SceneLight> ReadLights(const JsonField& owner) {
@@ -112,8 +118,6 @@ class ObjectReader {
     const auto list = owner.Find("lights");
     if (!list) return lights;
     for (const JsonField& item : list->List(0, kMaxLights)) {
-      if (++lights_ > kMaxLights)
-        item.Fail(fmt::format("a scene may have at most {} lights", kMaxLights));
       lights.push_back(ReadLight(item, settings_));
     }
     return lights;
@@ -131,9 +135,6 @@ class ObjectReader {
                      "translate", "color",    "casts_shadow", "children", "spin",    "emissive",
                      "lights",    "joints",   "skin",         "matrix",   "opacity", "batch",
                      "material",  "lighting", "shadow"});
-    if (++objects_ > kMaxObjects) {
-      field.Fail(fmt::format("a scene may have at most {} objects", kMaxObjects));
-    }
     SceneObject object;
     if (const auto value = field.Find("name")) object.name = value->Line();
     ReadTransform(field, object);
@@ -145,9 +146,8 @@ class ObjectReader {
 
     const SharedMesh shared = MeshOf(field);
     object.mesh = shared.mesh;
-    if (object.mesh) triangles_ += object.mesh->triangles.size();
-    if (triangles_ > kMaxTriangles) {
-      field.Fail(fmt::format("a scene may have at most {} triangles", kMaxTriangles));
+    if (object.mesh && !field.Find("shape")) {
+      totals_.AddTriangles(field, object.mesh->triangles.size());
     }
     object.skin = ReadSkin(field, shared);
     if (const auto value = field.Find("material")) materials_.Read(*value, object);
@@ -164,14 +164,13 @@ class ObjectReader {
 
   SharedMesh MeshOf(const JsonField& field) {
     if (const auto batch = field.Find("batch")) {
-      for (const std::string_view key : {"shape", "detail", "mesh"}) {
-        Forbid(field, key, R"(an object with a "batch" takes its triangles from there alone)");
-      }
+      ForbidAll(field, {"shape", "detail", "mesh"},
+                R"(an object with a "batch" takes its triangles from there alone)");
       return Share(ReadBatch(*batch));
     }
     if (const auto shape = field.Find("shape")) {
       Forbid(field, "mesh", R"(an object takes "shape" or "mesh", not both)");
-      return ShapeMesh(shape->Named<Shape>(), field.Find("detail"));
+      return ShapeMesh(shape->Named<Shape>(), field);
     }
     Forbid(field, "detail", R"(only an object with a "shape" takes this)");
     if (const auto file = field.Find("mesh")) {
@@ -180,24 +179,22 @@ class ObjectReader {
     if (!field.Find("children") && !field.Find("lights")) {
       field.Fail(R"(an object needs "shape", "mesh", "lights" or "children")");
     }
-    for (const std::string_view key : {"color", "emissive", "casts_shadow", "joints", "skin",
-                                       "opacity", "material", "lighting", "shadow"}) {
-      Forbid(field, key, R"(children do not inherit this; set it beside "shape" or "mesh")");
-    }
+    ForbidAll(field,
+              {"color", "emissive", "casts_shadow", "joints", "skin", "opacity", "material",
+               "lighting", "shadow"},
+              R"(children do not inherit this; set it beside "shape" or "mesh")");
     return {};
   }
 
-  SharedMesh ShapeMesh(Shape shape, const std::optional<JsonField>& detail_field) {
-    const int detail = detail_field ? detail_field->Integer(1, kMaxDetail) : DefaultDetail(shape);
+  SharedMesh ShapeMesh(Shape shape, const JsonField& object) {
+    const int detail = ReadDetail(object, shape);
     SharedMesh& shared = shapes_[{shape, detail}];
     if (!shared.mesh) shared = Share(MakeShape(shape, detail));
     return shared;
   }
 
   SharedMesh FileMesh(const JsonField& field, bool keep_model) {
-    const std::string name = field.Line();
-    if (name.empty()) field.Fail("the path is empty");
-    const std::filesystem::path path = folder_ / name;
+    const std::filesystem::path path = ReadPath(field, folder_);
     std::error_code left_to_the_reader;
     SharedMesh& shared = files_[std::filesystem::canonical(path, left_to_the_reader)];
     try {
@@ -212,27 +209,21 @@ class ObjectReader {
     return shared;
   }
 
+  SceneTotals totals_;
   std::filesystem::path folder_;
   const Scene& settings_;
   MatrixReader& matrices_;
   MaterialReader materials_;
   std::map<std::pair<Shape, int>, SharedMesh> shapes_;
   std::map<std::filesystem::path, SharedMesh> files_;
-  std::size_t lights_ = 0;
-  std::size_t objects_ = 0;
-  std::size_t triangles_ = 0;
 };
 
 Scene ReadRoot(const JsonField& root, const std::filesystem::path& folder) {
-  // First, since a newer file is likely to have keys that are unknown here.
-  if (const auto value = root.Find("version")) {
-    const int version = value->Integer(1, std::numeric_limits<int>::max());
-    if (version > kVersion) {
-      value->Fail(fmt::format("{} needs a newer gnomon; this one reads {}", version, kVersion));
-    }
-  }
-  root.AllowKeys({"version", "description", "size", "background", "ambient", "camera", "lights",
-                  "objects", "shadow", "time", "after", "lighting", "selection", "matrix_order"});
+  if (const auto value = root.Find("version")) value->RequireVersion(kVersion);
+  root.AllowKeys({"$schema", "version", "description", "size", "background", "ambient", "camera",
+                  "lights", "objects", "shadow", "time", "after", "lighting", "selection",
+                  "matrix_order"});
+  if (const auto value = root.Find("$schema")) value->Line();  // Only editors follow it.
   MatrixReader matrices(root);
   Scene scene;
   if (const auto value = root.Find("description")) scene.description = value->Line();
@@ -253,7 +244,7 @@ Scene ReadRoot(const JsonField& root, const std::filesystem::path& folder) {
       scene.earlier_times.push_back(time.Number(-kMaxSeconds, kMaxSeconds));
     }
   }
-  ObjectReader reader(folder, scene, matrices);
+  ObjectReader reader(root, folder, scene, matrices);
   scene.lights = reader.ReadLights(root);
   if (const auto value = root.Find("objects")) scene.objects = reader.ReadList(*value, Matrix{});
   matrices.Finish();
@@ -263,9 +254,8 @@ Scene ReadRoot(const JsonField& root, const std::filesystem::path& folder) {
 }  // namespace
 
 Scene ParseScene(std::string_view text, const std::filesystem::path& folder) {
-  if (text.empty()) throw InputError("the file is empty");
-  // Each level of objects is a list and an object; the root and the last object's lists add two.
-  return ReadRoot(JsonField::Parse(text, 2 * kMaxNesting + 2), folder);
+  const Json root = ParseJsonText(text, kLimits);
+  return ReadRoot(JsonField(root), folder);
 }
 
 }  // namespace gnomon

@@ -34,14 +34,10 @@ void ReadReceives(const JsonField& field, const SceneObject& object, const Scene
 void ReadVolumeLook(const JsonField& field, ObjectShadow& shadow) {
   if (const auto value = field.Find("volume")) shadow.volume = value->Named<VolumeLook>();
   if (shadow.volume != VolumeLook::kTranslucent) {
-    for (const std::string_view key : {"volume_color", "volume_opacity"}) {
-      Forbid(field, key, R"(this needs "volume": "translucent" beside it)");
-    }
+    ForbidAll(field, {"volume_color", "volume_opacity"},
+              R"(this needs "volume": "translucent" beside it)");
   }
-  if (const auto value = field.Find("volume_color")) {
-    const std::vector<JsonField> rgb = value->List(3, 3);
-    shadow.volume_color = {rgb[0].Number(0, 1), rgb[1].Number(0, 1), rgb[2].Number(0, 1)};
-  }
+  if (const auto value = field.Find("volume_color")) shadow.volume_color = ReadColor(*value);
   if (const auto value = field.Find("volume_opacity")) shadow.volume_opacity = value->Number(0, 1);
 }
 
@@ -53,9 +49,7 @@ SceneShadow ReadSceneShadow(const JsonField& field) {
   if (const auto value = field.Find("technique"))
     shadow.technique = value->Named<ShadowTechnique>();
   if (!UsesVolumes(shadow)) {
-    for (const std::string_view key : {"method", "two_sided", "extrusion", "distance"}) {
-      Forbid(field, key, kNeedsVolumes);
-    }
+    ForbidAll(field, {"method", "two_sided", "extrusion", "distance"}, kNeedsVolumes);
   }
   if (!CastsShadows(shadow)) Forbid(field, "look", R"("technique": "none" draws no shadow)");
   if (const auto value = field.Find("method")) shadow.method = value->Named<SceneShadowMethod>();

@@ -113,9 +113,8 @@ Skin ReadPoseOfModel(const JsonField& joints, std::shared_ptr<const Model> model
   Skin skin{.model = std::move(model)};
   std::set<std::uint32_t> posed;
   for (const JsonField& field : joints.List(1, kMaxJoints)) {
-    for (const std::string_view key : {"parent", "pivot"}) {
-      Forbid(field, key, R"(the mesh file gives this, unless the object has a "skin")");
-    }
+    ForbidAll(field, {"parent", "pivot"},
+              R"(the mesh file gives this, unless the object has a "skin")");
     field.AllowKeys({"name", "scale", "rotate", "translate", "spin"});
     const std::uint32_t node = NodeNamed(field.Get("name"), *skin.model);
     if (!posed.insert(node).second) field.Get("name").Fail("an earlier joint has this name");

@@ -3,7 +3,7 @@
 
 #include <memory>
 
-#include "reference/scene/json_field.h"
+#include "reference/json/json_field.h"
 #include "reference/scene/scene.h"
 
 namespace gnomon {

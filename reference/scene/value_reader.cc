@@ -81,8 +81,19 @@ Vec3d ReadDirection(const JsonField& field) {
   return direction;
 }
 
+std::filesystem::path ReadPath(const JsonField& field, const std::filesystem::path& folder) {
+  const std::string name = field.Line();
+  if (name.empty()) field.Fail("the path is empty");
+  return folder / name;
+}
+
 void Forbid(const JsonField& field, std::string_view key, std::string_view cause) {
   if (const auto value = field.Find(key)) value->Fail(cause);
+}
+
+void ForbidAll(const JsonField& field, std::initializer_list<std::string_view> keys,
+               std::string_view cause) {
+  for (const std::string_view key : keys) Forbid(field, key, cause);
 }
 
 void ReadAnimatedVector(const JsonField& owner, std::string_view key, Vec3d& value,

@@ -1,10 +1,12 @@
 // The kinds of value in a scene file. Each function throws InputError with the value's place.
 #pragma once
 
+#include <filesystem>
+#include <initializer_list>
 #include <string_view>
 
+#include "reference/json/json_field.h"
 #include "reference/math/vector.h"
-#include "reference/scene/json_field.h"
 #include "reference/scene/scene.h"
 #include "reference/scene/track.h"
 
@@ -17,9 +19,13 @@ inline constexpr double kMinLength = 1e-9;
 Vec3d ReadVector(const JsonField& field);
 Vec3d ReadColor(const JsonField& field);
 Vec3d ReadDirection(const JsonField& field);
+// A file's path, which the scene gives from its own folder.
+std::filesystem::path ReadPath(const JsonField& field, const std::filesystem::path& folder);
 
 // Refuses a known key where it would do nothing.
 void Forbid(const JsonField& field, std::string_view key, std::string_view cause);
+void ForbidAll(const JsonField& field, std::initializer_list<std::string_view> keys,
+               std::string_view cause);
 
 // The functions below take a constant or keyframes, and leave the first keyframe in `value`. They
 // change nothing if the owner lacks the key.

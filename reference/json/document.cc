@@ -1,0 +1,223 @@
+#include "reference/json/document.h"
+
+#include <fmt/core.h>
+
+#include <algorithm>
+#include <cstdint>
+#include <optional>
+#include <utility>
+#include <vector>
+
+#include "reference/base/input_error.h"
+#include "reference/base/text_lines.h"
+
+namespace gnomon {
+namespace {
+
+// The way down to the value, such as `.objects[2].scale`. A search serves, since it is made only
+// once, for a message.
+std::optional<std::string> WayTo(const Json& value, const Json& from) {
+  if (&from == &value) return "";
+  if (!from.is_structured()) return std::nullopt;
+  for (auto inner = from.begin(); inner != from.end(); ++inner) {
+    const std::optional<std::string> rest = WayTo(value, *inner);
+    if (!rest) continue;
+    if (from.is_array()) return fmt::format("[{}]{}", inner - from.begin(), *rest);
+    const std::string& key = inner.key();
+    const bool plain = !key.empty() && Excerpt(key) == '"' + key + '"';
+    return fmt::format(".{}{}", plain ? key : Excerpt(key), *rest);
+  }
+  return std::nullopt;
+}
+
+// What a reader of the library's events needs of them. Returning false stops the parser.
+class Listener : public nlohmann::json_sax<Json> {
+ public:
+  bool null() override { return Add(nullptr); }
+  bool boolean(bool value) override { return Add(value); }
+  bool number_integer(number_integer_t value) override { return Add(value); }
+  bool number_unsigned(number_unsigned_t value) override { return Add(value); }
+  bool number_float(number_float_t value, const string_t& /*text*/) override { return Add(value); }
+  bool string(string_t& value) override { return Add(std::move(value)); }
+  bool binary(binary_t& value) override { return Add(Json::binary(std::move(value))); }
+  bool start_object(std::size_t /*size*/) override { return Open(Json::value_t::object); }
+  bool start_array(std::size_t /*size*/) override { return Open(Json::value_t::array); }
+  bool end_object() override { return Close(); }
+  bool end_array() override { return Close(); }
+
+  void Hear(std::string_view input, Json::input_format_t format) {
+    Json::sax_parse(input, this, format, /*strict=*/true, /*ignore_comments=*/true);
+  }
+
+ protected:
+  virtual bool Add(Json value) = 0;
+  virtual bool Open(Json::value_t type) = 0;
+  virtual bool Close() = 0;
+};
+
+// Builds what the library's own parser would, but throws at the limits and at a repeated key.
+class Builder final : public Listener {
+ public:
+  // `text` is empty for CBOR.
+  Builder(Json& root, JsonLimits limits, std::string_view text)
+      : root_(&root), next_(&root), limits_(limits), text_(text) {}
+
+  bool key(string_t& name) override {
+    Json& object = *open_.back();
+    if (object.contains(name)) {
+      FailAt(*root_, object, fmt::format("the key {} appears twice", Excerpt(name)));
+    }
+    next_ = &object[name];
+    return true;
+  }
+
+  // The library's message is "[its name] its idea of the place - cause; last read: 'token'", with a
+  // token of any length and encoding.
+  bool parse_error(std::size_t position, const std::string& token,
+                   const Json::exception& error) override {
+    constexpr std::size_t kLongest = 200;
+    std::string cause = error.what();
+    const std::string last_read = "; last read: '" + token + "'";
+    if (const auto at = cause.find(last_read); at != std::string::npos) {
+      cause.erase(at, last_read.size());
+    }
+    cause.erase(0, cause.find("] ") + 2);
+    if (text_.empty()) throw InputError(cause.substr(0, kLongest));
+    if (const auto dash = cause.find(" - "); dash != std::string::npos) cause.erase(0, dash + 3);
+    const std::string_view before = text_.substr(0, position - 1);
+    throw InputError(fmt::format("line {}, column {}: not valid JSON: {}",
+                                 std::ranges::count(before, '\n') + 1,
+                                 before.size() - before.rfind('\n'), cause.substr(0, kLongest)));
+  }
+
+ protected:
+  bool Add(Json value) override {
+    if (++values_ > limits_.values) Refuse(fmt::format("more than {} values", limits_.values));
+    if (!open_.empty() && open_.back()->is_array()) next_ = &open_.back()->emplace_back();
+    *next_ = std::move(value);
+    return true;
+  }
+
+  bool Open(Json::value_t type) override {
+    if (open_.size() == limits_.depth) {
+      Refuse(fmt::format("lists and objects nest more than {} deep", limits_.depth));
+    }
+    Add(type);
+    open_.push_back(next_);
+    return true;
+  }
+
+  bool Close() override {
+    open_.pop_back();
+    return true;
+  }
+
+ private:
+  // Two levels of the place are enough to find it by.
+  [[noreturn]] void Refuse(std::string_view cause) const {
+    FailAt(*root_, open_.empty() ? *root_ : *open_[std::min<std::size_t>(open_.size() - 1, 2)],
+           cause);
+  }
+
+  Json* root_;
+  Json* next_;
+  JsonLimits limits_;
+  std::string_view text_;
+  std::size_t values_ = 0;
+  std::vector<Json*> open_;
+};
+
+// Builds nothing, and stops at the first of the keys.
+class KeyFinder final : public Listener {
+ public:
+  explicit KeyFinder(std::span<const std::string_view> keys) : keys_(keys) {}
+
+  bool found() const { return found_; }
+
+  bool key(string_t& name) override {
+    found_ = depth_ == 1 && std::ranges::find(keys_, name) != keys_.end();
+    return !found_;
+  }
+
+  bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
+                   const Json::exception& /*error*/) override {
+    return false;
+  }
+
+ protected:
+  bool Add(Json /*value*/) override { return true; }
+  bool Open(Json::value_t /*type*/) override { return ++depth_ > 0; }
+  bool Close() override { return --depth_ > 0; }
+
+ private:
+  std::span<const std::string_view> keys_;
+  std::size_t depth_ = 0;
+  bool found_ = false;
+};
+
+// The library recurses into a string of indefinite length without telling the builder, so nested
+// ones would overflow the stack. This walks the items' heads (RFC 8949, section 3) to find one.
+bool HasChunkedString(std::string_view bytes) {
+  constexpr unsigned kByteString = 2;
+  constexpr unsigned kTextString = 3;
+  constexpr unsigned kIndefinite = 31;
+  std::size_t at = 0;
+  while (at < bytes.size()) {
+    const unsigned head = static_cast<std::uint8_t>(bytes[at++]);
+    const unsigned major_type = head >> 5;
+    const unsigned information = head & 31;
+    std::uint64_t argument = information;
+    if (information >= 24 && information <= 27) {
+      argument = 0;
+      for (const char byte : bytes.substr(at, std::size_t{1} << (information - 24))) {
+        argument = argument << 8 | static_cast<std::uint8_t>(byte);
+        ++at;
+      }
+    }
+    if (major_type != kByteString && major_type != kTextString) continue;
+    if (information == kIndefinite) return true;
+    at += std::min<std::uint64_t>(argument, bytes.size() - at);
+  }
+  return false;
+}
+
+}  // namespace
+
+Json ParseJsonText(std::string_view text, JsonLimits limits) {
+  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
+  if (text.find_first_not_of(" \t\r\n") == std::string_view::npos) {
+    throw InputError("the file is empty");
+  }
+  Json root;
+  Builder(root, limits, text).Hear(text, Json::input_format_t::json);
+  return root;
+}
+
+Json ParseCbor(std::string_view bytes, JsonLimits limits) {
+  if (HasChunkedString(bytes)) throw InputError("a CBOR string must have a definite length");
+  Json root;
+  Builder(root, limits, "").Hear(bytes, Json::input_format_t::cbor);
+  return root;
+}
+
+bool TextHasKey(std::string_view text, std::span<const std::string_view> keys) {
+  KeyFinder finder(keys);
+  finder.Hear(text, Json::input_format_t::json);
+  return finder.found();
+}
+
+void FailAt(const Json& root, const Json& value, std::string_view cause) {
+  std::string place = WayTo(value, root).value_or("");
+  if (place.starts_with('.')) place.erase(0, 1);
+  throw InputError(fmt::format("{}{}{}", place, place.empty() ? "" : ": ", cause));
+}
+
+std::string Quoted(std::string_view text) {
+  return Json(text).dump(-1, ' ', false, Json::error_handler_t::replace);
+}
+
+std::string Excerpt(std::string_view text) {
+  return Quoted(text.substr(0, kMaxExcerpt)) + (text.size() > kMaxExcerpt ? "..." : "");
+}
+
+}  // namespace gnomon
