@@ -54,7 +54,7 @@ std::optional<Baseline> ReadBaseline(const RunOptions& options) {
     RequireWritableFolder(fs::weakly_canonical(fs::absolute(options.baseline)).parent_path());
     if (!IsPresent(options.baseline)) return Baseline(options.baseline, "");
   }
-  return Baseline(options.baseline, ReadFile(options.baseline));
+  return Baseline(options.baseline, ReadTextFile(options.baseline, kBaselineLimit));
 }
 
 // The reports then hold the run to the new baseline, as the next run's will.

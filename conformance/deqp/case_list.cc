@@ -18,30 +18,35 @@ bool IsInfoCase(std::string_view name) {
   return rest == ".info.renderer" || rest == ".info.version" || rest == ".info.extensions";
 }
 
-std::vector<std::string> ChosenNames(std::span<const Case> catalogue,
-                                     const DeqpArguments& arguments) {
+ChosenCases ChosenNames(std::span<const Case> catalogue, const DeqpArguments& arguments) {
   std::string list = arguments.patterns.value_or("*");
   std::ranges::replace(list, ',', '\n');
-  if (arguments.case_list_file) list = ReadFile(*arguments.case_list_file);
-  std::ranges::replace(list, '\r', '\n');
+  if (arguments.case_list_file) list = ReadTextFile(*arguments.case_list_file, {"a case list", 64});
 
-  std::vector<std::string> names;
+  ChosenCases chosen;
   std::set<std::string> taken;
   const auto take = [&](const std::string& name) {
-    if (taken.insert(name).second) names.push_back(name);
+    if (taken.insert(name).second) chosen.names.push_back(name);
   };
   for (const std::string_view line : SplitLines(list)) {
     const std::string pattern(Trim(line));
-    if (IsInfoCase(pattern)) take(pattern);
+    if (pattern.empty() || pattern.starts_with('#')) continue;
+    bool known = IsInfoCase(pattern);
+    if (known) take(pattern);
     for (const Case& each : catalogue) {
       // A runner launches a binary for ever if it reports other names than the file's.
       const bool matches = arguments.case_list_file
                                ? pattern == each.name
                                : fnmatch(pattern.c_str(), each.name.c_str(), 0) == 0;
       if (matches) take(each.name);
+      known = known || matches;
     }
+    if (!known) chosen.unknown.push_back(pattern);
   }
-  return names;
+  if (arguments.case_list_file && chosen.names.empty() && chosen.unknown.empty()) {
+    throw InputError(*arguments.case_list_file + ": the file names no case");
+  }
+  return chosen;
 }
 
 std::string CaseListText(std::vector<std::string> names) {

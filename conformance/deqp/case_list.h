@@ -14,10 +14,14 @@ namespace gnomon {
 // part from the first case in its list.
 bool IsInfoCase(std::string_view name);
 
-// The names that the arguments ask for, each once, in their order. Unknown ones are left out, and
-// an info case is taken only by its full name. Throws InputError if the list cannot be read.
-std::vector<std::string> ChosenNames(std::span<const Case> catalogue,
-                                     const DeqpArguments& arguments);
+struct ChosenCases {
+  std::vector<std::string> names{};    // Each once, in the order asked for.
+  std::vector<std::string> unknown{};  // The names and globs that match nothing.
+};
+
+// An info case is taken only by its full name. Throws InputError if the list is unreadable or
+// empty.
+ChosenCases ChosenNames(std::span<const Case> catalogue, const DeqpArguments& arguments);
 
 // dEQP's GROUP and TEST lines, depth first.
 std::string CaseListText(std::vector<std::string> names);

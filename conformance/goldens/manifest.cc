@@ -59,22 +59,31 @@ bool IsHash(std::string_view text) {
 }  // namespace
 
 Manifest ReadManifest(const std::filesystem::path& path) {
-  const std::string text = ReadFile(path);
+  const std::string text = ReadTextFile(path, {"a manifest", 64});
   const std::vector<std::string_view> lines = SplitLines(text);
   const auto error = [&](std::size_t index, std::string_view cause) {
     return InputError(fmt::format("{}:{}: {}", path.string(), index + 1, cause));
   };
+  std::size_t next = 0;
+  const auto take_line = [&] {
+    while (next < lines.size() && Trim(lines[next]).empty()) ++next;
+    return ++next <= lines.size() ? Trim(lines[next - 1]) : "";
+  };
   Manifest manifest;
-  if (!lines.empty() && Trim(lines[0]) == kHeaderOfScenes) {
-    const std::string_view line = lines.size() > 1 ? Trim(lines[1]) : "";
-    if (!line.starts_with(kScenesKey)) throw error(1, R"(expected "scenes" and their folder)");
+  const std::string_view header = take_line();
+  if (header.empty()) throw InputError(path.string() + ": the file is empty");
+  if (header == kHeaderOfScenes) {
+    const std::string_view line = take_line();
+    if (!line.starts_with(kScenesKey))
+      throw error(next - 1, R"(expected "scenes" and their folder)");
     manifest.scenes = Unescaped(Trim(line.substr(kScenesKey.size())));
-  } else if (lines.empty() || Trim(lines[0]) != kHeader) {
-    throw error(0, fmt::format(R"(expected "{}" or "{}", the only formats that this gnomon reads)",
-                               kHeader, kHeaderOfScenes));
+  } else if (header != kHeader) {
+    throw error(next - 1,
+                fmt::format(R"(expected "{}" or "{}", the only formats that this gnomon reads)",
+                            kHeader, kHeaderOfScenes));
   }
 
-  for (std::size_t i = manifest.scenes ? 2 : 1; i < lines.size(); ++i) {
+  for (std::size_t i = next; i < lines.size(); ++i) {
     std::istringstream words{std::string(lines[i])};
     std::string name;
     std::string key;

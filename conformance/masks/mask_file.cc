@@ -21,20 +21,23 @@ namespace fs = std::filesystem;
   throw InputError(fmt::format("{}: {}", path.string(), cause));
 }
 
-fs::path MaskPath(const fs::path& folder, std::size_t light) {
-  return folder / fmt::format("mask-{}.png", light);
-}
-
 // stencil-N.png is the name that `gnomon render` gives it.
 std::optional<fs::path> FindMask(const fs::path& folder, std::size_t light) {
-  const fs::path mask = MaskPath(folder, light);
-  fs::path stencil = folder / fmt::format("stencil-{}.png", light);
-  if (!IsPresent(stencil)) return IsPresent(mask) ? std::optional(mask) : std::nullopt;
-  if (IsPresent(mask)) {
-    Fail(mask,
-         fmt::format("ambiguous mask: {} is beside it; keep one", stencil.filename().string()));
+  std::optional<fs::path> found;
+  for (const char* stem : {"stencil", "mask"}) {
+    for (const char* extension : {"png", "PNG"}) {
+      const fs::path path = folder / fmt::format("{}-{}.{}", stem, light, extension);
+      // On a file system that ignores case, both spellings are one file.
+      if (std::error_code unknown; !IsPresent(path) || (found && equivalent(*found, path, unknown)))
+        continue;
+      if (found) {
+        Fail(path,
+             fmt::format("ambiguous mask: {} is beside it; keep one", found->filename().string()));
+      }
+      found = path;
+    }
   }
-  return stencil;
+  return found;
 }
 
 // ReadPng keeps the high byte of 16 bits, which would turn a count of 1 into 0.
@@ -106,7 +109,7 @@ std::vector<Mask> ReadMasks(const fs::path& folder, std::size_t lights, int widt
   std::vector<Mask> masks;
   for (std::size_t light = 0; light < lights; ++light) {
     const std::optional<fs::path> path = FindMask(folder, light);
-    if (!path) Fail(MaskPath(folder, light), "missing mask: " + needed);
+    if (!path) Fail(folder / fmt::format("mask-{}.png", light), "missing mask: " + needed);
     masks.push_back(ReadMask(*path, width, height));
   }
   if (const auto extra = FindMask(folder, lights)) Fail(*extra, "a mask too many: " + needed);

@@ -7,6 +7,7 @@
 
 #include "conformance/masks/mask_judge.h"
 #include "conformance/run/selection.h"
+#include "reference/base/files.h"
 #include "reference/base/input_error.h"
 #include "reference/scene/animation.h"
 #include "reference/scene/scene_reader.h"
@@ -55,11 +56,7 @@ std::vector<MaskedScene> PairWithMasks(const std::vector<std::string>& arguments
 LoadedScene Load(const MaskedScene& each) {
   LoadedScene loaded{.scene = ReadScene(each.name)};
   Scene& scene = loaded.scene;
-  try {
-    scene = SceneAt(scene, scene.time);
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", each.name, error.what()));
-  }
+  scene = InFile(each.name, [&] { return SceneAt(scene, scene.time); });
   if (NeedsMasks(scene)) {
     loaded.masks = ReadMasks(each.masks, scene.lights.size(), scene.width, scene.height);
   }

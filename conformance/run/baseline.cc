@@ -47,17 +47,31 @@ bool StandsFor(std::string_view status, const CaseResult& result) {
   return result.flaky.empty() ? StandsFor(status, result.verdict) : status.ends_with("Flake");
 }
 
+// A spreadsheet puts a field in quotes, and doubles those within it.
+std::string_view WithinQuotes(std::string_view field) {
+  const bool quoted = field.size() > 1 && field.starts_with('"') && field.ends_with('"');
+  return quoted ? field.substr(1, field.size() - 2) : field;
+}
+
+std::string NameIn(std::string_view field) {
+  std::string name(WithinQuotes(field));
+  if (name.size() == field.size()) return name;
+  const auto doubled = [](char a, char b) { return a == '"' && b == '"'; };
+  name.erase(std::ranges::unique(name, doubled).begin(), name.end());
+  return name;
+}
+
 // Fields are taken from the end, since a scene's path may hold commas.
 std::string_view TakeLastField(std::string_view& line) {
   const std::size_t comma = line.rfind(',');
   if (comma == std::string_view::npos) return {};
   const std::string_view field = Trim(line.substr(comma + 1));
   line = Trim(line.substr(0, comma));
-  return field;
+  return WithinQuotes(field);
 }
 
 bool IsSeconds(std::string_view field) {
-  return field.find_first_not_of("0123456789.e-") == std::string_view::npos;
+  return field.find_first_not_of("0123456789.eE+-") == std::string_view::npos;
 }
 
 std::string EntryFor(const CaseResult& result) {
@@ -72,8 +86,9 @@ Baseline::Baseline(const std::filesystem::path& path, std::string text) : text_(
   bool after_entry = false;
   for (std::size_t i = 0; i < lines.size(); ++i) {
     std::string_view name = Trim(lines[i]);
-    // In a file whose lines end with CR alone, a comment would swallow the entries after it.
-    const bool is_comment = name.starts_with('#') && name.find('\r') == std::string_view::npos;
+    const bool is_comment = name.starts_with('#');
+    // A spreadsheet pads short rows with commas.
+    if (!is_comment) name = name.substr(0, name.find_last_not_of(", \t") + 1);
     if (name.empty() || (is_comment && after_entry)) comments_.emplace_back();
     after_entry = !name.empty() && !is_comment;
     if (is_comment) {
@@ -88,15 +103,16 @@ Baseline::Baseline(const std::filesystem::path& path, std::string text) : text_(
     const bool is_text =
         std::ranges::none_of(lines[i], [](unsigned char c) { return c < ' ' && c != '\t'; });
     if (name.empty() || status.empty() || !is_text) {
-      throw error("expected name,Status or name,Status,seconds");
+      throw error("expected name,Status or name,Status,seconds, with commas");
     }
     if (!Statuses().contains(status)) {
       throw error(fmt::format("unknown status \"{:.40}\"; expected one of {}", status,
                               fmt::join(kWritten, ", ")));
     }
     const auto [entry, added] =
-        entries_.emplace(name, Entry{i, std::string(status), comments_.size() - 1});
-    if (!added) throw error(fmt::format("{} is already on line {}", name, entry->second.line + 1));
+        entries_.emplace(NameIn(name), Entry{i, std::string(status), comments_.size() - 1});
+    if (!added)
+      throw error(fmt::format("{:.200} is already on line {}", name, entry->second.line + 1));
   }
 }
 

@@ -7,8 +7,11 @@
 #include <vector>
 
 #include "conformance/run/result.h"
+#include "reference/base/files.h"
 
 namespace gnomon {
+
+inline constexpr FileLimit kBaselineLimit{"a baseline", 64};
 
 // The verdicts expected of a device, in deqp-runner's format: lines of name,Status[,seconds].
 class Baseline {

@@ -46,14 +46,18 @@ TEST(Baseline, ReadsTheResultFilesOfDeqpRunner) {
 
 TEST(Baseline, ReadsFilesAsPeopleSaveThem) {
   EXPECT_THAT(Accepted("\xef\xbb\xbf a , Fail \r\n\r\n  # a,Crash\r\n"), ElementsAre(kFail));
+  EXPECT_THAT(Accepted("# Why.,,\r,,\rb,Fail,,\ra,Fail,0.5,"), ElementsAre(kFail));
   EXPECT_THAT(Accepted("x,1.json,Fail,2", "x,1.json"), ElementsAre(kFail));
+  EXPECT_THAT(Accepted(R"("x,""1"".json","Fail",1E-03)", R"(x,"1".json)"), ElementsAre(kFail));
+  EXPECT_THAT(Accepted("b,Fail\n\xef\xbb\xbf"
+                       "a,Fail"),
+              ElementsAre(kFail));
 }
 
 TEST(Baseline, AMistakeIsRefusedWithItsLine) {
   EXPECT_THAT([] { Accepted("a,Fail\n#\na,Fail"); }, IsRefused("b.txt:3: a is already on line 1"));
   EXPECT_THAT([] { Accepted("\na,Broken"); }, IsRefused("b.txt:2: unknown status \"Broken\""));
-  for (const char* text :
-       {"a", "a,", ",Fail", "a,1.5", "a;Fail", "a,Fail\rb,Fail", "# Why.\ra,Fail"}) {
+  for (const char* text : {"a", "a,", ",Fail", "a,1.5", "a;Fail"}) {
     EXPECT_THAT([&] { Accepted(text); }, IsRefused("b.txt:1: expected name,Status")) << text;
   }
 }

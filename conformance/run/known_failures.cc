@@ -1,5 +1,7 @@
 #include "conformance/run/known_failures.h"
 
+#include <fnmatch.h>
+
 #include <set>
 
 #include "conformance/device/identity.h"
@@ -15,12 +17,12 @@ std::optional<Baseline> KnownFailures(const fs::path& folder, const DeviceInfo& 
   std::error_code absent;
   const std::set<fs::path> paths(fs::directory_iterator(folder, absent), fs::directory_iterator());
   for (const fs::path& path : paths) {
-    if (path.extension() != ".txt") continue;
-    const std::string text = ReadFile(path);
+    if (fnmatch("*.txt", path.c_str(), FNM_CASEFOLD) != 0) continue;
+    const std::string text = ReadTextFile(path, kBaselineLimit);
     for (const std::string_view line : SplitLines(text)) {
-      if (line.starts_with(kKey) && Matches(device, std::string(Trim(line.substr(kKey.size()))))) {
-        return Baseline(path, text);
-      }
+      if (!line.starts_with(kKey)) continue;
+      const std::string pattern(Trim(line.substr(kKey.size())));
+      if (InFile(path, [&] { return Matches(device, pattern); })) return Baseline(path, text);
     }
   }
   return std::nullopt;

@@ -8,14 +8,15 @@ namespace gnomon {
 
 inline constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
 
-// The lines of a text file, without its byte-order mark and their LF or CRLF.
+// The lines of a text file, without their LF, CRLF or CR. Any line may start with a byte-order
+// mark, as files are joined with `cat`.
 inline std::vector<std::string_view> SplitLines(std::string_view text) {
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
   std::vector<std::string_view> lines;
   while (!text.empty()) {
-    std::string_view line = text.substr(0, text.find('\n'));
-    text.remove_prefix(std::min(text.size(), line.size() + 1));
-    if (line.ends_with('\r')) line.remove_suffix(1);
+    std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+    text.remove_prefix(line.size());
+    text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));
+    if (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
     lines.push_back(line);
   }
   return lines;
