@@ -4,6 +4,13 @@ gnomon_library(device
   PUBLIC gnomon::protocol
   PRIVATE fmt::fmt)
 
+# The names that gnomon_driver was given, as a list of string literals.
+get_target_property(built drivers MANUALLY_ADDED_DEPENDENCIES)
+list(FILTER built INCLUDE REGEX "^gnomon-driver-")
+list(TRANSFORM built REPLACE "^gnomon-driver-(.*)" "\"\\1\"")
+list(JOIN built "," built)
+set_source_files_properties(known_drivers.cc PROPERTIES COMPILE_DEFINITIONS GNOMON_BUILT_DRIVERS=${built})
+
 if(GNOMON_TESTS)
   add_executable(misbehaving_driver misbehaving_driver.cc)
   target_link_libraries(misbehaving_driver PRIVATE gnomon::driver_common)

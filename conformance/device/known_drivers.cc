@@ -9,9 +9,20 @@
 #include "reference/base/input_error.h"
 
 namespace gnomon {
+namespace {
+
+// A driver needs a row below only to list its devices, or to be missed where it is not built.
+std::vector<KnownDriver> WithOtherBuiltDrivers(std::vector<KnownDriver> drivers) {
+  for (const std::string_view name : {GNOMON_BUILT_DRIVERS}) {
+    if (std::ranges::count(drivers, name, &KnownDriver::name) == 0) drivers.push_back({name});
+  }
+  return drivers;
+}
+
+}  // namespace
 
 const std::vector<KnownDriver>& KnownDrivers() {
-  static const std::vector<KnownDriver> drivers{
+  static const std::vector<KnownDriver> drivers = WithOtherBuiltDrivers({
       {.name = "vulkan", .devices = {"lavapipe", "swiftshader"}, .numbered = true},
       {.name = "gl", .devices = {"llvmpipe", "softpipe", "zink"}, .numbered = true},
       {.name = "gles", .devices = {"llvmpipe", "softpipe", "zink"}, .numbered = true},
@@ -20,8 +31,7 @@ const std::vector<KnownDriver>& KnownDrivers() {
       {.name = "d3d9", .numbered = true, .windows = true},
       {.name = "d3d11", .devices = {"warp"}, .numbered = true, .windows = true},
       {.name = "wgl", .windows = true},
-      {.name = "reference"},
-  };
+  });
   return drivers;
 }
 

@@ -1,3 +1,7 @@
+if(NOT WIN32)
+  return()
+endif()
+
 # What needs no Direct3D header.
 gnomon_library(d3d9_support
   SOURCES display_lock.cc subpixel_bits.cc vertex_elements.cc vertex_shader.cc wait.cc

@@ -1,3 +1,7 @@
+if(NOT WIN32)
+  return()
+endif()
+
 gnomon_library(windows SOURCES system.cc window.cc wined3d.cc PRIVATE fmt::fmt)
 target_compile_definitions(gnomon_windows PUBLIC NOMINMAX)
 
