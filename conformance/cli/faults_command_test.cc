@@ -62,12 +62,15 @@ TEST_F(FaultCommands, ADeviceThatLosesDrawsGetsNoFaultThatOnlyHappensToLoseThem)
 
 // On cases that the device passes without the fault.
 TEST_F(FaultCommands, EveryListedFaultIsCaughtInFrontOfOsMesa) {
-  for (int number = 1; number <= 40; ++number) {
-    const std::string fault = "F" + std::to_string(number);
+  ASSERT_EQ(Gnomon({"faults"}), 0);
+  ASSERT_THAT(out, HasSubstr("\nF32\t"));
+  std::istringstream lines(out);
+  for (std::string line; std::getline(lines, line);) {
+    const std::string fault = line.substr(0, line.find('\t'));
     ASSERT_EQ(Gnomon({"selfcheck", fault, "--cases", "[bcdefgrst]*"}), 0) << fault;
     std::istringstream names(out.substr(out.rfind(':') + 1));
     Words run{"run", "--no-diagnosis", "--driver",
-              number == 32 ? "osmesa:softpipe" : "osmesa:llvmpipe"};
+              fault == "F32" ? "osmesa:softpipe" : "osmesa:llvmpipe"};
     for (std::string name; run.size() < 8 && names >> name;) run.push_back(name);
     EXPECT_EQ(Gnomon(run), 0) << fault;
     run.insert(run.end(), {"--inject", fault});

@@ -71,44 +71,41 @@ Frame LosingStencil(const Frame& frame) {
 
 }  // namespace
 
-void AddClearFaults(std::vector<Fault>& faults) {
-  faults.insert(
-      faults.end(),
-      {
-          {"F15", "A stencil clear ignores its mask",
-           OnStencilClear(
-               [](StencilClear& done, const Clear&, const Target&) { done.mask = 0xff; })},
-          {"F16", "A masked stencil clear sets the protected bits to 0",
-           OnStencilClear([](StencilClear& done, const Clear&, const Target&) {
-             done.value &= done.mask;
-             done.mask = 0xff;
-           })},
-          {"F17", "A stencil clear ignores its rectangle",
-           OnStencilClear([](StencilClear& done, const Clear&, const Target& target) {
-             done.rect = target.bounds();
-           })},
-          {"F18", "A stencil clear whose right edge is odd also clears the next column",
-           OnStencilClear([](StencilClear& done, const Clear&, const Target& target) {
-             if (!done.rect.empty() && done.rect.right() < target.width)
-               done.rect.width += done.rect.right() % 2;
-           })},
-          {"F19", "A clear of only depth or only stencil also clears the other, to its last value",
-           OnEach<Clear>(ClearsBoth{})},
-          {"F20", "A clear of depth and stencil together leaves the stencil as it was",
-           OnStencilClear([](StencilClear& done, const Clear& clear, const Target&) {
-             if (clear.depth) done.mask = 0;
-           })},
-          {"F21", "A clear of stencil without depth leaves the stencil as it was",
-           OnStencilClear([](StencilClear& done, const Clear& clear, const Target&) {
-             if (!clear.depth) done.mask = 0;
-           })},
-          {"F22", "A stencil clear writes 0 whatever value was asked for",
-           OnStencilClear([](StencilClear& done, const Clear&, const Target&) { done.value = 0; })},
-          {"F23", "The target has no stencil buffer: the test always passes and writes vanish",
-           WithoutStencil, "Every target is off screen, so none has one. It reads back as 0."},
-          {"F24", "The stencil buffer is reset to 0 when a pass is interrupted", LosingStencil,
-           "A pass break, a frame's end and a capture interrupt; there is no multisampling."},
-      });
+std::vector<Fault> ClearFaults() {
+  return {
+      {"F15", "A stencil clear ignores its mask",
+       OnStencilClear([](StencilClear& done, const Clear&, const Target&) { done.mask = 0xff; })},
+      {"F16", "A masked stencil clear sets the protected bits to 0",
+       OnStencilClear([](StencilClear& done, const Clear&, const Target&) {
+         done.value &= done.mask;
+         done.mask = 0xff;
+       })},
+      {"F17", "A stencil clear ignores its rectangle",
+       OnStencilClear([](StencilClear& done, const Clear&, const Target& target) {
+         done.rect = target.bounds();
+       })},
+      {"F18", "A stencil clear whose right edge is odd also clears the next column",
+       OnStencilClear([](StencilClear& done, const Clear&, const Target& target) {
+         if (!done.rect.empty() && done.rect.right() < target.width)
+           done.rect.width += done.rect.right() % 2;
+       })},
+      {"F19", "A clear of only depth or only stencil also clears the other, to its last value",
+       OnEach<Clear>(ClearsBoth{})},
+      {"F20", "A clear of depth and stencil together leaves the stencil as it was",
+       OnStencilClear([](StencilClear& done, const Clear& clear, const Target&) {
+         if (clear.depth) done.mask = 0;
+       })},
+      {"F21", "A clear of stencil without depth leaves the stencil as it was",
+       OnStencilClear([](StencilClear& done, const Clear& clear, const Target&) {
+         if (!clear.depth) done.mask = 0;
+       })},
+      {"F22", "A stencil clear writes 0 whatever value was asked for",
+       OnStencilClear([](StencilClear& done, const Clear&, const Target&) { done.value = 0; })},
+      {"F23", "The target has no stencil buffer: the test always passes and writes vanish",
+       WithoutStencil, "Every target is off screen, so none has one. It reads back as 0."},
+      {"F24", "The stencil buffer is reset to 0 when a pass is interrupted", LosingStencil,
+       "A pass break, a frame's end and a capture interrupt; there is no multisampling."},
+  };
 }
 
 }  // namespace gnomon

@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <iterator>
 
 #include "conformance/faults/listed.h"
 #include "conformance/faults/mutants.h"
@@ -13,8 +14,10 @@ namespace gnomon {
 const std::vector<Fault>& ListedFaults() {
   static const std::vector<Fault> faults = [] {
     std::vector<Fault> all;
-    for (const auto add : {AddStateFaults, AddClearFaults, AddStaleFaults, AddTriangleFaults})
-      add(all);
+    for (const auto family :
+         {FacingFaults, OperationFaults, DepthFaults, ClearFaults, StaleFaults, TriangleFaults}) {
+      std::ranges::move(family(), std::back_inserter(all));
+    }
     std::ranges::sort(all, {}, [](const Fault& fault) { return std::stoi(fault.name.substr(1)); });
     return all;
   }();

@@ -51,7 +51,7 @@ TEST(Mutants, AreFoundByTheirNames) {
     EXPECT_EQ(FaultNamed(name).name, name);
   }
   for (const char* name :
-       {"", "F41", "late", "late:", ":cull", "@late:cull", "late:cull@", "other_face:cull",
+       {"", "F0", "late", "late:", ":cull", "@late:cull", "late:cull@", "other_face:cull",
         "late:cull@cull=back", "late:blend@color_mask=none"}) {
     EXPECT_THROW(FaultNamed(name), InputError) << name;
   }
@@ -74,8 +74,8 @@ TEST(Mutants, ChangeNoResultOfAFrameThatDoesNotExposeThem) {
   EXPECT_GT(altered, 20);
 }
 
-TEST(ListedFaults, AreFortyAndKeepRandomFramesValid) {
-  ASSERT_EQ(ListedFaults().size(), 40);
+TEST(ListedFaults, AreNumberedInOrderAndKeepRandomFramesValid) {
+  EXPECT_NO_THROW(FaultNamed("F40")) << "bug reports quote the names, so none may go";
   for (std::uint64_t seed = 0; seed < 20; ++seed) {
     const auto geometry = seed % 2 == 0 ? RandomGeometry::kLattice : RandomGeometry::kWild;
     const Frame frame = RandomFrame(seed, geometry, OracleProfile());

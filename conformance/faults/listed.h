@@ -34,9 +34,11 @@ inline std::function<Frame(const Frame&)> OnState(void (*change)(State&)) {
   });
 }
 
-void AddStateFaults(std::vector<Fault>& faults);
-void AddClearFaults(std::vector<Fault>& faults);
-void AddStaleFaults(std::vector<Fault>& faults);
-void AddTriangleFaults(std::vector<Fault>& faults);
+std::vector<Fault> FacingFaults();
+std::vector<Fault> OperationFaults();
+std::vector<Fault> DepthFaults();
+std::vector<Fault> ClearFaults();
+std::vector<Fault> StaleFaults();
+std::vector<Fault> TriangleFaults();
 
 }  // namespace gnomon

@@ -1,6 +1,5 @@
 // Faults in which a draw gets the state or the data of another moment.
 #include <optional>
-#include <utility>
 
 #include "conformance/faults/listed.h"
 #include "conformance/faults/mutants.h"
@@ -74,20 +73,18 @@ void ReadsLaterVertices(Rewriter& r, const Draw& draw) {
 
 }  // namespace
 
-void AddStaleFaults(std::vector<Fault>& faults) {
-  faults.insert(
-      faults.end(),
-      {
-          {"F25", "After a clear, draws use the stencil reference 0 until it is next changed",
-           ClearsResetTheReference},
-          {"F26", "A change of nothing but the stencil write mask is ignored",
-           OnEach<Draw>(MissesWriteMask{})},
-          {"F27", "A stencil-only draw keeps the vertex buffer and layout of the draw before it",
-           OnEach<Draw>(KeepsVertexBinding{}),
-           "A draw that would then read outside the buffer draws nothing."},
-          {"F28", "Rewriting a dynamic vertex buffer also changes the draws already made from it",
-           OnEach<Draw>(ReadsLaterVertices)},
-      });
+std::vector<Fault> StaleFaults() {
+  return {
+      {"F25", "After a clear, draws use the stencil reference 0 until it is next changed",
+       ClearsResetTheReference},
+      {"F26", "A change of nothing but the stencil write mask is ignored",
+       OnEach<Draw>(MissesWriteMask{})},
+      {"F27", "A stencil-only draw keeps the vertex buffer and layout of the draw before it",
+       OnEach<Draw>(KeepsVertexBinding{}),
+       "A draw that would then read outside the buffer draws nothing."},
+      {"F28", "Rewriting a dynamic vertex buffer also changes the draws already made from it",
+       OnEach<Draw>(ReadsLaterVertices)},
+  };
 }
 
 }  // namespace gnomon

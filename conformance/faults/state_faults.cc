@@ -3,7 +3,6 @@
 #include <utility>
 
 #include "conformance/faults/listed.h"
-#include "reference/frame/api_rules.h"
 
 namespace gnomon {
 namespace {
@@ -51,34 +50,6 @@ void DisableBack(State& state) {
 
 bool WritesDepth(const State& state) { return state.depth.test && state.depth.write; }
 
-void AddFacing(std::vector<Fault>& faults) {
-  faults.insert(
-      faults.end(),
-      {
-          {"F1", "The stencil faces are exchanged when the front face is clockwise",
-           OnState([](State& state) {
-             if (state.front_face == Winding::kClockwise) SwapFaces(state);
-           })},
-          {"F2", "The stencil faces are exchanged on off-screen targets", OnState(SwapFaces),
-           "Every target is off screen, so they always are."},
-          {"F3", "Back faces use the front faces' stencil operations",
-           OnState(BackFromFront<&StencilFace::on_stencil_fail, &StencilFace::on_depth_fail,
-                                 &StencilFace::on_pass>)},
-          {"F4", "Back faces always pass the stencil test and never write it",
-           OnState(DisableBack)},
-          {"F5", "Back faces use their own stencil state even when two-sided mode is off",
-           OnState([](State& state) { state.stencil.two_sided |= state.stencil.test; })},
-          {"F6", "Back faces use the front faces' write mask",
-           OnState(BackFromFront<&StencilFace::write_mask>)},
-          {"F7", "Back faces use the front faces' stencil function, reference and read mask",
-           OnState(BackFromFront<&StencilFace::compare, &StencilFace::reference,
-                                 &StencilFace::read_mask>)},
-          {"F8", "Draws that write no colour are not culled", OnState([](State& state) {
-             if (state.color_mask == ColorMask::kNone) state.cull = CullMode::kNone;
-           })},
-      });
-}
-
 void OtherApisReference(Rewriter& r, const Draw& draw) {
   State state = r.asked();
   ForEachFace(state, [&](StencilFace& face) {
@@ -110,35 +81,6 @@ void FailAndGoOn(Rewriter& r, const Draw& draw) {
   r.Add(second, draw);
 }
 
-void AddOperations(std::vector<Fault>& faults) {
-  faults.insert(
-      faults.end(),
-      {
-          {"F9", "Wrapping stencil operations stop at 0 and 255", OnState([](State& state) {
-             ReplaceOp(state, kIncrementWrap, kIncrementSaturate);
-             ReplaceOp(state, kDecrementWrap, kDecrementSaturate);
-           })},
-          {"F10", "Saturating stencil operations wrap round", OnState([](State& state) {
-             ReplaceOp(state, kIncrementSaturate, kIncrementWrap);
-             ReplaceOp(state, kDecrementSaturate, kDecrementWrap);
-           })},
-          {"F11", "Draws treat both stencil masks as all ones", OnState([](State& state) {
-             ForEachFace(state, [](StencilFace& face) { face.read_mask = face.write_mask = 0xff; });
-           })},
-          {"F12", "Draws use the stencil read mask as the write mask too",
-           OnState([](State& state) {
-             ForEachFace(state, [](StencilFace& face) { face.write_mask = face.read_mask; });
-           })},
-          {"F13", "A stencil reference above 255 is cut where the API clamps it, or the reverse",
-           OnEach<Draw>(OtherApisReference)},
-          {"F14",
-           "A fragment that fails the stencil test also runs the depth-fail or the pass operation",
-           OnEach<Draw>(FailAndGoOn),
-           "Two draws stand for one, so overlapping triangles of a draw and ties in depth may "
-           "differ."},
-      });
-}
-
 void DiscardedStillCount(Rewriter& r, const Draw& draw) {
   r.Add(draw);
   State state = r.asked();
@@ -160,43 +102,84 @@ void ClampOnlyToTheBuffer(State& state) {
   depth.range_max = 1;
 }
 
-void AddDepth(std::vector<Fault>& faults) {
-  faults.insert(
-      faults.end(),
-      {
-          {"F29", "A draw that writes neither colour nor depth is skipped",
-           OnEach<Draw>([](Rewriter& r, const Draw& draw) {
-             if (r.asked().color_mask != ColorMask::kNone || WritesDepth(r.asked())) r.Add(draw);
-           })},
-          {"F31",
-           "With depth writes off, fragments that the alpha test discards still write stencil",
-           OnEach<Draw>(DiscardedStillCount)},
-          {"F32", "The depth bounds test is skipped while the depth test is off",
-           OnState([](State& state) { state.depth.bounds_test &= state.depth.test; })},
-          {"F33", "The constant depth bias is scaled for another format",
-           OnState([](State& state) { state.depth.bias_constant /= 256; }),
-           "There is no 16-bit depth, so the bias is divided by 256, as it would be there."},
-          {"F34", "The slope term of the depth bias is ignored",
-           OnState([](State& state) { state.depth.bias_slope = 0; })},
-          {"F35", "Draws that write no colour get a depth one step away from other draws'",
-           OnState([](State& state) {
-             if (state.color_mask == ColorMask::kNone && state.depth.test)
-               --state.depth.bias_constant;
-           }),
-           "The step is one of constant bias, towards the eye."},
-          {"F36", "Depth clamp is ignored, so the near and far planes still clip",
-           OnState([](State& state) { state.depth.clamp = false; })},
-          {"F37", "Depth clamp stops the clipping, but does not clamp to the depth range",
-           OnState(ClampOnlyToTheBuffer)},
-      });
-}
-
 }  // namespace
 
-void AddStateFaults(std::vector<Fault>& faults) {
-  AddFacing(faults);
-  AddOperations(faults);
-  AddDepth(faults);
+std::vector<Fault> FacingFaults() {
+  return {
+      {"F1", "The stencil faces are exchanged when the front face is clockwise",
+       OnState([](State& state) {
+         if (state.front_face == Winding::kClockwise) SwapFaces(state);
+       })},
+      {"F2", "The stencil faces are exchanged on off-screen targets", OnState(SwapFaces),
+       "Every target is off screen, so they always are."},
+      {"F3", "Back faces use the front faces' stencil operations",
+       OnState(BackFromFront<&StencilFace::on_stencil_fail, &StencilFace::on_depth_fail,
+                             &StencilFace::on_pass>)},
+      {"F4", "Back faces always pass the stencil test and never write it", OnState(DisableBack)},
+      {"F5", "Back faces use their own stencil state even when two-sided mode is off",
+       OnState([](State& state) { state.stencil.two_sided |= state.stencil.test; })},
+      {"F6", "Back faces use the front faces' write mask",
+       OnState(BackFromFront<&StencilFace::write_mask>)},
+      {"F7", "Back faces use the front faces' stencil function, reference and read mask",
+       OnState(
+           BackFromFront<&StencilFace::compare, &StencilFace::reference, &StencilFace::read_mask>)},
+      {"F8", "Draws that write no colour are not culled", OnState([](State& state) {
+         if (state.color_mask == ColorMask::kNone) state.cull = CullMode::kNone;
+       })},
+  };
+}
+
+std::vector<Fault> OperationFaults() {
+  return {
+      {"F9", "Wrapping stencil operations stop at 0 and 255", OnState([](State& state) {
+         ReplaceOp(state, kIncrementWrap, kIncrementSaturate);
+         ReplaceOp(state, kDecrementWrap, kDecrementSaturate);
+       })},
+      {"F10", "Saturating stencil operations wrap round", OnState([](State& state) {
+         ReplaceOp(state, kIncrementSaturate, kIncrementWrap);
+         ReplaceOp(state, kDecrementSaturate, kDecrementWrap);
+       })},
+      {"F11", "Draws treat both stencil masks as all ones", OnState([](State& state) {
+         ForEachFace(state, [](StencilFace& face) { face.read_mask = face.write_mask = 0xff; });
+       })},
+      {"F12", "Draws use the stencil read mask as the write mask too", OnState([](State& state) {
+         ForEachFace(state, [](StencilFace& face) { face.write_mask = face.read_mask; });
+       })},
+      {"F13", "A stencil reference above 255 is cut where the API clamps it, or the reverse",
+       OnEach<Draw>(OtherApisReference)},
+      {"F14",
+       "A fragment that fails the stencil test also runs the depth-fail or the pass operation",
+       OnEach<Draw>(FailAndGoOn),
+       "Two draws stand for one, so overlapping triangles of a draw and ties in depth may "
+       "differ."},
+  };
+}
+
+std::vector<Fault> DepthFaults() {
+  return {
+      {"F29", "A draw that writes neither colour nor depth is skipped",
+       OnEach<Draw>([](Rewriter& r, const Draw& draw) {
+         if (r.asked().color_mask != ColorMask::kNone || WritesDepth(r.asked())) r.Add(draw);
+       })},
+      {"F31", "With depth writes off, fragments that the alpha test discards still write stencil",
+       OnEach<Draw>(DiscardedStillCount)},
+      {"F32", "The depth bounds test is skipped while the depth test is off",
+       OnState([](State& state) { state.depth.bounds_test &= state.depth.test; })},
+      {"F33", "The constant depth bias is scaled for another format",
+       OnState([](State& state) { state.depth.bias_constant /= 256; }),
+       "There is no 16-bit depth, so the bias is divided by 256, as it would be there."},
+      {"F34", "The slope term of the depth bias is ignored",
+       OnState([](State& state) { state.depth.bias_slope = 0; })},
+      {"F35", "Draws that write no colour get a depth one step away from other draws'",
+       OnState([](State& state) {
+         if (state.color_mask == ColorMask::kNone && state.depth.test) --state.depth.bias_constant;
+       }),
+       "The step is one of constant bias, towards the eye."},
+      {"F36", "Depth clamp is ignored, so the near and far planes still clip",
+       OnState([](State& state) { state.depth.clamp = false; })},
+      {"F37", "Depth clamp stops the clipping, but does not clamp to the depth range",
+       OnState(ClampOnlyToTheBuffer)},
+  };
 }
 
 }  // namespace gnomon

@@ -168,22 +168,20 @@ void BothCoverTheEdge(Rewriter& r, const Draw& draw) {
 
 }  // namespace
 
-void AddTriangleFaults(std::vector<Fault>& faults) {
-  faults.insert(
-      faults.end(),
-      {
-          {"F30", "A fragment skips its depth-fail operation when its whole 8x8 tile is hidden",
-           OnEach<Draw>(HiddenTilesKeep),
-           "A rewrite cannot pick tiles, so every triangle large enough to hold one skips it."},
-          {"F38",
-           "A projected coordinate that overflows 32 bits turns negative before facing is decided",
-           OnEach<Draw>(OverflowsFacing),
-           "Only the facing changes, and such triangles are drawn last."},
-          {"F39", "Vertex indices are cut to 16 bits", CutsIndices},
-          {"F40", "A pixel centre on a shared edge is covered by both triangles",
-           OnEach<Draw>(BothCoverTheEdge),
-           "Triangles with a centre on an edge grow by 1/64 pixel, unless thin or in perspective."},
-      });
+std::vector<Fault> TriangleFaults() {
+  return {
+      {"F30", "A fragment skips its depth-fail operation when its whole 8x8 tile is hidden",
+       OnEach<Draw>(HiddenTilesKeep),
+       "A rewrite cannot pick tiles, so every triangle large enough to hold one skips it."},
+      {"F38",
+       "A projected coordinate that overflows 32 bits turns negative before facing is decided",
+       OnEach<Draw>(OverflowsFacing),
+       "Only the facing changes, and such triangles are drawn last."},
+      {"F39", "Vertex indices are cut to 16 bits", CutsIndices},
+      {"F40", "A pixel centre on a shared edge is covered by both triangles",
+       OnEach<Draw>(BothCoverTheEdge),
+       "Triangles with a centre on an edge grow by 1/64 pixel, unless thin or in perspective."},
+  };
 }
 
 }  // namespace gnomon

@@ -16,55 +16,6 @@
 namespace gnomon {
 namespace {
 
-struct Start {
-  std::string_view fault{};
-  std::string_view lattice{};
-  std::string_view world{};  // Empty if no world case catches the fault.
-};
-
-constexpr auto kStarts = std::to_array<Start>({
-    {"F1", "facing.two_sided.cull_back.cw", "world.duplicated_faces.z-fail"},
-    {"F2", "engine.from_128.z-fail", "world.box.z-fail"},
-    {"F3", "engine.from_128.z-fail", "world.box.z-fail"},
-    {"F4", "engine.from_0_saturating", "world.box.z-fail"},
-    {"F5", "engine.from_0_saturating", "world.box.z-fail-culled"},
-    {"F6", "stencil.per_face.write_mask"},
-    {"F7", "stencil.per_face.read_mask"},
-    {"F8", "engine.from_0_saturating", "world.box.z-fail-culled"},
-    {"F9", "engine.from_255", "world.box.z-fail-culled"},
-    {"F10", "stencil.limits.saturating"},
-    {"F11", "clear.keeps_state.masks", "world.planar.planar"},
-    {"F12", "clear.keeps_state.masks", "world.planar.planar"},
-    {"F13", "stencil.reference.above_255.d3d11"},
-    {"F14", "stencil.depth_test_off", "world.duplicated_faces.z-fail"},
-    {"F15", "clear.masked.all_planes", "world.planar.planar"},
-    {"F16", "clear.masked.all_planes", "world.planar.planar"},
-    {"F17", "engine.scissored.z-fail"},
-    {"F18", "clear.format.d24s8"},
-    {"F19", "engine.from_0_saturating", "world.box.z-fail"},
-    {"F20", "engine.scissored.z-fail", "world.far_plane.z-fail"},
-    {"F21", "engine.from_0_saturating", "world.far_plane.z-fail"},
-    {"F22", "engine.from_128.z-fail", "world.camera_in_three_volumes.z-pass"},
-    {"F23", "engine.from_0_saturating", "world.box.z-fail"},
-    {"F24", "engine.interrupted.end_frame", "world.box.z-fail"},
-    {"F25", "clear.keeps_state.masks"},
-    {"F26", "stencil.per_face.write_mask"},
-    {"F27", "buffer.alternating.buffers", "world.box.z-fail"},
-    {"F28", "buffer.lost.default_pool"},
-    {"F29", "engine.from_0_saturating", "world.box.z-fail"},
-    {"F30", "engine.from_0_saturating", "world.box.z-fail"},
-    {"F31", "shading.alpha.cut_out.depth_write_off"},
-    {"F32", "depth.bounds.depth_test_off"},
-    {"F33", "depth.bias.constant.farther"},
-    {"F34", "depth.bias.slope.farther"},
-    {"F35", "relied_on.same_depth.color_off", "world.box.z-fail"},
-    {"F36", "depth.clamp.far"},
-    {"F37", "depth.clamp.to_range"},
-    {"F38", "geometry.w_near_zero.depth"},
-    {"F39", "buffer.index32.high"},
-    {"F40", "ties.rule.square"},
-});
-
 // A command with all that decides what it does.
 struct Act {
   Command command{};
@@ -103,13 +54,8 @@ bool Touches(const Fault& fault, const Frame& frame, std::size_t command) {
   return acts(command + 1, true) != untouched;
 }
 
-void Check(const Fault& fault, std::string_view name) {
-  SCOPED_TRACE(fault.name + " on " + std::string(name));
-  static const std::vector<Case> cases = Catalogue(GNOMON_SOURCE_DIR "/conformance/scenes");
-  const Frame frame = BuildFrame(MatchCases(cases, {std::string(name)}).front());
+void ExpectExplainedAndReduced(const Fault& fault, const Frame& frame, const Outcome& outcome) {
   const DeviceUnderTest device = OracleDevice(fault.rewrite);
-  const Outcome outcome = Try(frame, device);
-  ASSERT_EQ(outcome.verdict, Verdict::kFail);
   EXPECT_TRUE(Touches(fault, frame, Explain(frame, outcome, device).culprit->command));
 
   const Frame reduced = Reduce(frame, outcome, device).frame;
@@ -119,17 +65,44 @@ void Check(const Fault& fault, std::string_view name) {
   EXPECT_THAT(Judge(reduced, OracleProfile(), Rasterize(reduced)).findings, testing::IsEmpty());
 }
 
-void CheckEach(std::string_view Start::* kind) {
-  for (const Fault& fault : ListedFaults()) {
-    const auto* start = std::ranges::find(kStarts, fault.name, &Start::fault);
-    ASSERT_NE(start, kStarts.end()) << fault.name << " needs a case to start from";
-    if (!(start->*kind).empty()) Check(fault, start->*kind);
+// Starts each fault from the first case that catches it. Returns the faults that none catches.
+std::vector<std::string> CheckEachFault(std::initializer_list<const char*> globs) {
+  const std::vector<Case> catalogue = Catalogue(GNOMON_SOURCE_DIR "/conformance/scenes");
+  std::vector<std::pair<std::string, Frame>> starts;
+  for (const char* glob : globs) {
+    for (const Case& each : MatchCases(catalogue, {glob}))
+      starts.emplace_back(each.name, BuildFrame(each));
   }
+  std::vector<std::string> uncaught;
+  for (const Fault& fault : ListedFaults()) {
+    uncaught.push_back(fault.name);
+    for (const auto& [name, frame] : starts) {
+      if (fault.rewrite(frame) == frame) continue;
+      const Outcome outcome = Try(frame, OracleDevice(fault.rewrite));
+      if (outcome.verdict != Verdict::kFail) continue;
+      SCOPED_TRACE(fault.name + " on " + name);
+      ExpectExplainedAndReduced(fault, frame, outcome);
+      uncaught.pop_back();
+      break;
+    }
+  }
+  return uncaught;
 }
 
-TEST(ListedFaults, AreExplainedAndReducedFromLatticeCases) { CheckEach(&Start::lattice); }
+// Whole frames come first, since they leave the most to reduce.
+TEST(ListedFaults, AreExplainedAndReducedFromLatticeCases) {
+  EXPECT_THAT(CheckEachFault({"engine.*", "stencil.*", "clear.*", "facing.*", "depth.*", "buffer.*",
+                              "shading.*", "relied_on.*", "geometry.*", "ties.*"}),
+              testing::IsEmpty());
+}
 
-TEST(ListedFaults, AreExplainedAndReducedFromWorldCases) { CheckEach(&Start::world); }
+// Scenes use too little of the state to catch every fault.
+TEST(ListedFaults, AreExplainedAndReducedFromWorldCases) {
+  const std::vector<std::string> uncaught = CheckEachFault(
+      {"world.box.z-fail", "world.box.z-fail-culled", "world.duplicated_faces.z-fail",
+       "world.planar.planar", "world.far_plane.z-fail", "world.camera_in_three_volumes.z-pass"});
+  EXPECT_GE(ListedFaults().size() - uncaught.size(), 22);
+}
 
 TEST(ListedFaults, DoNotTouchACommandThatTheyLeaveAlone) {
   const Frame frame{.target = {1, 1}, .commands = {Clear{.stencil = 1}, Clear{.depth = 1}}};
