@@ -2,7 +2,6 @@
 #include <gtest/gtest.h>
 
 #include <algorithm>
-#include <cmath>
 
 #include "conformance/cases/world_cases.h"
 #include "conformance/judge/judge.h"

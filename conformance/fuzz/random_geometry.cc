@@ -1,7 +1,6 @@
 #include "conformance/fuzz/random_geometry.h"
 
 #include <algorithm>
-#include <array>
 
 #include "conformance/fuzz/values.h"
 

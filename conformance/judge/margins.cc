@@ -1,7 +1,6 @@
 #include "conformance/judge/margins.h"
 
 #include <array>
-#include <cstdint>
 
 #include "conformance/judge/footprint.h"
 

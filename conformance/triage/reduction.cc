@@ -4,7 +4,6 @@
 #include <bit>
 #include <cmath>
 #include <ranges>
-#include <span>
 #include <utility>
 
 #include "conformance/settings/fields.h"

@@ -1,7 +1,5 @@
 #include <gmock/gmock.h>
 
-#include <algorithm>
-
 #include "conformance/faults/fault.h"
 #include "conformance/triage/bug_report.h"
 #include "conformance/triage/draw_edits.h"

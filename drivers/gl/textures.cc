@@ -1,7 +1,6 @@
 #include "drivers/gl/textures.h"
 
 #include <bit>
-#include <stdexcept>
 
 #include "drivers/common/changes.h"
 #include "drivers/common/unsupported.h"

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 #include <cstdlib>
-#include <optional>
 #include <stdexcept>
 
 #include "drivers/common/device_names.h"

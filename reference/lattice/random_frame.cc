@@ -1,6 +1,5 @@
 #include "reference/lattice/random_frame.h"
 
-#include <algorithm>
 #include <string>
 #include <vector>
 

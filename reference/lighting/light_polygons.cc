@@ -1,7 +1,6 @@
 #include "reference/lighting/light_polygons.h"
 
 #include <algorithm>
-#include <cmath>
 #include <utility>
 
 #include "reference/lighting/lightmap.h"

@@ -1,6 +1,5 @@
 #include "reference/render/surface_passes.h"
 
-#include <algorithm>
 #include <functional>
 #include <string>
 #include <utility>

@@ -1,6 +1,5 @@
 #include "reference/shadow/caster.h"
 
-#include <algorithm>
 #include <utility>
 
 namespace gnomon {

@@ -46,23 +46,35 @@ struct Side {
 constexpr std::array kSides{Side{"right", 1, 0}, Side{"top", 0, 1}, Side{"left", -1, 0},
                             Side{"bottom", 0, -1}};
 
+// Where the outer corners of a strip lie: `out` away, with that w, and spread by `flare`.
+struct FarCorners {
+  const char* kind;
+  const char* where;
+  float out;
+  float w;
+  float flare = 0;
+};
+
+constexpr std::array kFarCorners{
+    FarCorners{"clip", "just outside the view", 1.5F, 1},
+    FarCorners{"guard_band", "far beyond any guard band", 4096, 1},
+    FarCorners{"w_near_zero", "whose position overflows 32 bits", 1, 0x1p-28F},
+    FarCorners{"w_zero", "at infinity", 1, 0},
+    // Level edges would cross at the eye. These have slopes of a half.
+    FarCorners{"w_negative", "behind the eye", 2, -0.5F, 0.875F},
+};
+
 void AddSide(CaseList& list, const Side& side) {
-  // A strip from inside the view out through the side, to two corners `out` away with that w.
-  const auto add = [&](const char* kind, const char* where, float out, float w, float flare = 0) {
-    AddCounted(list, fmt::format("{}.{}", kind, side.name),
-               fmt::format("A strip leaves the view at the {} for corners {}.", side.name, where),
-               [=](FrameBuilder& b) {
-                 ClipSpaceFan(b, {side.At(-0.5F, 0.5F, 0.5F, 1), side.At(-0.5F, -0.25F, 0.5F, 1),
-                                  side.At(out, -0.25F * w - flare, 0.5F * w, w),
-                                  side.At(out, 0.5F * w + flare, 0.5F * w, w)});
-               });
-  };
-  add("clip", "just outside it", 1.5F, 1);
-  add("guard_band", "far beyond any guard band", 4096, 1);
-  add("w_near_zero", "whose position overflows 32 bits", 1, 0x1p-28F);
-  add("w_zero", "at infinity", 1, 0);
-  // Level edges would cross at the eye. These have slopes of a half.
-  add("w_negative", "behind the eye", 2, -0.5F, 0.875F);
+  for (const FarCorners& far : kFarCorners) {
+    AddCounted(
+        list, fmt::format("{}.{}", far.kind, side.name),
+        fmt::format("A strip leaves the view at the {} for corners {}.", side.name, far.where),
+        [=](FrameBuilder& b) {
+          ClipSpaceFan(b, {side.At(-0.5F, 0.5F, 0.5F, 1), side.At(-0.5F, -0.25F, 0.5F, 1),
+                           side.At(far.out, -0.25F * far.w - far.flare, 0.5F * far.w, far.w),
+                           side.At(far.out, 0.5F * far.w + far.flare, 0.5F * far.w, far.w)});
+        });
+  }
 
   // A triangle with one such corner, which lies on neither axis.
   const auto add_oblique = [&](const char* kind, const char* where, float w) {
@@ -80,25 +92,21 @@ void AddSide(CaseList& list, const Side& side) {
 
 // The strips of AddSide in a sloping plane, which a level quad then cuts between two columns.
 void AddDepthOfFarCorners(CaseList& list) {
-  const auto add = [&](const char* kind, const char* where, float out, float w, float flare = 0) {
-    AddCounted(list, fmt::format("{}.depth", kind),
-               fmt::format("A strip with corners {} keeps its plane's depth.", where),
+  for (const FarCorners& far : kFarCorners) {
+    AddCounted(list, fmt::format("{}.depth", far.kind),
+               fmt::format("A strip with corners {} keeps its plane's depth.", far.where),
                [=](FrameBuilder& b) {
                  const auto at = [](float x, float y, float at_w) {
                    return Float4{x, y, 0.625F * at_w - 0.25F * x, at_w};
                  };
                  b.state.depth = kWriteDepth;
                  ClipSpaceFan(b, {at(-0.5F, 0.5F, 1), at(-0.5F, -0.25F, 1),
-                                  at(out, -0.25F * w - flare, w), at(out, 0.5F * w + flare, w)});
+                                  at(far.out, -0.25F * far.w - far.flare, far.w),
+                                  at(far.out, 0.5F * far.w + far.flare, far.w)});
                  b.state.depth = kTestDepth;
                  b.Quad(b.bounds());
                });
-  };
-  add("clip", "just outside the view", 1.5F, 1);
-  add("guard_band", "far beyond any guard band", 4096, 1);
-  add("w_near_zero", "whose position overflows 32 bits", 1, 0x1p-28F);
-  add("w_zero", "at infinity", 1, 0);
-  add("w_negative", "behind the eye", 2, -0.5F, 0.875F);
+  }
 }
 
 // Its set-up cancels badly if it starts from the distant corner.
