@@ -9,8 +9,6 @@
 namespace gnomon {
 namespace {
 
-constexpr const char* kWrongSilhouette = "the silhouette differs from the plain definition's";
-
 // A built finder whose answer has been checked.
 struct Subject {
   Subject(const Load& for_load, MakeFinder with)
@@ -33,6 +31,11 @@ const Subject& SubjectFor(const Load& load, MakeFinder make) {
   static std::optional<Subject> last;
   if (!last || last->load != load || last->make != make) last.emplace(load, make);
   return *last;
+}
+
+bool SkipIfWrong(benchmark::State& state, const Subject& subject) {
+  if (!subject.is_right) state.SkipWithError("the silhouette differs from the plain definition's");
+  return !subject.is_right;
 }
 
 void ReportTriangles(benchmark::State& state, const Load& load) {
@@ -60,10 +63,7 @@ bool IsTheVolume(const ShadowVolume& volume, const ShadowCaster& caster, const V
 
 void TimeSilhouette(benchmark::State& state, const Load& load, MakeFinder make) {
   const Subject& subject = SubjectFor(load, make);
-  if (!subject.is_right) {
-    state.SkipWithError(kWrongSilhouette);
-    return;
-  }
+  if (SkipIfWrong(state, subject)) return;
   const std::vector<Vec4> lights = LightPath();
   for (std::size_t i = 0; state.KeepRunning(); ++i) {
     if (load.kind == LoadKind::kSkinned) subject.finder->Pose(i % subject.poses.size());
@@ -74,10 +74,7 @@ void TimeSilhouette(benchmark::State& state, const Load& load, MakeFinder make) 
 
 void TimeAdjacency(benchmark::State& state, const Load& load, MakeFinder make) {
   const Subject& subject = SubjectFor(load, make);
-  if (!subject.is_right) {
-    state.SkipWithError(kWrongSilhouette);
-    return;
-  }
+  if (SkipIfWrong(state, subject)) return;
   while (state.KeepRunning()) subject.finder->Build();
   ReportTriangles(state, load);
 }

@@ -51,7 +51,7 @@ TEST(GeometryLoads, AreClosedOnceWelded) {
 }
 
 TEST(GeometryBenchmarks, AllGiveTheRightAnswerForSmallLoads) {
-  RegisterGeometryBenchmarks();
+  RegisterGeometryBenchmarks(/*with_ten_million=*/false);
   const auto errors = RunBriefly("[-/]1000/|/256-");
   EXPECT_THAT(errors, Each(Pair(::testing::_, "")));
   EXPECT_THAT(errors,
