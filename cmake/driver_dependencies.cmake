@@ -1,9 +1,6 @@
 # What the drivers alone need. Both libraries are only headers, so the build machine's copies serve
 # any target. They are reached through a folder of links, since the build machine's whole include
 # folder would hide the target's C library.
-set(GNOMON_TESTS OFF)
-find_package(PkgConfig QUIET)
-
 set(links ${PROJECT_BINARY_DIR}/include)
 file(MAKE_DIRECTORY ${links})
 foreach(header fmt/core.h nlohmann/json.hpp)

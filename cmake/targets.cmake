@@ -2,9 +2,13 @@
 
 add_library(gnomon_options INTERFACE)
 target_compile_features(gnomon_options INTERFACE cxx_std_20)
-target_include_directories(gnomon_options INTERFACE ${PROJECT_SOURCE_DIR})
+target_include_directories(gnomon_options INTERFACE $<BUILD_INTERFACE:${PROJECT_SOURCE_DIR}>)
 # A fused multiply-add rounds once where the definition rounds twice, so it would change the bytes.
-target_compile_options(gnomon_options INTERFACE -ffp-contract=off)
+# Users of the library get this too, since they compile its inline functions.
+target_compile_options(gnomon_options INTERFACE $<$<COMPILE_LANGUAGE:CXX>:-ffp-contract=off>)
+if(NOT PROJECT_IS_TOP_LEVEL)
+  add_compile_options(-fno-fast-math)  # Whatever the enclosing project likes.
+endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
 
 add_compile_options(-Wall -Wextra -Wshadow)
@@ -31,7 +35,17 @@ function(gnomon_library name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
   add_library(gnomon_${name} STATIC ${arg_SOURCES})
   add_library(gnomon::${name} ALIAS gnomon_${name})
+  # These are only headers, so users of an installed library do not need them.
+  list(TRANSFORM arg_PRIVATE REPLACE "^(Boost|nlohmann_json)::.+" "$<BUILD_INTERFACE:\\0>")
   target_link_libraries(gnomon_${name} PUBLIC gnomon_options ${arg_PUBLIC} PRIVATE ${arg_PRIVATE})
+endfunction()
+
+# gnomon_test_program(NAME SOURCES ... LIBRARIES ...) makes tests/NAME.
+function(gnomon_test_program name)
+  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
+  add_executable(${name} ${arg_SOURCES})
+  set_target_properties(${name} PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  target_link_libraries(${name} PRIVATE ${arg_LIBRARIES})
 endfunction()
 
 # gnomon_test(NAME SOURCES ... LIBRARIES ... [NEEDS programs...] [LABEL label]) makes NAME_test.
@@ -45,9 +59,8 @@ function(gnomon_test name)
   if(NOT arg_LABEL)
     set(arg_LABEL unit)
   endif()
-  add_executable(${name}_test ${arg_SOURCES})
-  set_target_properties(${name}_test PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-  target_link_libraries(${name}_test PRIVATE ${arg_LIBRARIES} GTest::gmock GTest::gtest_main)
+  gnomon_test_program(${name}_test SOURCES ${arg_SOURCES}
+    LIBRARIES ${arg_LIBRARIES} GTest::gmock GTest::gtest_main)
   target_compile_definitions(${name}_test PRIVATE
     GNOMON_SOURCE_DIR="${PROJECT_SOURCE_DIR}" GNOMON_BINARY_DIR="${PROJECT_BINARY_DIR}")
   if(arg_NEEDS)
@@ -62,7 +75,9 @@ function(gnomon_test name)
 endfunction()
 
 # gnomon_driver(NAME SOURCES ... LIBRARIES ...) makes gnomon-driver-NAME, a part of `drivers`.
-add_custom_target(drivers)
+if(NOT GNOMON_LIBRARY_ONLY)
+  add_custom_target(drivers)
+endif()
 function(gnomon_driver name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
   add_executable(gnomon-driver-${name} ${arg_SOURCES})

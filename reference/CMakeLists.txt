@@ -1,21 +1,17 @@
-add_subdirectory(base)
-add_subdirectory(json)
-add_subdirectory(frame)
-if(GNOMON_DRIVERS_ONLY)
-  return()
+set(parts base json frame)
+if(NOT GNOMON_DRIVERS_ONLY)
+  list(APPEND parts math png mesh scene lattice shadow lighting raster render)
 endif()
-add_subdirectory(math)
-add_subdirectory(png)
-add_subdirectory(mesh)
-add_subdirectory(scene)
-add_subdirectory(lattice)
-add_subdirectory(shadow)
-add_subdirectory(lighting)
-add_subdirectory(raster)
-add_subdirectory(render)
 
-# All of the above, for a program that embeds the oracle.
+# All the parts, for a program that embeds the oracle.
 add_library(gnomon_reference INTERFACE)
 add_library(gnomon::reference ALIAS gnomon_reference)
-target_link_libraries(gnomon_reference INTERFACE gnomon::base gnomon::frame gnomon::lighting
-  gnomon::math gnomon::mesh gnomon::png gnomon::raster gnomon::render gnomon::scene gnomon::shadow)
+foreach(part ${parts})
+  add_subdirectory(${part})
+  target_link_libraries(gnomon_reference INTERFACE gnomon::${part})
+endforeach()
+
+if(NOT PROJECT_IS_TOP_LEVEL)
+  # The enclosing project's warnings are not for our headers.
+  target_include_directories(gnomon_reference SYSTEM INTERFACE ${PROJECT_SOURCE_DIR})
+endif()

@@ -14,7 +14,5 @@ if(GNOMON_TESTS)
   gnomon_library(pair_coverage SOURCES probes/pair_coverage.cc
     PUBLIC gnomon::cases gnomon::lattice gnomon::settings fmt::fmt
     PRIVATE gnomon::faults gnomon::judge gnomon::raster TBB::tbb)
-  add_executable(make_pair_rows probes/make_pair_rows.cc)
-  set_target_properties(make_pair_rows PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-  target_link_libraries(make_pair_rows PRIVATE gnomon::pair_coverage)
+  gnomon_test_program(make_pair_rows SOURCES probes/make_pair_rows.cc LIBRARIES gnomon::pair_coverage)
 endif()

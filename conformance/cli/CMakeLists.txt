@@ -1,15 +1,16 @@
+gnomon_library(data_folder SOURCES data_folder.cc PUBLIC gnomon::cases PRIVATE gnomon::device)
+
 add_executable(gnomon
-  data_folder.cc deqp_command.cc devices_command.cc explain_command.cc faults_command.cc
+  deqp_command.cc devices_command.cc explain_command.cc faults_command.cc
   frame_command.cc fuzz_command.cc fuzz_grammar.cc goldens_command.cc judge_command.cc
   list_command.cc main.cc mesh_command.cc open_device.cc own_scenes_grammar.cc painter.cc
   pixel_option.cc progress.cc reduce_command.cc render_command.cc report_command.cc run_command.cc
   run_grammar.cc triage_grammar.cc triage_subject.cc view_grammar.cc)
 target_link_libraries(gnomon PRIVATE
-  gnomon::cases gnomon::deqp gnomon::diagnosis gnomon::fuzz gnomon::masks gnomon::mesh
+  gnomon::cases gnomon::data_folder gnomon::deqp gnomon::diagnosis gnomon::fuzz gnomon::masks gnomon::mesh
   gnomon::raster gnomon::report gnomon::triage
   CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json TBB::tbb)
-target_compile_definitions(gnomon PRIVATE
-  GNOMON_DATA_DIR="${PROJECT_SOURCE_DIR}" GNOMON_VERSION="${PROJECT_VERSION}")
+target_compile_definitions(gnomon PRIVATE GNOMON_VERSION="${PROJECT_VERSION}")
 
 # The main job needs these; the target `drivers` builds all.
 add_dependencies(gnomon gnomon-driver-reference)
@@ -28,14 +29,10 @@ if(NOT GNOMON_TESTS)
   return()
 endif()
 
-add_executable(scripted_driver scripted_driver.cc)
-set_target_properties(scripted_driver PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-target_link_libraries(scripted_driver PRIVATE gnomon::driver_common gnomon::raster)
+gnomon_test_program(scripted_driver SOURCES scripted_driver.cc LIBRARIES gnomon::driver_common gnomon::raster)
 
 if(TARGET gnomon::osmesa)
-  add_executable(broken_gl_driver broken_gl_driver.cc)
-  set_target_properties(broken_gl_driver PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-  target_link_libraries(broken_gl_driver PRIVATE gnomon::osmesa)
+  gnomon_test_program(broken_gl_driver SOURCES broken_gl_driver.cc LIBRARIES gnomon::osmesa)
   add_dependencies(scripted_driver broken_gl_driver)
 endif()
 
@@ -87,6 +84,3 @@ gnomon_device_test(vulkan-swiftshader vulkan:swiftshader GNOMON_VULKAN_VALIDATE=
 foreach(driver d3d8 d3d9 d3d11 wgl)
   gnomon_device_test(${driver}-wine ${driver})
 endforeach()
-
-add_test(NAME Pack.RunsElsewhereAndIsUnder50MB COMMAND ${PROJECT_SOURCE_DIR}/cmake/pack_test ${PROJECT_BINARY_DIR})
-set_tests_properties(Pack.RunsElsewhereAndIsUnder50MB PROPERTIES LABELS system TIMEOUT 600)

@@ -3,19 +3,17 @@
 #include "conformance/device/known_drivers.h"
 
 namespace gnomon {
-namespace {
 
-std::filesystem::path DataFolder() {
-  const std::filesystem::path packed = ProgramFolder() / "data";
-  return is_directory(packed / "goldens") ? packed : GNOMON_DATA_DIR;
+std::filesystem::path DataPath(const std::filesystem::path& relative) {
+  return weakly_canonical(ProgramFolder() / "data" / relative);
 }
 
-}  // namespace
+std::filesystem::path StoredGoldensFolder() { return DataPath("goldens"); }
 
-std::filesystem::path StoredGoldensFolder() { return DataFolder() / "goldens"; }
+std::filesystem::path StoredBaselinesFolder() { return DataPath("baselines"); }
 
-std::filesystem::path StoredBaselinesFolder() { return DataFolder() / "baselines"; }
+std::filesystem::path StoredScenesFolder() { return DataPath("conformance/scenes"); }
 
-std::vector<Case> StoredCases() { return Catalogue(DataFolder() / "conformance" / "scenes"); }
+std::vector<Case> StoredCases() { return Catalogue(StoredScenesFolder()); }
 
 }  // namespace gnomon

@@ -107,11 +107,19 @@ void AddMesh(CLI::App& app, Action& action) {
   command->footer("Examples:\n  gnomon mesh cow.ply --json\n  gnomon mesh cow.ply --out cow.n3d");
 }
 
+ExitStatus PrintDataFolder() {
+  std::cout << DataPath(".").string() << '\n';
+  return ExitStatus::kSuccess;
+}
+
 ExitStatus Dispatch(int argc, char** argv) {
   CLI::App app("gnomon: does this device draw stencil shadows correctly?", "gnomon");
   app.set_version_flag("--version", "gnomon " GNOMON_VERSION);
   app.require_subcommand(0, 1);
   Action action;
+  app.add_flag_callback(
+      "--print-data-dir", [&] { action = PrintDataFolder; },
+      "Print the folder of gnomon's own scenes, goldens, baselines and docs");
   AddDevices(app, action);
   AddList(app, action);
   AddFrame(app, action);

@@ -68,6 +68,7 @@ class ProgramTest : public testing::Test {
     for (const char* name : {"gnomon", "gnomon-driver-reference"}) {
       copy_file(std::filesystem::path(GNOMON_BINARY_DIR) / name, scratch.path() / name);
     }
+    std::filesystem::create_directory_symlink(GNOMON_BINARY_DIR "/data", scratch.path() / "data");
     program = "./gnomon";
   }
 

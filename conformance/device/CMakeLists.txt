@@ -12,10 +12,7 @@ list(JOIN built "," built)
 set_source_files_properties(known_drivers.cc PROPERTIES COMPILE_DEFINITIONS GNOMON_BUILT_DRIVERS=${built})
 
 if(GNOMON_TESTS)
-  add_executable(misbehaving_driver misbehaving_driver.cc)
-  target_link_libraries(misbehaving_driver PRIVATE gnomon::driver_common)
-  set_target_properties(misbehaving_driver PROPERTIES
-    RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
+  gnomon_test_program(misbehaving_driver SOURCES misbehaving_driver.cc LIBRARIES gnomon::driver_common)
 endif()
 gnomon_test(device SOURCES driver_client_test.cc LIBRARIES gnomon::device NEEDS misbehaving_driver)
 

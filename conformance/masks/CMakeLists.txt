@@ -2,7 +2,7 @@ gnomon_library(masks
   SOURCES demands.cc mask_file.cc mask_judge.cc masked_scene.cc other_volumes.cc
     survey_frame.cc
   PUBLIC gnomon::run gnomon::scene
-  PRIVATE gnomon::png gnomon::render fmt::fmt ${LODEPNG_LIBRARY})
+  PRIVATE gnomon::png gnomon::render fmt::fmt gnomon::lodepng)
 gnomon_test(masks
   SOURCES demands_test.cc mask_file_test.cc
-  LIBRARIES gnomon::masks fmt::fmt ${LODEPNG_LIBRARY})
+  LIBRARIES gnomon::masks fmt::fmt gnomon::lodepng)

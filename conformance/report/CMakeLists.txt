@@ -4,7 +4,7 @@ gnomon_library(report
     report_files.cc results_json.cc run_report.cc saved_run.cc terminal.cc text.cc
   PUBLIC gnomon::run
   PRIVATE gnomon::diagnosis gnomon::json gnomon::web fmt::fmt nlohmann_json::nlohmann_json pugixml::pugixml
-          ${LODEPNG_LIBRARY})
+          gnomon::lodepng)
 target_compile_definitions(gnomon_report PRIVATE GNOMON_VERSION="${PROJECT_VERSION}")
 gnomon_test(report
   SOURCES output_folder_test.cc pictures_test.cc report_test.cc text_test.cc

@@ -1,1 +1,1 @@
-gnomon_library(png SOURCES read_png.cc PUBLIC gnomon::frame PRIVATE fmt::fmt ${LODEPNG_LIBRARY})
+gnomon_library(png SOURCES read_png.cc PUBLIC gnomon::frame PRIVATE fmt::fmt gnomon::lodepng)

@@ -6,4 +6,4 @@ gnomon_library(scene
 gnomon_test(scene
   SOURCES animation_test.cc material_reader_test.cc scene_reader_test.cc scene_test.cc
     raw_camera_reader_test.cc shadow_reader_test.cc
-  LIBRARIES gnomon::scene fmt::fmt ${LODEPNG_LIBRARY})
+  LIBRARIES gnomon::scene fmt::fmt gnomon::lodepng)

@@ -2,9 +2,7 @@ if(NOT GNOMON_TESTS)
   return()
 endif()
 
-add_executable(sample_reports sample_reports.cc)
-set_target_properties(sample_reports PROPERTIES RUNTIME_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)
-target_link_libraries(sample_reports PRIVATE gnomon::report)
+gnomon_test_program(sample_reports SOURCES sample_reports.cc LIBRARIES gnomon::report)
 
 # They need `node` and `chromium`, and fail without them.
 foreach(name report server viewer)

@@ -1,0 +1,72 @@
+# The components `program` and `pack`. Both keep the build folder's layout, in which the drivers and
+# data/ lie beside the programs.
+include(GNUInstallDirs)
+
+get_target_property(drivers drivers MANUALLY_ADDED_DEPENDENCIES)
+list(FILTER drivers INCLUDE REGEX "^gnomon-driver-")
+
+# In each of these functions, the remaining arguments name the component.
+function(gnomon_install_data folder)
+  foreach(path ${data_folders})
+    install(DIRECTORY ${path}/ DESTINATION ${folder}/${path} ${ARGN})
+  endforeach()
+  install(FILES ${data_files} DESTINATION ${folder} ${ARGN})
+endfunction()
+
+function(gnomon_install_windows_drivers folder)
+  foreach(processor x86_64 i686)
+    if(TARGET windows-${processor})
+      install(DIRECTORY ${PROJECT_BINARY_DIR}/windows/${processor} DESTINATION ${folder}/windows ${ARGN}
+        FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE
+        FILES_MATCHING PATTERN "gnomon-driver-*.exe" REGEX "/windows/${processor}/[^./]+$" EXCLUDE)
+    endif()
+  endforeach()
+endfunction()
+
+# The link is relative, so that the prefix can move.
+function(gnomon_install_link link target)
+  cmake_path(GET link PARENT_PATH folder)
+  cmake_path(ABSOLUTE_PATH folder BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX} NORMALIZE OUTPUT_VARIABLE from)
+  cmake_path(ABSOLUTE_PATH target BASE_DIRECTORY ${CMAKE_INSTALL_PREFIX} NORMALIZE)
+  file(RELATIVE_PATH way ${from} ${target})
+  file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/links/${folder})
+  file(CREATE_LINK ${way} ${PROJECT_BINARY_DIR}/links/${link} SYMBOLIC)
+  install(FILES ${PROJECT_BINARY_DIR}/links/${link} DESTINATION ${folder} ${ARGN})
+endfunction()
+
+# `program` goes into a prefix, and uses the machine's libraries.
+set(program COMPONENT program)
+set(program_folder ${CMAKE_INSTALL_LIBEXECDIR}/gnomon)
+set(data_folder ${CMAKE_INSTALL_DATADIR}/gnomon)
+foreach(name gnomon gnomon-bench)
+  if(TARGET ${name})
+    install(TARGETS ${name} RUNTIME DESTINATION ${program_folder} ${program})
+    gnomon_install_link(${CMAKE_INSTALL_BINDIR}/${name} ${program_folder}/${name} ${program})
+  endif()
+endforeach()
+install(TARGETS ${drivers} RUNTIME DESTINATION ${program_folder} ${program})
+gnomon_install_windows_drivers(${program_folder} ${program})
+gnomon_install_data(${data_folder} ${program})
+gnomon_install_link(${program_folder}/data ${data_folder} ${program})
+gnomon_install_link(${CMAKE_INSTALL_DOCDIR}/docs ${data_folder}/docs ${program})
+
+# `pack` is one folder that runs anywhere, with the libraries that it needs. The C and C++ libraries
+# stay the machine's own, since its graphics drivers may need newer ones than ours.
+set(pack COMPONENT pack EXCLUDE_FROM_ALL)
+
+# The program's search path also serves its libraries' libraries. A driver's must not, or the
+# graphics library that it loads would get ours.
+set_property(TARGET gnomon ${drivers} APPEND PROPERTY INSTALL_RPATH $ORIGIN/lib)
+target_link_options(gnomon PRIVATE LINKER:--disable-new-dtags)
+
+# Only these two link no graphics library, and they need all that the others do.
+list(REMOVE_ITEM drivers gnomon-driver-reference)
+install(TARGETS gnomon gnomon-driver-reference RUNTIME_DEPENDENCY_SET libraries
+  RUNTIME DESTINATION . ${pack})
+install(RUNTIME_DEPENDENCY_SET libraries DESTINATION lib ${pack}
+  PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|gcc_s|stdc\\+\\+)\\.so")
+install(TARGETS ${drivers} RUNTIME DESTINATION . ${pack})
+gnomon_install_windows_drivers(. ${pack})
+gnomon_install_data(data ${pack})
+gnomon_install_link(./docs data/docs ${pack})
+gnomon_install_link(./README.md data/README.md ${pack})

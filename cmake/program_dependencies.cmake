@@ -1,0 +1,16 @@
+# What the programs and the tests need beyond the library. A driver looks for its own graphics library.
+find_package(CLI11 REQUIRED)
+find_package(pugixml REQUIRED)
+
+if(GNOMON_TESTS)
+  find_package(GTest QUIET)
+  find_package(rapidcheck QUIET)
+  find_package(embree QUIET)
+  if(GTest_FOUND AND rapidcheck_FOUND AND embree_FOUND)
+    enable_testing()
+    include(GoogleTest)
+  else()
+    message(STATUS "Leaving out the tests: they need GoogleTest, RapidCheck and Embree")
+    set(GNOMON_TESTS OFF)
+  endif()
+endif()

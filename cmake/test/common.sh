@@ -1,0 +1,33 @@
+# shellcheck shell=bash disable=SC2034  # The scripts that read this use its variables.
+# Sets `root` and `build`, and enters an empty folder that is removed at the end.
+set -euo pipefail
+
+root=$(realpath "$(dirname "$0")/../..")
+build=$(realpath "$1")
+scratch=$(realpath "$(mktemp -d)")
+trap 'rm -rf "$scratch"' EXIT
+cd "$scratch"
+
+fail() {
+  echo "$*" >&2
+  exit 1
+}
+
+# Usage: check_prefix PREFIX. It must hold all that was built and all the data, and work.
+check_prefix() {
+  local data path
+  data=$("$1/bin/gnomon" --print-data-dir)
+  [[ $data == "$1/share/gnomon" ]] || fail "the data is taken from $data"
+  for path in baselines bench/scenes conformance/scenes docs goldens README.md; do
+    diff -rq "$root/$path" "$data/$path"
+  done
+  diff <(cd "$build" && ls gnomon-driver-* windows/*/gnomon-driver-*.exe) \
+    <(cd "$1/libexec/gnomon" && ls gnomon-driver-* windows/*/*)
+  [[ $(cd "$1/bin" && echo *) == 'gnomon gnomon-bench' ]] || fail "bin/ holds other programs"
+  [[ -z $(find "$1" -xtype l -o -lname '/*') ]] || fail "a link leads nowhere, or out of the prefix"
+
+  PATH=$1/bin:$PATH gnomon run 'world.box.*' --driver osmesa:llvmpipe \
+    --baseline "$data/baselines/osmesa-llvmpipe.txt"
+  grep -Eq '"known_device": ?true' gnomon-out/results.json || fail "the baselines are not found"
+  "$1/bin/gnomon-bench" --benchmark_list_tests | grep fill/thin_volumes/osmesa
+}
