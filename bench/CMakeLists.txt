@@ -10,21 +10,20 @@ endif()
 
 add_subdirectory(geometry)
 
-gnomon_library(timed_scene
+gnomon_library(bench
   SOURCES chart.cc comparison.cc ratios.cc samples.cc timed_scene.cc workload.cc
   PUBLIC benchmark::benchmark gnomon::device
-  PRIVATE Boost::boost fmt::fmt gnomon::judge gnomon::raster nlohmann_json::nlohmann_json
+  PRIVATE Boost::headers fmt::fmt gnomon::judge gnomon::raster nlohmann_json::nlohmann_json
     pugixml::pugixml)
 
-add_executable(gnomon-bench benchmark_flags.cc judge_benchmarks.cc main.cc)
+add_executable(gnomon-bench benchmark_flags.cc benchmark_output.cc judge_benchmarks.cc main.cc)
 target_link_libraries(gnomon-bench PRIVATE CLI11::CLI11 fmt::fmt gnomon::geometry_bench gnomon::render
-  gnomon::cases gnomon::judge gnomon::raster gnomon::timed_scene TBB::tbb)
-target_compile_definitions(gnomon-bench PRIVATE
-  GNOMON_BENCH_SCENES="${CMAKE_CURRENT_SOURCE_DIR}/scenes")
+  gnomon::cases gnomon::data_folder gnomon::judge gnomon::raster gnomon::bench TBB::tbb)
+target_compile_definitions(gnomon-bench PRIVATE GNOMON_VERSION="${PROJECT_VERSION}")
 add_dependencies(gnomon-bench gnomon-driver-reference)
 if(TARGET gnomon-driver-osmesa)
   add_dependencies(gnomon-bench gnomon-driver-osmesa)
 endif()
 
-gnomon_test(bench SOURCES bench_test.cc LIBRARIES gnomon::timed_scene
+gnomon_test(bench SOURCES bench_test.cc LIBRARIES gnomon::bench
   NEEDS drivers gnomon-bench misbehaving_driver LABEL system)

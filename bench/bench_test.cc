@@ -18,6 +18,9 @@ using ::testing::ContainsRegex;
 using ::testing::EndsWith;
 using ::testing::HasSubstr;
 
+constexpr const char* kTinyScene = R"({"size": [32, 32], "objects": [{"shape": "box"}],
+    "lights": [{"type": "point", "position": [1, 5, 1]}]})";
+
 std::string Bench(std::vector<std::string> arguments) {
   arguments.insert(arguments.begin(), GNOMON_BINARY_DIR "/gnomon-bench");
   return TranscriptOf(arguments);
@@ -59,9 +62,7 @@ TEST(Bench, ARightAnswerGetsTheDriversTimeAndAWrongOneNone) {
 
 TEST(Bench, TimesAUsersSceneOnTheReferenceAndOnOsMesa) {
   const ScratchFolder folder;
-  const auto scene = folder.Write("mine.json", R"({"version": 1, "size": [32, 32],
-      "camera": {"position": [0, 3, 4], "look_at": [0, 0, 0]},
-      "lights": [{"type": "point", "position": [1, 5, 1]}], "objects": [{"shape": "box"}]})");
+  const auto scene = folder.Write("mine.json", kTinyScene);
   const std::string output = Bench({"--scene", scene.string(), "--benchmark_min_time=0.001"});
   for (const std::string name :
        {"fill/mine/reference", "fill/mine/osmesa", "frame/mine/reference", "frame/mine/osmesa"}) {
@@ -102,9 +103,6 @@ TEST(Bench, RatiosAreOfMediansAndNamesStayText) {
   EXPECT_THAT(RatioChart(ratios), HasSubstr(">&lt;b&gt;</text>"));
 }
 
-constexpr const char* kTinyScene = R"({"size": [32, 32], "objects": [{"shape": "box"}],
-    "lights": [{"type": "point", "position": [1, 5, 1]}]})";
-
 // The old times are so far off that the verdict does not depend on this machine's speed.
 TEST(Bench, CompareFailsOnlyPastTheSlowdownAndNamesBothVersions) {
   const ScratchFolder folder;
@@ -120,6 +118,25 @@ TEST(Bench, CompareFailsOnlyPastTheSlowdownAndNamesBothVersions) {
               AllOf(HasSubstr("old: Old 1.0\n  new: "), HasSubstr("SLOWER"), EndsWith("status 1")));
   EXPECT_THAT(against("s", "1000"), EndsWith("status 0"));
   EXPECT_THAT(against("s", "}"), AllOf(HasSubstr("old.json: not the JSON"), EndsWith("status 2")));
+}
+
+TEST(Bench, ItsOutputReplacesOnlyAnEarlierRunAndOnlyAfterAWholeOne) {
+  const ScratchFolder folder;
+  const auto run = [&](const std::filesystem::path& out, const std::string& filter) {
+    return Bench({"--scene", folder.Write("s.json", kTinyScene), "--driver", "reference",
+                  "--benchmark_min_time=0.0001", "--benchmark_filter=" + filter,
+                  "--benchmark_out=" + out.string()});
+  };
+  const auto notes = folder.Write("notes.txt", "mine");
+  EXPECT_THAT(run(notes, "fill"), AllOf(HasSubstr("will not replace"), EndsWith("status 2")));
+  EXPECT_EQ(ReadFile(notes), "mine");
+  EXPECT_THAT(run(folder.path() / "absent/out.json", "fill"), EndsWith("status 2"));
+
+  const auto out = folder.path() / "out.json";
+  EXPECT_THAT(run(out, "frame"), EndsWith("status 0"));
+  EXPECT_THAT(run(out, "fill"), EndsWith("status 0"));
+  EXPECT_THAT(run(out, "nothing"), EndsWith("status 2"));
+  EXPECT_EQ(ReadSamples(out).seconds.at("fill/s/reference").size(), 7);
 }
 
 TEST(Bench, EachApisTimerQueryGivesATime) {

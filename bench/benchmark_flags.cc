@@ -20,10 +20,14 @@ BenchmarkFlags TakeBenchmarkFlags(std::vector<std::string> arguments) {
     return value;
   };
   if (after("--help")) return {arguments};  // It would answer that itself.
-  BenchmarkFlags flags{.out = after("--benchmark_out=").value_or(""),
-                       .console = after("--benchmark_format=").value_or("console") == "console",
+  BenchmarkFlags flags{.console = after("--benchmark_format=").value_or("console") == "console",
                        .asks_largest = after("--benchmark_filter=").value_or("").find("10000000") !=
                                        std::string::npos};
+
+  const std::filesystem::path out = after("--benchmark_out=").value_or("");
+  if (!out.empty() && !is_other(out)) {
+    arguments.push_back("--benchmark_out=" + flags.out.emplace(out).StagingPath());
+  }
 
   const bool summarizes = after("--compare") || after("--ratios") || after("--chart");
   for (const char* flag :
@@ -31,7 +35,7 @@ BenchmarkFlags TakeBenchmarkFlags(std::vector<std::string> arguments) {
     if (!summarizes || after(flag).value_or("=false") == "=false") continue;
     throw InputError(std::string(flag) + " hides the times that the summary needs");
   }
-  if (summarizes || !flags.out.empty()) {
+  if (summarizes || !out.empty()) {
     // Interleaving spreads the machine's drift over both sides. The user's flags follow, and win.
     arguments.insert(arguments.begin() + 1,
                      {"--benchmark_repetitions=7", "--benchmark_min_time=0.05",

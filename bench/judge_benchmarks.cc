@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "conformance/cases/world_cases.h"
+#include "conformance/cli/data_folder.h"
 #include "conformance/judge/judge.h"
 #include "reference/raster/rasterizer.h"
 
@@ -20,7 +21,7 @@ struct Drawn {
 const std::vector<Drawn>& WorldFrames() {
   static const std::vector<Drawn> frames = [] {
     std::vector<Drawn> drawn;
-    for (const Case& each : WorldCases(GNOMON_BENCH_SCENES "/../../conformance/scenes")) {
+    for (const Case& each : WorldCases(StoredScenesFolder())) {
       drawn.push_back({each.build()});
       drawn.back().captures = Rasterize(drawn.back().frame);
     }

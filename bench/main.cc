@@ -16,6 +16,7 @@
 #include "bench/judge_benchmarks.h"
 #include "bench/ratios.h"
 #include "bench/timed_scene.h"
+#include "conformance/cli/data_folder.h"
 #include "conformance/device/known_drivers.h"
 #include "reference/base/files.h"
 #include "reference/base/folders.h"
@@ -45,7 +46,7 @@ struct Options {
 
 std::vector<std::string> DefaultScenes() {
   std::vector<std::string> scenes;
-  for (const auto& file : std::filesystem::directory_iterator(GNOMON_BENCH_SCENES)) {
+  for (const auto& file : std::filesystem::directory_iterator(DataPath("bench/scenes"))) {
     if (file.path().extension() == ".json") scenes.push_back(file.path().string());
   }
   std::ranges::sort(scenes);
@@ -130,7 +131,8 @@ void CheckOptions(const Options& options) {
   if (fs::exists(options.chart) && !IsRatioChart(ReadFile(options.chart))) {
     throw InputError(options.chart + ": gnomon-bench did not write this, and will not replace it");
   }
-  if (std::error_code absent; fs::equivalent(options.compare, options.flags.out, absent)) {
+  const std::optional<BenchmarkOutput>& out = options.flags.out;
+  if (std::error_code absent; out && fs::equivalent(options.compare, out->path(), absent)) {
     throw InputError(options.compare + ": --benchmark_out would replace the run to compare with");
   }
   std::set<std::string> names;
@@ -176,6 +178,7 @@ int RunBenchmarks(const Options& options) {
   }
   SampleRecorder recorder(samples);
   if (benchmark::RunSpecifiedBenchmarks(&recorder) == 0) return kBadInput;
+  if (options.flags.out) options.flags.out->Save();
   if (recorder.failed() && samples.seconds.empty()) return kFailed;
   return Summarize(options, old, samples) && !recorder.failed() ? 0 : kFailed;
 }
@@ -186,6 +189,7 @@ int Main(int argc, char** argv) {
       "Times the stencil passes (fill) and whole frames (frame) of scenes on devices.\n"
       "With no --scene or --driver, also silhouettes, adjacency, volumes, lightmaps and the "
       "judge.");
+  app.set_version_flag("--version", "gnomon-bench " GNOMON_VERSION);
   app.add_option("--scene", options.scenes, "A scene file; repeatable. By default, gnomon's own");
   app.add_option("--driver", options.drivers, "A device; repeatable")->capture_default_str();
   app.add_option("--threads", options.threads, "Threads for the reference and for llvmpipe")
@@ -212,8 +216,10 @@ int Main(int argc, char** argv) {
     const std::vector<std::string>& others = options.flags.other_arguments;
     app.parse(std::vector(others.rbegin(), others.rend() - 1));
     options.all = app.count("--scene") + app.count("--driver") == 0;
+  } catch (const CLI::Success& request) {
+    return app.exit(request);
   } catch (const CLI::ParseError& error) {
-    return app.exit(error) == 0 ? 0 : kBadInput;
+    throw InputError(std::string(error.what()) + "; see --help");
   }
   return RunBenchmarks(options);
 }
