@@ -38,7 +38,8 @@ endif()
 
 gnomon_test(cli LABEL system
   SOURCES commands_test.cc deqp_command_test.cc device_options_test.cc farm_test.cc
-    faults_command_test.cc fuzz_command_test.cc goldens_command_test.cc judge_command_test.cc
+    faults_command_test.cc fuzz_command_test.cc goldens_command_test.cc input_mistakes_test.cc
+    input_variants_test.cc limits_test.cc judge_command_test.cc
     render_command_test.cc run_command_test.cc triage_commands_test.cc
   LIBRARIES gnomon::fuzz gnomon::protocol gnomon::report nlohmann_json::nlohmann_json
     pugixml::pugixml

@@ -96,5 +96,14 @@ TEST(Shapes, ShowAnImageUprightAndUnmirroredOnEveryWall) {
   }
 }
 
+TEST(Shapes, TrianglesAreCountedWithoutMakingThem) {
+  for (const Shape shape : ValuesOf<Shape>()) {
+    for (int detail = 1; detail <= 11; ++detail) {
+      EXPECT_EQ(TriangleCount(shape, detail), MakeShape(shape, detail).triangles.size())
+          << NameOf(shape) << ' ' << detail;
+    }
+  }
+}
+
 }  // namespace
 }  // namespace gnomon
