@@ -27,7 +27,7 @@ if(GNOMON_SANITIZE)
   add_link_options(-fsanitize=address,undefined)
 endif()
 if(GNOMON_LIBFUZZER)
-  add_compile_options(-fsanitize=fuzzer-no-link -UNDEBUG)
+  add_compile_options(-fsanitize=fuzzer-no-link -O1 -UNDEBUG)
 endif()
 
 # gnomon_library(NAME SOURCES ... [PUBLIC libraries...] [PRIVATE libraries...]) makes gnomon::NAME.
