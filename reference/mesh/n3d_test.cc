@@ -92,5 +92,12 @@ TEST(N3d, NewWingedEdgesLeaveOtherLinesAlone) {
   EXPECT_EQ(WithNewWingedEdges(Replaced(before, "\n", "\r\n")), Replaced(after, "\n", "\r\n"));
 }
 
+TEST(N3d, NewWingedEdgesKeepApartTheWordsThatAnEndOfTextMarkParted) {
+  const std::string text = WithNewWingedEdges(
+      "v 0 0 0\nv 1 0 0\nv 0\x1a"
+      "1 0\nf 1 2 3\n\x1a");
+  EXPECT_EQ(text, WithNewWingedEdges("v 0 0 0\nv 1 0 0\nv 0 1 0\nf 1 2 3\n"));
+}
+
 }  // namespace
 }  // namespace gnomon

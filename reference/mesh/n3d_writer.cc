@@ -70,8 +70,10 @@ std::string WithoutEdgesAndFaces(std::string_view n3d) {
     unread = line.rest();
   }
   text += unread;
-  // DOS's end-of-text mark would hide from Nebula what is appended.
-  std::erase(text, '\x1a');
+  // DOS's end-of-text mark would hide from Nebula what is appended. The reader takes it for a
+  // blank.
+  while (text.ends_with('\x1a')) text.pop_back();
+  std::ranges::replace(text, '\x1a', ' ');
   return text;
 }
 
