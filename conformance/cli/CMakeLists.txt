@@ -1,11 +1,13 @@
 gnomon_library(data_folder SOURCES data_folder.cc PUBLIC gnomon::cases PRIVATE gnomon::device)
 
 add_executable(gnomon
-  deqp_command.cc devices_command.cc explain_command.cc faults_command.cc
-  frame_command.cc fuzz_command.cc fuzz_grammar.cc goldens_command.cc judge_command.cc
-  list_command.cc main.cc mesh_command.cc open_device.cc own_scenes_grammar.cc painter.cc
-  pixel_option.cc progress.cc reduce_command.cc render_command.cc report_command.cc run_command.cc
-  run_grammar.cc triage_grammar.cc triage_subject.cc view_grammar.cc)
+  baseline_options.cc command_line.cc device_options.cc device_run.cc grammar.cc main.cc
+  open_device.cc painter.cc pixel_option.cc progress.cc run_options.cc standard_output.cc subject.cc
+
+  deqp_command.cc devices_command.cc explain_command.cc faults_command.cc frame_command.cc
+  fuzz_command.cc goldens_command.cc judge_command.cc list_command.cc mesh_command.cc
+  reduce_command.cc render_command.cc report_command.cc run_command.cc selfcheck_command.cc
+  view_command.cc)
 target_link_libraries(gnomon PRIVATE
   gnomon::cases gnomon::data_folder gnomon::deqp gnomon::diagnosis gnomon::fuzz gnomon::masks gnomon::mesh
   gnomon::raster gnomon::report gnomon::triage
@@ -19,10 +21,9 @@ if(TARGET gnomon-driver-osmesa)
 endif()
 
 if(TARGET gnomon::view)
-  target_sources(gnomon PRIVATE view_command.cc)
+  set_source_files_properties(view_command.cc processes_test.cc PROPERTIES
+    COMPILE_DEFINITIONS GNOMON_HAS_VIEWER)
   target_link_libraries(gnomon PRIVATE gnomon::view)
-else()
-  target_sources(gnomon PRIVATE view_absent.cc)
 endif()
 
 if(NOT GNOMON_TESTS)
@@ -39,11 +40,12 @@ endif()
 gnomon_test(cli LABEL system
   SOURCES commands_test.cc deqp_command_test.cc device_options_test.cc farm_test.cc
     faults_command_test.cc fuzz_command_test.cc goldens_command_test.cc input_mistakes_test.cc
-    input_variants_test.cc limits_test.cc judge_command_test.cc
+    input_variants_test.cc judge_command_test.cc limits_test.cc option_mistakes_test.cc
+    outputs_test.cc processes_test.cc
     render_command_test.cc run_command_test.cc triage_commands_test.cc
   LIBRARIES gnomon::fuzz gnomon::protocol gnomon::report nlohmann_json::nlohmann_json
     pugixml::pugixml
-  NEEDS drivers example_driver gnomon scripted_driver)
+  NEEDS drivers example_driver gnomon misbehaving_driver scripted_driver)
 if(TARGET example-engine)
   target_sources(cli_test PRIVATE example_engine_test.cc)
   add_dependencies(cli_test example-engine)

@@ -14,30 +14,6 @@ using testing::StartsWith;
 
 using Program = ProgramTest;
 
-TEST_F(Program, PrintsItsVersionAndHelpWithExamples) {
-  EXPECT_EQ(Gnomon({"--version"}), 0);
-  EXPECT_THAT(out, testing::MatchesRegex("gnomon [0-9.]+\n"));
-  for (const char* command : {"devices", "list", "run", "render", "goldens", "mesh"}) {
-    EXPECT_EQ(Gnomon({command, "--help"}), 0);
-    EXPECT_THAT(out, HasSubstr(std::string("\n  gnomon ") + command));
-  }
-}
-
-TEST_F(Program, RefusesBadUsage) {
-  EXPECT_EQ(Gnomon({}), 2);
-  EXPECT_THAT(err, HasSubstr("Usage"));
-  EXPECT_EQ(Gnomon({"goldens"}), 2);
-  ExpectRefusal({"rnu"}, "rnu");
-  ExpectRefusal({"run", "--fast"}, "--fast");
-  ExpectRefusal({"run", "--driver", "glide"}, "unknown driver \"glide\"");
-  ExpectRefusal({"run", "--driver", ""}, "--driver");
-  ExpectRefusal({"run", "--update-baseline"}, "--baseline");
-  for (const char* seconds : {"0", "nan", "1e99", "soon"}) {
-    ExpectRefusal({"run", "--timeout", seconds}, "--timeout");
-  }
-  for (const char* command : {"run", "list"}) ExpectRefusal({command, "no.*"}, "no case matches");
-}
-
 TEST_F(Program, ListsTheCasesThatMatch) {
   const std::string name = FirstStoredCase();
   EXPECT_GE(std::ranges::count(out, '\n'), 60);

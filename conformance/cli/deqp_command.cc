@@ -1,58 +1,72 @@
-#include "conformance/cli/deqp_command.h"
-
-#include <fmt/core.h>
-
 #include <iostream>
+#include <memory>
 
+#include "conformance/cli/commands.h"
+#include "conformance/cli/run_options.h"
 #include "conformance/deqp/case_list.h"
+#include "conformance/deqp/qpa_log.h"
 #include "conformance/deqp/session.h"
-#include "conformance/device/interruption.h"
-#include "conformance/faults/fault.h"
+#include "conformance/report/output_file.h"
 #include "conformance/report/text.h"
-#include "reference/base/files.h"
-#include "reference/base/input_error.h"
 
 namespace gnomon {
+namespace {
 
-ExitStatus DeqpCommand(const DeqpArguments& arguments, const RunOptions& options) {
-  const std::vector<Case> catalogue = StoredCases();
+std::vector<std::string> NamesToRun(const std::vector<Case>& catalogue,
+                                    const DeqpArguments& arguments) {
   const auto [names, unknown] = ChosenNames(catalogue, arguments);
-  if (arguments.patterns && names.empty()) {
-    throw InputError(
-        "--deqp-case: no case matches; --deqp-runmode=stdout-caselist gives the names");
+  if (arguments.patterns && (names.empty() || !unknown.empty())) {
+    throw InputError(fmt::format(
+        R"(--deqp-case: no case matches "{}"; --deqp-runmode=stdout-caselist gives the names)",
+        unknown.empty() ? *arguments.patterns : unknown.front()));
   }
   // No error: deqp-runner lists such a case as missing, and goes on.
   if (!unknown.empty()) {
     std::cerr << fmt::format(
         "gnomon: warning: {}: no case matches \"{:.200}\"{}\n",
-        PrintableLine(arguments.case_list_file.value_or("--deqp-case")),
-        PrintableLine(unknown.front()),
+        PrintableLine(*arguments.case_list_file), PrintableLine(unknown.front()),
         unknown.size() > 1 ? fmt::format(" and {} more", unknown.size() - 1) : "");
   }
-  const Fault fault = options.inject.empty() ? Fault{} : FaultNamed(options.inject);
+  return names;
+}
+
+ExitStatus Answer(const DeqpArguments& arguments, const RunSettings& settings) {
+  const std::vector<Case> catalogue = StoredCases();
+  const std::vector<std::string> names = NamesToRun(catalogue, arguments);
   std::cout << "dEQP Core gnomon-" GNOMON_VERSION " starting..\n";
   if (arguments.mode != DeqpMode::kExecute) {
     if (arguments.mode == DeqpMode::kPrintCases) std::cout << CaseListText(names);
-    if (arguments.mode == DeqpMode::kWriteCases)
-      WriteFile(arguments.export_file, CaseListText(names));
+    if (arguments.mode == DeqpMode::kWriteCases) {
+      WriteOutputFile(arguments.export_file, CaseListText(names));
+    }
     return ExitStatus::kSuccess;
   }
 
-  RequireGoldensFolder(options.goldens);
-  const GoldenFolder goldens(options.goldens);
-  DeferInterruptions();
-  const OpenedDevice opened = Open(options.device);
+  RequireGoldensFolder(settings);
+  const GoldenFolder goldens(settings.goldens);
+  QpaLog::RequireReplaceable(arguments.log_file);
+  const OpenedDevice opened = Open(settings.device);
   const DeqpSession session{.catalogue = catalogue,
                             .log_file = arguments.log_file,
                             .about = {.device = opened.client->info(),
-                                      .program = options.program,
-                                      .repeat_options = RepeatOptions(options, opened)}};
-  const DeviceUnderTest device{
-      .profile = session.about.device.profile,
-      .replay = [&](const Frame& frame) { return opened.client->Run(frame); },
-      .fault = fault.rewrite};
+                                      .program = settings.program,
+                                      .repeat_options = RepeatOptions(settings, opened)}};
+  const DeviceUnderTest device = UnderTest(opened, settings.fault);
   return RunDeqpSession(session, names, goldens, device, std::cout) ? ExitStatus::kSuccess
                                                                     : ExitStatus::kFailure;
+}
+
+}  // namespace
+
+Subcommand DeqpCommand(const std::string& program, const DeqpArguments& arguments) {
+  const auto settings = std::make_shared<RunSettings>();
+  settings->program = program;
+  return {.name = "gnomon",
+          .summary = "gnomon as a dEQP binary, which takes these options besides --deqp- flags",
+          .options = Joined({DeviceOptions(settings->device),
+                             {GoldensOption(*settings), InjectOption(settings->fault)}}),
+          .examples = {"gnomon --driver gl --deqp-case='depth.*' --deqp-log-filename=depth.qpa"},
+          .action = [arguments, settings] { return Answer(arguments, *settings); }};
 }
 
 }  // namespace gnomon

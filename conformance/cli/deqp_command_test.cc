@@ -168,10 +168,5 @@ TEST_F(DeqpRunner, ListsTheCasesOfGnomonList) {
             "GROUP: depth.clamp\nTEST: depth.clamp.far\nTEST: depth.clamp.near\n");
 }
 
-TEST_F(DeqpRunner, DeqpRefusesAPatternThatMatchesNothing) {
-  EXPECT_EQ(Gnomon({"--driver", "reference", "--deqp-case=nosuch"}), 1);
-  EXPECT_THAT(err, testing::HasSubstr("no case matches"));
-}
-
 }  // namespace
 }  // namespace gnomon

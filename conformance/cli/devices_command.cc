@@ -1,9 +1,11 @@
 #include <fmt/format.h>
 
 #include <iostream>
+#include <memory>
 #include <nlohmann/json.hpp>
 
 #include "conformance/cli/commands.h"
+#include "conformance/cli/open_device.h"
 #include "conformance/device/identity.h"
 #include "conformance/device/known_drivers.h"
 #include "conformance/report/text.h"
@@ -58,9 +60,7 @@ std::string Description(const Entry& entry) {
                        (circumstances.empty() ? "" : "; " + circumstances));
 }
 
-}  // namespace
-
-ExitStatus DevicesCommand(const DevicesOptions& options) {
+ExitStatus ListDevices(bool json) {
   auto list = nlohmann::ordered_json::array();
   std::string table;
   for (const Entry& entry : ProbeAll()) {
@@ -71,8 +71,19 @@ ExitStatus DevicesCommand(const DevicesOptions& options) {
                     {"reason", entry.reason}});
     table += fmt::format("{:<20} {}\n", entry.name, Description(entry));
   }
-  std::cout << (options.json ? list.dump(2) + "\n" : table);
+  std::cout << (json ? list.dump(2) + "\n" : table);
   return ExitStatus::kSuccess;
+}
+
+}  // namespace
+
+Subcommand DevicesCommand() {
+  const auto json = std::make_shared<bool>();
+  return {.name = "devices",
+          .summary = "List what --driver accepts here",
+          .options = {FlagOption("--json", *json, "Print JSON")},
+          .examples = {"gnomon devices --json"},
+          .action = [json] { return ListDevices(*json); }};
 }
 
 }  // namespace gnomon

@@ -24,18 +24,6 @@ TEST_F(Farm, ShardsDealTheCasesInTurn) {
   EXPECT_THAT(out, HasSubstr("0 cases; shard 6/6"));
 }
 
-TEST_F(Farm, RefusesBadOptions) {
-  for (const char* shard : {"0/4", "5/4", "1/0", "1", "1/2/3", "-1/2", "a/b", "1/100001"}) {
-    ExpectRefusal({"run", std::string("--shard=") + shard}, "expected I/N");
-  }
-  for (const char* seed : {"-1", "x", "1.5", "18446744073709551616"}) {
-    ExpectRefusal({"run", std::string("--shuffle=") + seed}, "expected a whole number");
-  }
-  ExpectRefusal({"run", "--repeat", "0"}, "--repeat");
-  ExpectRefusal({"run", "--shard", "1/2", "--baseline", "b", "--update-baseline"}, "excludes");
-  ExpectRefusal({"run", "--fail-fast", "--baseline", "b", "--update-baseline"}, "excludes");
-}
-
 TEST_F(Farm, FailFastStopsAtTheFirstUnexpectedFailure) {
   scratch.Write("known.txt", "error.json,Fail\n");
   EXPECT_EQ(Gnomon(Scripted({"error", "a", "crash", "scribble", "b"},

@@ -1,22 +1,27 @@
-#include <fmt/core.h>
-
 #include <iostream>
+#include <memory>
 
 #include "conformance/cli/commands.h"
-#include "conformance/run/runner.h"
+#include "conformance/cli/subject.h"
 #include "drivers/protocol/frame_file.h"
-#include "reference/base/input_error.h"
 
 namespace gnomon {
+namespace {
 
-ExitStatus FrameCommand(const std::string& name) {
-  const Selection selection = Select(StoredCases(), {name});
-  const std::vector<Case>& cases = selection.files.empty() ? selection.stored : selection.files;
-  if (cases.size() != 1) {
-    throw InputError(fmt::format("\"{}\" matches {} cases; name one", name, cases.size()));
-  }
-  std::cout << FrameText(BuildFrame(cases.front()));
+ExitStatus PrintFrame(const std::string& name) {
+  std::cout << FrameText(LoadSubject(name).frame);
   return ExitStatus::kSuccess;
+}
+
+}  // namespace
+
+Subcommand FrameCommand() {
+  const auto name = std::make_shared<std::string>();
+  return {.name = "frame",
+          .summary = "Print a case's frame as JSON, to replay or edit",
+          .options = {SubjectOption(*name)},
+          .examples = {"gnomon frame depth.clamp.near > frame.json"},
+          .action = [name] { return PrintFrame(*name); }};
 }
 
 }  // namespace gnomon

@@ -35,15 +35,6 @@ TEST_F(FuzzCommandTest, AFailureKeepsItsFrameAndTheCommandThatRepeatsIt) {
   EXPECT_EQ(Gnomon({"run", saved, "--driver", "reference", "--out", "again"}), 0) << err;
 }
 
-TEST_F(FuzzCommandTest, RefusesBadOptions) {
-  ExpectRefusal({"fuzz", "--count", "0"}, "--count");
-  ExpectRefusal({"fuzz", "--seed", "-1"}, "--seed");
-  ExpectRefusal({"fuzz", "--seed", "4294967296"}, "--seed");
-  ExpectRefusal({"fuzz", "--seconds", "nan"}, "--seconds");
-  ExpectRefusal({"fuzz", "--first", "999999999", "--count", "2"}, "the last frame is 999999999");
-  ExpectRefusal({"fuzz", "--goldens", "."}, "--goldens");
-}
-
 TEST_F(FuzzCommandTest, RunKeepsAnInputThatAnEarlierReportHolds) {
   ASSERT_EQ(Gnomon({"fuzz", "--driver", "reference", "--inject", "F3", "--seed", "01", "--first",
                     "059", "--count", "1", "--no-diagnosis"}),

@@ -4,17 +4,21 @@
 #include <algorithm>
 #include <iostream>
 #include <map>
+#include <memory>
 #include <optional>
 #include <set>
 #include <utility>
 
-#include "conformance/cli/goldens_command.h"
+#include "conformance/cli/commands.h"
+#include "conformance/cli/data_folder.h"
+#include "conformance/device/interruption.h"
 #include "conformance/goldens/golden_folder.h"
 #include "conformance/goldens/png.h"
 #include "conformance/report/before_and_after.h"
 #include "conformance/report/output_folder.h"
 #include "conformance/report/text.h"
 #include "conformance/run/runner.h"
+#include "reference/base/folders.h"
 #include "reference/base/input_error.h"
 
 namespace gnomon {
@@ -22,11 +26,18 @@ namespace {
 
 namespace fs = std::filesystem;
 
+struct Arguments {
+  std::vector<std::string> cases{};  // Globs, or a folder of scenes.
+  std::string goldens = StoredGoldensFolder();
+  std::string out = "gnomon-changes";  // For an update's pictures.
+};
+
 // What the function gives for each case's name and frame, in the cases' order.
 template <class Function>
 auto ForEachFrame(const std::vector<Case>& cases, const Function& function) {
   std::vector<decltype(function(std::string{}, Frame{}))> results(cases.size());
   tbb::parallel_for(std::size_t{0}, cases.size(), [&](std::size_t i) {
+    ThrowIfInterrupted();
     try {
       results[i] = function(cases[i].name, BuildFrame(cases[i]));
     } catch (const InputError& error) {
@@ -54,33 +65,33 @@ std::vector<std::string> StaleNames(const Work& work, const std::string& prefix)
   return names;
 }
 
-Work WorkOnScenes(const std::string& scenes, const GoldensOptions& options, bool update) {
-  if (options.cases.size() > 1) {
+Work WorkOnScenes(const std::string& scenes, const Arguments& arguments, bool update) {
+  if (arguments.cases.size() > 1) {
     throw InputError(scenes + ": a folder of scenes is given alone, with no other folder or glob");
   }
-  const fs::path from_ours = fs::relative(fs::absolute(options.goldens), StoredGoldensFolder());
+  const fs::path from_ours = fs::relative(fs::absolute(arguments.goldens), StoredGoldensFolder());
   if (!from_ours.empty() && *from_ours.begin() != "..") {
     throw InputError(scenes + ": your scenes need --goldens DIR, a folder of your own");
   }
-  Work work{GoldenFolder(options.goldens), Select({}, {scenes}).stored};
+  Work work{GoldenFolder(arguments.goldens), Select({}, {scenes}).stored};
   work.folder.UseForScenes(scenes, update);
   const std::string below = work.folder.ListedName(scenes + "/");
   work.stale = StaleNames(work, below == "." ? "" : below);
   return work;
 }
 
-Work ChooseWork(const GoldensOptions& options, bool update) {
+Work ChooseWork(const Arguments& arguments, bool update) {
   std::vector<Case> catalogue = StoredCases();
-  for (const std::string& argument : options.cases) {
-    if (NamesFolder(argument, catalogue)) return WorkOnScenes(argument, options, update);
+  for (const std::string& argument : arguments.cases) {
+    if (NamesFolder(argument, catalogue)) return WorkOnScenes(argument, arguments, update);
     if (argument.find('/') != std::string::npos || argument.ends_with(".json")) {
       throw InputError(argument + ": is not a folder; goldens are kept for a folder of scenes");
     }
   }
-  Work work{GoldenFolder(options.goldens), MatchCases(std::move(catalogue), options.cases)};
+  Work work{GoldenFolder(arguments.goldens), MatchCases(std::move(catalogue), arguments.cases)};
   work.folder.UseForStoredCases();
   // Globs choose among cases, so they choose no golden whose case is gone.
-  if (options.cases.empty()) work.stale = StaleNames(work, "");
+  if (arguments.cases.empty()) work.stale = StaleNames(work, "");
   return work;
 }
 
@@ -110,10 +121,8 @@ std::map<std::string, std::string> ShowChanges(const std::vector<GoldenChange>& 
   return lines;
 }
 
-}  // namespace
-
-ExitStatus GoldensCheckCommand(const GoldensOptions& options) {
-  const Work work = ChooseWork(options, /*update=*/false);
+ExitStatus Check(const Arguments& arguments) {
+  const Work work = ChooseWork(arguments, /*update=*/false);
   const std::vector<Case>& cases = work.cases;
   const auto found = ForEachFrame(cases, [&](const std::string& name, const Frame& frame) {
     return work.folder.Check(name, frame);
@@ -129,12 +138,18 @@ ExitStatus GoldensCheckCommand(const GoldensOptions& options) {
   }
   for (const std::string& problem : problems) std::cout << PrintableLine(problem) << '\n';
   std::cout << fmt::format("{} of {} cases match their goldens in {}\n", matching, cases.size(),
-                           options.goldens);
+                           arguments.goldens);
   return problems.empty() ? ExitStatus::kSuccess : ExitStatus::kFailure;
 }
 
-ExitStatus GoldensUpdateCommand(const GoldensOptions& options) {
-  Work work = ChooseWork(options, /*update=*/true);
+ExitStatus Update(const Arguments& arguments) {
+  DeferInterruptions();
+  const LockedFolder lock(arguments.goldens);  // Two updates would lose each other's entries.
+  if (std::error_code absent; fs::equivalent(arguments.out, arguments.goldens, absent)) {
+    throw InputError(arguments.out + ": is the folder of goldens; give another --out");
+  }
+  Work work = ChooseWork(arguments, /*update=*/true);
+  RequireWritableFolder(arguments.goldens);
   const std::vector<Case>& cases = work.cases;
   auto plans = ForEachFrame(cases, [&](const std::string& name, const Frame& frame) {
     return work.folder.Plan(name, frame);
@@ -148,14 +163,41 @@ ExitStatus GoldensUpdateCommand(const GoldensOptions& options) {
   for (const std::string& name : work.stale) {
     changes.push_back({.name = name, .summary = "removed"});
   }
-  std::map<std::string, std::string> shown = ShowChanges(changes, options.out);
+  std::map<std::string, std::string> shown = ShowChanges(changes, arguments.out);
   work.folder.Apply(changes);
   for (const GoldenChange& each : changes) {
     std::cout << PrintableLine(each.name) << ": " << each.summary << '\n' << shown[each.name];
   }
   std::cout << fmt::format("{} updated and {} unchanged in {}\n", changes.size(), unchanged,
-                           options.goldens);
+                           arguments.goldens);
   return ExitStatus::kSuccess;
+}
+
+}  // namespace
+
+Subcommand GoldensCommand() {
+  const auto given = std::make_shared<Arguments>();
+  const Options shared{ListOption("cases", given->cases, "GLOB|FOLDER",
+                                  "Globs of stored cases, or a folder of your scenes"),
+                       TextOption("--goldens", given->goldens, "DIR", "Their folder")};
+  const Subcommand check{.name = "check",
+                         .summary = "Compare them with the oracle",
+                         .options = shared,
+                         .examples = {"gnomon goldens check",
+                                      "gnomon goldens check tests/scenes --goldens tests/goldens"},
+                         .action = [given] { return Check(*given); }};
+  const Subcommand update{
+      .name = "update",
+      .summary = "Rewrite those that differ",
+      .options = Joined(
+          {shared, {TextOption("--out", given->out, "DIR", "For pictures of before and after")}}),
+      .examples = {"gnomon goldens update 'world.*'",
+                   "gnomon goldens update tests/scenes --goldens tests/goldens"},
+      .action = [given] { return Update(*given); }};
+  return {.name = "goldens",
+          .summary = "Check or update the oracle's stored results",
+          .examples = {check.examples.front(), update.examples.front()},
+          .commands = {check, update}};
 }
 
 }  // namespace gnomon

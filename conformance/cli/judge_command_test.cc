@@ -50,6 +50,16 @@ TEST_F(JudgeCommand, FailsOneWrongPixelAndSaysHowToRepeatIt) {
   EXPECT_EQ(Shell(ShellCommand({program}) + " " + repeat), 1) << err;
 }
 
+TEST_F(JudgeCommand, WithABaselineOnlyChangesFail) {
+  mask.at(5, 6) = 9;
+  EXPECT_EQ(JudgeMask({"--baseline", "known.txt", "--update-baseline"}), 0);
+  EXPECT_EQ(Contents("known.txt"), "scenes/a b/box.json,Fail\n");
+  EXPECT_EQ(JudgeMask({"--baseline", "known.txt"}), 0);
+  mask.at(5, 6) = 0;
+  EXPECT_EQ(JudgeMask({"--baseline", "known.txt"}), 1);
+  EXPECT_THAT(out, HasSubstr("the baseline expects Fail"));
+}
+
 TEST_F(JudgeCommand, NamesTheOptionsUnderWhichTheMasksWouldPass) {
   for (std::uint8_t& value : mask.pixels) value = value == 0 ? 255 : 0;
   EXPECT_EQ(JudgeMask(), 1);

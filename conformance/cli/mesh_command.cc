@@ -1,11 +1,13 @@
 #include <fmt/format.h>
 
 #include <iostream>
+#include <memory>
 #include <nlohmann/json.hpp>
 #include <system_error>
 
 #include "conformance/cli/commands.h"
-#include "reference/base/files.h"
+#include "conformance/device/interruption.h"
+#include "conformance/report/output_file.h"
 #include "reference/mesh/mesh_file.h"
 #include "reference/mesh/model_reader.h"
 #include "reference/mesh/n3d_reader.h"
@@ -15,23 +17,30 @@
 namespace gnomon {
 namespace {
 
+struct Arguments {
+  std::string file{};
+  std::string out{};
+  bool json = false;
+};
+
 bool IsN3d(const std::filesystem::path& path) { return ExtensionOf(path) == ".n3d"; }
 
-void CheckOutput(const MeshOptions& options) {
-  if (!IsN3d(options.out))
-    FailInFile(options.out, "--out writes only .n3d; end the name with that");
-  if (std::error_code absent; std::filesystem::equivalent(options.file, options.out, absent)) {
-    FailInFile(options.out, "is the input; give --out another name");
+void CheckOutput(const Arguments& arguments) {
+  if (!IsN3d(arguments.out))
+    FailInFile(arguments.out, "--out writes only .n3d; end the name with that");
+  if (std::error_code absent; std::filesystem::equivalent(arguments.file, arguments.out, absent)) {
+    FailInFile(arguments.out, "is the input; give --out another name");
   }
 }
 
-void WriteN3d(const MeshOptions& options, const Mesh& mesh) {
+void WriteN3d(const Arguments& arguments, const Mesh& mesh) {
   const std::string text =
-      IsN3d(options.file) ? ParseMeshFile(options.file, WithNewWingedEdges) : N3dText(mesh);
+      IsN3d(arguments.file) ? ParseMeshFile(arguments.file, WithNewWingedEdges) : N3dText(mesh);
   const N3dFile written = ParseN3d(text);
-  WriteFile(options.out, text);
+  DeferInterruptions();
+  WriteOutputFile(arguments.out, text);
   const std::size_t vertices = written.mesh.positions.size();
-  std::cerr << fmt::format("wrote {}: {} vertices, {} triangles, {} winged edges\n", options.out,
+  std::cerr << fmt::format("wrote {}: {} vertices, {} triangles, {} winged edges\n", arguments.out,
                            vertices, written.mesh.triangles.size(), written.winged_edges.size());
   if (vertices > kMaxNebulaVertices) {
     std::cerr << fmt::format("the Nebula Device itself loads at most {} vertices\n",
@@ -39,11 +48,9 @@ void WriteN3d(const MeshOptions& options, const Mesh& mesh) {
   }
 }
 
-}  // namespace
-
-ExitStatus MeshCommand(const MeshOptions& options) {
-  if (!options.out.empty()) CheckOutput(options);
-  const Mesh mesh = Flatten(ReadModel(options.file));
+ExitStatus CountMesh(const Arguments& arguments) {
+  if (!arguments.out.empty()) CheckOutput(arguments);
+  const Mesh mesh = Flatten(ReadModel(arguments.file));
   const MeshStatistics statistics = StatisticsOf(mesh);
   nlohmann::ordered_json counts{{"vertices", statistics.vertices},
                                 {"triangles", statistics.triangles},
@@ -52,15 +59,15 @@ ExitStatus MeshCommand(const MeshOptions& options) {
                                 {"open_edges", statistics.open_edges},
                                 {"non_manifold_edges", statistics.non_manifold_edges},
                                 {"miswound_edges", statistics.miswound_edges}};
-  if (IsN3d(options.file)) {
-    const N3dFile file = ParseMeshFile(options.file, ParseN3d);
+  if (IsN3d(arguments.file)) {
+    const N3dFile file = ParseMeshFile(arguments.file, ParseN3d);
     const WingedEdgeFaults faults = CheckWingedEdges(file.mesh, file.winged_edges);
     counts["winged_edges"] = file.winged_edges.size();
     counts["wrong_winged_edges"] = faults.wrong;
     counts["missing_winged_edges"] = faults.missing;
   }
-  if (!options.out.empty()) WriteN3d(options, mesh);
-  if (options.json) {
+  if (!arguments.out.empty()) WriteN3d(arguments, mesh);
+  if (arguments.json) {
     std::cout << counts.dump(2) << '\n';
   } else {
     for (const auto& count : counts.items()) {
@@ -68,6 +75,22 @@ ExitStatus MeshCommand(const MeshOptions& options) {
     }
   }
   return ExitStatus::kSuccess;
+}
+
+}  // namespace
+
+Subcommand MeshCommand() {
+  const auto given = std::make_shared<Arguments>();
+  return {.name = "mesh",
+          .summary = "Count a mesh's triangles and edges, after welding",
+          .options = {TextOption("file", given->file, "FILE",
+                                 "OBJ, PLY, STL, glTF, .n3d, .coor or .poly, NeHe's .txt and more")
+                          .Required(),
+                      FlagOption("--json", given->json, "Print JSON"),
+                      TextOption("--out", given->out, "FILE.n3d",
+                                 "Also write the mesh with winged edges")},
+          .examples = {"gnomon mesh cow.ply --json", "gnomon mesh cow.ply --out cow.n3d"},
+          .action = [given] { return CountMesh(*given); }};
 }
 
 }  // namespace gnomon

@@ -7,6 +7,7 @@
 #include <utility>
 
 #include "conformance/device/identity.h"
+#include "conformance/device/interruption.h"
 #include "conformance/device/known_drivers.h"
 
 namespace gnomon {
@@ -56,6 +57,7 @@ OpenedDevice StartChosen(const DeviceChoice& choice) {
 
 OpenedDevice Open(const DeviceChoice& choice) {
   Matches({}, choice.expected);  // A bad pattern is bad usage even where there is no device.
+  DeferInterruptions();
   OpenedDevice device = StartChosen(choice);
   const DeviceInfo& info = device.client->info();
   if (!Matches(info, choice.expected)) {

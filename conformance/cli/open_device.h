@@ -28,7 +28,7 @@ struct OpenedDevice {
 
 // With none named, the best that starts, which is never the reference: the oracle agreeing with
 // itself must not look like a device's pass. Throws DeviceUnavailable, or InputError for an unknown
-// name.
+// name. From here on, interruptions are deferred.
 OpenedDevice Open(const DeviceChoice& choice);
 
 }  // namespace gnomon

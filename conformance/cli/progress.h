@@ -3,26 +3,37 @@
 #include <chrono>
 #include <cstddef>
 #include <optional>
+#include <ostream>
+#include <string>
 #include <string_view>
 
 namespace gnomon {
 
-// Counts finished cases on standard error. A terminal gets one line that is redrawn; a log gets a
+// Counts finished work on standard error. A terminal gets one line that is redrawn; a log gets a
 // plain line now and then.
 class Progress {
  public:
-  explicit Progress(std::optional<std::size_t> total) : total_(total) {}
+  Progress(std::optional<std::size_t> total, std::string unit);
   Progress(const Progress&) = delete;
   Progress& operator=(const Progress&) = delete;
   ~Progress() { Erase(); }
 
-  // Counts a case, and prints its text on standard output, clear of the count.
-  void Advance(std::string_view text);
+  void Advance();
+
+  // Prints clear of the count.
+  void Print(std::ostream& stream, std::string_view text);
+
+  // Leaves the count as a line of its own.
+  void Finish();
 
  private:
-  void Erase() const;
+  std::string Line() const;
+  void Erase();
 
   std::optional<std::size_t> total_;
+  std::string unit_;
+  bool on_terminal_;
+  bool showing_ = false;
   std::size_t done_ = 0;
   std::chrono::steady_clock::time_point last_line_ = std::chrono::steady_clock::now();
 };

@@ -3,9 +3,13 @@
 #include <chrono>
 #include <filesystem>
 #include <iostream>
+#include <memory>
 #include <utility>
 
-#include "conformance/cli/triage_subject.h"
+#include "conformance/cli/commands.h"
+#include "conformance/cli/device_options.h"
+#include "conformance/cli/subject.h"
+#include "conformance/device/interruption.h"
 #include "conformance/diagnosis/diagnosis.h"
 #include "conformance/report/text.h"
 #include "conformance/triage/bug_report.h"
@@ -16,15 +20,24 @@ namespace {
 namespace fs = std::filesystem;
 using Words = std::vector<std::string>;
 
+struct Arguments {
+  std::string subject{};
+  DeviceChoice device{};
+  Fault fault{};
+  std::string out = "gnomon-reduced";
+  double seconds = 600;
+  bool no_diagnosis = false;
+};
+
 // Run from the folder, on any machine. A driver alone knows nothing of an injected fault, and a
 // user's own may have no --replay.
-std::vector<Words> RepeatCommands(const SubjectOptions& options, const OpenedDevice& device) {
+std::vector<Words> RepeatCommands(const Fault& fault, const OpenedDevice& device) {
   Words run{"gnomon", "run", kReducedFrameFile};
   run.insert(run.end(), device.options.begin(), device.options.end());
-  if (!options.inject.empty()) run.insert(run.end(), {"--inject", options.inject});
+  if (fault.rewrite) run.insert(run.end(), {"--inject", fault.name});
   Words alone = device.launch.command;
   alone.front() = fs::path(alone.front()).filename();
-  if (!options.inject.empty() || !alone.front().starts_with("gnomon-driver-")) return {run};
+  if (fault.rewrite || !alone.front().starts_with("gnomon-driver-")) return {run};
   for (const auto& [name, value] : device.launch.environment) {
     alone.insert(alone.begin(), fmt::format("{}={}", name, value));
   }
@@ -58,13 +71,12 @@ Reduction ReduceAloud(const Frame& frame, const Outcome& outcome, const DeviceUn
   });
 }
 
-}  // namespace
-
-ExitStatus ReduceCommand(const ReduceOptions& options) {
-  const Subject subject = LoadSubject(options.subject);
-  OutputFolder folder(options.out, "reduce", BugReportClaims());
-  OpenedDevice opened = Open(options.subject.device);
-  DeviceUnderTest device = subject.On(opened);
+ExitStatus ReduceSubject(const Arguments& arguments) {
+  const Subject subject = LoadSubject(arguments.subject);
+  DeferInterruptions();
+  OutputFolder folder(arguments.out, "reduce", BugReportClaims());
+  OpenedDevice opened = Open(arguments.device);
+  DeviceUnderTest device = UnderTest(opened, arguments.fault);
   std::optional<Outcome> outcome = FirstOutcome(subject, device);
   if (!outcome) return ExitStatus::kNothingJudged;
   if (!outcome->ShowsProblem()) {
@@ -73,30 +85,53 @@ ExitStatus ReduceCommand(const ReduceOptions& options) {
     return ExitStatus::kFailure;
   }
 
-  BugReport report{.case_name = subject.name,
-                   .original_size = SizeText(subject.frame),
-                   .driver = opened.launch.name,
-                   .device = opened.client->info(),
-                   .injected = subject.Injected(),
-                   .reduction = ReduceAloud(subject.frame, *outcome, device, options.seconds),
-                   .commands = RepeatCommands(options.subject, opened)};
+  BugReport report;
+  report.case_name = subject.name;
+  report.original_size = SizeText(subject.frame);
+  report.driver = opened.launch.name;
+  report.device = opened.client->info();
+  report.injected = InjectedText(arguments.fault);
+  report.commands = RepeatCommands(arguments.fault, opened);
+  report.reduction = ReduceAloud(subject.frame, *outcome, device, arguments.seconds);
   const Reduction& reduction = report.reduction;
 
   // The maintainer's process will not have seen the earlier frames.
   opened.client.reset();
   opened.client = std::make_unique<DriverClient>(opened.launch, opened.timeout);
-  device = subject.On(opened);
+  device = UnderTest(opened, arguments.fault);
   report.repeats = FailsAlike(reduction.outcome, Try(reduction.frame, device));
   report.explanation = Explain(reduction.frame, reduction.outcome, device);
-  if (!options.no_diagnosis && outcome->verdict == Verdict::kFail && !outcome->DriverFailed()) {
+  if (!arguments.no_diagnosis && outcome->verdict == Verdict::kFail && !outcome->DriverFailed()) {
     report.diagnosis = DiagnosisOf(subject, std::move(outcome->actual), reduction, device.profile);
   }
   WriteBugReport(report, folder);
   folder.Commit();
   std::cout << Markdown(report);
   std::cerr << "\nReduced in " << reduction.replays << " replays. Attach "
-            << PrintableLine(fs::canonical(options.out).string()) << '\n';
+            << PrintableLine(fs::canonical(arguments.out).string()) << '\n';
   return report.repeats ? ExitStatus::kSuccess : ExitStatus::kFailure;
+}
+
+}  // namespace
+
+Subcommand ReduceCommand() {
+  const auto given = std::make_shared<Arguments>();
+  return {.name = "reduce",
+          .summary = "Shrink a failing case, and write a bug report",
+          .options = Joined(
+              {{SubjectOption(given->subject)},
+               DeviceOptions(given->device),
+               {InjectOption(given->fault),
+                TextOption("--out", given->out, "DIR", "For frame.json, report.md and the images"),
+                SecondsOption("--seconds", given->seconds,
+                              "Stop shrinking then, and write the best so far"),
+                FlagOption("--no-diagnosis", given->no_diagnosis, "Do not look for the cause")}}),
+          .examples = {"gnomon reduce world.box.z-fail --driver osmesa --inject F3",
+                       "gnomon reduce hangs.json --driver vulkan --timeout 2 --out bug"},
+          .notes =
+              "Exit status: 0 the folder holds a frame that fails; 1 the case passes, or its\n"
+              "failure does not repeat; 2 bad usage or input; 125 the device cannot run the case.",
+          .action = [given] { return ReduceSubject(*given); }};
 }
 
 }  // namespace gnomon

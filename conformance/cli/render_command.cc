@@ -2,12 +2,15 @@
 
 #include <algorithm>
 #include <iostream>
+#include <memory>
 #include <utility>
 
 #include "conformance/cli/commands.h"
+#include "conformance/cli/device_options.h"
 #include "conformance/cli/painter.h"
 #include "conformance/cli/pixel_option.h"
-#include "conformance/cli/progress_bar.h"
+#include "conformance/cli/progress.h"
+#include "conformance/device/interruption.h"
 #include "conformance/goldens/png.h"
 #include "conformance/report/output_folder.h"
 #include "conformance/report/text.h"
@@ -23,6 +26,17 @@ namespace gnomon {
 namespace {
 
 constexpr int kMaxFrames = 100'000;  // Their numbers have five digits.
+
+struct Arguments {
+  std::string scene{};
+  DeviceChoice device{};
+  std::string out = "gnomon-render";
+  std::optional<double> time{};  // In place of the scene's own; a sequence starts there.
+  std::optional<int> frames{};
+  double fps = 25;
+  std::string format = "png";
+  std::string pick{};  // X,Y
+};
 
 struct ImageFile {
   std::string name{};
@@ -54,13 +68,13 @@ std::vector<ImageFile> ImageFilesOf(const Frame& frame) {
 // A scene file's frames. One Renderer makes them all, so each caster is built once.
 class Film {
  public:
-  explicit Film(const RenderOptions& options) : path_(options.scene) {
+  explicit Film(const Arguments& arguments) : path_(arguments.scene) {
     if (IsFrameFile(path_)) {
       throw InputError(path_ +
                        ": a frame file has no time; --time, --frames and --pick need a scene");
     }
     scene_ = ReadScene(path_);
-    start_ = options.time.value_or(scene_.time);
+    start_ = arguments.time.value_or(scene_.time);
   }
 
   Frame FrameAfter(double seconds, const DeviceProfile& device) {
@@ -96,21 +110,6 @@ class Film {
   Renderer renderer_;
 };
 
-// Written so that a NaN is outside every range.
-void RequireWithin(std::string_view option, double value, double min, double max) {
-  if (value >= min && value <= max) return;
-  throw InputError(fmt::format("{}: must be from {:g} to {:g}", option, min, max));
-}
-
-void CheckOptions(const RenderOptions& options) {
-  RequireWithin("--time", options.time.value_or(0), -kMaxSeconds, kMaxSeconds);
-  RequireWithin("--frames", options.frames.value_or(1), 1, kMaxFrames);
-  RequireWithin("--fps", options.fps, 0.001, 100'000);
-  if (options.format != "png" && options.format != "ppm") {
-    throw InputError("--format: must be png or ppm");
-  }
-}
-
 std::string EncodePpm(const Image<Rgba8>& image) {
   std::string bytes = fmt::format("P6\n{} {}\n255\n", image.width, image.height);
   for (const Rgba8& pixel : image.pixels) bytes.append(pixel.begin(), pixel.begin() + 3);
@@ -119,37 +118,42 @@ std::string EncodePpm(const Image<Rgba8>& image) {
 
 ExitStatus Publish(OutputFolder& folder, const std::vector<std::string>& names,
                    const std::filesystem::path& out) {
+  ThrowIfInterrupted();
   folder.Commit();
   for (const std::string& name : names) std::cout << (out / name).string() << '\n';
   return ExitStatus::kSuccess;
 }
 
-ExitStatus RenderSequence(const RenderOptions& options, int frames) {
-  Film film(options);
+ExitStatus RenderSequence(const Arguments& arguments, int frames) {
+  Film film(arguments);
   std::vector<std::string> names(frames);
-  for (int i = 0; i < frames; ++i) names[i] = fmt::format("frame-{:05}.{}", i, options.format);
-  OutputFolder folder(options.out, "render", names);
+  for (int i = 0; i < frames; ++i) names[i] = fmt::format("frame-{:05}.{}", i, arguments.format);
+  DeferInterruptions();
+  OutputFolder folder(arguments.out, "render", names);
 
-  Painter painter(options.device);
-  ProgressBar bar(frames, "frames");
+  Painter painter(arguments.device);
+  Progress progress(frames, "frames");
   for (int i = 0; i < frames; ++i) {
-    Frame frame = film.FrameAfter(i / options.fps, painter.Profile());
+    ThrowIfInterrupted();
+    Frame frame = film.FrameAfter(i / arguments.fps, painter.Profile());
     // Reading depth and stencil back would cost a device more than drawing does.
     std::erase_if(frame.commands, [](const Command& command) {
       const auto* capture = std::get_if<Capture>(&command);
       return capture != nullptr && capture->name != "color";
     });
     const DriverReply reply = painter.Draw(frame);
-    bar.Print(Printable(reply.log));
+    progress.Print(std::cerr, Printable(reply.log));
     if (reply.failure) {
-      bar.Print(fmt::format("gnomon: frame {}: {}\n", i, PrintableLine(reply.failure->message)));
+      progress.Print(std::cerr, fmt::format("gnomon: frame {}: {}\n", i,
+                                            PrintableLine(reply.failure->message)));
       return ExitStatus::kFailure;
     }
     const Image<Rgba8>& color = reply.captures.back().color;
-    folder.Write(names[i], options.format == "ppm" ? EncodePpm(color) : EncodePng(color));
-    bar.Advance();
+    folder.Write(names[i], arguments.format == "ppm" ? EncodePpm(color) : EncodePng(color));
+    progress.Advance();
   }
-  return Publish(folder, names, options.out);
+  progress.Finish();
+  return Publish(folder, names, arguments.out);
 }
 
 // None if the driver failed.
@@ -165,6 +169,7 @@ ExitStatus WriteImages(Painter& painter, const Frame& frame, const std::string& 
   const std::vector<ImageFile> files = ImageFilesOf(frame);
   std::vector<std::string> names(files.size());
   std::ranges::transform(files, names.begin(), &ImageFile::name);
+  DeferInterruptions();
   OutputFolder folder(out, "render", names);
 
   const std::optional<Captures> captures = DrawAndTell(painter, frame);
@@ -177,26 +182,26 @@ ExitStatus WriteImages(Painter& painter, const Frame& frame, const std::string& 
   return Publish(folder, names, out);
 }
 
-ExitStatus RenderMoment(const RenderOptions& options) {
-  if (IsFrameFile(options.scene) && !options.time) {
-    const Frame frame = ReadFrameFile(options.scene);
-    Painter painter(options.device);
+ExitStatus RenderMoment(const Arguments& arguments) {
+  if (IsFrameFile(arguments.scene) && !arguments.time) {
+    const Frame frame = ReadFrameFile(arguments.scene);
+    Painter painter(arguments.device);
     if (const auto shader = OracleOnlyShader(frame); shader && !BuiltInShaders().Find(*shader)) {
       throw InputError(
-          fmt::format("{}: the shader \"{}\" is not built in", options.scene, *shader));
+          fmt::format("{}: the shader \"{}\" is not built in", arguments.scene, *shader));
     }
-    return WriteImages(painter, frame, options.out);
+    return WriteImages(painter, frame, arguments.out);
   }
-  Film film(options);
-  Painter painter(options.device);
-  return WriteImages(painter, film.FrameAfter(0, painter.Profile()), options.out);
+  Film film(arguments);
+  Painter painter(arguments.device);
+  return WriteImages(painter, film.FrameAfter(0, painter.Profile()), arguments.out);
 }
 
-ExitStatus Pick(const RenderOptions& options, const Pixel& pixel) {
-  Film film(options);
+ExitStatus Pick(const Arguments& arguments, const Pixel& pixel) {
+  Film film(arguments);
   const Frame frame = film.Selection();
   RequireInside("--pick", pixel, frame.target);
-  Painter painter(options.device);
+  Painter painter(arguments.device);
   const std::optional<Captures> captures = DrawAndTell(painter, frame);
   if (!captures) return ExitStatus::kFailure;
   const std::uint32_t number = ObjectNumberOf(captures->back().color.at(pixel.x, pixel.y));
@@ -209,12 +214,39 @@ ExitStatus Pick(const RenderOptions& options, const Pixel& pixel) {
   return ExitStatus::kSuccess;
 }
 
+ExitStatus Render(const Arguments& arguments) {
+  if (!arguments.pick.empty()) return Pick(arguments, ParsePixel("--pick", arguments.pick));
+  return arguments.frames ? RenderSequence(arguments, *arguments.frames) : RenderMoment(arguments);
+}
+
 }  // namespace
 
-ExitStatus RenderCommand(const RenderOptions& options) {
-  CheckOptions(options);
-  if (!options.pick.empty()) return Pick(options, ParsePixel("--pick", options.pick));
-  return options.frames ? RenderSequence(options, *options.frames) : RenderMoment(options);
+Subcommand RenderCommand() {
+  const auto given = std::make_shared<Arguments>();
+  const Options own{
+      TextOption("--out", given->out, "DIR", "For color.png and stencil-N.png"),
+      NumberOption("--time", given->time, "SECONDS", -kMaxSeconds, kMaxSeconds,
+                   "The moment to draw; by default the scene's own"),
+      NumberOption("--frames", given->frames, "N", 1, kMaxFrames,
+                   "Write frame-00000.png and so on, from --time"),
+      NumberOption("--fps", given->fps, "F", 0.001, 100'000.0, "Frames for each second")
+          .Needs("--frames"),
+      ChoiceOption("--format", given->format, {"png", "ppm"}, "Of the frames").Needs("--frames"),
+      TextOption("--pick", given->pick, "X,Y", "Name the object at this pixel; write nothing")
+          .Excludes("--frames")
+          .Excludes("--out")};
+  return {.name = "render",
+          .summary = "Draw a scene, or a sequence of its frames",
+          .options =
+              Joined({{TextOption("scene", given->scene, "FILE", "A scene, a model or a frame file")
+                           .Required()},
+                      DeviceOptions(given->device, "the oracle"),
+                      own}),
+          .examples = {"gnomon render room.json --driver osmesa --out pictures",
+                       "gnomon render cow.obj", "gnomon render room.json --pick 120,80",
+                       "gnomon render room.json --frames 100 --fps 25 --out film",
+                       "ffmpeg -framerate 25 -i film/frame-%05d.png film.mp4"},
+          .action = [given] { return Render(*given); }};
 }
 
 }  // namespace gnomon

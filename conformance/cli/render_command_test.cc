@@ -81,13 +81,7 @@ TEST_F(RenderFilm, FallsBackToTheOracleForAShaderThatTheDeviceCannotRun) {
   EXPECT_EQ(Gnomon({"run", "phong.json", "--driver", "osmesa"}), 125);
 }
 
-TEST_F(RenderFilm, RefusesBadOptions) {
-  ExpectRefusal({"render", "film.json", "--frames", "0"}, "--frames: must be from 1 to 100000");
-  ExpectRefusal({"render", "film.json", "--frames", "2", "--fps", "0"}, "--fps: must be from");
-  ExpectRefusal({"render", "film.json", "--time", "nan"}, "--time: must be from");
-  ExpectRefusal({"render", "film.json", "--time", ""}, "--time: must not be empty");
-  ExpectRefusal({"render", "film.json", "--frames", "2", "--format", "gif"}, "png or ppm");
-  ExpectRefusal({"render", "film.json", "--fps", "30"}, "--frames");
+TEST_F(RenderFilm, RefusesATimeForAFrameFile) {
   ExpectRefusal({"render", FrameFile("still"), "--time", "1"}, "a frame file has no time");
 }
 

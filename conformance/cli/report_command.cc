@@ -1,23 +1,30 @@
-#include "conformance/cli/report_command.h"
-
-#include <filesystem>
 #include <iostream>
+#include <memory>
 #include <set>
 
-#include "conformance/cli/run_command.h"
+#include "conformance/cli/commands.h"
+#include "conformance/device/interruption.h"
 #include "conformance/report/diff.h"
 #include "conformance/report/merge.h"
-#include "conformance/report/report_files.h"
 #include "conformance/report/terminal.h"
 
 namespace gnomon {
+namespace {
 
-ExitStatus MergeCommand(const MergeOptions& options) {
+struct Arguments {
+  std::vector<std::string> runs{};  // To merge.
+  std::string out = "gnomon-merged";
+  std::string before{};  // To compare.
+  std::string after{};
+};
+
+ExitStatus MergeRuns(const Arguments& arguments) {
   std::vector<SavedRun> runs;
-  runs.reserve(options.runs.size());
-  for (const std::string& path : options.runs) runs.push_back(ReadSavedRun(path));
+  runs.reserve(arguments.runs.size());
+  for (const std::string& path : arguments.runs) runs.push_back(ReadSavedRun(path));
   const std::vector<MergedRun> devices = Merge(runs);
-  if (const std::size_t cases = WriteMerged(devices, options.out); cases > 0) {
+  DeferInterruptions();
+  if (const std::size_t cases = WriteMerged(devices, arguments.out); cases > 0) {
     std::cerr << "gnomon: warning: the pictures of " << cases
               << " cases are not beside their results.json\n";
   }
@@ -30,19 +37,45 @@ ExitStatus MergeCommand(const MergeOptions& options) {
     std::cout << ClosingText(device.report);
     outcomes.insert(device.report.Outcome());
   }
-  std::cout << "Report:  " << (std::filesystem::canonical(options.out) / kPageFile).string()
-            << '\n';
+  std::cout << PageLine(arguments.out);
   for (const Verdict outcome : {Verdict::kError, Verdict::kFail, Verdict::kUnsupported}) {
     if (outcomes.contains(outcome)) return StatusOf(outcome);
   }
   return ExitStatus::kSuccess;
 }
 
-ExitStatus DiffCommand(const DiffOptions& options) {
-  const SavedRun before = ReadSavedRun(options.before);
-  const RunDifference difference = Compare(before.report, ReadSavedRun(options.after).report);
+ExitStatus DiffRuns(const Arguments& arguments) {
+  const SavedRun before = ReadSavedRun(arguments.before);
+  const RunDifference difference = Compare(before.report, ReadSavedRun(arguments.after).report);
   std::cout << difference.text;
   return difference.same ? ExitStatus::kSuccess : ExitStatus::kFailure;
+}
+
+}  // namespace
+
+Subcommand ReportCommand() {
+  const auto given = std::make_shared<Arguments>();
+  const Subcommand merge{
+      .name = "merge",
+      .summary = "Join shards into one report, and devices into a matrix",
+      .options = {ListOption("runs", given->runs, "RUN", "Report folders, or their results.json")
+                      .Required(),
+                  TextOption("--out", given->out, "DIR", "For the merged report")},
+      .examples = {"gnomon report merge shard-* --out report",
+                   "gnomon report merge gl vulkan --out matrix"},
+      .action = [given] { return MergeRuns(*given); }};
+  const Subcommand diff{
+      .name = "diff",
+      .summary = "List the verdicts that differ; exit with 1 if any does",
+      .options = {TextOption("old", given->before, "RUN", "A report folder, or its results.json")
+                      .Required(),
+                  TextOption("new", given->after, "RUN", "Another").Required()},
+      .examples = {"gnomon report diff last-week gnomon-out"},
+      .action = [given] { return DiffRuns(*given); }};
+  return {.name = "report",
+          .summary = "Merge or compare the reports of runs",
+          .examples = {merge.examples.front(), diff.examples.front()},
+          .commands = {merge, diff}};
 }
 
 }  // namespace gnomon

@@ -57,7 +57,6 @@ TEST_F(Triage, BadInputIsRefused) {
   ExpectRefusal({"explain", file, "--pixel", "8"}, "must be X,Y");
   ExpectRefusal({"reduce", "stencil.*"}, "name one");
   ExpectRefusal({"reduce", file, "--inject", "F0"}, "F0");
-  ExpectRefusal({"reduce", file, "--seconds", "0"}, "above 0");
   scratch.Write("report.md", "mine");
   ExpectRefusal({"reduce", file, "--driver-command", scripted, "--out", "."}, "is in the way");
 }

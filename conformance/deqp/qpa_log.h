@@ -1,9 +1,11 @@
 #pragma once
 
+#include <cstdint>
 #include <filesystem>
-#include <fstream>
 #include <string>
 #include <vector>
+
+#include "conformance/device/descriptor.h"
 
 namespace gnomon {
 
@@ -18,6 +20,9 @@ struct DeqpResult {
 // All functions throw InputError.
 class QpaLog {
  public:
+  // Throws if the file holds anything but an earlier log of gnomon's.
+  static void RequireReplaceable(const std::filesystem::path& path);
+
   explicit QpaLog(std::filesystem::path path);
 
   void Add(const std::string& name, const DeqpResult& result);
@@ -27,7 +32,8 @@ class QpaLog {
   void Append(const std::string& text);
 
   std::filesystem::path path_;
-  std::ofstream file_;
+  Descriptor file_;
+  std::uintmax_t whole_bytes_ = 0;
 };
 
 }  // namespace gnomon

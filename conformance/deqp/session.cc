@@ -4,23 +4,20 @@
 #include <tbb/task_arena.h>
 
 #include <algorithm>
+#include <optional>
 #include <utility>
 
 #include "conformance/deqp/case_list.h"
+#include "conformance/deqp/pictures_beside_log.h"
 #include "conformance/deqp/qpa_log.h"
 #include "conformance/device/identity.h"
 #include "conformance/device/interruption.h"
-#include "conformance/goldens/png.h"
-#include "conformance/report/pictures.h"
 #include "conformance/report/text.h"
-#include "reference/base/files.h"
-#include "reference/base/folders.h"
+#include "reference/base/input_error.h"
 #include "reference/base/text_lines.h"
 
 namespace gnomon {
 namespace {
-
-namespace fs = std::filesystem;
 
 // For each verdict, in their order.
 constexpr auto kStatuses =
@@ -44,30 +41,12 @@ DeqpResult InfoResult(const std::string& name, const DeviceInfo& device) {
   return result;
 }
 
-// Returns their paths. Other processes write other cases here meanwhile, so the folder is not
-// locked.
-std::vector<std::string> WriteBeside(const fs::path& log_file, const std::string& name,
-                                     const Evidence& evidence) {
-  std::vector<std::string> paths;
-  const fs::path folder = fs::absolute(log_file).parent_path();
-  CreateFolder(folder / PictureFolder(name));
-  for (const Finding& finding : evidence.findings) {
-    const CapturedPlanes& actual = evidence.actual[finding.capture];
-    const auto pictures = PicturesOf(finding, evidence.expected[finding.capture], actual);
-    for (const View view : {View::kExpected, View::kActual, View::kDifference}) {
-      paths.push_back(PicturePath(name, actual.name, finding.plane, view));
-      WriteFile(folder / paths.back(), EncodePng(pictures[static_cast<std::size_t>(view)]));
-    }
-  }
-  return paths;
-}
-
 DeqpResult JudgedResult(const DeqpSession& session, const std::string& name,
                         const GoldenFolder& goldens, const DeviceUnderTest& device) {
   CaseResult judged;
-  std::vector<std::string> pictures;
-  const auto on_evidence = [&](const CaseResult& /*result*/, const Evidence& evidence) {
-    pictures = WriteBeside(session.log_file, name, evidence);
+  std::optional<Evidence> evidence;
+  const auto on_evidence = [&](const CaseResult& /*result*/, Evidence kept) {
+    evidence = std::move(kept);
   };
   RunCases(Selection{.stored = {*std::ranges::find(session.catalogue, name, &Case::name)}}, goldens,
            device, {on_evidence, [&](CaseResult result) { judged = std::move(result); }});
@@ -78,7 +57,17 @@ DeqpResult JudgedResult(const DeqpSession& session, const std::string& name,
                     .texts = Explanation(judged)};
   std::vector<std::string>& texts = result.texts;
   texts.insert(texts.begin(), {judged.purpose, judged.remark});
-  for (const std::string& path : pictures) texts.push_back("Picture: " + path);
+  try {
+    if (evidence) {
+      for (const std::string& path : WritePicturesBeside(session.log_file, name, *evidence)) {
+        texts.push_back("Picture: " + path);
+      }
+    } else {
+      RemovePicturesBeside(session.log_file, name);
+    }
+  } catch (const InputError& error) {  // If it ended the process, a runner would blame the device.
+    texts.push_back(fmt::format("No pictures: {}", error.what()));
+  }
   for (const std::string_view line : SplitLines(judged.log))
     texts.push_back(fmt::format("Driver: {}", line));
   if (judged.verdict != Verdict::kPass)

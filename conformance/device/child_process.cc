@@ -3,72 +3,26 @@
 #include <fcntl.h>
 #include <fmt/core.h>
 #include <poll.h>
-#include <spawn.h>
 #include <sys/wait.h>
 #include <unistd.h>
 
 #include <algorithm>
 #include <array>
-#include <cerrno>
 #include <csignal>
-#include <cstdlib>
 #include <cstring>
 #include <system_error>
 #include <utility>
+
+#include "conformance/device/spawn.h"
 
 namespace gnomon {
 namespace {
 
 constexpr std::size_t kLogHalf = 1 << 15;
 
-std::vector<char*> NullTerminated(std::vector<std::string>& strings) {
-  std::vector<char*> pointers(strings.size() + 1);
-  std::ranges::transform(strings, pointers.begin(), [](std::string& each) { return each.data(); });
-  return pointers;
-}
-
-// `streams` become standard input, output and error. Group 0 is a new one.
-pid_t Spawn(std::vector<std::string> command, std::vector<std::string> environment,
-            const std::vector<int>& streams, pid_t group) {
-  const std::vector<char*> arguments = NullTerminated(command);
-  const std::vector<char*> variables = NullTerminated(environment);
-
-  posix_spawn_file_actions_t actions;
-  posix_spawn_file_actions_init(&actions);
-  int target = STDIN_FILENO;
-  for (const int stream : streams) posix_spawn_file_actions_adddup2(&actions, stream, target++);
-  posix_spawnattr_t attributes;
-  posix_spawnattr_init(&attributes);
-  posix_spawnattr_setflags(&attributes, POSIX_SPAWN_SETPGROUP);
-  posix_spawnattr_setpgroup(&attributes, group);
-
-  pid_t pid = 0;
-  const int error = posix_spawnp(&pid, command.at(0).c_str(), &actions, &attributes,
-                                 arguments.data(), variables.data());
-  posix_spawnattr_destroy(&attributes);
-  posix_spawn_file_actions_destroy(&actions);
-  if (error != 0) {
-    throw std::system_error(error, std::generic_category(), "cannot start " + command[0]);
-  }
-  return pid;
-}
-
-std::vector<std::string> EnvironmentWith(const std::map<std::string, std::string>& defaults) {
-  std::vector<std::string> variables;
-  for (char* const* variable = environ; *variable != nullptr; ++variable) {
-    variables.emplace_back(*variable);
-  }
-  for (const auto& [name, value] : defaults) {
-    if (std::getenv(name.c_str()) == nullptr)
-      variables.push_back(fmt::format("{}={}", name, value));
-  }
-  return variables;
-}
-
-void Reap(pid_t pid) {
-  while (waitpid(pid, nullptr, 0) < 0 && errno == EINTR) {
-  }
-}
+// For when this process is killed. On SIGTERM, Xvfb removes its socket and a wrapper such as
+// `timeout` ends what it started.
+constexpr const char* kEndGroup = "kill -s TERM 0; sleep 1; kill -s KILL 0";
 
 // Appends one block, if there is one to be had without waiting. Closes the source at its end.
 bool ReadBlock(Descriptor& source, std::string& bytes) {
@@ -82,37 +36,9 @@ bool ReadBlock(Descriptor& source, std::string& bytes) {
 
 }  // namespace
 
-void Descriptor::Reset(int number) {
-  if (open()) close(number_);
-  number_ = number;
-}
-
-Pipe::Pipe() {
-  std::array<int, 2> ends{};
-  if (pipe2(ends.data(), O_CLOEXEC) != 0) {
-    throw std::system_error(errno, std::generic_category(), "cannot make a pipe");
-  }
-  read.Reset(ends[0]);
-  write.Reset(ends[1]);
-}
-
-ProcessGroup::ProcessGroup()
-    : leader_(Spawn({"/bin/sh", "-c", "trap '' HUP; read line; kill -s KILL 0"}, {},
-                    {lifeline_.read.number()}, 0)) {}
-
-ProcessGroup::~ProcessGroup() {
-  Kill();
-  Reap(leader_);
-}
-
-// The leader has not been reaped, so no other group can have this id.
-void ProcessGroup::Kill() const { kill(-leader_, SIGKILL); }
-
 ChildProcess::ChildProcess(const std::vector<std::string>& command,
                            const std::map<std::string, std::string>& defaults)
-    : pid_(Spawn(command, EnvironmentWith(defaults),
-                 {input_.read.number(), output_.write.number(), errors_.write.number()},
-                 group_.id())) {
+    : watchdog_(kEndGroup), pid_(Start(command, defaults)) {
   output_.write.Reset();
   errors_.write.Reset();
   for (const Descriptor* end : {&input_.write, &output_.read, &errors_.read}) {
@@ -121,8 +47,8 @@ ChildProcess::ChildProcess(const std::vector<std::string>& command,
 }
 
 ChildProcess::~ChildProcess() {
+  KillGroup();
   if (HasEnded()) return;
-  group_.Kill();
   kill(pid_, SIGKILL);  // It may have left the group.
   // A process that is stuck in a hung GPU's kernel driver does not die, and must not hold us.
   Dismiss(std::chrono::steady_clock::now() + std::chrono::seconds(5));
@@ -181,6 +107,20 @@ std::string ChildProcess::TakeLog() {
   left_out_ = 0;
   return std::exchange(log_, {});
 }
+
+pid_t ChildProcess::Start(const std::vector<std::string>& command,
+                          const std::map<std::string, std::string>& defaults) const {
+  try {
+    return Spawn(command, defaults,
+                 {input_.read.number(), output_.write.number(), errors_.write.number()},
+                 watchdog_.group());
+  } catch (const std::system_error&) {
+    KillGroup();  // Or the watchdog would take its second.
+    throw;
+  }
+}
+
+void ChildProcess::KillGroup() const { kill(-watchdog_.group(), SIGKILL); }
 
 bool ChildProcess::HasEnded() {
   int status = 0;

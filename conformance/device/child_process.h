@@ -11,49 +11,13 @@
 #include <string_view>
 #include <vector>
 
+#include "conformance/device/descriptor.h"
+#include "conformance/device/watchdog.h"
+
 namespace gnomon {
 
-// Owns a file descriptor.
-class Descriptor {
- public:
-  explicit Descriptor(int number = -1) : number_(number) {}
-  Descriptor(const Descriptor&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
-  ~Descriptor() { Reset(); }
-
-  int number() const { return number_; }
-  bool open() const { return number_ >= 0; }
-  void Reset(int number = -1);
-
- private:
-  int number_;
-};
-
-// No program started later inherits either end.
-struct Pipe {
-  Pipe();
-  Descriptor read;
-  Descriptor write;
-};
-
-// A process group that dies with this object, or with this process however that ends: by Ctrl-C,
-// which does not reach another group, or by SIGKILL. Its leader is a shell that waits for the end
-// of a pipe that only this process holds, and then kills the group.
-class ProcessGroup {
- public:
-  ProcessGroup();
-  ~ProcessGroup();
-
-  pid_t id() const { return leader_; }
-  void Kill() const;
-
- private:
-  Pipe lifeline_;
-  pid_t leader_;
-};
-
-// A program on three pipes. No call blocks past its deadline, and nothing that the program starts
-// outlives this object.
+// A program on three pipes. No call blocks past its deadline, and nothing in the program's process
+// group outlives this object or this process.
 class ChildProcess {
  public:
   using Deadline = std::chrono::steady_clock::time_point;
@@ -84,6 +48,9 @@ class ChildProcess {
   std::string TakeLog();
 
  private:
+  pid_t Start(const std::vector<std::string>& command,
+              const std::map<std::string, std::string>& defaults) const;
+  void KillGroup() const;
   bool HasEnded();
   bool ReadLog();
 
@@ -91,7 +58,7 @@ class ChildProcess {
   Pipe input_;
   Pipe output_;
   Pipe errors_;
-  ProcessGroup group_;
+  Watchdog watchdog_;
   pid_t pid_;
   std::optional<int> status_;
   std::string log_;

@@ -43,8 +43,10 @@ void DieIfInterrupted() {
 }  // namespace
 
 void DeferInterruptions() {
+  static std::atomic_flag deferred;
+  if (deferred.test_and_set()) return;
   std::atexit(DieIfInterrupted);
-  for (const int number : {SIGINT, SIGTERM, SIGHUP}) {
+  for (const int number : {SIGINT, SIGTERM, SIGHUP, SIGQUIT, SIGPIPE}) {
     if (std::signal(number, OnSignal) == SIG_IGN) std::signal(number, SIG_IGN);
   }
 }

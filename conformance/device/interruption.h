@@ -1,4 +1,5 @@
-// Ctrl-C, SIGTERM and SIGHUP as a request to stop, so that finished work can be saved.
+// Ctrl-C, SIGTERM, SIGHUP, SIGQUIT and SIGPIPE as a request to stop, so that finished work can be
+// saved and unfinished work removed.
 #pragma once
 
 #include <exception>
@@ -12,7 +13,7 @@ class Interrupted : public std::exception {
 
 // From now on those signals only make WasInterrupted true, and the process dies of the first when
 // it exits. Another, two seconds or more later, kills it at once. One that is ignored stays so, as
-// nohup asks. Call it before opening a device, so that Wine's display is closed before that death.
+// nohup asks. Call it before opening a device or an output, and then look at least between frames.
 void DeferInterruptions();
 
 bool WasInterrupted();

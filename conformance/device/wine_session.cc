@@ -10,6 +10,7 @@
 #include <stdexcept>
 #include <system_error>
 
+#include "conformance/device/child_process.h"
 #include "conformance/device/interruption.h"
 #include "reference/base/files.h"
 
@@ -45,6 +46,11 @@ void RunToEnd(const std::vector<std::string>& command, std::string_view what) {
       fmt::format("{} {}: {}", what, ended ? process.Ending() : "timed out", process.TakeLog()));
 }
 
+std::vector<std::string> StopServerCommand(const std::string& prefix) {
+  const fs::path beside_wine = fs::path(Variable("WINE", "wine")).replace_filename("wineserver");
+  return {"env", "WINEPREFIX=" + prefix, Variable("WINESERVER", beside_wine), "--kill"};
+}
+
 }  // namespace
 
 WineSession::WineSession() {
@@ -52,17 +58,10 @@ WineSession::WineSession() {
   if (Variable("DISPLAY").empty()) display_.emplace();
   if (!Variable("WINEPREFIX").empty()) return;
   TakePrefix();
-  StopServer();
-}
-
-// Wine's server leaves the drivers' process groups, and would outlive a job that is being ended.
-WineSession::~WineSession() {
-  if (prefix_.empty() || !WasInterrupted()) return;
-  try {
-    StopServer();
-  } catch (const std::exception&) {
-    return;  // It ends by itself some seconds after its last program.
-  }
+  // A server that is left has a desktop whose windows may be gone: those on an earlier run's
+  // display, or those from the prefix's making. A driver that goes full screen would die of them.
+  ChildProcess stop(StopServerCommand(prefix_), {});
+  stop.Dismiss(std::chrono::steady_clock::now() + 30s);  // It fails if no server runs.
 }
 
 std::vector<std::string> WineSession::Command(bool native_graphics) const {
@@ -86,15 +85,6 @@ std::vector<std::string> WineSession::Command(bool native_graphics) const {
   return command;
 }
 
-// Wine's server lingers, and with it a desktop whose windows may be gone: those on an earlier run's
-// display, or those from the prefix's making. A driver that goes full screen would die of them.
-void WineSession::StopServer() const {
-  const fs::path beside_wine = fs::path(Variable("WINE", "wine")).replace_filename("wineserver");
-  ChildProcess stop({"env", "WINEPREFIX=" + prefix_, Variable("WINESERVER", beside_wine), "--kill"},
-                    {});
-  stop.Dismiss(std::chrono::steady_clock::now() + 30s);  // It fails if no server runs.
-}
-
 // All programs of a prefix share one desktop on one display, so runs at the same time each take a
 // prefix of their own.
 void WineSession::TakePrefix() {
@@ -107,6 +97,8 @@ void WineSession::TakePrefix() {
     if (errno != EWOULDBLOCK)
       throw std::system_error(errno, std::generic_category(), "cannot lock " + prefix_);
   }
+  // Wine's server and services leave the drivers' process groups, and would linger.
+  server_stopper_.emplace(R"("$@")", StopServerCommand(prefix_), prefix_lock_);
 
   // Wine would take a prefix whose making was interrupted for a whole one.
   const fs::path ready = fs::path(prefix_) / "gnomon-ready";

@@ -4,8 +4,9 @@
 #include <string>
 #include <vector>
 
-#include "conformance/device/child_process.h"
+#include "conformance/device/descriptor.h"
 #include "conformance/device/virtual_display.h"
+#include "conformance/device/watchdog.h"
 
 namespace gnomon {
 
@@ -14,7 +15,6 @@ class WineSession {
  public:
   // Throws the reason if Wine or the display does not start.
   WineSession();
-  ~WineSession();
 
   // The words that go before a Windows executable. With `native_graphics`, a user's own graphics
   // libraries are preferred to Wine's.
@@ -22,11 +22,11 @@ class WineSession {
 
  private:
   void TakePrefix();
-  void StopServer() const;
 
   std::optional<VirtualDisplay> display_;
   std::string prefix_;
   Descriptor prefix_lock_;
+  std::optional<Watchdog> server_stopper_;
 };
 
 }  // namespace gnomon

@@ -9,6 +9,7 @@
 
 #include "conformance/goldens/hash.h"
 #include "conformance/goldens/png.h"
+#include "conformance/goldens/staging_folder.h"
 #include "drivers/protocol/messages.h"
 #include "reference/base/files.h"
 #include "reference/base/folders.h"
@@ -204,23 +205,28 @@ std::optional<GoldenChange> GoldenFolder::Plan(const std::string& name, const Fr
 // The manifest is written last, so the next update finishes one that was cut short.
 void GoldenFolder::Apply(const std::vector<GoldenChange>& changes) {
   if (changes.empty() && !scenes_moved_) return;
-  CreateFolder(folder_);
+  const StagingFolder staging(folder_, "goldens");
+  std::vector<fs::path> written;
+  std::vector<fs::path> gone;
   for (const GoldenChange& change : changes) {
     for (const auto& [path, png] : change.pngs) {
-      CreateFolder(path.parent_path());
-      WriteFile(path, png);
+      staging.Write(written.emplace_back(path.lexically_relative(folder_)), png);
     }
     for (const auto& [plane, hash] : manifest_.cases[change.name].planes) {
       if (change.hashes && change.hashes->planes.contains(plane)) continue;
       if (plane.ends_with(".depth")) continue;
-      const fs::path path = ImagePath(change.name, plane);
-      RemoveFile(path);
-      if (path.parent_path() != folder_) RemoveIfEmpty(path.parent_path());
+      gone.push_back(ImagePath(change.name, plane));
     }
     manifest_.cases.erase(change.name);
     if (change.hashes) manifest_.cases[change.name] = *change.hashes;
   }
-  WriteFile(ManifestPath(), FormatManifest(manifest_));
+  staging.Write(ManifestPath().filename(), FormatManifest(manifest_));
+  for (const fs::path& path : gone) {
+    RemoveFile(path);
+    if (path.parent_path() != folder_) RemoveIfEmpty(path.parent_path());
+  }
+  for (const fs::path& name : written) staging.MoveIn(name);
+  staging.MoveIn(ManifestPath().filename());
 }
 
 }  // namespace gnomon

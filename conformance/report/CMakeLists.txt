@@ -1,7 +1,8 @@
 gnomon_library(report
-  SOURCES before_and_after.cc diagnoser.cc diff.cc html_template.cc junit.cc merge.cc
-    output_folder.cc page.cc page_matrix.cc page_parts.cc pictures.cc plane_values.cc
-    report_files.cc results_json.cc run_report.cc saved_run.cc terminal.cc text.cc
+  SOURCES before_and_after.cc diagnoser.cc diff.cc html_template.cc junit.cc ledger.cc
+    locked_folder.cc merge.cc output_file.cc output_folder.cc page.cc page_matrix.cc page_parts.cc
+    pictures.cc plane_values.cc report_files.cc results_json.cc run_report.cc saved_run.cc
+    terminal.cc text.cc
   PUBLIC gnomon::run
   PRIVATE gnomon::diagnosis gnomon::json gnomon::web fmt::fmt nlohmann_json::nlohmann_json pugixml::pugixml
           gnomon::lodepng)

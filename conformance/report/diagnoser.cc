@@ -5,7 +5,6 @@
 
 #include "conformance/device/interruption.h"
 #include "conformance/diagnosis/diagnosis.h"
-#include "conformance/run/runner.h"
 
 namespace gnomon {
 namespace {
@@ -26,14 +25,6 @@ void Diagnoser::Keep(const CaseResult& result, Captures captures) {
               planes.stencil.pixels.size();
   }
   if (bytes_ <= kMaxBytes) captures_[result.name] = std::move(captures);
-}
-
-void Diagnoser::Diagnose(const Selection& selection, RunReport& report) {
-  Diagnose(
-      [&](const CaseResult& result) {
-        return CaseAt(selection, &result - report.cases.data()).source;
-      },
-      report);
 }
 
 void Diagnoser::Diagnose(const std::function<Case(const CaseResult&)>& source_of,

@@ -6,8 +6,8 @@
 #include <mutex>
 #include <string>
 
+#include "conformance/cases/catalogue.h"
 #include "conformance/report/run_report.h"
-#include "conformance/run/selection.h"
 
 namespace gnomon {
 
@@ -16,9 +16,6 @@ class Diagnoser {
  public:
   // Threads may call this at once.
   void Keep(const CaseResult& result, Captures captures);
-
-  // The report has a result for each selected case, in order.
-  void Diagnose(const Selection& selection, RunReport& report);
 
   // `source_of` gives a result's case. Throws Interrupted, and then leaves the report as it was.
   void Diagnose(const std::function<Case(const CaseResult&)>& source_of, RunReport& report);

@@ -7,29 +7,28 @@
 #include <set>
 #include <string>
 #include <string_view>
-#include <utility>
 #include <vector>
 
-#include "conformance/device/child_process.h"
+#include "conformance/goldens/staging_folder.h"
+#include "conformance/report/ledger.h"
+#include "conformance/report/locked_folder.h"
 
 namespace gnomon {
 
-// A command's files in a folder that may also hold the user's. A ledger there, .gnomon-COMMAND,
-// lists the name and hash of each file that the command wrote: only those are ever replaced or
-// removed. New files wait in a hidden folder and take the old ones' place together.
+// A command's files in a folder that may also hold the user's. Only those in the command's
+// ledger are replaced or removed. New files wait in a hidden folder and take the old ones' place
+// together.
 //
 // Names are paths from the folder. All functions throw InputError.
 class OutputFolder {
  public:
   // Makes and locks the folder. `claims` are the files that may be written, and the subfolders,
-  // which end in a slash. It throws now if one holds something that is not in the ledger.
-  OutputFolder(std::filesystem::path folder, std::string_view command,
-               const std::vector<std::string>& claims);
-  OutputFolder(const OutputFolder&) = delete;
-  OutputFolder& operator=(const OutputFolder&) = delete;
-  ~OutputFolder();
+  // which end in a slash. It throws now if one holds something that is not in the ledger, or if
+  // nothing can be written.
+  OutputFolder(std::filesystem::path folder, const std::string& command,
+               std::vector<std::string> claims);
 
-  // Throws if Commit would remove or replace this file, which the command reads.
+  // Throws if Commit would remove or replace this file, which the command reads or updates.
   void RequireKept(const std::filesystem::path& input) const;
 
   // Several threads may call this at once.
@@ -43,18 +42,13 @@ class OutputFolder {
   void Commit();
 
  private:
-  using Ledger = std::set<std::pair<std::string, std::string>>;  // Names and hashes.
-
-  void ReadLedger();
-  void WriteLedger(const Ledger& ledger) const;
-  bool IsOurs(const std::filesystem::path& name) const;
   void RequireFree(const std::filesystem::path& name) const;
 
   std::filesystem::path folder_;
-  std::filesystem::path ledger_path_;
-  std::filesystem::path staging_;
-  bool made_folder_ = false;
-  Descriptor lock_;
+  LockedFolder lock_;
+  std::string ledger_name_;
+  StagingFolder staging_;
+  std::vector<std::string> claims_;
   Ledger earlier_;
   std::mutex mutex_;
   std::string subfolder_;

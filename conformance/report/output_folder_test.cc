@@ -1,9 +1,8 @@
-#include "conformance/report/output_folder.h"
-
 #include <gmock/gmock.h>
 
 #include "conformance/goldens/hash.h"
 #include "conformance/goldens/test_support.h"
+#include "conformance/report/output_folder.h"
 #include "reference/base/scratch_folder.h"
 
 namespace gnomon {
@@ -89,7 +88,7 @@ TEST_F(Output, RefusesAFolderInUse) {
 }
 
 TEST_F(Output, ALedgerCannotReachOutsideItsFolder) {
-  Produce({});
+  Produce({{"a", "1"}});
   const std::filesystem::path outside = scratch.Write("outside", "mine");
   create_symlink(scratch.path(), path / "link");
   std::string ledger = ReadFile(path / ".gnomon-run");

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include "conformance/report/report_files.h"
 #include "conformance/report/text.h"
 
 namespace gnomon {
@@ -41,6 +42,10 @@ std::string ClosingText(const RunReport& report) {
                         PrintableLine(report.cases.at(0).detail));
   }
   return text;
+}
+
+std::string PageLine(const std::string& folder) {
+  return fmt::format("Report:  {}\n", (std::filesystem::canonical(folder) / kPageFile).string());
 }
 
 }  // namespace gnomon

@@ -13,4 +13,7 @@ std::string CaseText(const CaseResult& result);
 // The device and the summary.
 std::string ClosingText(const RunReport& report);
 
+// Where the page is, in the folder that was written.
+std::string PageLine(const std::string& folder);
+
 }  // namespace gnomon

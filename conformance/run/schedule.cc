@@ -28,13 +28,8 @@ Shard ParseShard(std::string_view text) {
                       NumberIn(text.substr(slash + 1)).value_or(0)};
     if (IsValid(shard)) return shard;
   }
-  throw InputError(fmt::format("--shard {}: expected I/N, with I from 1 to N and N at most {}",
-                               text, kMaxShards));
-}
-
-std::uint64_t ParseSeed(std::string_view text) {
-  if (const std::optional<std::uint64_t> seed = NumberIn(text)) return *seed;
-  throw InputError(fmt::format("--shuffle {:?}: expected a whole number from 0 to 2^64 - 1", text));
+  throw InputError(fmt::format("expected I/N, with I from 1 to N and N at most {}, not \"{}\"",
+                               kMaxShards, text));
 }
 
 Schedule::Schedule(std::optional<std::size_t> cases, Shard shard,

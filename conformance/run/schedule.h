@@ -20,9 +20,6 @@ constexpr bool IsValid(Shard shard) {
 // From "I/N". Throws InputError.
 Shard ParseShard(std::string_view text);
 
-// From decimal digits. Throws InputError.
-std::uint64_t ParseSeed(std::string_view text);
-
 class Schedule {
  public:
   // Without a number of cases it never ends. A seed gives the same order on every machine, and does

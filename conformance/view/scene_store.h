@@ -6,6 +6,7 @@
 #include <set>
 #include <string>
 
+#include "conformance/device/watchdog.h"
 #include "reference/base/scratch_folder.h"
 #include "reference/scene/scene.h"
 
@@ -35,6 +36,7 @@ class SceneStore {
   std::set<std::string> permitted_files_;
   std::map<std::string, std::size_t> upload_sizes_;
   ScratchFolder folder_;
+  Watchdog remover_{R"(rm -rf -- "$1")", {folder_.path()}};  // For when gnomon is killed.
   // The last scene, and its text without the camera and the time, which change without its meshes
   // being read again.
   Scene last_;

@@ -1,11 +1,10 @@
-// What `explain` and `reduce` start with.
+// The one case that `frame`, `explain` and `reduce` work on.
 #pragma once
 
 #include <optional>
 #include <string>
 
-#include "conformance/cli/triage_commands.h"
-#include "conformance/faults/fault.h"
+#include "conformance/cli/grammar.h"
 #include "conformance/triage/outcome.h"
 
 namespace gnomon {
@@ -13,16 +12,12 @@ namespace gnomon {
 struct Subject {
   std::string name{};
   Frame frame{};
-  Fault fault{};
-
-  // The fault's name and description; empty without one.
-  std::string Injected() const;
-  // Valid while the device keeps its client.
-  DeviceUnderTest On(const OpenedDevice& device) const;
 };
 
+Option SubjectOption(std::string& name);
+
 // Throws InputError.
-Subject LoadSubject(const SubjectOptions& options);
+Subject LoadSubject(const std::string& name);
 
 // Runs the whole frame, and throws InputError if the suite is at fault. If the device does not
 // support the frame, says so and gives none.

@@ -1,0 +1,182 @@
+#include "conformance/cli/device_run.h"
+
+#include <tbb/task_arena.h>
+
+#include <algorithm>
+#include <chrono>
+#include <iostream>
+#include <optional>
+#include <utility>
+
+#include "conformance/cli/progress.h"
+#include "conformance/device/driver_pool.h"
+#include "conformance/device/interruption.h"
+#include "conformance/goldens/hash.h"
+#include "conformance/report/diagnoser.h"
+#include "conformance/report/pictures.h"
+#include "conformance/report/report_files.h"
+#include "conformance/report/terminal.h"
+#include "conformance/report/text.h"
+#include "conformance/run/known_failures.h"
+#include "conformance/run/runner.h"
+#include "conformance/run/schedule.h"
+
+namespace gnomon {
+namespace {
+
+using Words = std::vector<std::string>;
+using Clock = std::chrono::steady_clock;
+
+// Each process of a shuffled run is a stage of the runner's pipeline.
+constexpr int kMaxLanes = 64;
+
+double SecondsSince(Clock::time_point start) {
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+// A failure in a shuffled run may be due to any case before it, so its command is the whole run.
+std::string CommandOf(const CaseResult& result, const CaseSupply& supply, const RunReport& report) {
+  Words words = report.scope.shuffle ? supply.command : supply.command_of_case(result.index);
+  words.insert(words.begin(), report.program);
+  words.insert(words.end(), report.repeat_options.begin(), report.repeat_options.end());
+  return ShellCommand(words);
+}
+
+// A software device spends most of a run compiling shaders on one thread. A user's own command may
+// not bear being run twice at once, and under Wine a driver that is killed takes the others'
+// desktop with it. What a shuffled run's processes see must not depend on the machine.
+int Jobs(const RunSettings& settings, const DeviceInfo& device, std::optional<std::size_t> cases) {
+  const std::size_t limit = settings.shuffle ? kMaxLanes : tbb::this_task_arena::max_concurrency();
+  const int most = static_cast<int>(std::clamp<std::size_t>(cases.value_or(limit), 1, limit));
+  if (settings.jobs) return std::min(*settings.jobs, most);
+  const bool several = device.software && device.wine.empty() && settings.device.command.empty() &&
+                       !settings.shuffle;
+  return several ? std::min(most, 8) : 1;
+}
+
+// Starts the run's driver processes, which end with the result.
+DeviceUnderTest StartDrivers(OpenedDevice opened, int jobs, bool in_lanes) {
+  DeviceUnderTest device{.profile = opened.client->info().profile, .concurrent = jobs > 1};
+  const auto pool = std::make_shared<DriverPool>();
+  device.replay = [pool](const Frame& frame) { return pool->Run(frame); };
+  for (int job = 0; job < jobs; ++job) {
+    std::unique_ptr<DriverClient> client = std::exchange(opened.client, nullptr);
+    if (!client) client = std::make_unique<DriverClient>(opened.launch, opened.timeout);
+    if (in_lanes) {
+      device.lanes.emplace_back([lane = std::shared_ptr(std::move(client))](const Frame& frame) {
+        return lane->Run(frame);
+      });
+    } else {
+      pool->Add(std::move(client));
+    }
+  }
+  return device;
+}
+
+// A supply's time counts from now.
+CaseFeed FeedOf(const CaseSupply& supply, Schedule& schedule) {
+  return [&supply, &schedule, start = Clock::now()]() -> std::optional<PlannedCase> {
+    const std::optional<std::size_t> index = schedule.Next();
+    const std::optional<double> seconds = supply.seconds;
+    if (!index || (seconds && SecondsSince(start) >= *seconds)) return std::nullopt;
+    return PlannedCase{supply.make(*index), *index < supply.stored, *index};
+  };
+}
+
+void WriteAttachments(const CaseSupply& supply, const CaseResult& result, OutputFolder& folder) {
+  const bool is_wrong = IsDeviceFailure(result.verdict) || result.verdict == Verdict::kWarn;
+  if (!supply.attachments || !is_wrong) return;
+  for (const auto& [name, bytes] : supply.attachments(supply.make(result.index))) {
+    folder.Write(PictureFolder(result.name) + name, bytes);
+  }
+}
+
+Ending EndingOf(const RunReport& report, bool failed_fast) {
+  if (report.cases.size() == report.scope.planned) return Ending::kComplete;
+  if (WasInterrupted()) return Ending::kInterrupted;
+  return failed_fast ? Ending::kFailFast : Ending::kComplete;
+}
+
+void Diagnose(Diagnoser& diagnoser, const CaseSupply& supply, RunReport& report) {
+  try {
+    diagnoser.Diagnose([&](const CaseResult& result) { return supply.make(result.index); }, report);
+  } catch (const Interrupted&) {
+    report.diagnosis = {"The search for a cause was interrupted"};
+  }
+}
+
+}  // namespace
+
+ExitStatus RunOnDevice(const RunSettings& settings, const CaseSupply& supply) {
+  const Clock::time_point start = Clock::now();
+  Schedule schedule(supply.count, settings.shard, settings.shuffle);
+  const GoldenFolder goldens(settings.goldens);
+  const Fault& fault = settings.fault;
+  DeferInterruptions();
+  OutputFolder folder(settings.out, "run", supply.claims);
+  for (const std::string& input : supply.inputs) folder.RequireKept(input);
+  const std::optional<Baseline> baseline = ReadBaseline(settings.baseline, folder);
+  OpenedDevice opened = Open(settings.device);
+
+  RunReport report{
+      .driver = opened.launch.name,
+      .device = opened.client->info(),
+      .program = settings.program,
+      .repeat_options = RepeatOptions(settings, opened),
+      .injected = InjectedText(fault),
+      .scope = {.selection = HashBytes(GNOMON_VERSION + supply.identity + (baseline ? "held" : "")),
+                .shard = settings.shard,
+                .planned = supply.seconds ? std::nullopt : schedule.size(),
+                .repeat = settings.repeat,
+                .shuffle = settings.shuffle}};
+  const std::optional<Baseline> known = fault.rewrite || supply.stored == 0
+                                            ? std::nullopt
+                                            : KnownFailures(StoredBaselinesFolder(), report.device);
+  report.known_device = known.has_value();
+  Diagnoser diagnoser;
+  bool failed_fast = false;
+  {
+    DeviceUnderTest device =
+        StartDrivers(std::move(opened), Jobs(settings, report.device, schedule.size()),
+                     settings.shuffle.has_value());
+    device.fault = fault.rewrite;
+    device.repeat = settings.repeat;
+    Progress progress(report.scope.planned, "cases");
+    RunObserver observer;
+    observer.on_evidence = [&](const CaseResult& result, Evidence evidence) {
+      WritePictures(result.name, evidence, folder);
+      if (!settings.no_diagnosis) diagnoser.Keep(result, std::move(evidence.actual));
+    };
+    observer.on_result = [&](CaseResult result) {
+      if (baseline) baseline->Hold(result);
+      if (known) result.known_cause = known->CauseOf(result.name, result.verdict);
+      if (!result.flaky.empty()) result.diagnosis = {FlakyRemark(result)};
+      result.command = CommandOf(result, supply, report);
+      WriteAttachments(supply, result, folder);
+      failed_fast = settings.fail_fast && result.FailsRun();
+      progress.Print(std::cout, CaseText(result));
+      progress.Advance();
+      report.cases.push_back(std::move(result));
+    };
+    if (settings.fail_fast) observer.has_enough = [&] { return failed_fast; };
+    RunCases(FeedOf(supply, schedule), goldens, device, observer);
+  }
+  if (report.cases.empty()) ThrowIfInterrupted();
+  report.scope.ending = EndingOf(report, failed_fast);
+  if (report.scope.ending == Ending::kComplete) UpdateBaseline(settings.baseline, report);
+
+  const auto save = [&] {
+    report.seconds = SecondsSince(start);
+    WriteReport(report, folder);
+    folder.Commit();
+  };
+  save();  // The diagnosis can take longer than a job that is being ended is given.
+  if (!settings.no_diagnosis && report.Outcome() == Verdict::kFail) {
+    Diagnose(diagnoser, supply, report);
+    save();
+  }
+  std::cout << ClosingText(report) << PageLine(settings.out);
+  return StatusOf(report.Outcome());
+}
+
+}  // namespace gnomon
