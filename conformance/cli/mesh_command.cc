@@ -60,7 +60,8 @@ ExitStatus CountMesh(const Arguments& arguments) {
                                 {"non_manifold_edges", statistics.non_manifold_edges},
                                 {"miswound_edges", statistics.miswound_edges}};
   if (IsN3d(arguments.file)) {
-    const N3dFile file = ParseMeshFile(arguments.file, ParseN3d);
+    const N3dFile file = ParseMeshFile(
+        arguments.file, [&](std::string_view text) { return ParseN3d(text, mesh.origin); });
     const WingedEdgeFaults faults = CheckWingedEdges(file.mesh, file.winged_edges);
     counts["winged_edges"] = file.winged_edges.size();
     counts["wrong_winged_edges"] = faults.wrong;

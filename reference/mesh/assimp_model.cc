@@ -1,23 +1,21 @@
 #include "reference/mesh/assimp_model.h"
 
 #include <assimp/scene.h>
-#include <fmt/format.h>
+#include <fmt/core.h>
 
-#include <algorithm>
 #include <cmath>
-#include <limits>
 #include <map>
 #include <optional>
 #include <span>
 #include <utility>
 
 #include "reference/base/input_error.h"
+#include "reference/mesh/mesh_limits.h"
 #include "reference/mesh/triangulate.h"
+#include "reference/mesh/used_vertices.h"
 
 namespace gnomon {
 namespace {
-
-constexpr std::uint32_t kUnused = std::numeric_limits<std::uint32_t>::max();
 
 Vec3 ToVec3(const aiVector3D& v) { return {v.x, v.y, v.z}; }
 
@@ -32,6 +30,7 @@ Matrix ToMatrix(const aiMatrix4x4& m) {
 std::vector<Node> NodesOf(const aiScene& scene) {
   std::vector<const aiNode*> sources{scene.mRootNode};
   std::vector<Node> nodes(1);
+  std::vector<std::size_t> levels{0};  // Below the root, which assimp often adds.
   for (std::uint32_t i = 0; i < sources.size(); ++i) {
     const aiNode& source = *sources[i];
     nodes[i].name = source.mName.C_Str();
@@ -45,6 +44,9 @@ std::vector<Node> NodesOf(const aiScene& scene) {
       if (child == nullptr) throw InputError("assimp lost one of the file's nodes");
       sources.push_back(child);
       nodes.push_back({.parent = i});
+      levels.push_back(levels[i] + 1);
+      if (const auto cause = TooManyNodes(nodes.size() - 1, levels.back()))
+        throw InputError(*cause);
     }
   }
   return nodes;
@@ -79,62 +81,66 @@ class JointTable {
   std::vector<Joint> joints_;
 };
 
-// `kept` maps the source's vertices to the mesh's.
-void CopyInfluences(const aiMesh& source, std::span<const std::uint32_t> kept, JointTable& joints,
-                    Mesh& mesh) {
-  mesh.influences.resize(mesh.positions.size());
+std::vector<Influences> InfluencesOf(const aiMesh& source, JointTable& joints) {
+  std::vector<Influences> all(source.mNumVertices);
   for (const aiBone* bone : std::span(source.mBones, source.mNumBones)) {
     const std::optional<std::uint32_t> joint = joints.IndexOf(*bone);
     if (!joint) continue;
     for (const aiVertexWeight& pull : std::span(bone->mWeights, bone->mNumWeights)) {
-      if (pull.mVertexId >= kept.size()) throw InputError("a joint moves a missing vertex");
+      if (pull.mVertexId >= all.size()) throw InputError("a joint moves a missing vertex");
       if (!std::isfinite(pull.mWeight)) throw InputError("a joint's weight is not a finite number");
-      if (kept[pull.mVertexId] == kUnused) continue;
-      mesh.influences[kept[pull.mVertexId]].Add(*joint, pull.mWeight);
+      all[pull.mVertexId].Add(*joint, pull.mWeight);
     }
   }
-  for (Influences& influences : mesh.influences) influences.Normalize();
+  for (Influences& influences : all) influences.Normalize();
+  return all;
 }
 
-void CopyVertex(const aiMesh& source, std::uint32_t vertex, Mesh& mesh) {
-  mesh.positions.push_back(ToVec3(source.mVertices[vertex]));
-  if (!IsFinite(mesh.positions.back())) throw InputError("a coordinate is not a finite number");
-  if (source.HasNormals()) {
-    const Vec3 normal = ToVec3(source.mNormals[vertex]);
-    mesh.normals.push_back(IsFinite(normal) ? Narrow(Normalize(Widen(normal))) : Vec3{});
-  }
-  if (source.HasTextureCoords(0)) {
-    const aiVector3D& uv = source.mTextureCoords[0][vertex];
-    mesh.uvs.push_back(IsFinite({uv.x, uv.y, 0}) ? Vec2{uv.x, uv.y} : Vec2{});
-  }
-}
-
-// Keeps only the vertices of polygons, so stray points and lines leave no trace.
-Mesh MeshOf(const aiMesh& source, JointTable& joints) {
+Mesh VerticesOf(const aiMesh& source, JointTable& joints) {
   Mesh mesh;
-  if (!source.HasFaces()) return mesh;
-  std::vector<std::uint32_t> kept(source.HasPositions() ? source.mNumVertices : 0, kUnused);
-  std::vector<std::uint32_t> polygon;
-  for (const aiFace& face : std::span(source.mFaces, source.mNumFaces)) {
-    if (face.mNumIndices < 3) continue;
-    polygon.clear();
-    for (const std::uint32_t vertex : std::span(face.mIndices, face.mNumIndices)) {
-      if (vertex >= kept.size()) {
-        throw InputError(fmt::format("face {} uses vertex {}, but there are only {}",
-                                     &face - source.mFaces, vertex, kept.size()));
-      }
-      if (kept[vertex] == kUnused) {
-        kept[vertex] = static_cast<std::uint32_t>(mesh.positions.size());
-        CopyVertex(source, vertex, mesh);
-      }
-      polygon.push_back(kept[vertex]);
+  if (!source.HasPositions()) return mesh;
+  for (std::uint32_t i = 0; i < source.mNumVertices; ++i) {
+    mesh.positions.push_back(ToVec3(source.mVertices[i]));
+    if (source.HasNormals()) mesh.normals.push_back(ToVec3(source.mNormals[i]));
+    if (source.HasTextureCoords(0)) {
+      mesh.uvs.push_back({source.mTextureCoords[0][i].x, source.mTextureCoords[0][i].y});
     }
-    Triangulate(mesh.positions, polygon, mesh.triangles);
   }
-  // Exporters write zero or NaN for a normal that they do not know.
-  if (std::ranges::find(mesh.normals, Vec3{}) != mesh.normals.end()) mesh.normals.clear();
-  if (source.HasBones()) CopyInfluences(source, kept, joints, mesh);
+  if (source.HasBones()) mesh.influences = InfluencesOf(source, joints);
   return mesh;
+}
+
+void CheckFace(std::size_t face, std::span<const std::uint32_t> corners,
+               std::span<const Vec3> positions) {
+  if (const auto cause = TooManyCorners(corners.size())) {
+    throw InputError(fmt::format("face {}: {}", face, *cause));
+  }
+  for (const std::uint32_t vertex : corners) {
+    if (vertex >= positions.size()) {
+      throw InputError(fmt::format("face {} uses vertex {}, but there are only {}", face, vertex,
+                                   positions.size()));
+    }
+    if (!IsFinite(positions[vertex])) {
+      throw InputError(fmt::format("vertex {}: a coordinate is not a finite number", vertex));
+    }
+  }
+}
+
+Mesh MeshOf(const aiMesh& source, JointTable& joints) {
+  if (!source.HasFaces()) return {};
+  const Mesh all = VerticesOf(source, joints);
+  UsedVertices used(all);
+  std::vector<Triangle> triangles;
+  std::vector<std::uint32_t> polygon;
+  for (std::size_t face = 0; face < source.mNumFaces; ++face) {
+    const std::span corners(source.mFaces[face].mIndices, source.mFaces[face].mNumIndices);
+    if (corners.size() < 3) continue;
+    CheckFace(face, corners, all.positions);
+    polygon.clear();
+    for (const std::uint32_t vertex : corners) polygon.push_back(used.Use(vertex));
+    Triangulate(used.positions(), polygon, triangles);
+  }
+  return std::move(used).MeshOf(std::move(triangles));
 }
 
 }  // namespace

@@ -14,14 +14,17 @@
 namespace gnomon {
 namespace {
 
-// The file of the pair that has this extension, in either case.
-std::filesystem::path HalfOfPair(const std::filesystem::path& given, const char* lower,
-                                 const char* upper) {
-  if (ExtensionOf(given) == lower) return given;
+// The file of the pair that has this extension, in any mix of cases.
+std::filesystem::path HalfOfPair(const std::filesystem::path& given, const std::string& extension) {
+  if (ExtensionOf(given) == extension) return given;
   std::filesystem::path half = given;
   std::error_code absent;
-  for (const char* extension : {upper, lower}) {
-    if (exists(half.replace_extension(extension), absent)) return half;
+  if (exists(half.replace_extension(extension), absent)) return half;
+  for (const std::filesystem::path& other :
+       std::filesystem::directory_iterator(absolute(given).parent_path(), absent)) {
+    if (other.stem() == given.stem() && ExtensionOf(other) == extension) {
+      return half.replace_extension(other.extension());
+    }
   }
   FailInFile(given, fmt::format("the other file of the pair, {}, is missing", half.string()));
 }
@@ -47,7 +50,7 @@ char SeparatorOf(std::string_view coor) {
   return has_vertex && lines.Word(0).find(';') != std::string_view::npos ? ';' : ',';
 }
 
-std::vector<Vec3> ParseCoor(std::string text) {
+Mesh ParseCoor(std::string text, const Vec3d& origin) {
   std::ranges::replace(text, SeparatorOf(text), ' ');
   std::vector<Vec3> positions;
   ForEachCountedLine(text, "vertex", [&](const LineReader& line) {
@@ -59,13 +62,12 @@ std::vector<Vec3> ParseCoor(std::string text) {
       line.Fail(fmt::format("expected vertex {}, found {}: vertices are numbered in order from 1",
                             positions.size() + 1, line.WholeNumber(0)));
     }
-    positions.push_back({line.Float(1), line.Float(2), line.Float(3)});
+    positions.push_back(line.Point(1, origin));
   });
-  return positions;
+  return {.positions = std::move(positions), .origin = origin};
 }
 
-Mesh ParsePoly(std::string_view text, std::vector<Vec3> positions) {
-  Mesh mesh{.positions = std::move(positions)};
+void ParsePoly(std::string_view text, Mesh& mesh) {
   std::vector<std::uint32_t> corners;
   ForEachCountedLine(text, "polygon", [&](const LineReader& line) {
     if (line.words().size() < 4) line.Fail("expected a name and at least 3 corners");
@@ -76,7 +78,6 @@ Mesh ParsePoly(std::string_view text, std::vector<Vec3> positions) {
     AddFace(corners, line, mesh);
   });
   if (mesh.triangles.empty()) throw InputError("the file has no triangles");
-  return mesh;
 }
 
 }  // namespace
@@ -86,14 +87,15 @@ bool IsCoorOrPoly(const std::filesystem::path& path) {
   return extension == ".coor" || extension == ".poly";
 }
 
-Mesh ReadCoorPoly(const std::filesystem::path& path) {
+Mesh ReadCoorPoly(const std::filesystem::path& path, const Vec3d& origin) {
   // If neither file is there, the error is about the one that was named.
   if (std::error_code error; !exists(path, error)) ReadMeshFile(path);
-  const std::filesystem::path coor = HalfOfPair(path, ".coor", ".COOR");
-  const std::filesystem::path poly = HalfOfPair(path, ".poly", ".POLY");
-  std::vector<Vec3> positions = ParseMeshFile(coor, ParseCoor);
-  return ParseMeshFile(
-      poly, [&](std::string_view text) { return ParsePoly(text, std::move(positions)); });
+  const std::filesystem::path coor = HalfOfPair(path, ".coor");
+  const std::filesystem::path poly = HalfOfPair(path, ".poly");
+  Mesh mesh =
+      ParseMeshFile(coor, [&](std::string text) { return ParseCoor(std::move(text), origin); });
+  ParseMeshFile(poly, [&](std::string_view text) { ParsePoly(text, mesh); });
+  return mesh;
 }
 
 }  // namespace gnomon

@@ -60,6 +60,10 @@ bool LineReader::Next() {
     words_.back().remove_suffix(1);
     if (words_.back().empty()) words_.pop_back();
   }
+  // A reader would skip the line as one with an unknown keyword.
+  if (!words_.empty() && words_[0].find("\xc2\xa0") != std::string_view::npos) {
+    Fail("a no-break space (U+00A0) stands where a space should");
+  }
   return !words_.empty();
 }
 
@@ -93,20 +97,16 @@ std::int64_t LineReader::WholeNumberIn(std::string_view word) const {
   return static_cast<std::int64_t>(*number);
 }
 
-std::string_view LineReader::FiniteNumber(std::size_t index) const {
-  const std::optional<double> number = ParseDecimal(Word(index));
-  if (!number || !std::isfinite(*number)) {
-    Fail(fmt::format("expected a finite number, found \"{:.40}\"", Word(index)));
-  }
-  return Word(index);
-}
-
-float LineReader::Float(std::size_t index) const {
+float LineReader::Float(std::size_t index, double origin) const {
   const std::optional<double> number = ParseDecimal(Word(index));
   if (!number || !FitsFloat(*number)) {
     Fail(fmt::format("expected a finite number, found \"{:.40}\"", Word(index)));
   }
-  return static_cast<float>(*number);
+  return static_cast<float>(*number - origin);
+}
+
+Vec3 LineReader::Point(std::size_t first, const Vec3d& origin) const {
+  return {Float(first, origin.x), Float(first + 1, origin.y), Float(first + 2, origin.z)};
 }
 
 float LineReader::FloatOrNan(std::size_t index) const {
@@ -119,8 +119,8 @@ float LineReader::FloatOrNan(std::size_t index) const {
   return Float(index);
 }
 
-void LineReader::Fail(std::string_view cause) const {
-  throw InputError(fmt::format("line {}: {}", line_, cause));
+void FailInLine(std::size_t line, std::string_view cause) {
+  throw InputError(fmt::format("line {}: {}", line, cause));
 }
 
 }  // namespace gnomon

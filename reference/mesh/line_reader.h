@@ -5,7 +5,12 @@
 #include <string_view>
 #include <vector>
 
+#include "reference/math/vector.h"
+
 namespace gnomon {
+
+// Throws InputError. Lines count from 1.
+[[noreturn]] void FailInLine(std::size_t line, std::string_view cause);
 
 // Steps through a text as lines of words. Lines end with LF, CRLF or CR, and go on after a final
 // backslash; a word that starts with # starts a comment; lines with no words are skipped.
@@ -23,19 +28,21 @@ class LineReader {
 
   const std::vector<std::string_view>& words() const { return words_; }
   std::string_view rest() const { return rest_; }
+  std::size_t line() const { return line_; }
 
   // These fail if the line has no such word, or the word is not of the kind.
   std::string_view Word(std::size_t index) const;
   std::size_t Count(std::size_t index) const;
-  std::int64_t WholeNumber(std::size_t index) const;       // Of 32 bits. "1.0" is one too.
-  std::string_view FiniteNumber(std::size_t index) const;  // A decimal comma is allowed.
-  float Float(std::size_t index) const;                    // The same, and finite as a float.
+  std::int64_t WholeNumber(std::size_t index) const;  // Of 32 bits. "1.0" is one too.
+  // Finite, with a decimal point or comma. `origin` is taken off before it is rounded.
+  float Float(std::size_t index, double origin = 0) const;
+  Vec3 Point(std::size_t first, const Vec3d& origin) const;  // Three of them.
   float FloatOrNan(std::size_t index) const;  // Also takes what C libraries print for no number.
 
   // For a word of the present line, or a part of one.
   std::int64_t WholeNumberIn(std::string_view word) const;
 
-  [[noreturn]] void Fail(std::string_view cause) const;
+  [[noreturn]] void Fail(std::string_view cause) const { FailInLine(line_, cause); }
 
  private:
   void AppendLine();

@@ -1,38 +1,53 @@
 #include "reference/mesh/mesh_file.h"
 
+#include <fmt/core.h>
+#include <iconv.h>
+
 #include <algorithm>
-#include <cstdint>
 #include <string_view>
-#include <system_error>
 
 #include "reference/base/files.h"
+#include "reference/base/text_lines.h"
+#include "reference/mesh/mesh_limits.h"
 
 namespace gnomon {
 namespace {
 
-constexpr std::uintmax_t kMaxFileGibibytes = 2;
-constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+// The byte-order mark tells iconv the order, and is dropped.
+std::string Utf8FromUtf16(const std::filesystem::path& path, std::string bytes) {
+  std::string text(2 * bytes.size(), '\0');
+  char* from = bytes.data();
+  char* to = text.data();
+  std::size_t unread = bytes.size();
+  std::size_t room = text.size();
+  iconv_t converter = iconv_open("UTF-8", "UTF-16");
+  iconv(converter, &from, &unread, &to, &room);
+  iconv_close(converter);
+  if (unread > 0) FailInFile(path, fmt::format("byte {}: not valid UTF-16", from - bytes.data()));
+  text.resize(text.size() - room);
+  return text;
+}
 
 }  // namespace
 
+std::string LowerCase(std::string_view text) {
+  std::string lower(text);
+  for (char& c : lower) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
+  return lower;
+}
+
 std::string ExtensionOf(const std::filesystem::path& path) {
-  std::string extension = path.extension().string();
-  for (char& c : extension) c = c >= 'A' && c <= 'Z' ? static_cast<char>(c - 'A' + 'a') : c;
-  return extension;
+  return LowerCase(path.extension().string());
 }
 
 std::string ReadMeshFile(const std::filesystem::path& path) {
-  std::error_code unknown_size;
-  const std::uintmax_t size = std::filesystem::file_size(path, unknown_size);
-  if (!unknown_size && size > kMaxFileGibibytes << 30) {
-    FailInFile(path, "a mesh file may be at most " + std::to_string(kMaxFileGibibytes) + " GiB");
-  }
-  std::string bytes = ReadFile(path);
+  std::string bytes = ReadFile(path, {"a mesh file", kMaxMeshFileMebibytes});
   if (bytes.starts_with(kByteOrderMark)) bytes.erase(0, kByteOrderMark.size());
-  if (bytes.empty()) FailInFile(path, "the file is empty");
   if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
-    FailInFile(path, "the file is UTF-16; save it as UTF-8");
+    bytes = Utf8FromUtf16(path, std::move(bytes));
   }
+  if (bytes.find_first_not_of(" \t\r\n") == std::string::npos)
+    FailInFile(path, "the file is empty");
   return bytes;
 }
 

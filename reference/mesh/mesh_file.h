@@ -2,17 +2,21 @@
 
 #include <filesystem>
 #include <string>
+#include <string_view>
 #include <utility>
 
 #include "reference/base/input_error.h"
 
 namespace gnomon {
 
+// Of ASCII letters, in any locale.
+std::string LowerCase(std::string_view text);
+
 // With its dot, in lower case.
 std::string ExtensionOf(const std::filesystem::path& path);
 
-// The bytes after any byte-order mark. Throws InputError, with the path, for a file that is
-// unreadable, empty, too large or in UTF-16.
+// The bytes after any byte-order mark, with UTF-16 turned into UTF-8. Throws InputError, with the
+// path, for a file that is unreadable, empty or too large.
 std::string ReadMeshFile(const std::filesystem::path& path);
 
 // Throws InputError with the path and the cause, on one line.

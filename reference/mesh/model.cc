@@ -3,6 +3,8 @@
 #include <span>
 #include <utility>
 
+#include "reference/mesh/box.h"
+
 namespace gnomon {
 namespace {
 
@@ -32,10 +34,11 @@ std::array<Pull, 4> PullsOn(const Mesh& mesh, std::size_t vertex, const Placemen
   return pulls;
 }
 
-Mesh Placed(const Mesh& mesh, const Placement& node, std::span<const Placement> joints) {
+Mesh Placed(const Mesh& mesh, const Placement& node, std::span<const Placement> joints,
+            const Vec3d& origin) {
   Mesh placed{.uvs = mesh.uvs, .triangles = mesh.triangles, .colors = mesh.colors};
   for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
-    const Vec3d own_position = Widen(mesh.positions[vertex]);
+    const Vec3d own_position = mesh.Position(vertex);
     const Vec3d own_normal = mesh.normals.empty() ? Vec3d{} : Widen(mesh.normals[vertex]);
     Vec3d position;
     Vec3d normal;
@@ -46,7 +49,7 @@ Mesh Placed(const Mesh& mesh, const Placement& node, std::span<const Placement> 
       normal = normal + weight * TransformDirection(placement->normals, own_normal);
       total += weight;
     }
-    placed.positions.push_back(Narrow(position / total));
+    placed.positions.push_back(Narrow(position / total - origin));
     if (!mesh.normals.empty()) placed.normals.push_back(Narrow(Normalize(normal)));
   }
   for (Triangle& triangle : placed.triangles) {
@@ -67,9 +70,7 @@ void Append(const Mesh& part, Mesh& whole) {
   }
 }
 
-}  // namespace
-
-Mesh Flatten(const Model& model) {
+Mesh FlattenFrom(const Vec3d& origin, const Model& model) {
   std::vector<Placement> nodes;
   nodes.reserve(model.nodes.size());
   bool has_normals = false;
@@ -89,15 +90,37 @@ Mesh Flatten(const Model& model) {
     joints.emplace_back(nodes[joint.node].points * joint.inverse_bind);
   }
 
-  Mesh whole;
+  Mesh whole{.origin = origin};
   for (std::size_t node = 0; node < nodes.size(); ++node) {
     for (const std::uint32_t mesh : model.nodes[node].meshes) {
-      Mesh part = Placed(model.meshes[mesh], nodes[node], joints);
+      Mesh part = Placed(model.meshes[mesh], nodes[node], joints, origin);
       if (has_normals && part.normals.empty()) part = WithFlatNormals(part);
       if (has_uvs) part.uvs.resize(part.positions.size());
       if (has_colors) part.colors.resize(part.positions.size(), {1, 1, 1});
       Append(part, whole);
     }
+  }
+  return whole;
+}
+
+// The middle of the positions, if they are far from zero for their size. Nearer than 64 sizes, a
+// float still holds 2^-18 of the size.
+std::optional<Vec3d> FarMiddle(const Mesh& mesh) {
+  Box box;
+  for (const Vec3& position : mesh.positions) box.Add(Widen(position));
+  if (Length(box.Middle()) > 64 * box.Diagonal()) return box.Middle();
+  return std::nullopt;
+}
+
+}  // namespace
+
+Mesh Flatten(const Model& model) {
+  Mesh whole = FlattenFrom({}, model);
+  // The middle is only as exact as the floats were, so it may take a second step to get there.
+  for (int step = 0; step < 2; ++step) {
+    const std::optional<Vec3d> middle = FarMiddle(whole);
+    if (!middle) break;
+    whole = FlattenFrom(whole.origin + *middle, model);
   }
   return whole;
 }

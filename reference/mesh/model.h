@@ -33,6 +33,7 @@ struct Model {
 // Every placed mesh as one, in the model's space and with no influences. A mirrored part keeps its
 // outside. As in glTF, a skinned vertex is placed by its joints as their nodes stand, and not by
 // its mesh's node. If any part has normals, those without get flat ones; missing uvs are zero.
+// If the result lies far from the origin for its size, Mesh::origin is its middle.
 Mesh Flatten(const Model& model);
 
 }  // namespace gnomon

@@ -1,104 +1,34 @@
 #include "reference/mesh/model_reader.h"
 
-#include <assimp/DefaultIOSystem.h>
-#include <assimp/MemoryIOWrapper.h>
-#include <assimp/config.h>
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
-#include <assimp/Importer.hpp>
-#include <optional>
 #include <string>
+#include <string_view>
 #include <utility>
 
 #include "reference/base/input_error.h"
-#include "reference/mesh/assimp_model.h"
+#include "reference/mesh/assimp_import.h"
 #include "reference/mesh/coor_poly_reader.h"
-#include "reference/mesh/format_guards.h"
+#include "reference/mesh/guards/format_guards.h"
 #include "reference/mesh/mesh_file.h"
+#include "reference/mesh/mesh_limits.h"
 #include "reference/mesh/n3d_reader.h"
 #include "reference/mesh/nehe_reader.h"
+#include "reference/mesh/used_vertices.h"
 
 namespace gnomon {
 namespace {
 
-// The disk, with one file's contents given. A model's other files are still found beside it.
-class DiskWithFile : public Assimp::DefaultIOSystem {
- public:
-  DiskWithFile(std::string path, std::string bytes)
-      : path_(std::move(path)), bytes_(std::move(bytes)) {}
-
-  bool Exists(const char* path) const override {
-    return path == path_ || DefaultIOSystem::Exists(path);
-  }
-
-  Assimp::IOStream* Open(const char* path, const char* mode) override {
-    if (path != path_) return DefaultIOSystem::Open(path, mode);
-    return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(bytes_.data()),
-                                      bytes_.size());
-  }
-
- private:
-  std::string path_;
-  std::string bytes_;
-};
-
-Model Import(std::filesystem::path path, std::string bytes) {
-  MeshFile file = GuardFormat({ExtensionOf(path), std::move(bytes)});
-  path.replace_extension(file.extension);
-  Assimp::Importer importer;
-  // The importer owns its handler.
-  importer.SetIOHandler(new DiskWithFile(path.string(), std::move(file.bytes)));
-  // Otherwise assimp makes up triangles for a file that holds only a skeleton.
-  importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
-  const aiScene* scene = importer.ReadFile(path.string(), 0);
-  if (scene == nullptr) {
-    throw InputError(fmt::format("cannot read as a mesh: {}", importer.GetErrorString()));
-  }
-  return ModelFromAssimp(*scene);
-}
-
-void CheckFlattened(const Model& model) {
-  std::size_t triangles = 0;
-  for (const Node& node : model.nodes) {
-    for (const std::uint32_t mesh : node.meshes) triangles += model.meshes[mesh].triangles.size();
-  }
-  if (triangles == 0) throw InputError("the file has no triangles");
-  if (triangles > kMaxTriangles) {
-    throw InputError(fmt::format("{} triangles, but the limit is {}", triangles, kMaxTriangles));
-  }
-  if (!std::ranges::all_of(Flatten(model).positions, IsFinite)) {
-    throw InputError("a node's transform gives a coordinate that is not a finite number");
-  }
-}
-
-// As for assimp's formats, stray vertices leave no trace, and one unknown normal makes all flat.
-Mesh Tidied(const Mesh& source) {
-  Mesh mesh{.triangles = source.triangles};
-  std::vector<std::optional<std::uint32_t>> kept(source.positions.size());
-  for (Triangle& triangle : mesh.triangles) {
-    for (std::uint32_t& vertex : triangle) {
-      if (!kept[vertex]) {
-        kept[vertex] = static_cast<std::uint32_t>(mesh.positions.size());
-        mesh.positions.push_back(source.positions[vertex]);
-        if (!source.normals.empty()) mesh.normals.push_back(source.normals[vertex]);
-        if (!source.uvs.empty()) mesh.uvs.push_back(source.uvs[vertex]);
-        if (!source.influences.empty()) mesh.influences.push_back(source.influences[vertex]);
-      }
-      vertex = *kept[vertex];
-    }
-  }
-  for (Vec3& normal : mesh.normals) {
-    normal = IsFinite(normal) ? Narrow(Normalize(Widen(normal))) : Vec3{};
-  }
-  if (std::ranges::find(mesh.normals, Vec3{}) != mesh.normals.end()) mesh.normals.clear();
-  return mesh;
-}
-
 // For a format with one mesh and no skeleton. Each joint gets a node at rest.
 Model ModelOf(const Mesh& mesh) {
+  UsedVertices vertices(mesh);
+  std::vector<Triangle> triangles = mesh.triangles;
+  for (Triangle& triangle : triangles) {
+    for (std::uint32_t& corner : triangle) corner = vertices.Use(corner);
+  }
   Model model{.nodes = {{.meshes = {0}}}};
-  model.meshes.push_back(Tidied(mesh));
+  model.meshes.push_back(std::move(vertices).MeshOf(std::move(triangles)));
   for (const Influences& influences : mesh.influences) {
     while (model.joints.size() <= std::ranges::max(influences.joints)) {
       const std::string name = fmt::format("joint{}", model.joints.size());
@@ -109,23 +39,56 @@ Model ModelOf(const Mesh& mesh) {
   return model;
 }
 
-Model ParseModel(const std::filesystem::path& path, std::string bytes) {
+Model ParseModel(std::filesystem::path path, std::string_view bytes, const Vec3d& origin) {
   const std::string extension = ExtensionOf(path);
-  if (extension == ".n3d") return ModelOf(ParseN3d(bytes).mesh);
+  if (extension == ".n3d") return ModelOf(ParseN3d(bytes, origin).mesh);
   if (extension == ".nehe" || (extension == ".txt" && StartsLikeNehe(bytes))) {
-    return ModelOf(ParseNehe(bytes));
+    return ModelOf(ParseNehe(bytes, origin));
   }
-  return Import(path, std::move(bytes));
+  GuardedFile file = GuardFormat(extension, bytes, origin);
+  Model model = ImportWithAssimp(path.replace_extension(file.extension), std::move(file.bytes));
+  for (Mesh& mesh : model.meshes) mesh.origin = file.origin;
+  return model;
+}
+
+Mesh FlattenWithinLimits(const Model& model) {
+  std::size_t triangles = 0;
+  for (const Node& node : model.nodes) {
+    for (const std::uint32_t mesh : node.meshes) triangles += model.meshes[mesh].triangles.size();
+  }
+  if (triangles == 0) throw InputError("the file has no triangles");
+  if (const auto cause = TooManyTriangles(triangles)) throw InputError(*cause);
+  Mesh whole = Flatten(model);
+  if (!std::ranges::all_of(whole.positions, IsFinite)) {
+    throw InputError("a node's transform gives a coordinate that is not a finite number");
+  }
+  return whole;
+}
+
+// A first reading finds where the model lies. If that is far away, a second measures the
+// coordinates from there, before they are rounded to floats.
+template <class ReadFrom>
+Model ReadPrecisely(const ReadFrom& read_from) {
+  Model model = read_from(Vec3d{});
+  const Vec3d origin = FlattenWithinLimits(model).origin;
+  if (origin != Vec3d{}) model = read_from(origin);
+  return model;
 }
 
 }  // namespace
 
+bool HasMeshExtension(const std::filesystem::path& path) {
+  const std::string extension = ExtensionOf(path);
+  return IsCoorOrPoly(path) || extension == ".n3d" || extension == ".nehe" ||
+         AssimpKnows(extension);
+}
+
 Model ReadModel(const std::filesystem::path& path) {
-  if (IsCoorOrPoly(path)) return ModelOf(ReadCoorPoly(path));
-  return ParseMeshFile(path, [&](std::string bytes) {
-    Model model = ParseModel(path, std::move(bytes));
-    CheckFlattened(model);
-    return model;
+  if (IsCoorOrPoly(path)) {
+    return ReadPrecisely([&](const Vec3d& origin) { return ModelOf(ReadCoorPoly(path, origin)); });
+  }
+  return ParseMeshFile(path, [&](std::string_view bytes) {
+    return ReadPrecisely([&](const Vec3d& origin) { return ParseModel(path, bytes, origin); });
   });
 }
 

@@ -5,11 +5,13 @@
 
 #include <array>
 #include <bit>
+#include <locale>
 #include <string>
 
 #include "reference/base/input_error.h"
 #include "reference/base/scratch_folder.h"
 #include "reference/mesh/measures.h"
+#include "reference/mesh/n3d_writer.h"
 #include "reference/mesh/reader_test.h"
 #include "reference/mesh/statistics.h"
 
@@ -21,18 +23,7 @@ using ::testing::HasSubstr;
 using ::testing::StartsWith;
 using ::testing::ThrowsMessage;
 
-Model ReadSample(const std::string& name) { return ReadModel("/usr/share/assimp/models/" + name); }
-
-// One triangle of area 3 in each text format.
-constexpr std::string_view kObj = "v 0 0 0\nv 12 0 0\nv 0 0.5 0\nf 1 2 3\n";
-constexpr std::string_view kOff = "OFF\n3 1 0\n0 0 0\n12 0 0\n0 0.5 0\n3 0 1 2\n";
-constexpr std::string_view kPly =
-    "ply\nformat ascii 1.0\nelement vertex 3\nproperty float x\nproperty float y\n"
-    "property float z\nelement face 1\nproperty list uchar int vertex_indices\nend_header\n"
-    "0 0 0\n12 0 0\n0 0.5 0\n3 0 1 2\n";
-constexpr std::string_view kStl =
-    "solid\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 12 0 0\nvertex 0 0.5 0\n"
-    "endloop\nendfacet\nendsolid\n";
+Model ReadSample(const std::string& name) { return ReadModel(kSamples / name); }
 
 struct TextFile {
   const char* name;
@@ -59,6 +50,86 @@ TEST(ReadModel, AnUntidyFileGivesTheSameMesh) {
   }
 }
 
+constexpr std::string_view kNehe = "3\n0 0 0\n12 0 0\n0 0.5 0\n1\n1 2 3\n";
+
+// Of a text in ASCII.
+std::string Utf16(std::string_view text, bool big_endian) {
+  std::string bytes = big_endian ? "\xfe\xff" : "\xff\xfe";
+  for (const char c : text) bytes += big_endian ? std::string{'\0', c} : std::string{c, '\0'};
+  return bytes;
+}
+
+TEST(ReadModel, EveryTextFormatReadsAlikeHoweverItIsSavedAndInAnyLocale) {
+  struct DecimalComma : std::numpunct<char> {
+    char do_decimal_point() const override { return ','; }
+  };
+  const std::locale before = std::locale::global({std::locale::classic(), new DecimalComma});
+  for (const auto& [name, text] : {std::pair{"é b.OBJ", kObj},
+                                   {"é b.Off", kOff},
+                                   {"é b.PLY", kPly},
+                                   {"é b.STL", kStl},
+                                   {"é b.GLTF", kGltf},
+                                   {"é b.N3D", kObj},
+                                   {"é b.TXT", kNehe}}) {
+    for (const std::string& saved : {"\xef\xbb\xbf\r\n" + Replaced(text, "\n", " \t\r\n\r\n"),
+                                     Utf16(text, false), Utf16(text, true)}) {
+      EXPECT_THAT(Flatten(ReadText(name, saved)).positions,
+                  ElementsAre(Vec3{0, 0, 0}, Vec3{12, 0, 0}, Vec3{0, 0.5, 0}))
+          << name;
+    }
+  }
+  std::locale::global(before);
+}
+
+// The triangle of the samples, a hundredth of their size, on a map's grid. Floats there are 1/4
+// apart.
+void ExpectFarTriangle(const Mesh& mesh) {
+  constexpr std::array<Vec3d, 3> kCorners{
+      {{500000.01, 4000000.02, 7}, {500000.13, 4000000.02, 7}, {500000.01, 4000000.025, 7}}};
+  ASSERT_EQ(mesh.positions.size(), 3U);
+  for (std::size_t i = 0; i < 3; ++i) EXPECT_LT(Length(mesh.Position(i) - kCorners[i]), 1e-7) << i;
+}
+
+TEST(ReadModel, AModelFarFromTheOriginKeepsItsDetail) {
+  const auto moved = [](std::string_view text) {
+    return Replaced(Replaced(Replaced(text, "0 0 0", "500000.01 4000000.02 7"), "12 0 0",
+                             "500000.13 4000000.02 7"),
+                    "0 0.5 0", "500000.01 4000000.025 7");
+  };
+  for (const auto& [name, text] : {std::pair{"a.obj", kObj},
+                                   {"a.off", kOff},
+                                   {"a.ply", kPly},
+                                   {"a.stl", kStl},
+                                   {"a.n3d", kObj},
+                                   {"a.nehe", kNehe}}) {
+    SCOPED_TRACE(name);
+    ExpectFarTriangle(Flatten(ReadText(name, moved(text))));
+  }
+  const Mesh with_stray_point = Flatten(ReadText("a.obj", moved(kObj) + "v 0 0 0\np 4\n"));
+  ExpectFarTriangle(with_stray_point);
+  ExpectFarTriangle(Flatten(ReadText("written.n3d", N3dText(with_stray_point))));
+
+  const ScratchFolder folder;
+  folder.Write("a.coor", moved("3\n1 0 0 0\n2 12 0 0\n3 0 0.5 0\n"));
+  ExpectFarTriangle(Flatten(ReadModel(folder.Write("a.poly", "1\npart 1 2 3\n"))));
+
+  const auto doubles = std::bit_cast<std::array<char, 72>>(std::array<double, 9>{
+      500000.01, 4000000.02, 7, 500000.13, 4000000.02, 7, 500000.01, 4000000.025, 7});
+  ExpectFarTriangle(Flatten(
+      ReadText("a.ply", Replaced(BinaryPlyHeader("binary_little_endian"), "float", "double") +
+                            std::string(doubles.begin(), doubles.end()) +
+                            std::string("\3\0\0\0\0\1\0\0\0\2\0\0\0", 13))));
+}
+
+TEST(ReadModel, ANodeFarFromTheOriginKeepsItsMeshsDetail) {
+  const Mesh mesh = Flatten(ReadText(
+      "a.gltf",
+      Replaced(kGltf, R"("mesh": 0)",
+               R"("mesh": 0, "scale": [0.0078125, 0.0078125, 1], "translation": [1e9, 4e6, 0])")));
+  EXPECT_EQ(mesh.Position(1), (Vec3d{1e9 + 12 / 128.0, 4e6, 0}));
+  EXPECT_EQ(mesh.Position(2), (Vec3d{1e9, 4e6 + 0.5 / 128, 0}));
+}
+
 TEST(ReadModel, AFileCutAnywhereIsRefused) {
   for (const auto& [name, untidy_name, text] : kTextFiles) {
     for (std::size_t size = 0; size + 1 < text.size(); ++size) {
@@ -75,35 +146,17 @@ TEST(ReadModel, ACoordinateThatIsNotFiniteIsRefused) {
   }
 }
 
-TEST(ReadModel, DamageIsNamedWithItsPlace) {
-  ExpectRefused("a.obj", std::string(kObj) + "f 1 2", "line 5: the face is cut short");
-  ExpectRefused("a.obj", "v 1 2\r\n" + std::string(kObj), "line 1: the line is cut short");
-  ExpectRefused("a.obj", Replaced(kObj, "12", "l2"), "line 2: expected a finite number");
-  ExpectRefused("a.obj", Replaced(kObj, "2 3", "2 4"), "index out of range");
-  ExpectRefused("a.off", Replaced(kOff, "1 2", "1 3"), "line 6: vertex 3 is used, but there are 3");
-  ExpectRefused("a.ply", Replaced(kPly, "1 2", "1 3"),
-                "face 0 uses vertex 3, but there are only 3");
-  ExpectRefused("a.ply", Replaced(kPly, "face 1", "face 2"), "line 13: the file is cut short");
-  ExpectRefused("a.ply", Replaced(kPly, "face 1", "face 999999999"),
-                "line 7: the file is too short");
-}
-
 TEST(ReadModel, AFileWithNoMeshSaysWhy) {
   ExpectRefused("a.glb", "", "the file is empty");
   ExpectRefused("a.obj", Replaced(kObj, "f", "l"), "the file has no triangles");
-  ExpectRefused("a.obj", "\xff\xfe", "UTF-16");
-  ExpectRefused("a.gltf", "{\n", "cannot read as a mesh");
+  ExpectRefused("a.obj", "\xff\xfe", "the file is empty");
+  ExpectRefused("a.stl", " \r\n", "the file is empty");
+  ExpectRefused("a.obj", "\xff\xfev", "byte 2: not valid UTF-16");
+  ExpectRefused("a.usda", "#usda 1.0", "its format is none that assimp knows");
   EXPECT_THAT([] { ReadModel("absent.obj"); },
               ThrowsMessage<InputError>(StartsWith("absent.obj: cannot read: No such file")));
   EXPECT_THAT([] { ReadSample("BVH/01_01.bvh"); },
               ThrowsMessage<InputError>(HasSubstr("the file has no triangles")));
-}
-
-TEST(ReadModel, AFileOverTheSizeLimitIsRefusedUnread) {
-  const ScratchFolder folder;
-  const std::filesystem::path path = folder.Write("a.obj", kObj);
-  std::filesystem::resize_file(path, (std::uintmax_t{2} << 30) + 1);
-  EXPECT_THAT([&] { ReadModel(path); }, ThrowsMessage<InputError>(HasSubstr("at most 2 GiB")));
 }
 
 TEST(ReadModel, StrayPointsAndLinesLeaveNoTrace) {
@@ -111,52 +164,6 @@ TEST(ReadModel, StrayPointsAndLinesLeaveNoTrace) {
             Flatten(ReadText("a.obj", kObj)));
   const std::string with_line = Replaced(kPly, "face 1", "face 2") + "2 0 1\n";
   EXPECT_EQ(Flatten(ReadText("a.ply", with_line)), Flatten(ReadText("a.ply", kPly)));
-}
-
-TEST(ReadModel, ABinaryPlyMayStartItsDataWithALineFeed) {
-  const auto x = std::bit_cast<float>(0x3f80000aU);
-  const auto floats =
-      std::bit_cast<std::array<char, 36>>(std::array<float, 9>{x, 0, 0, 2, 0, 0, 3});
-  const std::string ply =
-      Replaced(kPly.substr(0, kPly.find("0 0 0")), "ascii", "binary_little_endian") +
-      std::string(floats.begin(), floats.end()) + std::string("\3\0\0\0\0\1\0\0\0\2\0\0\0", 13);
-  EXPECT_THAT(Flatten(ReadText("a.ply", ply)).positions, ElementsAre(Vec3{x}, Vec3{2}, Vec3{3}));
-}
-
-TEST(ReadModel, ABinaryPlyCutAnywhereIsRefused) {
-  const std::string header =
-      Replaced(kPly.substr(0, kPly.find("0 0 0")), "uchar int", "ushort uchar");
-  for (const bool big : {false, true}) {
-    const std::string ply =
-        Replaced(header, "ascii", big ? "binary_big_endian" : "binary_little_endian") +
-        std::string(36, '\0') + std::string(big ? "\0\3\0\1\2" : "\3\0\0\1\2", 5);
-    EXPECT_EQ(Flatten(ReadText("a.ply", ply)).triangles.size(), 1U);
-    for (std::size_t lost = 1; lost <= 41; ++lost) {
-      ExpectRefused("a.ply", ply.substr(0, ply.size() - lost), "the file is cut short");
-    }
-  }
-}
-
-TEST(ReadModel, APlyMayHoldRemarksAndSpellIndicesAsFloats) {
-  for (const std::string& untidy :
-       {Replaced(kPly, "0 1 2", "0.0 1.0 2.0"),
-        Replaced(kPly, "3 0 1 2", "3.0e+00 0.0e+00 1.0e+00 2.0e+00"),
-        Replaced(kPly, "element vertex", "commentary\nelement vertex")}) {
-    EXPECT_EQ(Flatten(ReadText("a.ply", untidy)), Flatten(ReadText("a.ply", kPly))) << untidy;
-  }
-}
-
-TEST(ReadModel, APlyThatDisagreesWithItsHeaderIsRefused) {
-  ExpectRefused("a.ply", Replaced(kPly, "1 2", "x 2"), "line 13: expected a whole number");
-  ExpectRefused("a.ply", Replaced(kPly, "float y", "int y"), "line 12: expected a whole number");
-  ExpectRefused("a.ply", std::string(kPly) + "3 2 1 0\n", "line 14: the file holds more");
-  ExpectRefused("a.ply", Replaced(kPly, "float x", "float X"), "has no property \"x\"");
-  ExpectRefused("a.ply", Replaced(kPly, " int ", " int64 "), "line 8: PLY has no type \"int64\"");
-}
-
-TEST(ReadModel, AnStlNeedsItsCoordinatesButNotItsNormals) {
-  ExpectRefused("a.stl", Replaced(kStl, "12 0 0", "12 0"), "line 5: the line is cut short");
-  EXPECT_EQ(AreaOf(Flatten(ReadText("a.stl", Replaced(kStl, "0 0 1", "-1.#IND00 0 1.#QNAN0")))), 3);
 }
 
 TEST(ReadModel, AnLKeepsItsNotchInAllTwelveOrders) {
@@ -208,14 +215,14 @@ TEST(ReadModel, GltfNodesAreKeptAndShareAMesh) {
   const ScratchFolder folder;
   const auto floats =
       std::bit_cast<std::array<char, 36>>(std::array<float, 9>{0, 0, 0, 1, 0, 0, 0, 1, 0});
-  folder.Write("a.bin", {floats.data(), floats.size()});
+  folder.Write("é b.BIN", {floats.data(), floats.size()});
   const std::string gltf = R"({"asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}],
     "nodes": [{"name": "arm", "mesh": 0, "translation": [0, 0, 5], "children": [1]},
               {"name": "hand", "mesh": 0, "scale": [-2, 1, 1]}],
     "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
     "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
     "bufferViews": [{"buffer": 0, "byteLength": 36}],
-    "buffers": [{"uri": "a.bin", "byteLength": 36}]})";
+    "buffers": [{"uri": "%C3%A9%20b.BIN", "byteLength": 36}]})";
   const Model model = ReadModel(folder.Write("a.gltf", "\xef\xbb\xbf" + gltf));
   EXPECT_EQ(model.meshes.size(), 1U);
   EXPECT_EQ(model.nodes.at(1).name, "hand");

@@ -7,6 +7,7 @@
 #include "reference/base/input_error.h"
 #include "reference/mesh/line_reader.h"
 #include "reference/mesh/text_faces.h"
+#include "reference/mesh/weld.h"
 
 namespace gnomon {
 namespace {
@@ -47,12 +48,11 @@ bool ReadVertices(std::string_view text, N3dFile& file) {
   for (LineReader line(text); line.Next();) {
     const std::string_view keyword = line.Word(0);
     if (keyword == "v") {
-      mesh.positions.push_back({line.Float(1), line.Float(2), line.Float(3)});
+      mesh.positions.push_back(line.Point(1, mesh.origin));
     } else if (keyword == "vn") {
       mesh.normals.push_back({line.FloatOrNan(1), line.FloatOrNan(2), line.FloatOrNan(3)});
     } else if (keyword == "vt") {
-      const Vec2 uv{line.FloatOrNan(1), line.FloatOrNan(2)};
-      mesh.uvs.push_back(IsFinite({uv.x, uv.y, 0}) ? uv : Vec2{});
+      mesh.uvs.push_back({line.FloatOrNan(1), line.FloatOrNan(2)});
     } else if (IsJointWeights(keyword)) {
       mesh.influences.push_back(ReadInfluences(line));
     } else if (keyword == "rgba") {
@@ -99,16 +99,15 @@ void ExtendStrip(const LineReader& line, std::vector<std::uint32_t>& strip, Mesh
   for (std::size_t last = known == 0 ? 2 : known; last < strip.size(); ++last) {
     Triangle triangle{strip[last - 2], strip[last - 1], strip[last]};
     if (last % 2 == 1) std::swap(triangle[0], triangle[1]);
-    const auto [a, b, c] = triangle;
-    if (a != b && b != c && c != a) AddFace(triangle, line, mesh);
+    if (!HasRepeatedCorner(triangle)) AddFace(triangle, line, mesh);
   }
 }
 
 }  // namespace
 
-N3dFile ParseN3d(std::string_view text) {
+N3dFile ParseN3d(std::string_view text, const Vec3d& origin) {
   // Two passes, because a face may come before its vertices.
-  N3dFile file;
+  N3dFile file{.mesh = {.origin = origin}};
   const bool is_of_1999 = ReadVertices(text, file);
   std::vector<std::uint32_t> corners;
   std::vector<std::uint32_t> strip;

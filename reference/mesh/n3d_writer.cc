@@ -15,7 +15,7 @@ namespace {
 
 // Many readers give each corner a vertex of its own, which would soon pass Nebula's limit.
 Mesh WithSharedVertices(const Mesh& mesh) {
-  Mesh shared{.triangles = mesh.triangles};
+  Mesh shared{.triangles = mesh.triangles, .origin = mesh.origin};
   std::map<std::array<float, 8>, std::uint32_t> index_of;
   std::vector<std::uint32_t> renumbered;
   for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
@@ -82,7 +82,17 @@ std::string WithoutEdgesAndFaces(std::string_view n3d) {
 std::string N3dText(const Mesh& mesh) {
   const N3dFile file{.mesh = WithSharedVertices(mesh)};
   std::string text;
-  for (const Vec3& p : file.mesh.positions) text += fmt::format("v {} {} {}\n", p.x, p.y, p.z);
+  const auto add_position = [&](const auto& p) {
+    text += fmt::format("v {} {} {}\n", p.x, p.y, p.z);
+  };
+  for (const Vec3& position : file.mesh.positions) {
+    // Only a far mesh needs the digits of a double.
+    if (mesh.origin == Vec3d{}) {
+      add_position(position);
+    } else {
+      add_position(mesh.origin + Widen(position));
+    }
+  }
   for (const Vec2& uv : file.mesh.uvs) text += fmt::format("vt {} {}\n", uv.x, uv.y);
   for (const Vec3& n : file.mesh.normals) text += fmt::format("vn {} {} {}\n", n.x, n.y, n.z);
   AppendEdgesAndFaces(file, "\n", text);

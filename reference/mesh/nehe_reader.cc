@@ -15,9 +15,9 @@ class NumberStream {
 
   std::size_t Count(std::string_view what) { return lines_.Count(Advance(what)); }
 
-  Vec3 Point() {
-    return {lines_.Float(Advance("a point")), lines_.Float(Advance("a point")),
-            lines_.Float(Advance("a point"))};
+  Vec3 Point(const Vec3d& origin) {
+    const auto next = [&](double from) { return lines_.Float(Advance("a point"), from); };
+    return {next(origin.x), next(origin.y), next(origin.z)};
   }
 
   Vec3 Normal() {
@@ -58,11 +58,11 @@ bool StartsLikeNehe(std::string_view text) {
   return lines.Next() && lines.Word(0).find_first_of("0123456789") == 0;
 }
 
-Mesh ParseNehe(std::string_view text) {
+Mesh ParseNehe(std::string_view text, const Vec3d& origin) {
   NumberStream numbers(text);
   std::vector<Vec3> points;
   const std::size_t point_count = numbers.Count("the count of points");
-  while (points.size() < point_count) points.push_back(numbers.Point());
+  while (points.size() < point_count) points.push_back(numbers.Point(origin));
 
   const std::size_t faces = numbers.Count("the count of faces");
   const std::size_t remaining = numbers.Remaining();
@@ -74,7 +74,7 @@ Mesh ParseNehe(std::string_view text) {
   }
 
   // Normals belong to corners, so each corner is a vertex of its own.
-  Mesh mesh;
+  Mesh mesh{.origin = origin};
   for (std::size_t face = 0; face < faces; ++face) {
     Triangle corners{};
     for (std::uint32_t& corner : corners) {

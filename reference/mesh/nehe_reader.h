@@ -10,7 +10,7 @@ namespace gnomon {
 bool StartsLikeNehe(std::string_view text);
 
 // The format of NeHe's lesson 27, with or without normals, which are left as they are written.
-// Throws InputError with the line and the cause.
-Mesh ParseNehe(std::string_view text);
+// Positions are measured from `origin`. Throws InputError with the line and the cause.
+Mesh ParseNehe(std::string_view text, const Vec3d& origin = {});
 
 }  // namespace gnomon

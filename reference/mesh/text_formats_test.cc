@@ -45,7 +45,7 @@ TEST(CoorPoly, EitherNameAndUntidyFilesGiveTheSameMesh) {
   const std::filesystem::path poly = folder.Write("a.b.poly", kPoly);
   EXPECT_THAT([&] { ReadModel(poly); },
               ThrowsMessage<InputError>(HasSubstr("a.b.coor, is missing")));
-  folder.Write("a.b.COOR", kCoor);
+  folder.Write("a.b.Coor", kCoor);
   EXPECT_EQ(Flatten(ReadModel(poly)), mesh);
 }
 

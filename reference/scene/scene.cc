@@ -3,11 +3,16 @@
 namespace gnomon {
 namespace {
 
+// A product with the identity could turn a -0 into 0, and so change a frame's bytes.
+Matrix FromPositions(const Mesh& mesh, const Matrix& world) {
+  return mesh.origin == Vec3d{} ? world : world * Translation(mesh.origin);
+}
+
 void Place(const std::vector<SceneObject>& objects, const Matrix& parent,
            std::vector<PlacedObject>& placed) {
   for (const SceneObject& object : objects) {
     const Matrix world = parent * LocalMatrix(object);
-    if (object.mesh) placed.push_back({&object, world});
+    if (object.mesh) placed.push_back({&object, FromPositions(*object.mesh, world)});
     Place(object.children, world, placed);
   }
 }

@@ -72,7 +72,8 @@ struct SharedMesh {
 
 SharedMesh Share(Mesh mesh) {
   double radius = 0;
-  for (const Vec3& position : mesh.positions) radius = std::max(radius, Length(Widen(position)));
+  for (const Vec3& position : mesh.positions)
+    radius = std::max(radius, Length(mesh.origin + Widen(position)));
   return {std::make_shared<const Mesh>(std::move(mesh)), radius};
 }
 

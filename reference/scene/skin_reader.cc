@@ -99,7 +99,7 @@ Mesh Bound(Mesh mesh, const JsonField& field, const JointNumbers& numbers) {
   mesh.influences.clear();
   for (const Vec3& position : mesh.positions) {
     const auto squared_distance = [&](const Sample& sample) {
-      const Vec3d offset = sample.at - Widen(position);
+      const Vec3d offset = sample.at - mesh.origin - Widen(position);
       return Dot(offset, offset);
     };
     mesh.influences.push_back(std::ranges::min_element(samples, {}, squared_distance)->influences);

@@ -1,0 +1,18 @@
+#pragma once
+
+#include <filesystem>
+#include <string>
+
+#include "reference/mesh/model.h"
+
+namespace gnomon {
+
+// For an extension with its dot.
+bool AssimpKnows(const std::string& extension);
+
+// Has assimp read `bytes` as the file at `path`, beside which it finds the model's other files.
+// Throws InputError with the cause, also for damage that assimp only logs; the caller adds the
+// file.
+Model ImportWithAssimp(const std::filesystem::path& path, std::string bytes);
+
+}  // namespace gnomon

@@ -1,0 +1,45 @@
+#include "reference/mesh/guards/format_guards.h"
+
+#include "reference/mesh/guards/gltf_guard.h"
+#include "reference/mesh/guards/obj_guard.h"
+#include "reference/mesh/guards/ply_guard.h"
+#include "reference/mesh/guards/stl_guard.h"
+#include "reference/mesh/guards/structure_guard.h"
+
+namespace gnomon {
+namespace {
+
+// assimp refuses a number in a Collada element that starts with white space.
+std::string WithoutSpaceAfterTags(std::string_view xml) {
+  std::string tight;
+  tight.reserve(xml.size());
+  for (const char c : xml) {
+    const bool is_space = c == ' ' || c == '\t' || c == '\r' || c == '\n';
+    if (!is_space || !tight.ends_with('>')) tight += c;
+  }
+  return tight;
+}
+
+}  // namespace
+
+GuardedFile GuardFormat(const std::string& extension, std::string_view bytes, const Vec3d& origin) {
+  if (extension == ".obj") return {".obj", CleanObj(bytes, origin), origin};
+  if (extension == ".raw") return {".obj", RawAsObj(bytes, origin), origin};
+  if (extension == ".stl") return CleanStl(bytes, origin);
+  if (extension == ".off" || bytes.starts_with("OFF"))
+    return {".obj", OffAsObj(bytes, origin), origin};
+  if (extension == ".ply" || bytes.starts_with("ply")) return CleanPly(bytes, origin);
+
+  const bool is_text = bytes.find('\0') == std::string_view::npos;
+  if (extension == ".gltf" || extension == ".glb") {
+    CheckGltf(bytes);
+  } else if (is_text && bytes.starts_with('<')) {
+    CheckXmlNesting(bytes);
+  } else if (is_text && (extension == ".fbx" || extension == ".x")) {
+    CheckBracketNesting(bytes);
+  }
+  CheckEnding(extension, bytes);
+  return {extension, extension == ".dae" ? WithoutSpaceAfterTags(bytes) : std::string(bytes)};
+}
+
+}  // namespace gnomon
