@@ -1,6 +1,7 @@
 // The oracle's shadows against Embree's, at every pixel that the judge does not leave free.
 #include "conformance/cases/ray_cast.h"
 
+#include <fmt/core.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -10,6 +11,7 @@
 #include "conformance/judge/judge.h"
 #include "conformance/judge/permitted.h"
 #include "conformance/judge/test_support.h"
+#include "reference/base/scratch_folder.h"
 #include "reference/mesh/model_reader.h"
 #include "reference/mesh/shapes.h"
 #include "reference/mesh/statistics.h"
@@ -72,8 +74,7 @@ struct Tally {
   }
 };
 
-void ExpectSameShadowsAsRays(Scene scene) {
-  const std::vector<Image<Sight>> truth = CastRays(SceneAt(scene, scene.time));
+void ExpectShadows(const std::vector<Image<Sight>>& truth, Scene scene) {
   // The methods draw the same triangles with the same depth test, so they have the same doubts.
   const std::vector<PermittedPlanes> permitted = Permit(RenderFrame(scene), OracleProfile());
   for (const SceneShadowMethod method : ValuesOf<SceneShadowMethod>()) {
@@ -91,6 +92,10 @@ void ExpectSameShadowsAsRays(Scene scene) {
     EXPECT_LT(tally.free, tally.pixels * 3 / 100);
     if (!UsesVolumes(scene.shadow)) break;
   }
+}
+
+void ExpectSameShadowsAsRays(const Scene& scene) {
+  ExpectShadows(CastRays(SceneAt(scene, scene.time)), scene);
 }
 
 bool HasTransparentObject(const Scene& scene) {
@@ -301,6 +306,78 @@ TEST(RayCast, AgreesWhateverTheMeshsUnitAndTheLampsDistance) {
     Scene scene = OverAFloor(cross);
     scene.lights.push_back({.position = {3e7, 1e8, 2e7}});
     ExpectSameShadowsAsRays(scene);
+  }
+}
+
+// Each triangle has vertices of its own, so that every edge is a seam.
+std::string ObjText(const Mesh& mesh, const Matrix& placement) {
+  std::string obj;
+  for (const Triangle& triangle : mesh.triangles) {
+    for (const std::uint32_t vertex : triangle) {
+      const Vec3d p = TransformPoint(placement, mesh.Position(vertex));
+      obj += fmt::format("v {} {} {}\n", p.x, p.y, p.z);
+    }
+    obj += "f -3 -2 -1\n";
+  }
+  return obj;
+}
+
+Scene SceneOfFile(const std::string& name, const std::string& text) {
+  const ScratchFolder folder;
+  Scene scene = ReadScene(folder.Write(name, text));
+  scene.width = scene.height = 128;
+  return scene;
+}
+
+TEST(RayCast, AnUntidyModelOfAnySizeAndPlaceCastsTheShadowOfAPlainOne) {
+  const Mesh knot = MakeShape(Shape::kTorusKnot, 2);
+  const std::vector<Image<Sight>> truth = CastRays(SceneOfFile("a.obj", ObjText(knot, {})));
+  for (const auto& [size, distance] :
+       {std::pair{1e-6, 0.0}, {1e9, 0.0}, {1.0, 30.0}, {1.0, 1e6}, {1e-3, 1e6}, {1e3, 1e11}}) {
+    SCOPED_TRACE(testing::Message() << size << " at " << distance);
+    const std::string once =
+        ObjText(knot, TransformMatrix({size, size, size}, {}, {distance, -distance / 3, 0}));
+    // Every triangle twice, three with no area, one turned over, and a stray point and line.
+    const std::string untidy =
+        once + "g again\n" + once + "f 1 1 2\nf 1 2 1\nf 5 5 5\nf 3 2 1\nv 0 0 7\np -1\nl 1 -1\n";
+    ExpectShadows(truth, SceneOfFile("a.obj", untidy));
+  }
+}
+
+TEST(RayCast, NodesThatMirrorOrLieFarAwayCastTheShadowOfTheirPlacedMeshes) {
+  const std::string fin = "v 0 0 0\nv 1 0 0\nv 0 1 0.5\nf -3 -2 -1\n";
+  const std::string mirrored_fin = "v -0.25 0 0\nv -2.25 0 0\nv -0.25 1 0.5\nf -3 -2 -1\n";
+  const auto truth = CastRays(SceneOfFile("a.obj", fin + mirrored_fin));
+  for (const double distance : {0.0, 1e6}) {
+    SCOPED_TRACE(distance);
+    ExpectShadows(truth, SceneOfFile("a.gltf", R"({
+      "asset": {"version": "2.0"}, "scene": 0, "scenes": [{"nodes": [0]}],
+      "nodes": [{"mesh": 0, "children": [1], "translation": [)" +
+                                                   std::to_string(distance) + R"(, 0, 0]},
+                {"mesh": 0, "scale": [-2, 1, 1], "translation": [-0.25, 0, 0]}],
+      "meshes": [{"primitives": [{"attributes": {"POSITION": 0}}]}],
+      "accessors": [{"bufferView": 0, "componentType": 5126, "count": 3, "type": "VEC3"}],
+      "bufferViews": [{"buffer": 0, "byteLength": 36}],
+      "buffers": [{"byteLength": 36, "uri": "data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAACAPwAAAAAAAAAAAAAAAAAAgD8AAAA/"}]})"));
+  }
+}
+
+TEST(RayCast, AFlatModelIsSeenWithItsShadowWhicheverWayItFaces) {
+  const Mesh sheet = MakeShape(Shape::kSheet, 1);
+  for (const double tilt : {0, 45, 90, 135}) {
+    for (int turn = 0; turn < 180; turn += 30) {
+      SCOPED_TRACE(testing::Message() << "tilt " << tilt << ", turn " << turn);
+      Scene scene = SceneOfFile("a.obj", ObjText(sheet, Rotation({tilt, 1.0 * turn, 0})));
+      const auto count = [&](Sight sight) {
+        return std::ranges::count(CastRays(scene)[0].pixels, sight);
+      };
+      ExpectSameShadowsAsRays(scene);
+      const auto shadowed = count(Sight::kShadowed);
+      scene.objects.pop_back();  // The floor.
+      constexpr int kPixels = 128 * 128;
+      EXPECT_GT(kPixels - count(Sight::kBackground), kPixels / 25);
+      EXPECT_GT(shadowed - count(Sight::kShadowed), kPixels / 50);
+    }
   }
 }
 

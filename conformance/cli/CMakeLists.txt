@@ -51,6 +51,10 @@ if(TARGET example-engine)
   add_dependencies(cli_test example-engine)
 endif()
 
+gnomon_test(model_files LABEL system SOURCES model_files_test.cc
+  LIBRARIES gnomon::protocol gnomon::reference gnomon::report nlohmann_json::nlohmann_json
+  NEEDS gnomon)
+
 add_test(NAME Suite.TheOracleMatchesItsGoldens COMMAND gnomon goldens check)
 add_test(NAME Suite.PassesOnTheReference COMMAND gnomon run --driver reference --out reference)
 add_test(NAME Suite.CatchesListedFaultsAndASampleOfGeneratedOnes COMMAND gnomon selfcheck --sample 2000)

@@ -14,6 +14,7 @@
 #include "conformance/goldens/png.h"
 #include "conformance/report/output_folder.h"
 #include "conformance/report/text.h"
+#include "conformance/run/selection.h"
 #include "drivers/protocol/frame_file.h"
 #include "reference/base/input_error.h"
 #include "reference/frame/capabilities.h"
@@ -69,7 +70,7 @@ std::vector<ImageFile> ImageFilesOf(const Frame& frame) {
 class Film {
  public:
   explicit Film(const Arguments& arguments) : path_(arguments.scene) {
-    if (IsFrameFile(path_)) {
+    if (HoldsFrame(path_)) {
       throw InputError(path_ +
                        ": a frame file has no time; --time, --frames and --pick need a scene");
     }
@@ -183,7 +184,7 @@ ExitStatus WriteImages(Painter& painter, const Frame& frame, const std::string& 
 }
 
 ExitStatus RenderMoment(const Arguments& arguments) {
-  if (IsFrameFile(arguments.scene) && !arguments.time) {
+  if (HoldsFrame(arguments.scene) && !arguments.time) {
     const Frame frame = ReadFrameFile(arguments.scene);
     Painter painter(arguments.device);
     if (const auto shader = OracleOnlyShader(frame); shader && !BuiltInShaders().Find(*shader)) {

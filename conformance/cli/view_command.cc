@@ -5,8 +5,8 @@
 #include "conformance/cli/device_options.h"
 #include "conformance/device/identity.h"
 #include "conformance/device/interruption.h"
+#include "conformance/run/selection.h"
 #include "conformance/view/viewer.h"
-#include "drivers/protocol/frame_file.h"
 #include "reference/base/input_error.h"
 
 namespace gnomon {
@@ -22,7 +22,7 @@ struct Arguments {
 #ifdef GNOMON_HAS_VIEWER
 
 ExitStatus Show(const Arguments& arguments) {
-  if (IsFrameFile(arguments.scene)) {
+  if (HoldsFrame(arguments.scene)) {
     throw InputError(arguments.scene +
                      ": a frame file has no camera or objects; view needs a scene");
   }
@@ -67,7 +67,7 @@ Subcommand ViewCommand() {
       .name = "view",
       .summary = "Show a scene live in a browser, with controls",
       .options =
-          Joined({{TextOption("scene", given->scene, "FILE", "SCENE.json").Required()},
+          Joined({{TextOption("scene", given->scene, "FILE", "SCENE.json, or a model").Required()},
                   DeviceOptions(given->device, "the oracle alone"),
                   {InjectOption(given->fault), NumberOption("--port", given->port, "N", 0, 65'535,
                                                             "On 127.0.0.1; 0 takes a free one")}}),

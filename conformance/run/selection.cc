@@ -14,6 +14,7 @@
 #include "reference/base/input_error.h"
 #include "reference/base/text_lines.h"
 #include "reference/render/render.h"
+#include "reference/scene/fitted_scene.h"
 #include "reference/scene/scene_reader.h"
 
 namespace gnomon {
@@ -25,7 +26,11 @@ bool Matches(const std::string& glob, const Case& each) {
   return fnmatch(glob.c_str(), each.name.c_str(), 0) == 0;
 }
 
-bool NamesFile(const std::string& argument) {
+bool MatchesAny(const std::string& glob, const std::vector<Case>& catalogue) {
+  return std::ranges::any_of(catalogue, [&](const Case& each) { return Matches(glob, each); });
+}
+
+bool IsNamedJson(const std::string& argument) {
   return fnmatch("*.json", argument.c_str(), FNM_CASEFOLD) == 0;
 }
 
@@ -49,7 +54,7 @@ void FindSceneFiles(const fs::path& folder, std::set<fs::path>& written,
     if (entry.path().filename().string().starts_with('.') || written.contains(entry.path()))
       continue;
     if (!entry.is_directory()) {
-      if (NamesFile(entry.path())) names.push_back(NameOfFile(entry.path()));
+      if (IsNamedJson(entry.path())) names.push_back(NameOfFile(entry.path()));
     } else if (!entry.is_symlink()) {
       FindSceneFiles(entry.path(), written, names);
     }
@@ -58,7 +63,7 @@ void FindSceneFiles(const fs::path& folder, std::set<fs::path>& written,
 
 Case CaseOfFile(const std::string& name) {
   std::string purpose;
-  if (IsFrameFile(name)) {
+  if (HoldsFrame(name)) {
     ReadFrameFile(name);
   } else {
     purpose = ReadScene(name).description;
@@ -71,7 +76,7 @@ Case CaseOfFile(const std::string& name) {
 std::vector<Case> MatchCases(std::vector<Case> catalogue, const std::vector<std::string>& globs) {
   if (globs.empty()) return catalogue;
   for (const std::string& glob : globs) {
-    if (std::ranges::none_of(catalogue, [&](const Case& each) { return Matches(glob, each); })) {
+    if (!MatchesAny(glob, catalogue)) {
       throw InputError(fmt::format("no case matches \"{}\"; `gnomon list` gives the names", glob));
     }
   }
@@ -83,8 +88,7 @@ std::vector<Case> MatchCases(std::vector<Case> catalogue, const std::vector<std:
 
 bool NamesFolder(const std::string& argument, const std::vector<Case>& catalogue) {
   std::error_code unknown;
-  return fs::is_directory(argument, unknown) &&
-         std::ranges::none_of(catalogue, [&](const Case& each) { return Matches(argument, each); });
+  return fs::is_directory(argument, unknown) && !MatchesAny(argument, catalogue);
 }
 
 // A name is a line of a baseline and an argument of the command that repeats the case, so it must
@@ -117,10 +121,11 @@ Selection Select(std::vector<Case> catalogue, const std::vector<std::string>& ar
   for (const std::string& argument : arguments) {
     if (NamesFolder(argument, catalogue)) {
       std::ranges::move(SceneFilesIn(argument), std::back_inserter(in_folders));
-    } else if (NamesFile(argument)) {
+    } else if (IsNamedJson(argument) ||
+               (!MatchesAny(argument, catalogue) && IsModelFile(argument))) {
       files.push_back(NameOfFile(argument));
     } else if (argument.find('/') != std::string::npos) {
-      throw InputError(argument + ": is neither a folder nor a .json file");
+      throw InputError(argument + ": is neither a folder, a .json file nor a model");
     } else {
       globs.push_back(argument);
     }
@@ -140,8 +145,12 @@ Selection Select(std::vector<Case> catalogue, const std::vector<std::string>& ar
   return selection;
 }
 
+bool HoldsFrame(const std::filesystem::path& path) {
+  return !IsModelFile(path) && IsFrameFile(path);
+}
+
 Frame FrameOfFile(const std::filesystem::path& path) {
-  if (IsFrameFile(path)) return ReadFrameFile(path);
+  if (HoldsFrame(path)) return ReadFrameFile(path);
   const Scene scene = ReadScene(path);
   try {
     return RenderFrame(scene);

@@ -13,7 +13,7 @@ struct Selection {
   // Those that are checked against goldens: the catalogue's in its order, and then the scenes of
   // the user's folders, named by their paths.
   std::vector<Case> stored{};
-  std::vector<Case> files{};  // The user's scenes and frames, named by their paths. No goldens.
+  std::vector<Case> files{};  // The user's scenes, models and frames, by path. No goldens.
 };
 
 // The cases that match any glob, or all if there is none. Throws InputError for a glob that
@@ -30,11 +30,15 @@ std::string NameOfFile(const std::string& path);
 // and gnomon's own reports are left out. Throws InputError if there is none.
 std::vector<std::string> SceneFilesIn(const std::string& folder);
 
-// An argument is a folder of scenes, a file if it ends in .json, or else a glob. Each file is read
-// once here, so that a bad one throws InputError before any work starts.
+// An argument is a folder of scenes, a file if it ends in .json, a glob if it matches a case, or
+// else a model file. Each file is read once here, so that a bad one throws InputError before any
+// work starts.
 Selection Select(std::vector<Case> catalogue, const std::vector<std::string>& arguments);
 
-// The valid frame of a scene file or a frame file. Throws InputError.
+// Whether it is a frame file, and so neither a scene nor a model. Throws InputError.
+bool HoldsFrame(const std::filesystem::path& path);
+
+// The valid frame of a scene file, a model file or a frame file. Throws InputError.
 Frame FrameOfFile(const std::filesystem::path& path);
 
 }  // namespace gnomon

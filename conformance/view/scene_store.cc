@@ -13,6 +13,7 @@
 #include "reference/json/document.h"
 #include "reference/mesh/mesh_file.h"
 #include "reference/mesh/model_reader.h"
+#include "reference/scene/fitted_scene.h"
 #include "reference/scene/scene_reader.h"
 
 namespace gnomon {
@@ -63,7 +64,8 @@ auto HidingFolder(const std::filesystem::path& folder, const Work& work) {
 SceneStore::SceneStore(const std::filesystem::path& scene_file) {
   ReadScene(scene_file);  // A mistake in it is told before anything is served.
   std::filesystem::permissions(folder_.path(), std::filesystem::perms::owner_all);
-  OrderedJson scene = ParseJson(ReadFile(scene_file));
+  OrderedJson scene =
+      ParseJson(IsModelFile(scene_file) ? FittedSceneText(scene_file) : ReadFile(scene_file));
   ForEachPath(scene, [&](std::string& path) {
     const std::filesystem::path file = absolute(scene_file).parent_path() / path;
     path = canonical(file.parent_path()) / file.filename();
@@ -120,8 +122,9 @@ double SceneStore::AddModel(const std::string& name) {
   if (!upload_sizes_.contains(name)) throw InputError(name + ": no such file was uploaded");
   const Mesh mesh =
       HidingFolder(folder_.path(), [&] { return Flatten(ReadModel(folder_.path() / name)); });
-  float reach = 0;
-  for (const Vec3& p : mesh.positions) {
+  double reach = 0;
+  for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
+    const Vec3d p = mesh.Position(vertex);
     reach = std::max({reach, std::abs(p.x), std::abs(p.y), std::abs(p.z)});
   }
   if (reach == 0) throw InputError(name + ": all its vertices are at the origin");

@@ -1,0 +1,139 @@
+// Models that are given in a scene's place.
+#include <algorithm>
+#include <iostream>
+#include <map>
+#include <nlohmann/json.hpp>
+#include <set>
+
+#include "conformance/cli/program_test.h"
+#include "reference/base/input_error.h"
+#include "reference/mesh/mesh_file.h"
+#include "reference/render/render.h"
+#include "reference/scene/fitted_scene.h"
+#include "reference/scene/scene_reader.h"
+
+namespace gnomon {
+namespace {
+
+namespace fs = std::filesystem;
+using testing::HasSubstr;
+
+constexpr const char* kTetrahedron =
+    "v 0 0 0\nv 3 0 0\nv 0 2 0\nv 0 0 1\nf 1 3 2\nf 1 2 4\nf 1 4 3\nf 2 3 4\n";
+
+using ModelFiles = ProgramTest;
+
+TEST_F(ModelFiles, EachCommandThatTakesASceneTakesAModel) {
+  const std::string model = scratch.Write("é b.OBJ", kTetrahedron).filename();
+  EXPECT_EQ(Gnomon({"render", model, "--out", "picture"}), 0) << err;
+  EXPECT_EQ(out, "picture/stencil-0.png\npicture/color.png\n");
+  EXPECT_EQ(Gnomon({"render", model, "--pick", "0,511"}), 0) << err;
+  EXPECT_THAT(out, HasSubstr("floor"));
+  EXPECT_EQ(Gnomon({"run", model, "--driver", "reference"}), 0) << err;
+  for (const char* command : {"run", "explain"}) {
+    EXPECT_EQ(Gnomon({command, model, "--driver", "reference", "--inject", "F3"}), 1) << err;
+  }
+  EXPECT_EQ(Gnomon({"frame", model}), 0) << err;
+  EXPECT_EQ(ParseFrameText(out), RenderFrame(FittedScene(scratch.path() / model)));
+}
+
+TEST_F(ModelFiles, TheViewersTextIsTheSameScene) {
+  const fs::path model = scratch.Write("a \"b\".obj", kTetrahedron);
+  EXPECT_EQ(RenderFrame(ParseScene(FittedSceneText(model), scratch.path())),
+            RenderFrame(FittedScene(model)));
+}
+
+TEST_F(ModelFiles, TheContentDecidesWhereTheExtensionDoesNot) {
+  EXPECT_TRUE(IsModelFile(scratch.Write("a.txt", "\xef\xbb\xbf\n3 0 0 0")));
+  EXPECT_TRUE(IsModelFile(scratch.Write("a.gltf", "{}")));
+  EXPECT_FALSE(IsModelFile(scratch.Write("b.txt", "\xef\xbb\xbf\n{}")));
+  EXPECT_FALSE(IsModelFile(scratch.Write("scene", "// A room\n{}")));
+  EXPECT_FALSE(IsModelFile(scratch.Write("a.json", kTetrahedron)));
+}
+
+TEST_F(ModelFiles, OneThatCannotBeShownIsNamedWithTheCause) {
+  scratch.Write("line.obj", "v 0 0 0\nv 1 0 0\nv 2 0 0\nf 1 2 3\n");
+  scratch.Write("vast.obj", "v 0 0 0\nv 1e20 0 0\nv 0 1e20 0\nf 1 2 3\n");
+  for (const char* command : {"run", "render"}) {
+    ExpectRefusal({command, "absent.obj"}, "absent.obj: cannot read: No such file");
+    ExpectRefusal({command, "line.obj"}, "line.obj: no triangle has an area");
+    ExpectRefusal({command, "vast.obj"}, "vast.obj: its radius is 7.07107e+19, but must be");
+  }
+}
+
+// Debian's assimp-testmodels, less the folders of invalid files, and textures, buffers and notes.
+std::set<fs::path> SampleModels(const fs::path& root) {
+  const std::set<std::string> companions{".bin",      ".bmp", ".frag", ".glsl", ".jpg",
+                                         ".material", ".max", ".md",   ".mtl",  ".png",
+                                         ".tga",      ".txt", ".vert"};
+  std::set<fs::path> models;
+  for (const fs::path& file : fs::recursive_directory_iterator(root)) {
+    const fs::path name = file.lexically_relative(root);
+    if (is_directory(file) || companions.contains(ExtensionOf(file))) continue;
+    if (*name.begin() == "invalid" || *name.begin() == "fuzzer_data") continue;
+    if (name.filename() != "README" && name.filename() != "LICENSE") models.insert(name);
+  }
+  return models;
+}
+
+// Why a sample may be refused, by the start of its name. docs/meshes.md explains each.
+std::string ExcuseFor(const std::string& name, const std::string& message) {
+  const std::map<std::string, std::vector<std::string>> excuses{
+      {"a format that assimp 5.2 lacks", {"JT/", "M3D/", "WRL/"}},
+      {"assimp 5.2 fails on it",
+       {"BLEND/BlenderDefault_262", "COB/dwarf_ascii", "COB/molecule_ascii", "IRR/", "IRRMesh/",
+        "LWO/LWOB/", "NFF/NFF/cone", "OpenGEX/animation_example", "TER/", "X/OV_GetNextToken"}},
+      {"damaged",
+       {"FBX/transparentTest", "glTF/BoxTextured-glTF-Binary/", "glTF2/BoxWithInfinites",
+        "glTF2/IndexOutOfRange/", "glTF2/issue_3269/", "glTF2/MissingBin/", "glTF2/RecursiveNodes/",
+        "glTF2/SchemaFailures/", "glTF2/wrongTypes/", "OBJ/number_formats", "OFF/invalid",
+        "PLY/issue623", "PLY/pond"}},
+      {"no triangles",
+       {"AC/closedLine", "AC/nosurfaces", "AC/openLine", "BVH/", "Collada/cameras",
+        "Collada/lights", "CSM/", "glTF2/glTF-Asset-Generator/Mesh_PrimitiveMode/",
+        "glTF2/TestNoRootNode/", "MDL/MDL (HL1)/man01", "MDL/MDL (HL1)/manT", "OBJ/point_cloud",
+        "OBJ/testline", "OBJ/testpoints", "OpenGEX/empty_camera", "OpenGEX/light_issue",
+        "PLY/points"}}};
+  for (const auto& [excuse, starts] : excuses) {
+    const auto starts_name = [&](const std::string& start) { return name.starts_with(start); };
+    if (std::ranges::any_of(starts, starts_name)) return excuse;
+  }
+  return message.ends_with("MDL sequence file.") ? "no triangles" : "";
+}
+
+TEST_F(ModelFiles, EverySampleWithTrianglesPassesOnOsmesa) {
+  const fs::path root = "/usr/share/assimp/models";
+  create_directory(scratch.path() / "scenes");
+  std::map<std::string, std::size_t> refused;
+  std::size_t read = 0;
+  for (const fs::path& name : SampleModels(root)) {
+    try {
+      nlohmann::json scene = nlohmann::json::parse(FittedSceneText(root / name));
+      scene["size"] = {96, 96};
+      scene["objects"][0]["mesh"] = (root / name).string();
+      scratch.Write("scenes/" + std::to_string(++read) + "-" + Slug(name.string()) + ".json",
+                    scene.dump());
+    } catch (const InputError& error) {
+      const std::string excuse = ExcuseFor(name, error.what());
+      EXPECT_NE(excuse, "") << error.what();
+      ++refused[excuse];
+    }
+  }
+  EXPECT_GE(read, 320);
+  std::cout << read << " read; refused: " << testing::PrintToString(refused) << '\n';
+
+  EXPECT_EQ(Gnomon({"run", "scenes", "--driver", "osmesa:llvmpipe", "--jobs", "1", "--out", "out"}),
+            0)
+      << out << err;
+  const nlohmann::json results = nlohmann::json::parse(Contents("out/results.json"));
+  EXPECT_EQ(results.at("summary").at("pass"), read) << out;
+  double worst = 0;
+  for (const nlohmann::json& each : results.at("cases")) {
+    worst = std::max(worst, each.at("free_pixel_share").get<double>());
+    EXPECT_LT(each.at("free_pixel_share"), 0.05) << each.at("name");
+  }
+  std::cout << "the greatest share of free pixels is " << worst << '\n';
+}
+
+}  // namespace
+}  // namespace gnomon
