@@ -152,6 +152,14 @@ TEST_F(Limits, OfAMessageAreNoFaultOfTheDevice) {
 }
 
 TEST_F(Limits, OfImages) {
+  const auto checkered = [](const std::string& number) {
+    const int n = std::stoi(number);
+    return R"({"shape": "box", "material": {"texture": {"checker": [[0, 0, 0], [0, )" +
+           std::to_string(n % 255 / 255.0) + ", " + std::to_string(n % 254 / 255.0) + "]]}}}";
+  };
+  ExpectPastInFile(
+      Scene(Joined(4097, checkered)),
+      "objects[4096].material.texture.checker: a scene may have at most 4096 different");
   const Words judge{"judge", scratch.Write("box.json", kBoxScene), "--masks", "."};
   scratch.Write("a.json", Scene(R"({"shape": "box", "material": {"texture": {"file": "t.png"}}})"));
   scratch.Write("t.png", EncodePng(Image<std::uint8_t>::Filled(4097, 1)));
@@ -191,6 +199,15 @@ TEST_F(Limits, AllowTheMostObjectsAndLights) {
   scratch.Write("lights.json", Scene(sheet("0"), R"("size": [8, 8], )" + Lights(256)));
   EXPECT_EQ(Capped({"render", "lights.json"}), 0) << err;
   EXPECT_THAT(out, HasSubstr("stencil-255.png"));
+}
+
+TEST_F(Limits, AllowALargeTextureOnManyLightmaps) {
+  scratch.Write("t.png", EncodePng(Image<std::uint8_t>::Filled(2048, 2048)));
+  const std::string sheet =
+      R"({"shape": "sheet", "detail": 1, "material": {"texture": {"file": "t.png"}}})";
+  scratch.Write("a.json", Scene(Repeated(8192, sheet),
+                                R"("size": [8, 8], "lighting": {"mode": "lightmaps"})"));
+  EXPECT_EQ(Capped({"render", "a.json"}), 0) << err;
 }
 
 TEST_F(Limits, AllowLongLists) {

@@ -107,9 +107,14 @@ void LightmapPass::DrawFacet(const PassContext& context, const Receiver& receive
               .matrix = receiver.object_to_clip};
   if (const std::optional<TextureMap>& map = receiver.object->material.texture) {
     state.layout = {.stride = 12, .color = 4, .uv0 = 8, .uv1 = 10};
-    // The ambient pass has put it in the frame.
-    const auto texture = std::ranges::find(frame.textures, *map->image) - frame.textures.begin();
-    state.samplers[1] = {static_cast<int>(texture), map->filter, map->wrap};
+    // The ambient pass has put it in the frame. Finding it compares every texel, so that is done
+    // once.
+    const auto [known, is_new] = materials_.try_emplace(map->image.get());
+    if (is_new) {
+      known->second =
+          static_cast<int>(std::ranges::find(frame.textures, *map->image) - frame.textures.begin());
+    }
+    state.samplers[1] = {known->second, map->filter, map->wrap};
     state.shader = Shader::kTwoTextures;
   }
   AddDraw(state, 0, 3 * facet.triangles.size(), frame.commands);

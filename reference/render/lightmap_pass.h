@@ -14,6 +14,7 @@ class LightmapPass {
   // A new Frame begins, which holds none of the earlier textures.
   void BeginFrame() {
     textures_.clear();
+    materials_.clear();
     texels_sent_ = 0;
   }
 
@@ -31,7 +32,8 @@ class LightmapPass {
   LightmapCache cache_{0};
   int lights_ = 0;  // Above every number that the cache has been given.
   int polygons_ = 0;
-  std::map<int, int> textures_;  // In the frame, by polygon.
+  std::map<int, int> textures_;              // In the frame, by polygon.
+  std::map<const Texture*, int> materials_;  // In the frame, by the scene's image.
   std::size_t texels_sent_ = 0;
 };
 

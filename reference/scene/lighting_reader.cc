@@ -51,6 +51,28 @@ ObjectLighting ReadKind(const JsonField& field, const Scene& scene) {
   return lighting;
 }
 
+LightReach ReadLightReach(const JsonField& field, LightType type, const Scene& scene) {
+  const LightingMode mode = scene.lighting.mode;
+  if (type == LightType::kDirectional) {
+    if (mode == LightingMode::kLightPolygons) {
+      field.Get("type").Fail("light polygons are cut from spheres, so this must be \"point\"");
+    }
+    ForbidAll(field, {"radius", "falloff", "sector"}, "a directional light reaches everywhere");
+  }
+  LightReach reach{.sector = ReadSector(field, scene)};
+  if (field.Find("radius")) {
+    ReadAnimatedNumber(field, "radius", 0, kMaxNumber, reach.radius.emplace(), reach.radius_track);
+  } else {
+    Forbid(field, "falloff", R"(this needs "radius" beside it)");
+    if (type == LightType::kPoint && mode != LightingMode::kVertex) {
+      field.Fail(fmt::format(R"(with "mode": "{}" a point light needs a "radius")", NameOf(mode)));
+    }
+  }
+  ReadAnimatedNumber(field, "intensity", 0, kMaxIntensity, reach.intensity, reach.intensity_track);
+  ReadAnimatedFraction(field, "falloff", reach.falloff, reach.falloff_track);
+  return reach;
+}
+
 }  // namespace
 
 void ReadSceneLighting(const JsonField& root, Scene& scene) {
@@ -78,26 +100,29 @@ void ReadSceneLighting(const JsonField& root, Scene& scene) {
   }
 }
 
-LightReach ReadLightReach(const JsonField& field, LightType type, const Scene& scene) {
-  const LightingMode mode = scene.lighting.mode;
-  if (type == LightType::kDirectional) {
-    if (mode == LightingMode::kLightPolygons) {
-      field.Get("type").Fail("light polygons are cut from spheres, so this must be \"point\"");
-    }
-    ForbidAll(field, {"radius", "falloff", "sector"}, "a directional light reaches everywhere");
-  }
-  LightReach reach{.sector = ReadSector(field, scene)};
-  if (field.Find("radius")) {
-    ReadAnimatedNumber(field, "radius", 0, kMaxNumber, reach.radius.emplace(), reach.radius_track);
+SceneLight ReadLight(const JsonField& field, const Scene& scene) {
+  field.AllowKeys({"type", "position", "direction", "color", "shadow_color", "shadow_density",
+                   "ambient", "radius", "intensity", "falloff", "sector"});
+  SceneLight light{.type = field.Get("type").Named<LightType>()};
+  if (light.type == LightType::kPoint) {
+    Forbid(field, "direction", R"(a point light takes "position" instead)");
+    field.Get("position");  // Throws if it is missing.
+    ReadAnimatedVector(field, "position", light.position, light.tracks.position);
   } else {
-    Forbid(field, "falloff", R"(this needs "radius" beside it)");
-    if (type == LightType::kPoint && mode != LightingMode::kVertex) {
-      field.Fail(fmt::format(R"(with "mode": "{}" a point light needs a "radius")", NameOf(mode)));
-    }
+    Forbid(field, "position", R"(a directional light takes "direction" instead)");
+    field.Get("direction");
+    ReadAnimatedDirection(field, "direction", light.direction, light.tracks.direction);
   }
-  ReadAnimatedNumber(field, "intensity", 0, kMaxIntensity, reach.intensity, reach.intensity_track);
-  ReadAnimatedFraction(field, "falloff", reach.falloff, reach.falloff_track);
-  return reach;
+  ReadAnimatedColor(field, "color", light.color, light.tracks.color);
+  ReadAnimatedColor(field, "ambient", light.ambient, light.tracks.ambient);
+  light.reach = ReadLightReach(field, light.type, scene);
+  if (scene.shadow.look != ShadowLook::kModulated) {
+    ForbidAll(field, {"shadow_color", "shadow_density"},
+              R"(this needs "look": "modulated" in the scene's "shadow")");
+  }
+  ReadAnimatedColor(field, "shadow_color", light.shadow_color, light.tracks.shadow_color);
+  ReadAnimatedFraction(field, "shadow_density", light.shadow_density, light.tracks.shadow_density);
+  return light;
 }
 
 void ReadObjectLighting(const JsonField& field, const Scene& scene, SceneObject& object) {

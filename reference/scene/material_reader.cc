@@ -16,6 +16,7 @@ namespace gnomon {
 namespace {
 
 constexpr int kMaxTextureSide = 4096;
+constexpr std::size_t kMaxTextures = 4096;  // The renderer compares each with the others.
 constexpr std::size_t kMaxTexels = 1 << 26;
 constexpr double kMaxTiles = 4096;
 constexpr int kCheckerCell = 16;  // Texels. Bilinear filtering blurs one of them.
@@ -108,6 +109,9 @@ MaterialReader::SharedImage MaterialReader::CheckerImage(const JsonField& field)
 }
 
 MaterialReader::SharedImage MaterialReader::Share(const JsonField& field, Image<Rgba8> image) {
+  if (files_.size() + checkers_.size() > kMaxTextures) {
+    field.Fail(fmt::format("a scene may have at most {} different textures", kMaxTextures));
+  }
   texels_ += image.pixels.size();
   if (texels_ > kMaxTexels) {
     field.Fail(fmt::format("a scene's textures may have at most {} texels in all", kMaxTexels));

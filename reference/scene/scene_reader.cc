@@ -39,31 +39,6 @@ constexpr std::size_t kMaxEarlierTimes = 64;
 // Keeps the products of world, view and projection well inside the range of a float.
 constexpr double kMaxInWorld = 1e12;
 
-SceneLight ReadLight(const JsonField& field, const Scene& scene) {
-  field.AllowKeys({"type", "position", "direction", "color", "shadow_color", "shadow_density",
-                   "ambient", "radius", "intensity", "falloff", "sector"});
-  SceneLight light{.type = field.Get("type").Named<LightType>()};
-  if (light.type == LightType::kPoint) {
-    Forbid(field, "direction", R"(a point light takes "position" instead)");
-    field.Get("position");  // Throws if it is missing.
-    ReadAnimatedVector(field, "position", light.position, light.tracks.position);
-  } else {
-    Forbid(field, "position", R"(a directional light takes "direction" instead)");
-    field.Get("direction");
-    ReadAnimatedDirection(field, "direction", light.direction, light.tracks.direction);
-  }
-  ReadAnimatedColor(field, "color", light.color, light.tracks.color);
-  ReadAnimatedColor(field, "ambient", light.ambient, light.tracks.ambient);
-  light.reach = ReadLightReach(field, light.type, scene);
-  if (scene.shadow.look != ShadowLook::kModulated) {
-    ForbidAll(field, {"shadow_color", "shadow_density"},
-              R"(this needs "look": "modulated" in the scene's "shadow")");
-  }
-  ReadAnimatedColor(field, "shadow_color", light.shadow_color, light.tracks.shadow_color);
-  ReadAnimatedFraction(field, "shadow_density", light.shadow_density, light.tracks.shadow_density);
-  return light;
-}
-
 struct SharedMesh {
   std::shared_ptr<const Mesh> mesh{};
   double radius = 0;                     // Of a ball about the origin that holds it.
