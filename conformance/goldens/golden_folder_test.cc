@@ -106,7 +106,7 @@ TEST_F(Goldens, ADamagedManifestIsRefusedWithItsLine) {
   };
   const std::string header = "gnomon goldens version 1\n";
   const std::string line = "a frame 0123456789abcdef\n";
-  EXPECT_THAT(opening(""), IsRefused("manifest.txt:1: expected"));
+  EXPECT_THAT(opening(""), IsRefused("manifest.txt: the file is empty"));
   EXPECT_THAT(opening("gnomon goldens version 2\n"), IsRefused("manifest.txt:1: expected"));
   EXPECT_THAT(opening(header + "a frame 0123"), IsRefused("manifest.txt:2: expected"));
   EXPECT_THAT(opening(header + "../" + line), IsRefused("manifest.txt:2: expected"));

@@ -34,7 +34,7 @@ TEST(Png, ADamagedOrHugeFileIsRefused) {
     return [path = scratch.Write("a.png", bytes)] { ReadPng<Rgba8>(path); };
   };
   const std::string png = EncodePng(Image<Rgba8>::Filled(4, 4));
-  EXPECT_THAT(reading(""), IsRefused("a.png: damaged PNG"));
+  EXPECT_THAT(reading(""), IsRefused("a.png: the file is empty"));
   EXPECT_THAT(reading(png.substr(0, png.size() / 2)), IsRefused("a.png: damaged PNG"));
   EXPECT_THAT(reading(EncodePng(Image<Rgba8>::Filled(8193, 1))), IsRefused("the limit is 8192"));
 }

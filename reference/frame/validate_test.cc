@@ -71,7 +71,7 @@ TEST(Validate, NamesTheCommandAndTheCause) {
 }
 
 TEST(Validate, RefusesAnOversizedTargetAndAFrameThatShowsNothing) {
-  EXPECT_EQ(Complaint({.target = {8193, 1}}), "width and height must be from 1 to 8192");
+  EXPECT_EQ(Complaint({.target = {8193, 1}}), "target: width and height must be from 1 to 8192");
   EXPECT_EQ(Complaint({.target = {8, 8}}), "the frame captures nothing");
 }
 
