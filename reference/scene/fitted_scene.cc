@@ -25,8 +25,8 @@ namespace {
 // The stage is fixed, and the model is scaled to fill a ball of radius 1 over its origin. No number
 // is round, so that neither the eye nor the lamp lies in a plane of an upright or diagonal face.
 constexpr Vec3d kEye{2.03, 3.17, 4.61};
-constexpr Vec3d kTarget{0.37, 0.61, -0.11};
-constexpr Vec3d kLamp{-3.71, 8.93, 3.29};
+constexpr Vec3d kTarget{0.53, 0.61, -0.13};
+constexpr Vec3d kLamp{-4.31, 7.43, 5.09};
 constexpr Vec3d kColor{0.95, 0.62, 0.3};
 
 // A level sheet floats this high, so that it does not hide its shadow; anything else clears the
@@ -46,7 +46,7 @@ std::string StageText(std::string_view objects) {
   "version": 1,
   "description": "A model over a floor, with a camera and a lamp fitted to it",
   "ambient": [0.25, 0.25, 0.25],
-  "camera": {{"position": {}, "look_at": {}, "fov": 36, "fov_rule": "at-least", "near": 0.5}},
+  "camera": {{"position": {}, "look_at": {}, "fov": 37, "fov_rule": "at-least", "near": 0.5}},
   "lights": [{{"type": "point", "position": {}}}],
   "objects": [{}
     {{"name": "floor", "shape": "sheet", "detail": 12, "scale": 24, "casts_shadow": false}}
@@ -88,10 +88,9 @@ double AreaShown(const Mesh& mesh, double degrees) {
 
 // None, unless a flat model would be nearly edge-on.
 double TurnFor(const Mesh& mesh) {
-  const double unturned = AreaShown(mesh, 0);
-  double best = 2 * unturned;
+  double best = 1.5 * AreaShown(mesh, 0);
   double turn = 0;
-  for (const double degrees : {-90, 90, 180}) {
+  for (const double degrees : {-45, 45, -90, 90, -135, 135, 180}) {
     const double area = AreaShown(mesh, degrees);
     if (area <= best) continue;
     best = area;
