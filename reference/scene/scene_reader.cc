@@ -1,28 +1,15 @@
 #include "reference/scene/scene_reader.h"
 
-#include <fmt/format.h>
+#include <vector>
 
-#include <algorithm>
-#include <cmath>
-#include <map>
-#include <span>
-#include <system_error>
-#include <utility>
-
-#include "reference/base/input_error.h"
 #include "reference/frame/frame.h"
 #include "reference/json/document.h"
 #include "reference/json/json_field.h"
-#include "reference/mesh/model_reader.h"
-#include "reference/mesh/shapes.h"
-#include "reference/scene/batch_reader.h"
 #include "reference/scene/camera_reader.h"
 #include "reference/scene/lighting_reader.h"
-#include "reference/scene/material_reader.h"
 #include "reference/scene/matrix_reader.h"
-#include "reference/scene/scene_totals.h"
+#include "reference/scene/object_reader.h"
 #include "reference/scene/shadow_reader.h"
-#include "reference/scene/skin_reader.h"
 #include "reference/scene/value_reader.h"
 
 namespace gnomon {
@@ -35,164 +22,6 @@ constexpr std::size_t kMaxNesting = 64;
 // scene file of the greatest size has room for so many values.
 constexpr JsonLimits kLimits{.depth = 2 * kMaxNesting + 2, .values = 1 << 24};
 constexpr std::size_t kMaxEarlierTimes = 64;
-
-// Keeps the products of world, view and projection well inside the range of a float.
-constexpr double kMaxInWorld = 1e12;
-
-struct SharedMesh {
-  std::shared_ptr<const Mesh> mesh{};
-  double radius = 0;                     // Of a ball about the origin that holds it.
-  std::shared_ptr<const Model> model{};  // Kept only once an object poses it.
-};
-
-SharedMesh Share(Mesh mesh) {
-  double radius = 0;
-  for (const Vec3& position : mesh.positions)
-    radius = std::max(radius, Length(mesh.origin + Widen(position)));
-  return {std::make_shared<const Mesh>(std::move(mesh)), radius};
-}
-
-Skin ReadSkin(const JsonField& field, const SharedMesh& shared) {
-  const auto joints = field.Find("joints");
-  if (!joints) {
-    Forbid(field, "skin", R"(a skin needs "joints" beside it)");
-    return {};
-  }
-  if (const auto samples = field.Find("skin"))
-    return ReadSkinOfMesh(*joints, *samples, *shared.mesh);
-  if (!shared.model) joints->Fail(R"(a shape needs a "skin" to bind it to these)");
-  return ReadPoseOfModel(*joints, shared.model);
-}
-
-// Each number is in range, but nested transforms multiply.
-void CheckPlacement(const JsonField& field, const Matrix& world, double radius) {
-  for (const Vec4d& row : std::span(world.rows).first<3>()) {
-    if (Length(row.xyz()) * std::max(radius, 1.0) + std::abs(row.w) > kMaxInWorld) {
-      field.Fail(fmt::format("as placed, it reaches beyond {:g} from the origin", kMaxInWorld));
-    }
-  }
-  if (std::abs(AffineDeterminant(world)) * kMaxInWorld * kMaxInWorld * kMaxInWorld < 1) {
-    field.Fail(fmt::format("with its parents' scales, it shrinks below {:g}", 1 / kMaxInWorld));
-  }
-}
-
-// Reads the tree of objects, loading each mesh once and keeping the totals within their limits.
-class ObjectReader {
- public:
-  // `settings` is the scene, read but for its lights and objects.
-  ObjectReader(const JsonField& root, const std::filesystem::path& folder, const Scene& settings,
-               MatrixReader& matrices)
-      : totals_(root),
-        folder_(folder),
-        settings_(settings),
-        matrices_(matrices),
-        materials_(folder) {}
-
-  // Of the scene or of an object.
-  std::vector<SceneLight> ReadLights(const JsonField& owner) {
-    std::vector<SceneLight> lights;
-    const auto list = owner.Find("lights");
-    if (!list) return lights;
-    for (const JsonField& item : list->List(0, kMaxLights)) {
-      lights.push_back(ReadLight(item, settings_));
-    }
-    return lights;
-  }
-
-  std::vector<SceneObject> ReadList(const JsonField& list, const Matrix& parent) {
-    std::vector<SceneObject> objects;
-    for (const JsonField& item : list.List(0, kMaxObjects)) objects.push_back(Read(item, parent));
-    return objects;
-  }
-
- private:
-  SceneObject Read(const JsonField& field, const Matrix& parent) {
-    field.AllowKeys({"name",      "shape",    "detail",       "mesh",     "scale",   "rotate",
-                     "translate", "color",    "casts_shadow", "children", "spin",    "emissive",
-                     "lights",    "joints",   "skin",         "matrix",   "opacity", "batch",
-                     "material",  "lighting", "shadow"});
-    SceneObject object;
-    if (const auto value = field.Find("name")) object.name = value->Line();
-    ReadTransform(field, object);
-    if (const auto value = field.Find("matrix")) object.matrix = matrices_.ReadAffine(*value);
-    ReadAnimatedFraction(field, "opacity", object.opacity, object.opacity_track);
-    ReadAnimatedColor(field, "color", object.color, object.color_track);
-    ReadAnimatedColor(field, "emissive", object.emissive, object.emissive_track);
-    if (const auto value = field.Find("casts_shadow")) object.casts_shadow = value->Boolean();
-
-    const SharedMesh shared = MeshOf(field);
-    object.mesh = shared.mesh;
-    if (object.mesh && !field.Find("shape")) {
-      totals_.AddTriangles(field, object.mesh->triangles.size());
-    }
-    object.skin = ReadSkin(field, shared);
-    if (const auto value = field.Find("material")) materials_.Read(*value, object);
-    if (object.mesh) ReadObjectLighting(field, settings_, object);
-    if (const auto value = field.Find("shadow")) {
-      object.shadow = ReadObjectShadow(*value, object, settings_);
-    }
-    object.lights = ReadLights(field);
-    const Matrix world = parent * LocalMatrix(object);
-    CheckPlacement(field, world, shared.radius);
-    if (const auto value = field.Find("children")) object.children = ReadList(*value, world);
-    return object;
-  }
-
-  SharedMesh MeshOf(const JsonField& field) {
-    if (const auto batch = field.Find("batch")) {
-      ForbidAll(field, {"shape", "detail", "mesh"},
-                R"(an object with a "batch" takes its triangles from there alone)");
-      return Share(ReadBatch(*batch));
-    }
-    if (const auto shape = field.Find("shape")) {
-      Forbid(field, "mesh", R"(an object takes "shape" or "mesh", not both)");
-      return ShapeMesh(shape->Named<Shape>(), field);
-    }
-    Forbid(field, "detail", R"(only an object with a "shape" takes this)");
-    if (const auto file = field.Find("mesh")) {
-      return FileMesh(*file, /*keep_model=*/field.Find("joints") && !field.Find("skin"));
-    }
-    if (!field.Find("children") && !field.Find("lights")) {
-      field.Fail(R"(an object needs "shape", "mesh", "lights" or "children")");
-    }
-    ForbidAll(field,
-              {"color", "emissive", "casts_shadow", "joints", "skin", "opacity", "material",
-               "lighting", "shadow"},
-              R"(children do not inherit this; set it beside "shape" or "mesh")");
-    return {};
-  }
-
-  SharedMesh ShapeMesh(Shape shape, const JsonField& object) {
-    const int detail = ReadDetail(object, shape);
-    SharedMesh& shared = shapes_[{shape, detail}];
-    if (!shared.mesh) shared = Share(MakeShape(shape, detail));
-    return shared;
-  }
-
-  SharedMesh FileMesh(const JsonField& field, bool keep_model) {
-    const std::filesystem::path path = ReadPath(field, folder_);
-    std::error_code left_to_the_reader;
-    SharedMesh& shared = files_[std::filesystem::canonical(path, left_to_the_reader)];
-    try {
-      if (!shared.mesh || (keep_model && !shared.model)) {
-        Model model = ReadModel(path);
-        if (!shared.mesh) shared = Share(Flatten(model));
-        if (keep_model) shared.model = std::make_shared<const Model>(std::move(model));
-      }
-    } catch (const InputError& error) {
-      field.Fail(error.what());
-    }
-    return shared;
-  }
-
-  SceneTotals totals_;
-  std::filesystem::path folder_;
-  const Scene& settings_;
-  MatrixReader& matrices_;
-  MaterialReader materials_;
-  std::map<std::pair<Shape, int>, SharedMesh> shapes_;
-  std::map<std::filesystem::path, SharedMesh> files_;
-};
 
 Scene ReadRoot(const JsonField& root, const std::filesystem::path& folder) {
   if (const auto value = root.Find("version")) value->RequireVersion(kVersion);
@@ -220,9 +49,7 @@ Scene ReadRoot(const JsonField& root, const std::filesystem::path& folder) {
       scene.earlier_times.push_back(time.Number(-kMaxSeconds, kMaxSeconds));
     }
   }
-  ObjectReader reader(root, folder, scene, matrices);
-  scene.lights = reader.ReadLights(root);
-  if (const auto value = root.Find("objects")) scene.objects = reader.ReadList(*value, Matrix{});
+  ReadLightsAndObjects(root, folder, matrices, scene);
   matrices.Finish();
   return scene;
 }

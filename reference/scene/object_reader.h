@@ -1,0 +1,15 @@
+#pragma once
+
+#include <filesystem>
+
+#include "reference/json/json_field.h"
+#include "reference/scene/matrix_reader.h"
+#include "reference/scene/scene.h"
+
+namespace gnomon {
+
+// The scene's other keys are already read. Paths are relative to the folder.
+void ReadLightsAndObjects(const JsonField& root, const std::filesystem::path& folder,
+                          MatrixReader& matrices, Scene& scene);
+
+}  // namespace gnomon
