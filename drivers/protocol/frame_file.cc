@@ -111,8 +111,4 @@ Frame ParseFrameText(std::string_view text) {
 
 std::string FrameText(const Frame& frame) { return Printer().Text(ToJson(frame, Bulk::kNumbers)); }
 
-void WriteFrameFile(const std::filesystem::path& path, const Frame& frame) {
-  WriteFile(path, FrameText(frame));
-}
-
 }  // namespace gnomon

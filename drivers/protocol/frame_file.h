@@ -17,8 +17,7 @@ bool IsFrameFile(const std::filesystem::path& path);
 Frame ReadFrameFile(const std::filesystem::path& path);
 Frame ParseFrameText(std::string_view text);
 
-// Reading gives back the same bits. These throw InputError for a frame too large to be read back.
+// Reading gives back the same bits. Throws InputError for a frame too large to be read back.
 std::string FrameText(const Frame& frame);
-void WriteFrameFile(const std::filesystem::path& path, const Frame& frame);
 
 }  // namespace gnomon

@@ -267,11 +267,5 @@ TEST(FrameFile, ATruncatedFrameIsStillToldFromAScene) {
   EXPECT_FALSE(IsFrameFile(folder.Write("empty.json", "")));
 }
 
-TEST(FrameFile, WhatIsWrittenIsRead) {
-  const ScratchFolder folder;
-  WriteFrameFile(folder.path() / "frame.json", StoredFrame());
-  EXPECT_EQ(ReadFrameFile(folder.path() / "frame.json"), StoredFrame());
-}
-
 }  // namespace
 }  // namespace gnomon
