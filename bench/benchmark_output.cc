@@ -12,7 +12,7 @@ namespace {
 
 // Each of Google Benchmark's formats lists the run's context.
 bool IsEarlierRun(const std::string& text) {
-  return text.find("\"LP_NUM_THREADS\": \"") != std::string::npos ||
+  return text.find(R"("LP_NUM_THREADS": ")") != std::string::npos ||
          text.find("\nLP_NUM_THREADS: ") != std::string::npos;
 }
 
