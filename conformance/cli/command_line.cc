@@ -77,14 +77,14 @@ std::string NamesIn(const Subcommand& group) {
 }
 
 // The command that the first words name, or the group at which they stop.
-const Subcommand& Chosen(const Subcommand& group, std::span<const std::string> words) {
-  if (group.action || words.empty() || words.front().starts_with('-')) return group;
-  const auto found = std::ranges::find(group.commands, words.front(), &Subcommand::name);
-  if (found == group.commands.end()) {
-    throw InputError(fmt::format("unknown command \"{}\"; {} has {}", words.front(), group.name,
-                                 NamesIn(group)));
+const Subcommand* Chosen(const Subcommand* group, std::span<const std::string> words) {
+  if (group->action || words.empty() || words.front().starts_with('-')) return group;
+  const auto found = std::ranges::find(group->commands, words.front(), &Subcommand::name);
+  if (found == group->commands.end()) {
+    throw InputError(fmt::format("unknown command \"{}\"; {} has {}", words.front(), group->name,
+                                 NamesIn(*group)));
   }
-  return Chosen(*found, words.subspan(1));
+  return Chosen(&*found, words.subspan(1));
 }
 
 Action Printing(std::ostream& stream, std::string text, ExitStatus status) {
@@ -97,7 +97,7 @@ Action Printing(std::ostream& stream, std::string text, ExitStatus status) {
 }  // namespace
 
 Action ReadCommandLine(const Subcommand& program, const Words& words) {
-  const Subcommand& chosen = Chosen(program, words);
+  const Subcommand& chosen = *Chosen(&program, words);
   CLI::App app(program.summary, program.name);
   Describe(program, app);
   Words reversed(words.rbegin(), words.rend());

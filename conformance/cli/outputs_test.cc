@@ -61,30 +61,32 @@ struct FolderWriter {
 };
 
 // Its driver leaves a trace, so a refusal that leaves none came before the work.
-const std::string kTracedDriver =
-    ": >started; exec " + ShellCommand({GNOMON_BINARY_DIR "/tests/scripted_driver"});
+constexpr const char* kTracedDriver =
+    ": >started; exec '" GNOMON_BINARY_DIR "/tests/scripted_driver'";
 
-const std::vector<FolderWriter> kFolderWriters{
-    {"Run",
-     {"run", "scribble.json", "--no-diagnosis", "--driver-command", kTracedDriver, "--out"},
-     "index.html"},
-    {"Fuzz", {"fuzz", "--count", "1", "--driver-command", kTracedDriver, "--out"}, "junit.xml"},
-    {"Reduce",
-     {"reduce", "scribble.json", "--no-diagnosis", "--driver-command", kTracedDriver, "--out"},
-     "report.md"},
-    {"Render", {"render", "box.json", "--out"}, "color.png"},
-    {"Sequence",
-     {"render", "box.json", "--frames", "2", "--driver-command", kTracedDriver, "--out"},
-     "frame-00001.png"},
-    {"Judge",
-     {"judge", "box.json", "--masks", "gnomon-render", "--out"},
-     "results.json",
-     {"render", "box.json"}},
-    {"Merge",
-     {"report", "merge", "gnomon-out", "--out"},
-     "index.html",
-     {"run", "scribble.json", "--driver", "reference"}},
-};
+std::vector<FolderWriter> FolderWriters() {
+  return {
+      {"Run",
+       {"run", "scribble.json", "--no-diagnosis", "--driver-command", kTracedDriver, "--out"},
+       "index.html"},
+      {"Fuzz", {"fuzz", "--count", "1", "--driver-command", kTracedDriver, "--out"}, "junit.xml"},
+      {"Reduce",
+       {"reduce", "scribble.json", "--no-diagnosis", "--driver-command", kTracedDriver, "--out"},
+       "report.md"},
+      {"Render", {"render", "box.json", "--out"}, "color.png"},
+      {"Sequence",
+       {"render", "box.json", "--frames", "2", "--driver-command", kTracedDriver, "--out"},
+       "frame-00001.png"},
+      {"Judge",
+       {"judge", "box.json", "--masks", "gnomon-render", "--out"},
+       "results.json",
+       {"render", "box.json"}},
+      {"Merge",
+       {"report", "merge", "gnomon-out", "--out"},
+       "index.html",
+       {"run", "scribble.json", "--driver", "reference"}},
+  };
+}
 
 class FolderOutputs : public Outputs, public testing::WithParamInterface<FolderWriter> {
  protected:
@@ -107,7 +109,7 @@ TEST_P(FolderOutputs, AnUnusablePlaceIsRefusedBeforeTheWork) {
   ExpectStandardOutputToBeNeeded(Into("out"));
 
   CreateFolder(scratch.path() / "out");
-  Descriptor other(open((scratch.path() / "out").c_str(), O_RDONLY | O_CLOEXEC));
+  const Descriptor other(open((scratch.path() / "out").c_str(), O_RDONLY | O_CLOEXEC));
   ASSERT_EQ(flock(other.number(), LOCK_EX), 0);
   ExpectRefusal(Into("out"), "out: another gnomon is writing here");
 }
@@ -130,7 +132,7 @@ TEST_P(FolderOutputs, TheUsersFilesAndAWholeEarlierRunRemain) {
   ExpectFailure(":", Into("out"), "out/[^ ]+: is in the way.*");
 }
 
-INSTANTIATE_TEST_SUITE_P(, FolderOutputs, testing::ValuesIn(kFolderWriters),
+INSTANTIATE_TEST_SUITE_P(, FolderOutputs, testing::ValuesIn(FolderWriters()),
                          [](const auto& each) { return each.param.name; });
 
 TEST_F(Outputs, CommandsThatOnlyPrintNeedStandardOutput) {
@@ -241,7 +243,7 @@ TEST_F(Outputs, AnUpdateOfGoldensIsWholeOrNothing) {
   ExpectFailure("ulimit -f 1", With(update, "g"), "g/b.json[^ ]+: cannot write: File too large");
 
   ASSERT_EQ(Gnomon(With(update, "g")), 0) << err;
-  Descriptor other(open((scratch.path() / "g").c_str(), O_RDONLY | O_CLOEXEC));
+  const Descriptor other(open((scratch.path() / "g").c_str(), O_RDONLY | O_CLOEXEC));
   ASSERT_EQ(flock(other.number(), LOCK_EX), 0);
   ExpectRefusal(With(update, "g"), "g: another gnomon is writing here");
 }

@@ -112,9 +112,8 @@ TEST_F(Processes, NorDoWinesServerAndDisplay) {
   const std::string environment =
       R"(-u DISPLAY -u WINEPREFIX -u WINESERVER WINE=wine XDG_CACHE_HOME=cache PATH="$PWD/bin:$PATH")";
   const std::string run = " ./gnomon run box.json --driver d3d9";
-  for (const int signal : {SIGINT, SIGKILL}) {
-    ExpectNoSurvivor(environment + " DRIVER='sleep 1000'" + run, signal, 128 + signal);
-  }
+  const std::string hung = environment + " DRIVER='sleep 1000'" + run;
+  for (const int signal : {SIGINT, SIGKILL}) ExpectNoSurvivor(hung, signal, 128 + signal);
   ExpectNoSurvivor(environment + " DRIVER=./gnomon-driver-reference" + run, 0, 0);
 }
 

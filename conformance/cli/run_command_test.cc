@@ -1,7 +1,7 @@
 #include <nlohmann/json.hpp>
 #include <pugixml.hpp>
 
-#include "conformance/cli/program_test.h"
+#include "conformance/cli/farm_test.h"
 
 namespace gnomon {
 namespace {
@@ -12,7 +12,7 @@ using testing::HasSubstr;
 using testing::Key;
 using testing::Not;
 
-class RunCommand : public ProgramTest {
+class RunCommand : public FarmTest {
  protected:
   // Runs one frame for each order on scripted_driver.
   int RunScripted(const Words& orders, const Words& options = {}, const std::string& device = "") {
@@ -20,17 +20,6 @@ class RunCommand : public ProgramTest {
     for (const std::string& order : orders) arguments.push_back(FrameFile(order));
     arguments.insert(arguments.end(), options.begin(), options.end());
     return Gnomon(arguments);
-  }
-
-  json Results(const std::string& folder = "gnomon-out") const {
-    return json::parse(Contents(folder + "/results.json"));
-  }
-
-  Words Verdicts() const {
-    const json results = Results();
-    Words verdicts;
-    for (const json& each : results.at("cases")) verdicts.push_back(each.at("verdict"));
-    return verdicts;
   }
 };
 
@@ -53,7 +42,7 @@ TEST_F(RunCommand, SkipsWhenThereIsNoDeviceButTheReference) {
 
 TEST_F(RunCommand, SkipsWhenEveryCaseIsUnsupported) {
   EXPECT_EQ(RunScripted({"a", "b"}, {}, " --device tiny"), 125);
-  EXPECT_THAT(Verdicts(), ElementsAre("unsupported", "unsupported"));
+  EXPECT_THAT(Column("verdict"), ElementsAre("unsupported", "unsupported"));
 }
 
 TEST_F(RunCommand, ShowsAFailureInTheTerminalAndInEveryFile) {
@@ -82,19 +71,19 @@ TEST_F(RunCommand, GivesACommandThatRepeatsTheCaseAndLeavesTheReport) {
   const std::string text = junit.select_node("//failure").node().text().get();
   EXPECT_EQ(Shell(text.substr(text.rfind('\n') + 1)), 1);
   EXPECT_EQ(Results("gnomon-repeat").at("cases").at(0).at("name"), "scribble.json");
-  EXPECT_THAT(Verdicts(), ElementsAre("pass", "fail"));
+  EXPECT_THAT(Column("verdict"), ElementsAre("pass", "fail"));
 }
 
 TEST_F(RunCommand, ACrashAHangAndAnErrorCostOneCaseEach) {
   EXPECT_EQ(RunScripted({"crash", "a", "hang", "b", "error", "c"}, {"--timeout", "3"}), 1);
-  EXPECT_THAT(Verdicts(), ElementsAre("crash", "pass", "timeout", "pass", "fail", "pass"));
+  EXPECT_THAT(Column("verdict"), ElementsAre("crash", "pass", "timeout", "pass", "fail", "pass"));
   EXPECT_THAT(out, HasSubstr("fail error.json\n  "));
   EXPECT_THAT(out, HasSubstr("OUT_OF_MEMORY"));
 }
 
 TEST_F(RunCommand, WhatADriverFindsUnsupportedIsNeitherAPassNorAFailure) {
   EXPECT_EQ(RunScripted({"decline", "a"}), 0);
-  EXPECT_THAT(Verdicts(), ElementsAre("unsupported", "pass"));
+  EXPECT_THAT(Column("verdict"), ElementsAre("unsupported", "pass"));
   EXPECT_EQ(Results().at("cases").at(0).at("detail"), "no focus");
 }
 
@@ -112,7 +101,7 @@ TEST_F(RunCommand, AProblemWithAGoldenIsNotTheDevicesFailure) {
   }
   EXPECT_EQ(Gnomon(run), 2);
   EXPECT_THAT(out, HasSubstr("damaged PNG"));
-  EXPECT_THAT(Verdicts(), ElementsAre("error"));
+  EXPECT_THAT(Column("verdict"), ElementsAre("error"));
 }
 
 TEST_F(RunCommand, TakesTheFrameThatAStoredCasePrints) {
