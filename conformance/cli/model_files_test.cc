@@ -56,6 +56,7 @@ TEST_F(ModelFiles, OneThatCannotBeShownIsNamedWithTheCause) {
   scratch.Write("vast.obj", "v 0 0 0\nv 1e20 0 0\nv 0 1e20 0\nf 1 2 3\n");
   for (const char* command : {"run", "render"}) {
     ExpectRefusal({command, "absent.obj"}, "absent.obj: cannot read: No such file");
+    ExpectRefusal({command, "absent.txt"}, "absent.txt: cannot read: No such file");
     ExpectRefusal({command, "line.obj"}, "line.obj: no triangle has an area");
     ExpectRefusal({command, "vast.obj"}, "vast.obj: its radius is 7.07107e+19, but must be");
   }

@@ -23,7 +23,7 @@ using ::testing::HasSubstr;
 using ::testing::StartsWith;
 using ::testing::ThrowsMessage;
 
-Model ReadSample(const std::string& name) { return ReadModel(kSamples / name); }
+Model ReadSample(const std::string& name) { return ReadModel(SamplePath(name)); }
 
 struct TextFile {
   const char* name;
@@ -61,6 +61,7 @@ std::string Utf16(std::string_view text, bool big_endian) {
 
 TEST(ReadModel, EveryTextFormatReadsAlikeHoweverItIsSavedAndInAnyLocale) {
   struct DecimalComma : std::numpunct<char> {
+   protected:
     char do_decimal_point() const override { return ','; }
   };
   const std::locale before = std::locale::global({std::locale::classic(), new DecimalComma});

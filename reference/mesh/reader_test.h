@@ -34,7 +34,10 @@ inline constexpr std::string_view kGltf = R"({
   "data:application/octet-stream;base64,AAAAAAAAAAAAAAAAAABAQQAAAAAAAAAAAAAAAAAAAD8AAAAAAAEC"}]}
 )";
 
-inline const std::filesystem::path kSamples = "/usr/share/assimp/models";
+// From Debian's assimp-testmodels.
+inline std::filesystem::path SamplePath(const std::filesystem::path& name) {
+  return "/usr/share/assimp/models" / name;
+}
 
 inline Model ReadText(const std::string& name, std::string_view text) {
   const ScratchFolder folder;

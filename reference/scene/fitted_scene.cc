@@ -134,7 +134,8 @@ SceneObject FittedObject(const std::filesystem::path& path) {
 bool IsModelFile(const std::filesystem::path& path) {
   if (ExtensionOf(path) == ".json") return false;
   if (HasMeshExtension(path)) return true;
-  if (std::error_code unknown; !is_regular_file(path, unknown)) return false;
+  // NeHe's models are .txt files, and one that is missing should be told as such.
+  if (std::error_code unknown; !is_regular_file(path, unknown)) return ExtensionOf(path) == ".txt";
   std::ifstream file(path, std::ios::binary);
   char first = 0;
   while (file >> first && kByteOrderMark.find(first) != std::string_view::npos) {

@@ -56,7 +56,7 @@ TEST(ReadModel, ASampleOfEachFormatWithAnEndIsRefusedWhenCut) {
         "glTF2/BoxTextured-glTF-Binary/BoxTextured.glb", "MD5/SimpleCube.md5mesh",
         "MDL/MDL (HL1)/unnamed_bones.mdl", "OpenGEX/Example.ogex", "SMD/holy_grailref.smd",
         "STL/Spider_binary.stl", "X/test_cube_text.x", "X3D/HelloX3dTrademark.x3d"}) {
-    const std::string whole = ReadFile(kSamples / name);
+    const std::string whole = ReadFile(SamplePath(name));
     const ScratchFolder folder;
     EXPECT_NO_THROW(ReadModel(folder.Write(name.filename(), whole))) << name;
     for (std::size_t part = 1; part < 7; ++part) {
@@ -155,7 +155,7 @@ TEST(ReadModel, AnStlMaySpellItsKeywordsInAnyWay) {
 }
 
 TEST(ReadModel, ABinaryStlHoldsWhatItsHeaderCounts) {
-  const std::string stl = ReadFile(kSamples / "STL/Spider_binary.stl");
+  const std::string stl = ReadFile(SamplePath("STL/Spider_binary.stl"));
   const std::string named_solid = "solid " + stl.substr(6);
   EXPECT_EQ(Flatten(ReadText("a.stl", named_solid + "\r\n")), Flatten(ReadText("a.stl", stl)));
   ExpectRefused("a.stl", named_solid.substr(0, 84 + 50 * 10),
