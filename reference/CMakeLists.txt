@@ -9,6 +9,11 @@ add_library(gnomon::reference ALIAS gnomon_reference)
 foreach(part ${parts})
   add_subdirectory(${part})
   target_link_libraries(gnomon_reference INTERFACE gnomon::${part})
+  if(NOT GNOMON_DRIVERS_ONLY)
+    # For a user's shared object. Without the option, calls within a file could not be inlined.
+    set_target_properties(gnomon_${part} PROPERTIES POSITION_INDEPENDENT_CODE ON)
+    target_compile_options(gnomon_${part} PRIVATE -fno-semantic-interposition)
+  endif()
 endforeach()
 
 if(NOT PROJECT_IS_TOP_LEVEL)
