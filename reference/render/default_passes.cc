@@ -1,7 +1,7 @@
 #include "reference/render/default_passes.h"
 
 #include "reference/render/dynamic_passes.h"
-#include "reference/render/selection.h"
+#include "reference/render/selection_pass.h"
 #include "reference/render/shadow_passes.h"
 #include "reference/render/surface_passes.h"
 

@@ -14,9 +14,6 @@ class DynamicLights {
   // A new Frame begins, which holds none of the earlier textures.
   void BeginFrame();
 
-  // Called with the result of SceneAt. Throws InputError if the lighting mode cannot draw it.
-  static void BeginMoment(const Scene& scene);
-
   // Each lights the opaque layer, whose ambient pass is drawn.
   void AddLightmaps(const PassContext& context);
   void AddLightPolygons(const PassContext& context);

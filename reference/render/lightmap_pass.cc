@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "reference/base/input_error.h"
+#include "reference/render/surface_painter.h"
 #include "reference/shadow/frame_part.h"
 
 namespace gnomon {
@@ -38,16 +39,12 @@ bool IsSeen(const Facet& facet, const Scene& scene) {
 void AppendVertex(const SurfaceVertex& vertex, const Receiver& receiver, const LightmapGrid& grid,
                   std::vector<float>& floats) {
   const SceneObject& object = *receiver.object;
-  const Mesh& mesh = *object.mesh;
   const auto [x, y, z, w] = PositionOf(vertex, receiver);
-  const Vec3 color = Narrow(
-      mesh.colors.empty() ? object.color : Tint(object.color, Widen(mesh.colors[vertex.source])));
+  const Vec3 color = Narrow(ColorOf(vertex, object));
   const Vec2 uv = LightmapUv(grid, vertex.position);
   floats.insert(floats.end(), {x, y, z, w, color.x, color.y, color.z, 1, uv.x, uv.y});
   if (const std::optional<TextureMap>& map = object.material.texture) {
-    const Vec2& own = mesh.uvs[vertex.source];
-    floats.insert(floats.end(), {static_cast<float>(map->tiles[0] * own.x),
-                                 static_cast<float>(1 - map->tiles[1] * own.y)});
+    AppendUv(*map, object.mesh->uvs[vertex.source], floats);
   }
 }
 

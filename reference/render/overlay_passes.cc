@@ -24,8 +24,7 @@ constexpr std::uint32_t kLastMark = 255;
 // come nearer in depth, as under a slope-scaled bias, which not every device has.
 State OverlayState(const Scene& scene, const PlaneAxes& plane, Blend blend) {
   const Camera& camera = scene.camera;
-  const Matrix projection =
-      ProjectionMatrix(camera, static_cast<double>(scene.width) / scene.height);
+  const Matrix projection = ProjectionOf(scene);
   const Vec3d normal = TransformDirection(ViewMatrix(camera), plane.normal);
   const double tilt_per_pixel = 2 * std::abs(normal.x) / (projection.rows[0].x * scene.width) +
                                 2 * std::abs(normal.y) / (projection.rows[1].y * scene.height);

@@ -10,11 +10,14 @@
 
 namespace gnomon {
 
+Matrix ProjectionOf(const Scene& scene) {
+  return ProjectionMatrix(scene.camera, static_cast<double>(scene.width) / scene.height);
+}
+
 Float4x4 ObjectToClip(const Scene& scene, const Matrix& world) {
-  const double aspect = static_cast<double>(scene.width) / scene.height;
   // The view comes first, so that large translations cancel before anything scales them.
   const Matrix object_to_eye = ViewMatrix(scene.camera) * world;
-  const Float4x4 matrix = Narrow(ProjectionMatrix(scene.camera, aspect) * object_to_eye);
+  const Float4x4 matrix = Narrow(ProjectionOf(scene) * object_to_eye);
   if (!std::ranges::all_of(matrix, [](float x) { return std::isfinite(x); })) {
     throw InputError("objects: an object is too large, or too far from the camera, to be drawn");
   }
@@ -22,8 +25,7 @@ Float4x4 ObjectToClip(const Scene& scene, const Matrix& world) {
 }
 
 Float4x4 Lifted(const Receiver& receiver, const Scene& scene) {
-  const double aspect = static_cast<double>(scene.width) / scene.height;
-  const double pixel = 2 / (scene.height * ProjectionMatrix(scene.camera, aspect).rows[1].y);
+  const double pixel = 2 / (scene.height * ProjectionOf(scene).rows[1].y);
   const double share = std::min(pixel / 4, 0x1p-8);
   Float4x4 matrix = receiver.object_to_clip;
   for (int c = 0; c < 4; ++c) {

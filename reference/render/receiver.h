@@ -19,6 +19,8 @@ struct Receiver {
   std::optional<int> index_buffer{};  // In the frame; none if no two corners share a vertex.
 };
 
+Matrix ProjectionOf(const Scene& scene);
+
 // Throws InputError if the matrix overflows a float.
 Float4x4 ObjectToClip(const Scene& scene, const Matrix& world);
 

@@ -14,6 +14,7 @@
 #include "reference/raster/wrapped_count.h"
 #include "reference/render/default_passes.h"
 #include "reference/render/dynamic_passes.h"
+#include "reference/render/lighting_checks.h"
 #include "reference/render/shadow_passes.h"
 #include "reference/render/transparent_layers.h"
 #include "reference/scene/animation.h"
@@ -127,7 +128,7 @@ Frame Renderer::Render(const Scene& scene, const PassLists& passes, bool use_ste
 
 void Renderer::AddMoment(const Scene& scene, const PassLists& passes, bool use_stencil,
                          Frame& frame) {
-  DynamicLights::BeginMoment(scene);
+  CheckLighting(scene);
   std::vector<Receiver> objects;
   for (const PlacedObject& placed : PlaceObjects(scene)) {
     objects.push_back(AddReceiver(scene, placed, frame));

@@ -28,8 +28,7 @@ SphereLight SphereOf(const SceneLight& light) {
 }
 
 bool IsInView(const ConvexPolygon& polygon, const Scene& scene) {
-  const double aspect = static_cast<double>(scene.width) / scene.height;
-  const Matrix to_clip = ProjectionMatrix(scene.camera, aspect) * ViewMatrix(scene.camera);
+  const Matrix to_clip = ProjectionOf(scene) * ViewMatrix(scene.camera);
   return !ClipToView(polygon, to_clip).empty();
 }
 

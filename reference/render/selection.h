@@ -5,15 +5,11 @@
 #include <string>
 
 #include "reference/frame/image.h"
-#include "reference/render/pass.h"
+#include "reference/render/selection_pass.h"
 
 namespace gnomon {
 
-// Draws each object in the colour of its number, and captures that as "selection". Numbers count
-// from 1 in the order of PlaceObjects, and 0 is the background. It spoils the whole target.
-void AddSelectionPass(const PassContext& context);
-
-// That pass, as a frame of its own.
+// AddSelectionPass, as a frame of its own.
 Frame SelectionFrame(Scene scene);
 
 constexpr std::uint32_t ObjectNumberOf(const Rgba8& pixel) {

@@ -11,8 +11,7 @@ namespace gnomon {
 namespace {
 
 ShadedPoint PointOf(const SurfaceVertex& vertex, const SceneObject& object) {
-  const std::vector<Vec3>& own = object.mesh->colors;
-  return {vertex, own.empty() ? object.color : Tint(object.color, Widen(own[vertex.source]))};
+  return {vertex, ColorOf(vertex, object)};
 }
 
 std::vector<ShadedPoint> VertexPoints(const Receiver& receiver) {
@@ -76,6 +75,17 @@ const TextureMap* GlowOf(const Material& material) {
   return &*material.second_texture;
 }
 
+Vec3d ColorOf(const SurfaceVertex& vertex, const SceneObject& object) {
+  const std::vector<Vec3>& own = object.mesh->colors;
+  return own.empty() ? object.color : Tint(object.color, Widen(own[vertex.source]));
+}
+
+// A frame's v runs down from the image's top.
+void AppendUv(const TextureMap& map, const Vec2& uv, std::vector<float>& floats) {
+  floats.push_back(static_cast<float>(map.tiles[0] * uv.x));
+  floats.push_back(static_cast<float>(1 - map.tiles[1] * uv.y));
+}
+
 int SurfacePainter::TextureFor(const Texture& image, bool weighted_by_alpha) {
   const auto [entry, is_new] = textures_.try_emplace({&image, weighted_by_alpha});
   if (is_new) {
@@ -118,11 +128,7 @@ void SurfacePainter::Paint(const Receiver& receiver, const Coat& coat, State sta
     for (const Float4& values : {PositionOf(point.at, receiver), coat.color(point)}) {
       floats.insert(floats.end(), values.begin(), values.end());
     }
-    for (const TextureMap* map : coat.textures) {
-      // A frame's v runs down from the image's top.
-      floats.push_back(static_cast<float>(map->tiles[0] * uvs[point.at.source].x));
-      floats.push_back(static_cast<float>(1 - map->tiles[1] * uvs[point.at.source].y));
-    }
+    for (const TextureMap* map : coat.textures) AppendUv(*map, uvs[point.at.source], floats);
     if (call) coat.append_varyings(point, floats);
   }
 

@@ -29,6 +29,12 @@ struct Coat {
 std::vector<const TextureMap*> MultiplyingTextures(const Material& material);
 const TextureMap* GlowOf(const Material& material);
 
+// The object's colour, times its mesh's own at the vertex.
+Vec3d ColorOf(const SurfaceVertex& vertex, const SceneObject& object);
+
+// Appends the coordinates in a frame's texture for a mesh's `uv`.
+void AppendUv(const TextureMap& map, const Vec2& uv, std::vector<float>& floats);
+
 // One serves one pass.
 class SurfacePainter {
  public:
