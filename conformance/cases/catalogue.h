@@ -1,22 +1,11 @@
 #pragma once
 
 #include <filesystem>
-#include <functional>
-#include <string>
 #include <vector>
 
-#include "reference/frame/captures.h"
-#include "reference/frame/frame.h"
+#include "conformance/cases/case.h"
 
 namespace gnomon {
-
-struct Case {
-  std::string name{};     // Dotted; each part holds only a-z, 0-9, '_' and '-'.
-  std::string purpose{};  // One line.
-  std::function<Frame()> build{};
-  // If set, a sentence on the choice that a device made where its API leaves one.
-  std::function<std::string(const Captures&)> remark{};
-};
 
 // The cases that are built in pixels, from no scene.
 std::vector<Case> LatticeCases();

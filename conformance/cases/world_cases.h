@@ -3,7 +3,7 @@
 #include <filesystem>
 #include <vector>
 
-#include "conformance/cases/catalogue.h"
+#include "conformance/cases/case.h"
 
 namespace gnomon {
 

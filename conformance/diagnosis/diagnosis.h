@@ -5,18 +5,10 @@
 #include <string>
 #include <vector>
 
-#include "conformance/cases/catalogue.h"
+#include "conformance/diagnosis/observed.h"
 #include "reference/frame/capabilities.h"
-#include "reference/frame/captures.h"
 
 namespace gnomon {
-
-// A case that the device ran.
-struct Observed {
-  const Case* source = nullptr;
-  bool failed = false;
-  Captures captures{};  // Of a failure. Without them no fault can be fitted to it.
-};
 
 // Sentences, the best supported first.
 struct Diagnosis {

@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "conformance/cases/catalogue.h"
 #include "conformance/diagnosis/selfcheck.h"
 #include "conformance/judge/judge.h"
 #include "reference/raster/rasterizer.h"

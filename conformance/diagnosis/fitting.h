@@ -7,6 +7,7 @@
 
 #include "conformance/diagnosis/survey.h"
 #include "conformance/faults/fault.h"
+#include "reference/frame/capabilities.h"
 
 namespace gnomon {
 

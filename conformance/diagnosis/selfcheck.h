@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "conformance/cases/catalogue.h"
+#include "conformance/cases/case.h"
 #include "conformance/faults/mutants.h"
 
 namespace gnomon {

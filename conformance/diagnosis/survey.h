@@ -7,7 +7,7 @@
 #include <string>
 #include <vector>
 
-#include "conformance/diagnosis/diagnosis.h"
+#include "conformance/diagnosis/observed.h"
 #include "conformance/faults/mutants.h"
 
 namespace gnomon {

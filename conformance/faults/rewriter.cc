@@ -5,6 +5,7 @@
 #include <ranges>
 #include <utility>
 
+#include "reference/frame/api_rules.h"
 #include "reference/frame/validate.h"
 
 namespace gnomon {
@@ -35,8 +36,7 @@ void Rewriter::Send(const State& state) {
 }
 
 void Rewriter::Add(const Command& command) {
-  const auto* clear = std::get_if<Clear>(&command);
-  if (std::holds_alternative<Draw>(command) || (clear != nullptr && clear->native)) Send(asked());
+  if (ObeysState(command)) Send(asked());
   if (const auto* set = std::get_if<SetState>(&command)) sent_ = set->state;
   result_.commands.push_back(command);
 }

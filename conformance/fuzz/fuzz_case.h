@@ -3,7 +3,7 @@
 
 #include <cstdint>
 
-#include "conformance/cases/catalogue.h"
+#include "conformance/cases/case.h"
 
 namespace gnomon {
 

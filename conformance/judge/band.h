@@ -7,7 +7,7 @@
 #include "conformance/judge/blending.h"
 #include "conformance/judge/doubt.h"
 #include "conformance/judge/fragment.h"
-#include "conformance/judge/permitted.h"
+#include "conformance/judge/permitted_planes.h"
 #include "reference/frame/api_rules.h"
 #include "reference/frame/stencil_rules.h"
 

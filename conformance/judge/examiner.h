@@ -20,8 +20,8 @@ class Examiner {
 
  private:
   std::vector<PermittedPlanes> permitted_;
-  std::vector<Finding>
-      margins_;  // For each capture, the marks that it would get if all were wrong.
+  // For each capture, the marks that it would get if all were wrong.
+  std::vector<Finding> margins_;
 };
 
 }  // namespace gnomon

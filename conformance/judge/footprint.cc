@@ -1,3 +1,4 @@
+// Which pixels a triangle may cover. Its depths are in footprint_depth.cc.
 #include "conformance/judge/footprint.h"
 
 #include "conformance/judge/outline.h"
@@ -6,7 +7,6 @@ namespace gnomon {
 namespace {
 
 constexpr double kAnywhere = 4.0 * kMaxImageSize;  // A reach that no pixel lies beyond.
-constexpr Interval kAnyDepth{-0x1p200, 0x1p200};
 
 // The line through two points. Swapping them negates every bit of it, so that the two triangles on
 // an edge agree about each pixel.
@@ -228,153 +228,6 @@ bool Footprint::EndsLeaveNear(const EdgeModel& edge, double x, double y, double 
          (a.x <= (x + reach) * a.w || b.x <= (x + reach) * b.w) &&
          (a.y >= (y - reach) * a.w || b.y >= (y - reach) * b.w) &&
          (a.y <= (y + reach) * a.w || b.y <= (y + reach) * b.w);
-}
-
-// A device may add the bias to a plane in float32. Where the plane's terms are far larger than the
-// depth that the bias's step belongs to, their rounding is larger than the step.
-bool Footprint::IsSteep() const {
-  // A piece's plane may be anchored anywhere in the viewport.
-  const double width = clipped_ ? rules_->viewport.width : extent_.x;
-  const double height = clipped_ ? rules_->viewport.height : extent_.y;
-  const double terms = std::abs(depth_.per_x) * width + std::abs(depth_.per_y) * height;
-  return terms > 2 * (freedoms_->bias_step_follows_depth ? std::max(0.0, corner_depths_.lo) : 1);
-}
-
-void Footprint::MeasureDrift() {
-  for (std::size_t i = 0; i < 3; ++i) {
-    drift_ += snap_ * (std::abs(corner_w_[i]) * inverse_area_) * edges_[i].line.Slope();
-  }
-}
-
-inline Footprint::Sensitivity Footprint::SensitivityAt(int x, int y) const {
-  const auto size = [&](const Linear& line) { return std::abs(line.At(x + 0.5, y + 0.5)); };
-  Sensitivity sensitivity{.inverse_w = size(inverse_w_) + reach_ * inverse_w_.Slope()};
-  if (behind_eye_) {
-    sensitivity.edges = {size(edges_[0].line), size(edges_[1].line), size(edges_[2].line)};
-  }
-  return sensitivity;
-}
-
-// A device may set its planes up from the snapped corners before clipping. With one behind the eye
-// the pixel lies outside their triangle, and their moves are magnified.
-inline double Footprint::ReachOf(const Sensitivity& sensitivity) const {
-  if (inverse_area_ == 0) return kInfinity;
-  double leverage = 1;
-  if (behind_eye_) {
-    double weights = 0;
-    for (std::size_t i = 0; i < 3; ++i) {
-      weights += std::abs(corner_w_[i]) * inverse_area_ * sensitivity.edges[i];
-    }
-    leverage = drift_ < 1 ? std::max(1.0, weights / (1 - drift_)) : kInfinity;
-  }
-  return snap_ * leverage + error_xy_ * sensitivity.inverse_w;
-}
-
-double Footprint::ShadingReach(int x, int y) const { return ReachOf(SensitivityAt(x, y)); }
-
-inline double Footprint::DepthErrorOf(const Sensitivity& sensitivity) const {
-  const double reach = ReachOf(sensitivity);
-  if (reach == kInfinity) return kAnyDepth.hi;
-  return reach * depth_.Slope() + error_z_ * sensitivity.inverse_w + depth_setup_;
-}
-
-// A float's step is the last place of the deepest corner. Under depth clamp that may lie far beyond
-// 1, and anywhere if a corner is behind the eye, since the clipper then chooses it.
-Interval Footprint::BiasStep() const {
-  Interval step = freedoms_->bias_step;
-  if (freedoms_->bias_step_follows_depth && rules_->state.depth.clamp) {
-    step.hi *= std::max({1.0, std::abs(corner_depths_.lo), std::abs(corner_depths_.hi)});
-  }
-  return step;
-}
-
-// The steepest slope is the gradient's length or its larger component (OpenGL 4.6, section 14.6.5).
-Interval Footprint::Bias(double depth_error) const {
-  const DepthState& state = rules_->state.depth;
-  const auto scaled = [](double factor, const Interval& by) {
-    return factor < 0 ? Interval{factor * by.hi, factor * by.lo}
-                      : Interval{factor * by.lo, factor * by.hi};
-  };
-  const Interval constant = scaled(state.bias_constant, BiasStep());
-  if (state.bias_slope == 0) return constant;
-  const double range = state.range_max - state.range_min;
-  // A clipper may cut outside the viewport as close to a corner as it likes, and snapping gives the
-  // thin piece that this leaves any slope, unless depth is the same all over.
-  const bool any_slope = cut_at_sides_ && depth_.Slope() > 0;
-  const double doubt = any_slope ? kInfinity : depth_error * slope_leverage_;
-  const double least = range * std::max(std::abs(depth_.per_x), std::abs(depth_.per_y)) - doubt;
-  const double most = range * std::hypot(depth_.per_x, depth_.per_y) + doubt;
-  const Interval slope = scaled(state.bias_slope, {std::max(0.0, least), most});
-  return {constant.lo + slope.lo, constant.hi + slope.hi};
-}
-
-// What clamping the biased corners to 0 and 1 may add to any fragment (OpenGL 2.1, section 3.5.5).
-Interval Footprint::CornerClamping(const Interval& bias) const {
-  if (!freedoms_->clamps_biased_corners) return {};
-  const DepthState& state = rules_->state.depth;
-  const auto window = [&](double z) {
-    const double unclipped = state.clamp ? z : std::clamp(z, 0.0, 1.0);
-    return state.range_min + (state.range_max - state.range_min) * unclipped;
-  };
-  return {std::min(0.0, 1 - window(corner_depths_.hi) - bias.hi),
-          std::max(0.0, -window(corner_depths_.lo) - bias.lo)};
-}
-
-inline DepthEstimate Footprint::InWindow(const Interval& z, double error) const {
-  const DepthState& state = rules_->state.depth;
-  DepthEstimate estimate;
-  const double range = state.range_max - state.range_min;
-  const double window_error = range * error + (1 - range) * 4 * kRoundoff;
-  Interval window{state.range_min + range * z.lo - window_error,
-                  state.range_min + range * z.hi + window_error};
-  if (state.bias_constant != 0 || state.bias_slope != 0) {
-    const Interval bias = Bias(window_error);
-    const Interval clamping = CornerClamping(bias);
-    window = {window.lo + bias.lo + clamping.lo, window.hi + bias.hi + clamping.hi};
-    estimate.may_lose_bias = clamping != Interval{};
-    if (freedoms_->loses_depth_biased_out_of_range && !state.clamp &&
-        (window.lo < state.range_min || window.hi > state.range_max)) {
-      window = {0, 1};
-    }
-  }
-  // Unless depth clamp is on, an API may clamp to the range or only to 0 and 1.
-  estimate.may_lose_bias |= steep_ || window.lo <= state.range_min || window.hi >= state.range_max;
-  const double least = state.clamp ? state.range_min : 0;
-  const double greatest = state.clamp ? state.range_max : 1;
-  estimate.depth = ToStored({std::clamp<double>(window.lo, least, state.range_max),
-                             std::clamp<double>(window.hi, state.range_min, greatest)},
-                            freedoms_->format);
-  return estimate;
-}
-
-inline std::optional<DepthEstimate> Footprint::Estimate(const Interval& z, double error) const {
-  const bool cut = at_planes_ && !rules_->state.depth.clamp;
-  if (cut && (z.hi + error < 0 || z.lo - error > 1)) return std::nullopt;
-  DepthEstimate estimate = InWindow(z, error);
-  estimate.may_be_clipped = through_eye_ || (cut && (z.lo - error < 0 || z.hi + error > 1));
-  return estimate;
-}
-
-std::optional<DepthEstimate> Footprint::DepthAt(int x, int y) const {
-  const double z = depth_.At(x + 0.5, y + 0.5);
-  return Estimate({z, z}, DepthErrorOf(SensitivityAt(x, y)));
-}
-
-DepthRange Footprint::UnclippedDepthAt(int x, int y) const {
-  const double z = depth_.At(x + 0.5, y + 0.5);
-  return InWindow({z, z}, DepthErrorOf(SensitivityAt(x, y))).depth;
-}
-
-// A plane has its extremes at the ends of the run, and each later step is monotonic. Both hold with
-// rounding, so the estimate needs no margin.
-std::optional<DepthEstimate> Footprint::DepthOver(const Range<int>& columns, int y) const {
-  Sensitivity most = SensitivityAt(columns.lo, y);
-  const Sensitivity last = SensitivityAt(columns.hi, y);
-  most.inverse_w = std::max(most.inverse_w, last.inverse_w);
-  for (std::size_t i = 0; i < 3; ++i) most.edges[i] = std::max(most.edges[i], last.edges[i]);
-  const double left = depth_.At(columns.lo + 0.5, y + 0.5);
-  const double right = depth_.At(columns.hi + 0.5, y + 0.5);
-  return Estimate({std::min(left, right), std::max(left, right)}, DepthErrorOf(most));
 }
 
 bool Footprint::Near(const EdgeModel& edge, int x, int y, double reach) {

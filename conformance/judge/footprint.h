@@ -108,6 +108,8 @@ class Footprint {
   bool at_planes() const { return at_planes_; }
 
  private:
+  static constexpr Interval kAnyDepth{-0x1p200, 0x1p200};
+
   struct EdgeModel {
     Linear line;  // Positive on the triangle's side.
     Homogeneous from;

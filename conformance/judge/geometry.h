@@ -28,8 +28,8 @@ struct JudgedVertex {
   Homogeneous at{};
   float error_xy = 0;  // What float32 arithmetic may add to x and y, and to z.
   float error_z = 0;
-  bool on_grid =
-      false;  // Inside the viewport, and no step on the way there rounds: it cannot move.
+  // Inside the viewport, and no step on the way there rounds: it cannot move.
+  bool on_grid = false;
   bool at_planes = false;  // The near or the far plane may cut it off.
 };
 

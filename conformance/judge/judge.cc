@@ -1,10 +1,8 @@
 #include "conformance/judge/judge.h"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <algorithm>
 
+#include "conformance/judge/finding_text.h"
 #include "conformance/judge/margins.h"
 #include "conformance/judge/permitted.h"
 
@@ -35,24 +33,6 @@ Image<PixelMark> MarksOf(const PermittedPlanes& permitted, const CapturedPlanes&
   return marks;
 }
 
-template <class Value>
-std::string Describe(const Range<Value>& range) {
-  if (range.lo == range.hi) return fmt::format("{}", range.lo);
-  return fmt::format("{} to {}", range.lo, range.hi);
-}
-
-std::string Describe(const StencilSet& values) {
-  std::vector<Range<int>> runs;
-  values.ForEach([&](int value) {
-    if (runs.empty() || runs.back().hi + 1 != value) runs.push_back({value, value});
-    runs.back().hi = value;
-  });
-  std::vector<std::string> parts;
-  parts.reserve(runs.size());
-  for (const Range<int>& run : runs) parts.push_back(Describe(run));
-  return fmt::format("{}", fmt::join(parts, " or "));
-}
-
 void DescribeFirst(const PermittedPlanes& permitted, const CapturedPlanes& captured,
                    DepthFormat format, Finding& finding) {
   const std::vector<PixelMark>& marks = finding.marks.pixels;
@@ -63,22 +43,8 @@ void DescribeFirst(const PermittedPlanes& permitted, const CapturedPlanes& captu
   const int x = finding.x = first % finding.marks.width;
   const int y = finding.y = first / finding.marks.width;
 
-  if (finding.plane == Plane::kStencil) {
-    finding.actual = fmt::format("{}", captured.stencil.at(x, y));
-    finding.permitted = Describe(permitted.StencilAt(x, y));
-  } else if (finding.plane == Plane::kDepth) {
-    const auto value = [&](StoredDepth depth) {
-      return static_cast<float>(DepthValue(depth, format));
-    };
-    const DepthRange& range = permitted.depth.at(x, y);
-    finding.actual = fmt::format("{}", value(captured.depth.at(x, y)));
-    finding.permitted = Describe(Range<float>{value(range.lo), value(range.hi)});
-  } else {
-    const ColorRange& ranges = permitted.color.at(x, y);
-    finding.actual = fmt::format("({})", fmt::join(captured.color.at(x, y), ", "));
-    finding.permitted = fmt::format("({}, {}, {}, {})", Describe(ranges[0]), Describe(ranges[1]),
-                                    Describe(ranges[2]), Describe(ranges[3]));
-  }
+  finding.actual = ValueText(captured, finding.plane, x, y, format);
+  finding.permitted = PermittedText(permitted, finding.plane, x, y, format);
 }
 
 }  // namespace

@@ -2,7 +2,8 @@
 
 #include <span>
 
-#include "conformance/judge/judge.h"
+#include "conformance/judge/finding.h"
+#include "reference/frame/capabilities.h"
 
 namespace gnomon {
 

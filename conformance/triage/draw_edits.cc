@@ -24,10 +24,10 @@ Frame EditDraws(const Frame& frame, const DrawEdit& edit) {
   });
 }
 
-void DrawByIndices(Rewriter& r, Draw draw, std::span<const TriangleId> kept) {
+void DrawByIndices(Rewriter& r, Draw draw, std::span<const TrianglePlace> kept) {
   const VertexFetch fetch(r.playback(), draw);
   std::vector<std::uint32_t> indices;
-  for (const TriangleId& id : kept) {
+  for (const TrianglePlace& id : kept) {
     for (std::size_t corner = 3 * id.triangle; corner < 3 * id.triangle + 3; ++corner) {
       indices.push_back(static_cast<std::uint32_t>(fetch.VertexAt(corner) - draw.base_vertex));
     }
@@ -95,8 +95,8 @@ void DrawOwnVertices(Rewriter& r, const Draw& draw, Space space) {
 
 }  // namespace
 
-std::vector<TriangleId> TrianglesOf(const Frame& frame) {
-  std::vector<TriangleId> ids;
+std::vector<TrianglePlace> TrianglesOf(const Frame& frame) {
+  std::vector<TrianglePlace> ids;
   for (std::size_t command = 0; command < frame.commands.size(); ++command) {
     const auto* draw = std::get_if<Draw>(&frame.commands[command]);
     for (std::size_t i = 0; draw != nullptr && i < draw->count / 3; ++i)
@@ -105,10 +105,10 @@ std::vector<TriangleId> TrianglesOf(const Frame& frame) {
   return ids;
 }
 
-Frame WithTriangles(const Frame& frame, std::span<const TriangleId> kept) {
+Frame WithTriangles(const Frame& frame, std::span<const TrianglePlace> kept) {
   return EditDraws(frame, [&](Rewriter& r, Draw draw, std::size_t command) {
-    const std::span<const TriangleId> own =
-        std::ranges::equal_range(kept, command, {}, &TriangleId::command);
+    const std::span<const TrianglePlace> own =
+        std::ranges::equal_range(kept, command, {}, &TrianglePlace::command);
     if (own.empty()) return;
     if (own.back().triangle - own.front().triangle >= own.size()) {
       DrawByIndices(r, draw, own);

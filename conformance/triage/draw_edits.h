@@ -12,17 +12,17 @@
 
 namespace gnomon {
 
-struct TriangleId {
+struct TrianglePlace {
   std::size_t command = 0;
   std::size_t triangle = 0;
 
-  friend auto operator<=>(const TriangleId&, const TriangleId&) = default;
+  friend auto operator<=>(const TrianglePlace&, const TrianglePlace&) = default;
 };
 
-std::vector<TriangleId> TrianglesOf(const Frame& frame);
+std::vector<TrianglePlace> TrianglesOf(const Frame& frame);
 
 // `kept` is sorted. A draw keeps its vertex buffer, and goes if it keeps no triangle.
-Frame WithTriangles(const Frame& frame, std::span<const TriangleId> kept);
+Frame WithTriangles(const Frame& frame, std::span<const TrianglePlace> kept);
 
 // Has one clear stand for all that comes before a fragment, with the values that it found.
 Frame StartingAt(const Frame& frame, const PixelEvent& fragment, DepthFormat format);

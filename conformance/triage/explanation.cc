@@ -1,11 +1,10 @@
 #include "conformance/triage/explanation.h"
 
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <span>
 #include <utility>
 
+#include "conformance/judge/finding_text.h"
 #include "reference/base/enum_format.h"
 
 namespace gnomon {
@@ -21,15 +20,6 @@ struct Sighting {
   std::string symptom{};
   std::optional<PixelPlace> pixel{};
 };
-
-std::string ValueText(const CapturedPlanes& planes, Plane plane, PixelPlace at,
-                      DepthFormat format) {
-  if (plane == Plane::kStencil) return fmt::to_string(planes.stencil.at(at.x, at.y));
-  if (plane == Plane::kColor) {
-    return fmt::format("({})", fmt::join(planes.color.at(at.x, at.y), ", "));
-  }
-  return fmt::to_string(static_cast<float>(DepthValue(planes.depth.at(at.x, at.y), format)));
-}
 
 // The place of the capture with this number, or of the last one.
 std::size_t PlaceOfCapture(const Frame& frame, std::size_t number) {
@@ -90,7 +80,7 @@ class Prober {
       const PixelMark mark = finding.marks.at(at.x, at.y);
       if (finding.capture != capture || mark < least) continue;
       const auto value = [&](const Captures& captures) {
-        return ValueText(captures[capture], finding.plane, at,
+        return ValueText(captures[capture], finding.plane, at.x, at.y,
                          DepthFormatOf(frame_.target, device_.profile));
       };
       const bool first = at.x == finding.x && at.y == finding.y;

@@ -7,10 +7,12 @@
 #include <span>
 #include <vector>
 
+#include "conformance/judge/finding_text.h"
 #include "conformance/report/text.h"
 #include "conformance/settings/fields.h"
 #include "reference/base/enum_format.h"
 #include "reference/base/overloaded.h"
+#include "reference/frame/api_rules.h"
 #include "reference/frame/playback.h"
 
 namespace gnomon {
@@ -51,13 +53,6 @@ std::string CommandText(const Command& command) {
       command);
 }
 
-bool ObeysState(const Command& command) {
-  const auto* clear = std::get_if<Clear>(&command);
-  return clear != nullptr
-             ? clear->native
-             : std::holds_alternative<Draw>(command) || std::holds_alternative<SetState>(command);
-}
-
 std::string StateText(const State& state, const State& other) {
   const FieldSet differing = Differences(state, other);
   std::vector<std::string> fields;
@@ -68,10 +63,6 @@ std::string StateText(const State& state, const State& other) {
 }
 
 using Row = std::array<std::string, 8>;
-
-std::string DepthText(StoredDepth depth, DepthFormat format) {
-  return fmt::to_string(static_cast<float>(DepthValue(depth, format)));
-}
 
 std::string StencilTestText(const State& state, const PixelEvent& event) {
   const TracedFragment& fragment = *event.fragment;
@@ -191,7 +182,7 @@ std::string CulpritText(const Frame& frame, const Culprit& culprit) {
   playback.Apply(command);
   if (!span.empty() && !std::holds_alternative<Marker>(command)) text += ", in \"" + span + "\"";
   text += fmt::format("\nThen:        {}\n", PrintableLine(culprit.symptom));
-  if (ObeysState(command)) {
+  if (ObeysState(command) || std::holds_alternative<SetState>(command)) {
     const State& state = playback.state();
     text += fmt::format("State:       {}\n", state == State{} ? "default" : StateText(state, {}));
     if (last_drawn && state != *last_drawn) {

@@ -28,9 +28,7 @@ std::vector<Command> WithoutIdleState(const std::vector<Command>& commands) {
       asked = set->state;
       continue;
     }
-    const auto* clear = std::get_if<Clear>(&command);
-    const bool obeys = clear != nullptr ? clear->native : std::holds_alternative<Draw>(command);
-    if (obeys && asked != sent) kept.emplace_back(SetState{sent = asked});
+    if (ObeysState(command) && asked != sent) kept.emplace_back(SetState{sent = asked});
     kept.push_back(command);
   }
   return kept;

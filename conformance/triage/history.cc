@@ -61,14 +61,15 @@ class Tracer {
     };
     ClipPolygon polygon;
     for (std::size_t index = 0; index < pipeline.triangle_count; ++index) {
-      ForEachPiece(pipeline, index, polygon, [&](const Triangle& piece, const auto& corners) {
-        if (!Holds(piece.bounds) || !std::ranges::all_of(piece.edges, inside)) return;
-        Process(pipeline, index, piece, PieceShader(pipeline, index, piece, corners));
-      });
+      ForEachPiece(pipeline, index, polygon,
+                   [&](const SnappedTriangle& piece, const auto& corners) {
+                     if (!Holds(piece.bounds) || !std::ranges::all_of(piece.edges, inside)) return;
+                     Process(pipeline, index, piece, PieceShader(pipeline, index, piece, corners));
+                   });
     }
   }
 
-  void Process(const Pipeline& pipeline, std::size_t index, const Triangle& piece,
+  void Process(const Pipeline& pipeline, std::size_t index, const SnappedTriangle& piece,
                const PieceShader& shader) {
     const float depth = std::clamp(piece.depth.At(pixel_.x, pixel_.y), pipeline.depth_limits.least,
                                    pipeline.depth_limits.greatest);

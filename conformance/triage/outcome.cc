@@ -3,22 +3,11 @@
 #include <algorithm>
 #include <utility>
 
+#include "conformance/run/repeats.h"
 #include "reference/raster/rasterizer.h"
 
 namespace gnomon {
 namespace {
-
-bool IsGrave(const Finding& finding) { return finding.wrong_pixels > finding.marginal_pixels; }
-
-Verdict VerdictOf(const DriverFailure& failure) {
-  switch (failure.kind) {
-    case DriverFailure::Kind::kUnsupported: return Verdict::kUnsupported;
-    case DriverFailure::Kind::kCrash: return Verdict::kCrash;
-    case DriverFailure::Kind::kTimeout: return Verdict::kTimeout;
-    case DriverFailure::Kind::kError: break;
-  }
-  return Verdict::kFail;
-}
 
 DriverReply Send(const Frame& frame, const DeviceUnderTest& device) {
   const auto refusal = [](std::string reason) {
@@ -47,7 +36,7 @@ Outcome Try(const Frame& frame, const DeviceUnderTest& device) {
   DriverReply reply = Send(frame, device);
   Outcome outcome{.log = std::move(reply.log), .actual = std::move(reply.captures)};
   if (reply.failure) {
-    outcome.verdict = VerdictOf(*reply.failure);
+    outcome.verdict = VerdictOf(reply.failure->kind);
     outcome.detail = reply.failure->message;
     return outcome;
   }
@@ -57,13 +46,13 @@ Outcome Try(const Frame& frame, const DeviceUnderTest& device) {
   outcome.expected = Rasterize(frame, {.depth_format = device.profile.depth_format});
   const Judgement of_oracle = Judge(frame, device.profile, outcome.expected);
   outcome.oracle_warns = !of_oracle.findings.empty();
-  std::ranges::stable_partition(outcome.findings, IsGrave);
+  std::ranges::stable_partition(outcome.findings, &Finding::Fails);
   const Finding& first = outcome.findings.front();
-  outcome.verdict = IsGrave(first) ? Verdict::kFail : Verdict::kWarn;
+  outcome.verdict = first.Fails() ? Verdict::kFail : Verdict::kWarn;
   outcome.detail =
       Describe(Mismatch{outcome.actual[first.capture].name, first.plane, first.wrong_pixels,
                         first.marginal_pixels, first.x, first.y, first.actual, first.permitted});
-  if (IsGrave(first) && of_oracle.Fails()) {
+  if (first.Fails() && of_oracle.Fails()) {
     outcome.verdict = Verdict::kError;
     outcome.detail = "the judge does not permit the oracle's own captures";
   }

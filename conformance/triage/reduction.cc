@@ -133,7 +133,7 @@ class Reducer {
   // One replay that usually does most of the work.
   void KeepCoveringTriangles() {
     if (best_.outcome.findings.empty()) return;
-    std::vector<TriangleId> covering;
+    std::vector<TrianglePlace> covering;
     for (const PixelEvent& event : FragmentsAtWrongPixel()) {
       covering.push_back({event.command, event.fragment->triangle});
     }

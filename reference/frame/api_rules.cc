@@ -22,6 +22,11 @@ ClearExtent ExtentOf(const Clear& clear, const State& state, const Frame& frame)
   return extent;
 }
 
+bool ObeysState(const Command& command) {
+  const auto* clear = std::get_if<Clear>(&command);
+  return clear != nullptr ? clear->native : std::holds_alternative<Draw>(command);
+}
+
 StencilFace EffectiveFace(const StencilState& stencil, bool front, std::optional<Api> api) {
   if (!stencil.test) return {};
   StencilFace face = front || !stencil.two_sided ? stencil.front : stencil.back;

@@ -21,6 +21,9 @@ struct ClearExtent {
 // and the viewport on Direct3D 9 (IDirect3DDevice9::Clear), and nothing on Vulkan and Direct3D 11.
 ClearExtent ExtentOf(const Clear& clear, const State& state, const Frame& frame);
 
+// A draw does, and so does a native clear.
+bool ObeysState(const Command& command);
+
 // The stencil state that a front or a back face gets; one that does nothing if the test is off.
 // OpenGL clamps a reference to 255 (4.6, section 17.3.3), and Direct3D keeps its low eight bits.
 StencilFace EffectiveFace(const StencilState& stencil, bool front, std::optional<Api> api);

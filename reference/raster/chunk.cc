@@ -55,7 +55,7 @@ void Chunk::SetUp(const Pipeline& pipeline, std::size_t first) {
 }
 
 void Chunk::AddByPlainSetUp(const Pipeline& pipeline, std::size_t index, ClipPolygon& scratch) {
-  ForEachPiece(pipeline, index, scratch, [&](const Triangle& triangle, const auto& corners) {
+  ForEachPiece(pipeline, index, scratch, [&](const SnappedTriangle& triangle, const auto& corners) {
     pieces_.push_back(PieceOf(triangle));
     if (ShadesOneByOne(pipeline)) {
       shaders_.emplace_back(pipeline, index, triangle, corners);

@@ -178,7 +178,7 @@ void FillIn(const BandWork& work, Framebuffer& framebuffer) {
 void FillOneByOne(const BandWork& work, Framebuffer& framebuffer) {
   const auto fill_span = [&](const SpanList::Span& span) {
     const Piece& piece = work.pieces[span.piece];
-    const Triangle triangle{.depth = piece.depth, .front = piece.front};
+    const SnappedTriangle triangle{.depth = piece.depth, .front = piece.front};
     for (int x = span.begin; x < span.end; ++x) {
       ProcessFragment(*work.pipeline, triangle, work.shaders[span.piece], x,
                       work.band * kBandRows + span.row, framebuffer);

@@ -25,8 +25,8 @@ void WriteColor(const State& state, const Color& source, Rgba8& target) {
 
 }  // namespace
 
-void ProcessFragment(const Pipeline& pipeline, const Triangle& triangle, const PieceShader& shader,
-                     int x, int y, Framebuffer& framebuffer) {
+void ProcessFragment(const Pipeline& pipeline, const SnappedTriangle& triangle,
+                     const PieceShader& shader, int x, int y, Framebuffer& framebuffer) {
   const State& state = pipeline.state;
   StoredDepth& stored_depth = framebuffer.depth.at(x, y);
   if (stored_depth < pipeline.bounds_min || stored_depth > pipeline.bounds_max) return;

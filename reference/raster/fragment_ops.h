@@ -17,7 +17,7 @@ inline std::uint8_t ToUnorm8(double value) {
   return static_cast<std::uint8_t>(std::lrint(std::clamp(value, 0.0, 1.0) * 255));
 }
 
-void ProcessFragment(const Pipeline& pipeline, const Triangle& triangle, const PieceShader& shader,
-                     int x, int y, Framebuffer& framebuffer);
+void ProcessFragment(const Pipeline& pipeline, const SnappedTriangle& triangle,
+                     const PieceShader& shader, int x, int y, Framebuffer& framebuffer);
 
 }  // namespace gnomon

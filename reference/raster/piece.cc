@@ -21,7 +21,7 @@ SpanLimit LimitOf(const EdgeFunction& edge, int top) {
 
 // Edges are picked by index, as branches on a triangle's shape cannot be predicted. A level edge is
 // never picked: the bounds leave out the rows beyond it.
-Piece PieceOf(const Triangle& triangle) {
+Piece PieceOf(const SnappedTriangle& triangle) {
   const Rect& bounds = triangle.bounds;
   const auto& [a, b, c] = triangle.edges;
   const std::array limits{LimitOf(a, bounds.y), LimitOf(b, bounds.y), LimitOf(c, bounds.y)};

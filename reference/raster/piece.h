@@ -28,7 +28,7 @@ struct Piece {
   bool front = false;
 };
 
-Piece PieceOf(const Triangle& triangle);
+Piece PieceOf(const SnappedTriangle& triangle);
 
 // What a PieceShader holds for the vertex colour and the textures.
 struct Interpolants {

@@ -6,7 +6,7 @@
 #include "reference/frame/playback.h"
 #include "reference/frame/shader_table.h"
 #include "reference/raster/depth.h"
-#include "reference/raster/rasterizer.h"
+#include "reference/raster/options.h"
 
 namespace gnomon {
 

@@ -54,7 +54,7 @@ float Narrow(double value) {
   return static_cast<float>(std::clamp(value, -kMaxPlaneTerm, kMaxPlaneTerm));
 }
 
-DepthPlane PlaneThrough(const std::array<WindowVertex, 3>& corners, const Triangle& triangle,
+DepthPlane PlaneThrough(const std::array<WindowVertex, 3>& corners, const SnappedTriangle& triangle,
                         std::int64_t area, const Pipeline& pipeline) {
   const Rect& viewport = pipeline.viewport;
   const int x = std::clamp(corners[0].x >> 8, viewport.x, viewport.right() - 1);
@@ -105,14 +105,14 @@ std::array<EdgeFunction, 3> EdgesOf(const std::array<WindowVertex, 3>& corners) 
   return {EdgeBetween(b, c, sign), EdgeBetween(c, a, sign), EdgeBetween(a, b, sign)};
 }
 
-std::optional<Triangle> SetUpTriangle(const std::array<WindowVertex, 3>& corners,
-                                      const Pipeline& pipeline) {
+std::optional<SnappedTriangle> SetUpTriangle(const std::array<WindowVertex, 3>& corners,
+                                             const Pipeline& pipeline) {
   const std::int64_t area = SignedArea(corners);
   const bool front = (area > 0) == (pipeline.state.front_face == Winding::kClockwise);
   const Rect bounds = Intersect(CentersWithin(corners), pipeline.drawable);
   if (area == 0 || bounds.empty() || IsCulled(pipeline.state.cull, front)) return std::nullopt;
 
-  Triangle triangle{.edges = EdgesOf(corners), .bounds = bounds, .front = front};
+  SnappedTriangle triangle{.edges = EdgesOf(corners), .bounds = bounds, .front = front};
   triangle.depth = PlaneThrough(corners, triangle, std::abs(area), pipeline);
   return triangle;
 }

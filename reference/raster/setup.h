@@ -40,7 +40,7 @@ struct EdgeFunction {
   }
 };
 
-struct Triangle {
+struct SnappedTriangle {
   std::array<EdgeFunction, 3> edges{};  // Each opposite the corner of its index.
   Rect bounds{};                        // Holds every covered pixel that the draw can reach.
   DepthPlane depth{};
@@ -52,8 +52,8 @@ WindowVertex ToWindow(const ClipVertex& vertex, const Pipeline& pipeline);
 std::array<EdgeFunction, 3> EdgesOf(const std::array<WindowVertex, 3>& corners);
 
 // None if it is culled, has no area or reaches no pixel.
-std::optional<Triangle> SetUpTriangle(const std::array<WindowVertex, 3>& corners,
-                                      const Pipeline& pipeline);
+std::optional<SnappedTriangle> SetUpTriangle(const std::array<WindowVertex, 3>& corners,
+                                             const Pipeline& pipeline);
 
 // Calls fill(triangle, corners) for each piece of the draw's triangle `index`: the clipped polygon
 // as a fan. Each piece has its own facing, which keeps counts watertight where snapping folds one.

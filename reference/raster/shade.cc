@@ -37,7 +37,8 @@ Color Sample(const Texture& texture, const Sampler& sampler, double u, double v)
 
 }  // namespace
 
-PieceShader::PieceShader(const Pipeline& pipeline, std::size_t index, const Triangle& triangle,
+PieceShader::PieceShader(const Pipeline& pipeline, std::size_t index,
+                         const SnappedTriangle& triangle,
                          const std::array<WindowVertex, 3>& corners)
     : pipeline_(&pipeline), edges_(triangle.edges) {
   for (std::size_t drawn = 0; drawn < 3; ++drawn) {

@@ -14,7 +14,7 @@ using Color = std::array<double, 4>;  // From 0 to 1.
 // The colours of one piece of the draw's triangle `index`.
 class PieceShader {
  public:
-  PieceShader(const Pipeline& pipeline, std::size_t index, const Triangle& triangle,
+  PieceShader(const Pipeline& pipeline, std::size_t index, const SnappedTriangle& triangle,
               const std::array<WindowVertex, 3>& corners);
 
   // At a pixel that the piece covers.

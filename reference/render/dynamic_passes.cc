@@ -1,7 +1,6 @@
 #include "reference/render/dynamic_passes.h"
 
 #include <algorithm>
-#include <string_view>
 #include <utility>
 #include <vector>
 

@@ -1,9 +1,10 @@
 #include "reference/render/lighting_checks.h"
 
-#include <fmt/format.h>
+#include <fmt/core.h>
 
 #include <algorithm>
 #include <span>
+#include <string_view>
 
 #include "reference/base/input_error.h"
 #include "reference/render/scene_facets.h"

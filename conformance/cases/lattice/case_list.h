@@ -5,7 +5,7 @@
 #include <utility>
 #include <vector>
 
-#include "conformance/cases/catalogue.h"
+#include "conformance/cases/case.h"
 #include "reference/lattice/builder.h"
 
 namespace gnomon {
