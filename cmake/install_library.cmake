@@ -12,7 +12,7 @@ endforeach()
 
 target_include_directories(gnomon_options INTERFACE $<INSTALL_INTERFACE:${CMAKE_INSTALL_INCLUDEDIR}/gnomon>)
 install(DIRECTORY reference DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/gnomon COMPONENT library
-  FILES_MATCHING PATTERN *.h REGEX "(_test|-inl)\\.h$" EXCLUDE)
+  FILES_MATCHING PATTERN *.h REGEX "(_test|-inl)\\.h$|test_support" EXCLUDE)
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/gnomon)
 write_basic_package_version_file(gnomonConfigVersion.cmake COMPATIBILITY SameMinorVersion)

@@ -4,4 +4,4 @@ gnomon_library(faults
   PUBLIC gnomon::settings
   PRIVATE gnomon::raster fmt::fmt)
 gnomon_test(faults SOURCES faults_test.cc
-  LIBRARIES gnomon::faults gnomon::lattice gnomon::raster)
+  LIBRARIES gnomon::faults random_frame gnomon::raster)

@@ -6,7 +6,7 @@
 #include "reference/base/input_error.h"
 #include "reference/frame/validate.h"
 #include "reference/lattice/builder.h"
-#include "reference/lattice/random_frame.h"
+#include "reference/lattice/test_support/random_frame.h"
 #include "reference/raster/rasterizer.h"
 
 namespace gnomon {

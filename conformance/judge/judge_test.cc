@@ -7,7 +7,7 @@
 #include "conformance/judge/permitted.h"
 #include "conformance/judge/test_support.h"
 #include "reference/lattice/builder.h"
-#include "reference/lattice/random_frame.h"
+#include "reference/lattice/test_support/random_frame.h"
 
 namespace gnomon {
 namespace {

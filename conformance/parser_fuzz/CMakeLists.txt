@@ -4,7 +4,7 @@ endif()
 
 gnomon_library(parser_fuzz SOURCES parsers.cc seeds.cc
   PUBLIC gnomon::base
-  PRIVATE gnomon::lattice gnomon::protocol gnomon::reference gnomon::run)
+  PRIVATE gnomon::protocol gnomon::reference gnomon::run random_frame)
 target_compile_definitions(gnomon_parser_fuzz PRIVATE GNOMON_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
 gnomon_test(parser_fuzz SOURCES parsers_test.cc LIBRARIES gnomon::parser_fuzz)
 

@@ -6,7 +6,7 @@
 #include "drivers/protocol/frame_file.h"
 #include "drivers/protocol/messages.h"
 #include "reference/base/files.h"
-#include "reference/lattice/random_frame.h"
+#include "reference/lattice/test_support/random_frame.h"
 #include "reference/mesh/n3d_writer.h"
 #include "reference/mesh/shapes.h"
 #include "reference/render/render.h"

@@ -2,7 +2,7 @@
 
 #include <gtest/gtest.h>
 
-#include "reference/lattice/random_frame.h"
+#include "reference/lattice/test_support/random_frame.h"
 #include "reference/raster/rasterizer.h"
 
 namespace gnomon {

@@ -8,7 +8,7 @@
 #include "conformance/triage/test_support.h"
 #include "reference/frame/validate.h"
 #include "reference/lattice/builder.h"
-#include "reference/lattice/random_frame.h"
+#include "reference/lattice/test_support/random_frame.h"
 
 namespace gnomon {
 namespace {

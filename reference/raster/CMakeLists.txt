@@ -6,4 +6,4 @@ gnomon_library(raster
   PRIVATE hwy::hwy TBB::tbb)
 gnomon_test(raster
   SOURCES environment_test.cc plain_test.cc shader_table_test.cc tuned_test.cc wrapped_count_test.cc
-  LIBRARIES gnomon::raster gnomon::lattice hwy::hwy rapidcheck rapidcheck_gtest TBB::tbb)
+  LIBRARIES gnomon::raster random_frame hwy::hwy rapidcheck rapidcheck_gtest TBB::tbb)

@@ -1,4 +1,4 @@
-#include "reference/lattice/random_frame.h"
+#include "reference/lattice/test_support/random_frame.h"
 
 #include <string>
 #include <vector>

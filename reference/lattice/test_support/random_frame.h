@@ -1,3 +1,5 @@
+// For property tests. Unlike the frames of `gnomon fuzz`, these suit a given device and may change
+// from one version to the next.
 #pragma once
 
 #include <cstdint>
