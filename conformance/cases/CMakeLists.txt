@@ -7,7 +7,8 @@ gnomon_library(cases
   PUBLIC gnomon::frame
   PRIVATE gnomon::lattice gnomon::render gnomon::settings fmt::fmt)
 gnomon_test(cases LABEL system
-  SOURCES catalogue_test.cc ray_cast.cc ray_cast_test.cc world_cases_test.cc world_verdicts_test.cc
+  SOURCES catalogue_test.cc ray_cast_test.cc test_support/ray_cast.cc world_cases_test.cc
+    world_verdicts_test.cc
   LIBRARIES gnomon::cases gnomon::faults gnomon::judge gnomon::pair_coverage gnomon::reference embree
     fmt::fmt)
 

@@ -1,5 +1,5 @@
 // The oracle's shadows against Embree's, at every pixel that the judge does not leave free.
-#include "conformance/cases/ray_cast.h"
+#include "conformance/cases/test_support/ray_cast.h"
 
 #include <fmt/core.h>
 #include <gtest/gtest.h>

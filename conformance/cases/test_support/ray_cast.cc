@@ -1,4 +1,4 @@
-#include "conformance/cases/ray_cast.h"
+#include "conformance/cases/test_support/ray_cast.h"
 
 #include <embree3/rtcore.h>
 
@@ -11,7 +11,7 @@
 #include <numbers>
 #include <optional>
 
-#include "conformance/cases/ray_cast_prism.h"
+#include "conformance/cases/test_support/ray_cast_prism.h"
 
 namespace gnomon {
 namespace {
@@ -19,7 +19,7 @@ namespace {
 constexpr double kInfinity = std::numeric_limits<double>::infinity();
 
 struct Face {
-  Corners corners{};
+  FaceCorners corners{};
   const SceneObject* object = nullptr;
 };
 
@@ -41,7 +41,7 @@ class Soup {
       }
     }
     RTCGeometry geometry = rtcNewGeometry(device_.get(), RTC_GEOMETRY_TYPE_TRIANGLE);
-    auto* corners = static_cast<Corners*>(
+    auto* corners = static_cast<FaceCorners*>(
         rtcSetNewGeometryBuffer(geometry, RTC_BUFFER_TYPE_VERTEX, 0, RTC_FORMAT_FLOAT3,
                                 sizeof(Vec3), 3 * triangles_.size()));
     auto* indices = static_cast<Triangle*>(rtcSetNewGeometryBuffer(
@@ -103,7 +103,7 @@ Vec3d RayThrough(int x, int y, const Scene& scene) {
          pixel * (y + 0.5 - scene.height / 2.0) * up;
 }
 
-double DistanceAlong(const Vec3d& ray, const Corners& triangle) {
+double DistanceAlong(const Vec3d& ray, const FaceCorners& triangle) {
   const auto& [a, b, c] = triangle;
   const Vec3d normal = AreaNormal(a, b, c);
   return Dot(normal, Widen(a)) / Dot(normal, ray);
@@ -111,7 +111,7 @@ double DistanceAlong(const Vec3d& ray, const Corners& triangle) {
 
 // Where the ray meets the triangle, moved off it by a few roundings of a float, to the side of a
 // homogeneous point.
-Vec3d PointJustOff(const Corners& triangle, const Vec3d& ray, const Vec4d& side) {
+Vec3d PointJustOff(const FaceCorners& triangle, const Vec3d& ray, const Vec4d& side) {
   const auto& [a, b, c] = triangle;
   Vec3d normal = Normalize(AreaNormal(a, b, c));
   if (Dot(normal, side.xyz() - side.w * Widen(a)) < 0) normal = -normal;

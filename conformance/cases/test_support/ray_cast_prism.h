@@ -10,12 +10,12 @@
 
 namespace gnomon {
 
-using Corners = std::array<Vec3, 3>;
+using FaceCorners = std::array<Vec3, 3>;
 
 class Prism {
  public:
   // `light` has w = 1, or w = 0 at infinity. Without a distance the prism has no end.
-  Prism(const Corners& triangle, const Vec4d& light, std::optional<double> distance) {
+  Prism(const FaceCorners& triangle, const Vec4d& light, std::optional<double> distance) {
     const auto away = [&](const Vec3d& p) { return light.w * p - light.xyz(); };
     std::array at{Widen(triangle[0]), Widen(triangle[1]), Widen(triangle[2])};
     if (Dot(Cross(at[1] - at[0], at[2] - at[0]), away(at[0])) < 0) std::swap(at[1], at[2]);
