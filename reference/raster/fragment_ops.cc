@@ -1,5 +1,7 @@
 #include "reference/raster/fragment_ops.h"
 
+#include <algorithm>
+
 #include "reference/frame/stencil_rules.h"
 
 namespace gnomon {

@@ -6,7 +6,6 @@
 #include <span>
 
 #include "reference/raster/depth.h"
-#include "reference/raster/fragment_ops.h"
 
 namespace gnomon {
 namespace {

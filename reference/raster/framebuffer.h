@@ -1,5 +1,7 @@
 #pragma once
 
+#include <algorithm>
+#include <cmath>
 #include <cstdint>
 
 #include "reference/frame/api_rules.h"
@@ -7,6 +9,11 @@
 #include "reference/frame/frame.h"
 
 namespace gnomon {
+
+// To the nearest of 256 levels, ties to even.
+inline std::uint8_t ToUnorm8(double value) {
+  return static_cast<std::uint8_t>(std::lrint(std::clamp(value, 0.0, 1.0) * 255));
+}
 
 // The planes are kRowPadding wider than the target, so that a SIMD vector which starts inside a row
 // ends inside it, and never touches a row of another thread.
