@@ -8,7 +8,7 @@
 namespace gnomon {
 namespace {
 
-std::int64_t PixelsInRow(const Triangle& triangle, int y) {
+std::int64_t PixelsInRow(const SnappedTriangle& triangle, int y) {
   const Rect& bounds = triangle.bounds;
   std::int64_t first = 0;
   std::int64_t last = bounds.width - 1;
@@ -25,11 +25,12 @@ void AddDraw(const Pipeline& pipeline, Workload& workload) {
   workload.triangles += static_cast<std::int64_t>(pipeline.triangle_count);
   ClipPolygon scratch;
   for (std::size_t index = 0; index < pipeline.triangle_count; ++index) {
-    ForEachPiece(pipeline, index, scratch, [&](const Triangle& piece, const auto& /*corners*/) {
-      for (int y = piece.bounds.y; y < piece.bounds.bottom(); ++y) {
-        workload.fragments += PixelsInRow(piece, y);
-      }
-    });
+    ForEachPiece(pipeline, index, scratch,
+                 [&](const SnappedTriangle& piece, const auto& /*corners*/) {
+                   for (int y = piece.bounds.y; y < piece.bounds.bottom(); ++y) {
+                     workload.fragments += PixelsInRow(piece, y);
+                   }
+                 });
   }
 }
 
