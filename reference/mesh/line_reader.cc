@@ -54,9 +54,10 @@ void LineReader::AppendLine() {
 bool LineReader::Next() {
   words_.clear();
   while (!rest_.empty()) {
+    const std::size_t earlier = words_.size();
     AppendLine();
     if (words_.empty()) continue;
-    if (!words_.back().ends_with('\\')) break;
+    if (words_.size() == earlier || !words_.back().ends_with('\\')) break;
     words_.back().remove_suffix(1);
     if (words_.back().empty()) words_.pop_back();
   }

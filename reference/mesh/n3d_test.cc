@@ -90,6 +90,15 @@ TEST(N3d, NewWingedEdgesLeaveOtherLinesAlone) {
   EXPECT_EQ(WithNewWingedEdges(before), after);
   EXPECT_EQ(WithNewWingedEdges(after), after);
   EXPECT_EQ(WithNewWingedEdges(Replaced(before, "\n", "\r\n")), Replaced(after, "\n", "\r\n"));
+  EXPECT_EQ(WithNewWingedEdges(Replaced(before, "\n", "\r")), Replaced(after, "\n", "\r"));
+}
+
+TEST(N3d, NewWingedEdgesDoNotContinueTheLastLine) {
+  for (const std::string end : {"", " \\", " \\\n", " \\ # More?\n", " \\\r", "\nx \\\\"}) {
+    const std::string text = WithNewWingedEdges("f 1 2 3\nv 0 0 0\nv 1 0 0\nv 0 1 0" + end);
+    EXPECT_EQ(ParseN3d(text).winged_edges.size(), 3) << text;
+    EXPECT_EQ(WithNewWingedEdges(text), text);
+  }
 }
 
 TEST(N3d, NewWingedEdgesKeepApartTheWordsThatAnEndOfTextMarkParted) {

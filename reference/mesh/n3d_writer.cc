@@ -77,6 +77,22 @@ std::string WithoutEdgesAndFaces(std::string_view n3d) {
   return text;
 }
 
+std::string_view LineEndOf(std::string_view text) {
+  for (const std::string_view end : {"\r\n", "\n"}) {
+    if (text.find(end) != std::string_view::npos) return end;
+  }
+  return "\r";
+}
+
+// True if the last line has no end, or is continued by a backslash.
+bool JoinsWhatIsAppended(const std::string& text) {
+  if (!text.ends_with('\n') && !text.ends_with('\r')) return true;
+  const std::string longer = text + "appended";
+  LineReader line(longer);
+  while (!line.rest().empty()) line.Next();
+  return line.words().size() > 1;
+}
+
 }  // namespace
 
 std::string N3dText(const Mesh& mesh) {
@@ -101,9 +117,9 @@ std::string N3dText(const Mesh& mesh) {
 
 std::string WithNewWingedEdges(std::string_view n3d) {
   const N3dFile file = ParseN3d(n3d);
-  const std::string_view line_end = n3d.find("\r\n") == std::string_view::npos ? "\n" : "\r\n";
+  const std::string_view line_end = LineEndOf(n3d);
   std::string text = WithoutEdgesAndFaces(n3d);
-  if (!text.ends_with('\n')) text += line_end;
+  while (JoinsWhatIsAppended(text)) text += line_end;
   AppendEdgesAndFaces(file, line_end, text);
   return text;
 }
