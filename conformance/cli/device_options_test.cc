@@ -101,7 +101,7 @@ TEST_F(DeviceOptions, UnderWslADriverStartsDirectlyAndDirect3d8IsThe32BitOne) {
 TEST_F(DeviceOptions, AUsersDllIsTestedOnlyIfItReallyLoads) {
   std::filesystem::copy(kForwardingFolder, scratch.path() / "my dxvk é");
   const Words run{"run", kCase, "--driver", "d3d9", "--dll-dir", "my dxvk é"};
-  ASSERT_EQ(Gnomon(run), 0) << err;
+  ASSERT_EQ(GnomonWith({"LC_ALL=C"}, run), 0) << err;
   EXPECT_THAT(Results()["device"]["library"].get<std::string>(), EndsWith("my dxvk é\\d3d9.dll"));
   EXPECT_THAT(Results()["cases"][0]["log"].get<std::string>(), HasSubstr("forwarding"));
   EXPECT_TRUE(Results()["device"]["wine"].is_string());

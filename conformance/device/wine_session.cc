@@ -66,6 +66,8 @@ WineSession::WineSession() {
 
 std::vector<std::string> WineSession::Command(bool native_graphics) const {
   std::vector<std::string> command{"env", "WINEDEBUG=" + Variable("WINEDEBUG", "fixme-all")};
+  // Wine decodes paths by the locale, and the C locale garbles their accents.
+  command.emplace_back("LC_ALL=C.UTF-8");
   // Otherwise a new prefix offers to download Mono and Gecko and adds menu entries, and a crashed
   // driver waits in the debugger.
   command.push_back(
