@@ -51,6 +51,17 @@ TEST_F(ModelFiles, TheContentDecidesWhereTheExtensionDoesNot) {
   EXPECT_FALSE(IsModelFile(scratch.Write("a.json", kTetrahedron)));
 }
 
+TEST_F(ModelFiles, ASceneMayHaveAMeshFormatsExtension) {
+  const fs::path model = scratch.Write("a.obj", kTetrahedron);
+  for (const char* start : {"", "\xef\xbb\xbf// A room\n/** {b} **/ "}) {
+    const fs::path scene = scratch.Write("room.scn", start + FittedSceneText(model));
+    EXPECT_EQ(RenderFrame(ReadScene(scene)), RenderFrame(FittedScene(model)));
+  }
+  EXPECT_TRUE(IsModelFile(scratch.Write("a.smd", "// {\"a\"}\nversion 1\n")));
+  EXPECT_TRUE(IsModelFile(scratch.Write("a.ogex", "/* a */ Metric {}")));
+  EXPECT_TRUE(IsModelFile(scratch.Write("a.stl", R"({"unit": "mm"})" + std::string(120, '\0'))));
+}
+
 TEST_F(ModelFiles, OneThatCannotBeShownIsNamedWithTheCause) {
   scratch.Write("line.obj", "v 0 0 0\nv 1 0 0\nv 2 0 0\nf 1 2 3\n");
   scratch.Write("vast.obj", "v 0 0 0\nv 1e20 0 0\nv 0 1e20 0\nf 1 2 3\n");

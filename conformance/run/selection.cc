@@ -119,10 +119,12 @@ Selection Select(std::vector<Case> catalogue, const std::vector<std::string>& ar
   std::vector<std::string> in_folders;
   std::vector<std::string> files;
   for (const std::string& argument : arguments) {
+    std::error_code unknown;
     if (NamesFolder(argument, catalogue)) {
       std::ranges::move(SceneFilesIn(argument), std::back_inserter(in_folders));
     } else if (IsNamedJson(argument) ||
-               (!MatchesAny(argument, catalogue) && IsModelFile(argument))) {
+               (!MatchesAny(argument, catalogue) &&
+                (fs::is_regular_file(argument, unknown) || IsModelFile(argument)))) {
       files.push_back(NameOfFile(argument));
     } else if (argument.find('/') != std::string::npos) {
       throw InputError(argument + ": is neither a folder, a .json file nor a model");

@@ -31,7 +31,7 @@ std::string NameOfFile(const std::string& path);
 std::vector<std::string> SceneFilesIn(const std::string& folder);
 
 // An argument is a folder of scenes, a file if it ends in .json, a glob if it matches a case, or
-// else a model file. Each file is read once here, so that a bad one throws InputError before any
+// else any file. Each file is read once here, so that a bad one throws InputError before any
 // work starts.
 Selection Select(std::vector<Case> catalogue, const std::vector<std::string>& arguments);
 

@@ -37,6 +37,21 @@ TEST(Selection, AFileSelectsNoStoredCase) {
   EXPECT_EQ(selection.files[0].build(), ClearedFrame(3));
 }
 
+TEST(Selection, AFileMayHaveAnyNameThatMatchesNoCase) {
+  const ScratchFolder scratch;
+  const std::filesystem::path before = std::filesystem::current_path();
+  std::filesystem::current_path(scratch.path());
+  for (const char* name : {"room.jsonc", "s.txt", "room.scn", "room", "./room"}) {
+    scratch.Write(name, FrameText(ClearedFrame(3)));
+    EXPECT_THAT(SelectOfThree({name}).files, ElementsAre(Named(name)));
+  }
+  for (const char* name : {"b.x", "b*"}) {
+    scratch.Write(name, FrameText(ClearedFrame(3)));
+    EXPECT_THAT(SelectOfThree({name}).stored, ElementsAre(Named("b.x")));
+  }
+  std::filesystem::current_path(before);
+}
+
 TEST(Selection, ABadFileIsRefusedAtOnce) {
   const ScratchFolder scratch;
   EXPECT_THAT([&] { SelectOfThree({scratch.Write("cut.json", "{")}); }, IsRefused("cut.json"));

@@ -38,6 +38,12 @@ bool FitsFloat(double number) { return std::abs(number) < 0x1.ffffffp127; }
 
 }  // namespace
 
+LineReader LineReader::WithContinuations(std::string_view text) {
+  LineReader lines(text);
+  lines.has_continuations_ = true;
+  return lines;
+}
+
 void LineReader::AppendLine() {
   ++line_;
   const std::string_view line(rest_.begin(), std::ranges::find_if(rest_, IsLineEnd));
@@ -57,7 +63,7 @@ bool LineReader::Next() {
     const std::size_t earlier = words_.size();
     AppendLine();
     if (words_.empty()) continue;
-    if (words_.size() == earlier || !words_.back().ends_with('\\')) break;
+    if (!has_continuations_ || words_.size() == earlier || !words_.back().ends_with('\\')) break;
     words_.back().remove_suffix(1);
     if (words_.back().empty()) words_.pop_back();
   }

@@ -12,12 +12,13 @@ namespace gnomon {
 // Throws InputError. Lines count from 1.
 [[noreturn]] void FailInLine(std::size_t line, std::string_view cause);
 
-// Steps through a text as lines of words. Lines end with LF, CRLF or CR, and go on after a final
-// backslash; a word that starts with # starts a comment; lines with no words are skipped.
-// Failures are InputErrors that name the line.
+// Steps through a text as lines of words. Lines end with LF, CRLF or CR; a word that starts with #
+// starts a comment; lines with no words are skipped. Failures are InputErrors that name the line.
 class LineReader {
  public:
   explicit LineReader(std::string_view text) : rest_(text) {}
+  // For OBJ and its dialects, where a line goes on after a final backslash.
+  static LineReader WithContinuations(std::string_view text);
 
   // False at the end of the text.
   bool Next();
@@ -50,6 +51,7 @@ class LineReader {
   std::string_view rest_;
   std::vector<std::string_view> words_;
   std::size_t line_ = 0;
+  bool has_continuations_ = false;
 };
 
 }  // namespace gnomon

@@ -8,6 +8,7 @@
 
 #include "reference/base/files.h"
 #include "reference/base/text_lines.h"
+#include "reference/mesh/guards/binary_stl.h"
 #include "reference/mesh/mesh_limits.h"
 
 namespace gnomon {
@@ -42,6 +43,8 @@ std::string ExtensionOf(const std::filesystem::path& path) {
 
 std::string ReadMeshFile(const std::filesystem::path& path) {
   std::string bytes = ReadFile(path, {"a mesh file", kMaxMeshFileMebibytes});
+  // Its header is free text, which may start with a byte-order mark.
+  if (ExtensionOf(path) == ".stl" && TrianglesOfBinaryStl(bytes)) return bytes;
   if (bytes.starts_with(kByteOrderMark)) bytes.erase(0, kByteOrderMark.size());
   if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
     bytes = Utf8FromUtf16(path, std::move(bytes));

@@ -39,6 +39,15 @@ Model ModelOf(const Mesh& mesh) {
   return model;
 }
 
+// Each placing of a mesh counts.
+std::size_t TrianglesOf(const Model& model) {
+  std::size_t triangles = 0;
+  for (const Node& node : model.nodes) {
+    for (const std::uint32_t mesh : node.meshes) triangles += model.meshes[mesh].triangles.size();
+  }
+  return triangles;
+}
+
 Model ParseModel(std::filesystem::path path, std::string_view bytes, const Vec3d& origin) {
   const std::string extension = ExtensionOf(path);
   if (extension == ".n3d") return ModelOf(ParseN3d(bytes, origin).mesh);
@@ -46,16 +55,21 @@ Model ParseModel(std::filesystem::path path, std::string_view bytes, const Vec3d
     return ModelOf(ParseNehe(bytes, origin));
   }
   GuardedFile file = GuardFormat(extension, bytes, origin);
+  if (file.triangles == 0U) throw InputError("the file has no triangles");
   Model model = ImportWithAssimp(path.replace_extension(file.extension), std::move(file.bytes));
-  for (Mesh& mesh : model.meshes) mesh.origin = file.origin;
+  if (const std::size_t read = TrianglesOf(model); read < file.triangles.value_or(0)) {
+    throw InputError(fmt::format("assimp reads only {} of the file's {} triangles; export it anew",
+                                 read, file.triangles.value_or(0)));
+  }
+  for (Mesh& mesh : model.meshes) {
+    mesh.origin = file.origin;
+    if (file.normals_are_misread) mesh.normals.clear();
+  }
   return model;
 }
 
 Mesh FlattenWithinLimits(const Model& model) {
-  std::size_t triangles = 0;
-  for (const Node& node : model.nodes) {
-    for (const std::uint32_t mesh : node.meshes) triangles += model.meshes[mesh].triangles.size();
-  }
+  const std::size_t triangles = TrianglesOf(model);
   if (triangles == 0) throw InputError("the file has no triangles");
   if (const auto cause = TooManyTriangles(triangles)) throw InputError(*cause);
   Mesh whole = Flatten(model);

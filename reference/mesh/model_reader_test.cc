@@ -44,7 +44,7 @@ TEST(ReadModel, AnUntidyFileGivesTheSameMesh) {
           std::string(text.substr(0, text.size() - 1)), Replaced(text, "\n", "\r\n"),
           Replaced(text, "\n", "\r"), Replaced(text, "\n", " \n\n\n\t"), Replaced(text, " ", "\t "),
           Replaced(text, "\n", " # note\n"), Replaced(text, "0.5", ".5"),
-          Replaced(text, "12 ", "+1.2e1 \\\n")}) {
+          Replaced(text, "12 ", "+1.2e1 ")}) {
       EXPECT_EQ(Flatten(ReadText(untidy_name, untidy)), clean) << untidy;
     }
   }

@@ -45,7 +45,7 @@ void CheckOnePerVertex(std::string_view keyword, std::size_t count, const Mesh& 
 bool ReadVertices(std::string_view text, N3dFile& file) {
   Mesh& mesh = file.mesh;
   bool is_of_1999 = false;
-  for (LineReader line(text); line.Next();) {
+  for (auto line = LineReader::WithContinuations(text); line.Next();) {
     const std::string_view keyword = line.Word(0);
     if (keyword == "v") {
       mesh.positions.push_back(line.Point(1, mesh.origin));
@@ -111,7 +111,7 @@ N3dFile ParseN3d(std::string_view text, const Vec3d& origin) {
   const bool is_of_1999 = ReadVertices(text, file);
   std::vector<std::uint32_t> corners;
   std::vector<std::uint32_t> strip;
-  for (LineReader line(text); line.Next();) {
+  for (auto line = LineReader::WithContinuations(text); line.Next();) {
     const std::string_view keyword = line.Word(0);
     if (keyword == "f") {
       corners.clear();

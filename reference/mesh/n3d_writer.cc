@@ -63,7 +63,7 @@ std::string WithoutEdgesAndFaces(std::string_view n3d) {
   constexpr std::array<std::string_view, 5> kDropped{"we", "f", "fn", "t", "q"};
   std::string text;
   std::string_view unread = n3d;
-  for (LineReader line(n3d); line.Next();) {
+  for (auto line = LineReader::WithContinuations(n3d); line.Next();) {
     if (std::ranges::find(kDropped, line.Word(0)) == kDropped.end()) continue;
     text += unread.substr(0, line.Word(0).data() - unread.data());
     text.erase(text.find_last_not_of(" \t") + 1);
@@ -88,7 +88,7 @@ std::string_view LineEndOf(std::string_view text) {
 bool JoinsWhatIsAppended(const std::string& text) {
   if (!text.ends_with('\n') && !text.ends_with('\r')) return true;
   const std::string longer = text + "appended";
-  LineReader line(longer);
+  auto line = LineReader::WithContinuations(longer);
   while (!line.rest().empty()) line.Next();
   return line.words().size() > 1;
 }

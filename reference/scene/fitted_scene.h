@@ -8,7 +8,7 @@
 
 namespace gnomon {
 
-// Whether a file that is given in a scene's place is a model: it has a mesh format's extension, or
+// Whether a file that is given in a scene's place is a model: it is named .gltf, or
 // it is not named .json and does not start like JSON.
 bool IsModelFile(const std::filesystem::path& path);
 

@@ -23,17 +23,15 @@ std::string WithoutSpaceAfterTags(std::string_view xml) {
 }  // namespace
 
 GuardedFile GuardFormat(const std::string& extension, std::string_view bytes, const Vec3d& origin) {
-  if (extension == ".obj") return {".obj", CleanObj(bytes, origin), origin};
-  if (extension == ".raw") return {".obj", RawAsObj(bytes, origin), origin};
+  if (extension == ".obj") return CleanObj(bytes, origin);
+  if (extension == ".raw") return RawAsObj(bytes, origin);
   if (extension == ".stl") return CleanStl(bytes, origin);
-  if (extension == ".off" || bytes.starts_with("OFF"))
-    return {".obj", OffAsObj(bytes, origin), origin};
+  if (extension == ".off" || bytes.starts_with("OFF")) return OffAsObj(bytes, origin);
   if (extension == ".ply" || bytes.starts_with("ply")) return CleanPly(bytes, origin);
+  if (extension == ".gltf" || extension == ".glb") return CheckGltf(extension, bytes);
 
   const bool is_text = bytes.find('\0') == std::string_view::npos;
-  if (extension == ".gltf" || extension == ".glb") {
-    CheckGltf(bytes);
-  } else if (is_text && bytes.starts_with('<')) {
+  if (is_text && bytes.starts_with('<')) {
     CheckXmlNesting(bytes);
   } else if (is_text && (extension == ".fbx" || extension == ".x")) {
     CheckBracketNesting(bytes);

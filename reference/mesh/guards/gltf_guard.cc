@@ -78,14 +78,92 @@ void CheckCounts(const Json::array_t& accessors) {
   }
 }
 
+// Null if there is none.
+const Json& Member(const Json& owner, const std::string& key) {
+  static const Json none;
+  const auto member = owner.find(key);
+  return member != owner.end() ? *member : none;
+}
+
+// glTF 2 refers to it by number, and glTF 1 by name. Null if there is none, which assimp reports.
+const Json& Accessor(const Json& gltf, const Json& reference) {
+  if (reference.is_string()) return Member(Member(gltf, "accessors"), reference.get<std::string>());
+  static const Json none;
+  const Json::array_t& all = ListIn(gltf, "accessors");
+  const bool exists = reference.is_number_unsigned() && reference.get<std::size_t>() < all.size();
+  return exists ? all[reference.get<std::size_t>()] : none;
+}
+
+// Optional compression has plain data to fall back on. An assimp without Draco says so itself.
+void CheckExtensions(const Json& gltf) {
+  for (const Json& name : ListIn(gltf, "extensionsRequired")) {
+    if (name != "EXT_meshopt_compression" && name != "KHR_meshopt_compression") continue;
+    throw InputError(fmt::format("assimp cannot read {}; export the model without compression",
+                                 name.get<std::string>()));
+  }
+  for (const Json& node : ListIn(gltf, "nodes")) {
+    if (!Member(node, "extensions").contains("EXT_mesh_gpu_instancing")) continue;
+    throw InputError(
+        "assimp cannot read EXT_mesh_gpu_instancing; export the model with a node for each copy");
+  }
+}
+
+// Modes 2 and 3 are a loop and a strip of lines, and 5 and 6 a strip and a fan of triangles.
+// assimp's count of their faces wraps around.
+void CheckLength(const Json& gltf, const Json& primitive, const std::string& place) {
+  const Json& mode = Member(primitive, "mode");
+  const bool has_triangles = mode == 5 || mode == 6;
+  if (!has_triangles && mode != 2 && mode != 3) return;
+  const Json& corners = primitive.contains("indices")
+                            ? Member(primitive, "indices")
+                            : Member(Member(primitive, "attributes"), "POSITION");
+  const Json& count = Member(Accessor(gltf, corners), "count");
+  const int least = has_triangles ? 3 : 2;
+  if (!count.is_number() || count.get<double>() >= least) return;
+  throw InputError(fmt::format("{}: a strip, fan or loop needs {} vertices, but has {}", place,
+                               least, count.get<double>()));
+}
+
+// Returns whether the normals are misread. A mesh can do without those.
+bool CheckAttributes(const Json& gltf, const Json& primitive, const std::string& place) {
+  constexpr int kFloat = 5126;
+  const Json& mode = Member(primitive, "mode");
+  if (mode.is_number() && mode.get<double>() < 4) return false;  // Points and lines are ignored.
+  bool normals_are_misread = false;
+  for (const auto& attribute : Member(primitive, "attributes").items()) {
+    const Json& type = Member(Accessor(gltf, attribute.value()), "componentType");
+    if (!type.is_number() || type == kFloat) continue;
+    const std::string& name = attribute.key();
+    if (name == "NORMAL") normals_are_misread = true;
+    if (name == "POSITION" || name == "TEXCOORD_0" ||
+        (name.starts_with("WEIGHTS_") && !ListIn(gltf, "skins").empty())) {
+      throw InputError(fmt::format(
+          "{}: {:.40} holds integers, which assimp misreads; export the model without quantization "
+          "(KHR_mesh_quantization)",
+          place, name));
+    }
+  }
+  return normals_are_misread;
+}
+
 }  // namespace
 
-void CheckGltf(std::string_view bytes) {
+GuardedFile CheckGltf(const std::string& extension, std::string_view bytes) {
   const std::string_view text = JsonTextOf(bytes);
   CheckBracketNesting(text);
   const Json gltf = Parse(std::string(text));
   for (const Json& scene : ListIn(gltf, "scenes")) CheckNodes(scene, ListIn(gltf, "nodes"));
   CheckCounts(ListIn(gltf, "accessors"));
+  CheckExtensions(gltf);
+  GuardedFile file{extension, std::string(bytes)};
+  for (const auto& mesh : Member(gltf, "meshes").items()) {
+    const std::string place = fmt::format("meshes[{:.40}]", mesh.key());
+    for (const Json& primitive : ListIn(mesh.value(), "primitives")) {
+      CheckLength(gltf, primitive, place);
+      if (CheckAttributes(gltf, primitive, place)) file.normals_are_misread = true;
+    }
+  }
+  return file;
 }
 
 }  // namespace gnomon

@@ -2,7 +2,10 @@
 // the limits.
 #include <array>
 #include <bit>
+#include <cstdint>
 #include <string>
+#include <utility>
+#include <vector>
 
 #include "reference/mesh/measures.h"
 #include "reference/mesh/mesh_limits.h"
@@ -160,7 +163,170 @@ TEST(ReadModel, ABinaryStlHoldsWhatItsHeaderCounts) {
   EXPECT_EQ(Flatten(ReadText("a.stl", named_solid + "\r\n")), Flatten(ReadText("a.stl", stl)));
   ExpectRefused("a.stl", named_solid.substr(0, 84 + 50 * 10),
                 "cut short: its header counts 1368 triangles, but it holds 10");
-  ExpectRefused("a.stl", stl + std::string(50, '\0'), "counts 1368 triangles, but it holds 1369");
+  ExpectRefused("a.stl", stl + stl.substr(84, 50), "counts 1368 triangles, but it holds 1369");
+}
+
+TEST(ReadModel, ABinaryStlMayBeUncountedPaddedOrStartWithAByteOrderMark) {
+  const std::string stl = ReadFile(SamplePath("STL/Spider_binary.stl"));
+  const Mesh clean = Flatten(ReadText("a.stl", stl));
+  const std::string uncounted = std::string(84, '\0') + stl.substr(84);
+  for (const std::string& whole : {stl, uncounted, stl + std::string(128, '\0')}) {
+    for (const std::string start : {"", "\xef\xbb\xbf", "\xff\xfe", "\xfe\xff"}) {
+      EXPECT_EQ(Flatten(ReadText("a.stl", start + whole.substr(start.size()))), clean);
+    }
+  }
+  ExpectRefused("a.stl", uncounted.substr(0, 200), "counts 0 triangles, but it holds 2");
+  ExpectRefused("a.stl", std::string(184, '\0'), "the file has no triangles");
+}
+
+TEST(ReadModel, ABackslashContinuesALineOnlyInObjAndN3d) {
+  for (const auto& [name, text] :
+       {std::pair{"a.obj", Replaced(kObj, "12 ", "12 \\\n")},
+        {"a.n3d", Replaced(kObj, "12 ", "12\\\r\n")},
+        {"a.stl", "solid C:\\parts\\" + std::string(kStl.substr(5))},
+        {"a.ply", Replaced(kPly, "element vertex", "comment C:\\parts\\\nelement vertex")},
+        {"a.raw", "parts\\\n0 0 0 12 0 0 0 0.5 0\n"}}) {
+    EXPECT_EQ(AreaOf(Flatten(ReadText(name, text))), 3) << name;
+  }
+}
+
+TEST(ReadModel, AnObjIndexThatNamesNoUvOrNormalIsLeftOut) {
+  const auto read = [](const std::string& rest) {
+    return Flatten(ReadText("a.obj", Replaced(kObj, "f 1 2 3", rest)));
+  };
+  const Mesh with_normals = read("vn 0 1 0\nf 1//1 2//1 3//1");
+  for (const char* face :
+       {"f 1/1/1 2/2/1 3/3/1", "f 1/0/1 2/0/1 3/0/1", "f 1/-1/1 2/-1/1 3/-1/-1"}) {
+    EXPECT_EQ(read("vn 0 1 0\n" + std::string(face)), with_normals) << face;
+  }
+  for (const char* face :
+       {"f 1//1 2//1 3//2", "f 1/1 2/1 3/2", "f 1/-2/-2 2/1/1 3/1/1", "f 1 2/1/1 3"}) {
+    EXPECT_EQ(read("vt 1 1\nvn 0 1 0\n" + std::string(face)), read("f 1 2 3")) << face;
+  }
+  EXPECT_EQ(AreaOf(read("vn 0 1 0\nf 1//1 2//1 3//1\nf 1/1/1 3/1/1 2/1/1")), 6);
+  const Mesh late = read("vn 0 1 0\nf -3/1/-1 -2/1/-1 -1/1/-1\nvt 1 2\nvn 1 0 0\nv 9 9 9");
+  EXPECT_EQ(late.positions, with_normals.positions);
+  EXPECT_EQ(late.normals, std::vector(3, Vec3{0, 1, 0}));
+  EXPECT_EQ(late.uvs, std::vector(3, Vec2{1, 2}));
+}
+
+// An element whose values are all of the type short.
+struct PlyPart {
+  std::string header;
+  std::vector<std::vector<int>> rows;
+};
+
+Mesh ReadPly(const std::string& format, const std::vector<PlyPart>& parts) {
+  std::string ply = "ply\nformat " + format + " 1.0\n";
+  std::string data;
+  for (const PlyPart& part : parts) {
+    ply += part.header;
+    for (const std::vector<int>& row : part.rows) {
+      for (const int value : row) {
+        std::string bytes{static_cast<char>(value), static_cast<char>(value >> 8)};
+        if (format == "binary_big_endian") std::swap(bytes[0], bytes[1]);
+        data += format == "ascii" ? std::to_string(value) + " " : bytes;
+      }
+      if (format == "ascii") data += '\n';
+    }
+  }
+  return Flatten(ReadText("a.ply", ply + "end_header\n" + data));
+}
+
+TEST(ReadModel, APlyMayHaveStripsAndOtherElementsInAnyOrder) {
+  const std::string list = "\nproperty list short short vertex_indices\n";
+  const PlyPart vertices{"element vertex 4\nproperty short x\nproperty short y\nproperty short z\n",
+                         {{0, 0, 0}, {3, 0, 0}, {0, 2, 0}, {0, 0, 1}}};
+  const PlyPart faces{"element face 4" + list,
+                      {{3, 0, 2, 1}, {3, 0, 1, 3}, {3, 0, 3, 2}, {3, 1, 2, 3}}};
+  const PlyPart camera{"element camera 1\nproperty short a\n", {{7}}};
+  const PlyPart grid{"element range_grid 2" + list, {{3, 0, 1, 2}, {0}}};
+  const PlyPart strip{"element tristrips 1" + list, {{6, 0, 2, 1, 3, 0, 2}}};
+  const PlyPart restarted{"element tristrips 1" + list, {{10, 0, 2, 1, -1, 1, 2, 3, 0, 1, -1}}};
+  const PlyPart joined{"element tristrips 2" + list, {{3, 0, 2, 1}, {6, 1, 1, 3, 0, 2, 2}}};
+  const PlyPart last{"element face 1\nproperty short flags" + list, {{9, 3, 1, 2, 3}}};
+  for (const char* format : {"ascii", "binary_little_endian", "binary_big_endian"}) {
+    int row = 0;
+    for (const std::vector<PlyPart>& parts :
+         std::vector<std::vector<PlyPart>>{{camera, vertices, faces},
+                                           {vertices, camera, grid, faces},
+                                           {faces, vertices, camera},
+                                           {vertices, strip},
+                                           {vertices, restarted},
+                                           {joined, vertices, last}}) {
+      SCOPED_TRACE(std::string(format) + " " + std::to_string(row++));
+      const Mesh tetrahedron = ReadPly(format, parts);
+      EXPECT_EQ(tetrahedron.triangles.size(), 4U);
+      EXPECT_NEAR(VolumeOf(tetrahedron), 1, 1e-9);
+      Vec3d closure;  // Zero if the winding is consistent.
+      for (const Triangle& each : tetrahedron.triangles)
+        closure = closure + AreaNormal(tetrahedron, each);
+      EXPECT_EQ(closure, Vec3d{});
+    }
+  }
+}
+
+TEST(ReadModel, ALossOfTrianglesInAssimpIsRefused) {
+  // Of two lists of corners, assimp takes the last.
+  ExpectRefused("a.ply",
+                Replaced(Replaced(kPly, "end_", "property list uchar int vertex_index\nend_"),
+                         "3 0 1 2", "4 0 1 2 1 3 0 1 2"),
+                "assimp reads only 1 of the file's 2 triangles");
+}
+
+std::string Glb(std::string json) {
+  json.resize((json.size() + 3) / 4 * 4, ' ');
+  const auto size = static_cast<std::uint32_t>(json.size());
+  const auto head =
+      std::bit_cast<std::array<char, 12>>(std::array<std::uint32_t, 3>{2, size + 20, size});
+  return "glTF" + std::string(head.begin(), head.end()) + "JSON" + json;
+}
+
+std::string GltfWith(const std::string& member) {
+  return Replaced(kGltf, R"("scene": 0)", member + R"(, "scene": 0)");
+}
+
+// With an attribute of bytes.
+std::string WithAttribute(std::string_view gltf, const std::string& name) {
+  return Replaced(
+      Replaced(gltf, R"("POSITION": 0)", R"("POSITION": 0, ")" + name + R"(": 2)"), R"("SCALAR"})",
+      R"("SCALAR"}, {"bufferView": 0, "byteOffset": 12, "componentType": 5121, "count": 3, "type": "VEC3"})");
+}
+
+TEST(ReadModel, AGltfThatAssimpWouldMisreadIsRefusedWithTheCause) {
+  const auto short_one = [](const std::string& mode) {
+    return Replaced(Replaced(kGltf, R"("indices": 1)", R"("indices": 1, "mode": )" + mode),
+                    R"(5121, "count": 3)", R"(5121, "count": 1)");
+  };
+  for (const auto& [gltf, cause] :
+       {std::pair{Replaced(kGltf, "5126", "5123"), "meshes[0]: POSITION holds integers"},
+        {WithAttribute(kGltf, "TEXCOORD_0"), "TEXCOORD_0 holds integers"},
+        {WithAttribute(GltfWith(R"("skins": [{"joints": [0]}])"), "WEIGHTS_0"),
+         "WEIGHTS_0 holds integers"},
+        {GltfWith(R"("extensionsRequired": ["EXT_meshopt_compression"])"),
+         "cannot read EXT_meshopt_compression"},
+        {Replaced(kGltf, R"("mesh": 0)",
+                  R"("mesh": 0, "extensions": {"EXT_mesh_gpu_instancing": {}})"),
+         "cannot read EXT_mesh_gpu_instancing"},
+        {short_one("3"), "needs 2 vertices, but has 1"},
+        {short_one("5"), "needs 3 vertices, but has 1"},
+        {short_one("6"), "needs 3 vertices, but has 1"},
+        {Replaced(Replaced(kGltf, R"("indices": 1)", R"("mode": 5)"), R"("count": 3)",
+                  R"("count": 1)"),
+         "needs 3 vertices, but has 1"}}) {
+    ExpectRefused("a.gltf", gltf, cause);
+    ExpectRefused("a.glb", Glb(gltf), cause);
+  }
+}
+
+TEST(ReadModel, WhatLeavesAGltfsShapeAloneIsHarmless) {
+  for (const std::string& gltf :
+       {Replaced(WithAttribute(kGltf, "NORMAL"), R"("byteOffset": 12)", R"("byteOffset": 14)"),
+        WithAttribute(kGltf, "_BATCH"),
+        GltfWith(R"("extensionsUsed": ["EXT_meshopt_compression"])"),
+        GltfWith(R"("extensionsRequired": ["EXT_texture_webp"])")}) {
+    EXPECT_EQ(Flatten(ReadText("a.gltf", gltf)), Flatten(ReadText("a.gltf", kGltf))) << gltf;
+  }
 }
 
 TEST(MeshLimits, ALargerFileIsRefusedUnread) {

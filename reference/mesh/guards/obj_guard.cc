@@ -2,12 +2,15 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <cmath>
 #include <cstdint>
+#include <optional>
 #include <span>
+#include <string>
 #include <utility>
+#include <vector>
 
-#include "reference/base/input_error.h"
 #include "reference/mesh/guards/spelling.h"
 #include "reference/mesh/line_reader.h"
 #include "reference/mesh/mesh_limits.h"
@@ -27,47 +30,91 @@ void AppendAttribute(std::string_view keyword, const LineReader& lines, std::siz
   obj += '\n';
 }
 
-// A face may name a vertex that comes later, so the highest is checked at the end.
+struct ObjCounts {
+  std::int64_t vertices = 0;
+  std::int64_t uvs = 0;
+  std::int64_t normals = 0;
+
+  void Add(std::string_view keyword) {
+    if (keyword == "v") ++vertices;
+    if (keyword == "vt") ++uvs;
+    if (keyword == "vn") ++normals;
+  }
+};
+
+// Spells faces with indices from 1, so that they may follow all the vertices. A face may name a
+// vertex that comes later, so the highest is checked at the end.
 class ObjFaces {
  public:
-  void Append(const LineReader& lines, std::size_t vertices_so_far, std::string& obj) {
-    const std::span corners = std::span(lines.words()).subspan(1);
-    triangles_ = WithFace(triangles_, corners.size(), lines);
-    obj += 'f';
-    for (std::string_view corner : corners) {
-      const std::int64_t vertex = TakeIndex(corner, lines);
-      if (vertex == 0 || std::cmp_greater(-vertex, vertices_so_far)) {
-        lines.Fail(NoSuchVertex(vertex, vertices_so_far));
-      }
+  explicit ObjFaces(std::string_view text) : text_(text) {}
+
+  void Append(const LineReader& lines, const ObjCounts& so_far, std::string& obj) {
+    const std::span words = std::span(lines.words()).subspan(1);
+    triangles_ = WithFace(triangles_, words.size(), lines);
+    corners_.clear();
+    for (std::string_view word : words) {
+      const std::int64_t vertex = lines.WholeNumberIn(TakePart(word));
+      if (vertex == 0 || -vertex > so_far.vertices)
+        lines.Fail(NoSuchVertex(vertex, so_far.vertices));
       if (vertex > highest_) {
         highest_ = vertex;
         line_of_highest_ = lines.line();
       }
-      obj.append(" ").append(std::to_string(vertex));
-      while (corner.starts_with('/')) {
-        obj += '/';
-        corner.remove_prefix(1);
-        if (corner.empty() || corner.starts_with('/')) continue;
-        obj += std::to_string(TakeIndex(corner, lines));
-      }
+      corners_.push_back({vertex < 0 ? so_far.vertices + 1 + vertex : vertex,
+                          IndexOf(&ObjCounts::uvs, TakePart(word), so_far, lines),
+                          IndexOf(&ObjCounts::normals, TakePart(word), so_far, lines)});
+    }
+    // assimp would give a corner that lacks one the next corner's.
+    const bool has_uvs = std::ranges::count(corners_, 0, &Corner::uv) == 0;
+    const bool has_normals = std::ranges::count(corners_, 0, &Corner::normal) == 0;
+    obj += 'f';
+    for (const Corner& corner : corners_) {
+      obj.append(" ").append(std::to_string(corner.vertex));
+      if (has_uvs) obj.append("/").append(std::to_string(corner.uv));
+      if (has_normals) obj.append(has_uvs ? "/" : "//").append(std::to_string(corner.normal));
     }
     obj += '\n';
   }
 
-  void Finish(std::size_t vertices) const {
-    if (triangles_ == 0) throw InputError("the file has no triangles");
-    if (std::cmp_greater(highest_, vertices)) {
-      FailInLine(line_of_highest_, NoSuchVertex(highest_, vertices));
-    }
+  // Returns the count of triangles.
+  std::size_t Finish(std::int64_t vertices) const {
+    if (highest_ > vertices) FailInLine(line_of_highest_, NoSuchVertex(highest_, vertices));
+    return triangles_;
   }
 
  private:
-  static std::int64_t TakeIndex(std::string_view& corner, const LineReader& lines) {
-    const std::string_view index = corner.substr(0, corner.find('/'));
-    corner.remove_prefix(index.size());
-    return lines.WholeNumberIn(index);
+  struct Corner {
+    std::int64_t vertex = 0;
+    std::int64_t uv = 0;
+    std::int64_t normal = 0;
+  };
+
+  static std::string_view TakePart(std::string_view& word) {
+    const std::string_view part = word.substr(0, word.find('/'));
+    word.remove_prefix(std::min(part.size() + 1, word.size()));
+    return part;
   }
 
+  // From 1, or 0 if the part names nothing.
+  std::int64_t IndexOf(std::int64_t ObjCounts::* kind, std::string_view part,
+                       const ObjCounts& so_far, const LineReader& lines) {
+    const std::int64_t index = part.empty() ? 0 : lines.WholeNumberIn(part);
+    if (index < 0) return std::max<std::int64_t>(so_far.*kind + 1 + index, 0);
+    return index <= so_far.*kind || index <= Totals().*kind ? index : 0;
+  }
+
+  // Few files need this second pass.
+  const ObjCounts& Totals() {
+    if (totals_) return *totals_;
+    ObjCounts totals;
+    for (auto lines = LineReader::WithContinuations(text_); lines.Next();)
+      totals.Add(lines.Word(0));
+    return totals_.emplace(totals);
+  }
+
+  std::string_view text_;
+  std::optional<ObjCounts> totals_;
+  std::vector<Corner> corners_;
   std::size_t triangles_ = 0;
   std::int64_t highest_ = 0;
   std::size_t line_of_highest_ = 0;
@@ -124,15 +171,16 @@ std::size_t AppendOffFace(const LineReader& lines, const OffHeader& header, std:
 
 }  // namespace
 
-std::string CleanObj(std::string_view text, const Vec3d& origin) {
+GuardedFile CleanObj(std::string_view text, const Vec3d& origin) {
   std::string obj;
-  std::size_t vertices = 0;
-  ObjFaces faces;
-  for (LineReader lines(text); lines.Next();) {
+  std::string after_vertices;
+  ObjCounts counts;
+  ObjFaces faces(text);
+  for (auto lines = LineReader::WithContinuations(text); lines.Next();) {
     const std::string_view keyword = lines.Word(0);
+    counts.Add(keyword);
     if (keyword == "v") {
       obj.append("v ").append(PointText(lines, 1, origin)) += '\n';
-      ++vertices;
     } else if (keyword == "vn") {
       AppendAttribute(keyword, lines, 1, 3, obj);
     } else if (keyword == "vt") {
@@ -140,16 +188,16 @@ std::string CleanObj(std::string_view text, const Vec3d& origin) {
       AppendAttribute(keyword, lines, 1, has_v ? 2 : 1, obj);
       if (!has_v) obj.insert(obj.size() - 1, " 0");
     } else if (keyword == "f") {
-      faces.Append(lines, vertices, obj);
+      faces.Append(lines, counts, after_vertices);
     } else if (keyword == "o" || keyword == "g" || keyword == "usemtl") {
-      AppendLine(lines, obj);
+      AppendLine(lines, after_vertices);
     }
   }
-  faces.Finish(vertices);
-  return obj;
+  obj += after_vertices;
+  return {".obj", std::move(obj), origin, faces.Finish(counts.vertices)};
 }
 
-std::string OffAsObj(std::string_view text, const Vec3d& origin) {
+GuardedFile OffAsObj(std::string_view text, const Vec3d& origin) {
   LineReader lines(text);
   const OffHeader header = ReadOffHeader(text, lines);
   std::string obj;
@@ -164,12 +212,11 @@ std::string OffAsObj(std::string_view text, const Vec3d& origin) {
     lines.Require("a face");
     triangles = AppendOffFace(lines, header, triangles, obj);
   }
-  if (triangles == 0) throw InputError("the file has no triangles");
-  return obj;
+  return {".obj", std::move(obj), origin, triangles};
 }
 
 // A line is a group's name, or a triangle: perhaps a colour, nine coordinates, perhaps a texture.
-std::string RawAsObj(std::string_view text, const Vec3d& origin) {
+GuardedFile RawAsObj(std::string_view text, const Vec3d& origin) {
   const auto is_name = [](std::string_view word) {
     return word.find_first_of("0123456789+-.") != 0;
   };
@@ -184,8 +231,7 @@ std::string RawAsObj(std::string_view text, const Vec3d& origin) {
     }
     obj += "f -3 -2 -1\n";
   }
-  if (triangles == 0) throw InputError("the file has no triangles");
-  return obj;
+  return {".obj", std::move(obj), origin, triangles};
 }
 
 }  // namespace gnomon

@@ -2,27 +2,21 @@
 
 #include <fmt/core.h>
 
+#include <algorithm>
 #include <array>
-#include <bit>
-#include <cmath>
 #include <cstdint>
+#include <limits>
 #include <span>
-#include <utility>
+#include <string>
 
 #include "reference/base/input_error.h"
 #include "reference/mesh/guards/ply_header.h"
+#include "reference/mesh/guards/ply_rows.h"
 #include "reference/mesh/guards/spelling.h"
+#include "reference/mesh/mesh_limits.h"
 
 namespace gnomon {
 namespace {
-
-std::string DescriptionOf(const PlyElement& element) {
-  return fmt::format("an element \"{:.40}\"", element.name);
-}
-
-double OriginOf(const PlyProperty& property, const Vec3d& origin) {
-  return property.axis ? std::array{origin.x, origin.y, origin.z}[*property.axis] : 0;
-}
 
 // Whether the coordinates may be finer than floats, and have room for any value.
 bool CanMoveOrigin(const PlyHeader& header) {
@@ -36,83 +30,124 @@ bool CanMoveOrigin(const PlyHeader& header) {
   return true;
 }
 
-// assimp stops within a whole number that is spelt "1.0", and misreads the rest of the line. A
-// scanner's unused vertices may be NaN.
-std::string ValueText(const PlyProperty& property, const LineReader& lines, std::size_t word,
-                      const Vec3d& origin) {
-  if (property.type.is_whole) return std::to_string(lines.WholeNumber(word));
-  if (!std::isfinite(lines.FloatOrNan(word))) return "nan";
-  return NumberText(lines, word, OriginOf(property, origin));
-}
-
-void AppendText(const PlyElement& element, LineReader& lines, GuardedFile& ply) {
-  const std::string description = DescriptionOf(element);
-  for (std::size_t i = 0; i < element.count; ++i) {
-    lines.Require(description);
-    std::size_t word = 0;
-    for (const PlyProperty& property : element.properties) {
-      std::int64_t values = 1;
-      if (property.length) {
-        values = lines.WholeNumber(word++);
-        if (values < 0) lines.Fail("a list's length is negative");
-        ply.bytes.append(std::to_string(values)) += ' ';
-      }
-      for (; values > 0; --values) {
-        ply.bytes.append(ValueText(property, lines, word++, ply.origin)) += ' ';
-      }
-    }
-    ply.bytes += '\n';
+std::string PropertyLines(const PlyElement& element) {
+  std::string text;
+  for (const PlyProperty& property : element.properties) {
+    text += "property ";
+    if (property.length) text.append("list ").append(property.length->name) += ' ';
+    text += fmt::format("{} {}\n", property.type.name, property.name);
   }
+  return text;
 }
 
-void SubtractFromDouble(double origin, bool big_endian, std::span<char> bytes) {
-  const auto value = std::bit_cast<double>(UnsignedOf({bytes.data(), bytes.size()}, big_endian));
-  const auto bits = std::bit_cast<std::uint64_t>(value - origin);
-  for (std::size_t i = 0; i < 8; ++i)
-    bytes[big_endian ? 7 - i : i] = static_cast<char>(bits >> 8 * i);
-}
+// Gathers faces and strips into one element. Only a lone element "face" keeps its other
+// properties, such as texture coordinates.
+class PlyFaces {
+ public:
+  explicit PlyFaces(const PlyHeader& header) : format_(header.format) {
+    const auto has_faces = [](const PlyElement& each) {
+      return each.HoldsFaces() && each.count > 0;
+    };
+    if (std::ranges::count_if(header.elements, has_faces) != 1) return;
+    const PlyElement& only = *std::ranges::find_if(header.elements, has_faces);
+    if (only.name == "face") kept_ = &only;
+  }
 
-// Returns the data after the element. assimp reads stale bytes beyond the end of a binary file.
-std::span<char> CleanBinary(const PlyElement& element, bool big_endian, const Vec3d& origin,
-                            std::span<char> data) {
-  const auto take = [&](std::size_t values, const PlyType& type) {
-    if (values > data.size() / type.bytes) {
-      throw InputError(fmt::format("the file is cut short: {} is missing", DescriptionOf(element)));
-    }
-    return std::exchange(data, data.subspan(values * type.bytes)).first(values * type.bytes);
-  };
-  for (std::size_t i = 0; i < element.count && !element.properties.empty(); ++i) {
-    for (const PlyProperty& property : element.properties) {
-      std::size_t values = 1;
-      if (property.length) {
-        const std::span<char> length = take(1, *property.length);
-        values = UnsignedOf({length.data(), length.size()}, big_endian);
-      }
-      const std::span<char> bytes = take(values, property.type);
-      const double from = OriginOf(property, origin);
-      if (from != 0) SubtractFromDouble(from, big_endian, bytes);
+  void AddFace(const PlyRow& row) {
+    if (kept_ == nullptr) {
+      AddPolygon(row.corners);
+    } else {
+      Count(row.corners.size());
+      bytes_ += row.bytes;
     }
   }
-  return data;
-}
+
+  // -1 starts a new strip. Triangles that repeat an index only join strips.
+  void AddStrips(std::span<const std::uint32_t> corners) {
+    std::size_t length = 0;
+    for (std::size_t i = 0; i < corners.size(); ++i) {
+      length = corners[i] == std::numeric_limits<std::uint32_t>::max() ? 0 : length + 1;
+      if (length < 3) continue;
+      const std::uint32_t a = corners[i - 2];
+      const std::uint32_t b = corners[i - 1];
+      const std::uint32_t c = corners[i];
+      if (a == b || b == c || c == a) continue;
+      AddPolygon(length % 2 == 1 ? std::array{a, b, c} : std::array{b, a, c});
+    }
+  }
+
+  std::string Header() const {
+    return fmt::format(
+        "element face {}\n{}", faces_,
+        kept_ != nullptr ? PropertyLines(*kept_) : "property list uint uint vertex_indices\n");
+  }
+  const std::string& bytes() const { return bytes_; }
+  std::size_t triangles() const { return triangles_; }
+
+ private:
+  void Count(std::size_t corners) {
+    ++faces_;
+    if (corners >= 3) triangles_ += corners - 2;
+    if (const auto cause = TooManyTriangles(triangles_)) throw InputError(*cause);
+  }
+
+  void AddPolygon(std::span<const std::uint32_t> corners) {
+    Count(corners.size());
+    AddNumber(corners.size());
+    for (const std::uint32_t corner : corners) AddNumber(corner);
+    if (format_ == "ascii") bytes_ += '\n';
+  }
+
+  void AddNumber(std::size_t number) {
+    if (format_ == "ascii") {
+      bytes_.append(std::to_string(number)) += ' ';
+    } else {
+      AppendUnsigned(number, 4, format_ == "binary_big_endian", bytes_);
+    }
+  }
+
+  std::string_view format_;
+  const PlyElement* kept_ = nullptr;
+  std::string bytes_;
+  std::size_t faces_ = 0;
+  std::size_t triangles_ = 0;
+};
 
 }  // namespace
 
 GuardedFile CleanPly(std::string_view bytes, const Vec3d& origin) {
   LineReader lines(bytes);
   const PlyHeader header = ReadPlyHeader(lines);
-  GuardedFile ply{".ply", header.text, CanMoveOrigin(header) ? origin : Vec3d{}};
-  if (header.format == "ascii") {
-    for (const PlyElement& element : header.elements) AppendText(element, lines, ply);
-    if (lines.Next()) lines.Fail("the file holds more than its header counts");
-    return ply;
-  }
-  // After the header assimp drops one line feed, which must not be the first byte of the data.
-  ply.bytes.insert(ply.bytes.size() - 1, "\r").append(lines.rest());
-  std::span<char> data = std::span(ply.bytes).last(lines.rest().size());
+  const bool is_text = header.format == "ascii";
+  GuardedFile ply{".ply", {}, CanMoveOrigin(header) ? origin : Vec3d{}};
+  std::string text = fmt::format("ply\nformat {} 1.0\n", header.format);
+  PlyFaces faces(header);
+  std::string_view data = lines.rest();
+  PlyRow row;
   for (const PlyElement& element : header.elements) {
-    data = CleanBinary(element, header.format == "binary_big_endian", ply.origin, data);
+    if (element.name == "vertex") {
+      text += fmt::format("element vertex {}\n{}", element.count, PropertyLines(element));
+    }
+    for (std::size_t i = 0; i < element.count && !element.properties.empty(); ++i) {
+      row.bytes.clear();
+      row.corners.clear();
+      if (is_text) {
+        ReadTextRow(element, ply.origin, lines, row);
+      } else {
+        ReadBinaryRow(element, ply.origin, header.format == "binary_big_endian", data, row);
+      }
+      if (element.name == "vertex") ply.bytes += row.bytes;
+      if (element.name == "face") faces.AddFace(row);
+      if (element.name == "tristrips") faces.AddStrips(row.corners);
+    }
   }
+  if (is_text && lines.Next()) lines.Fail("the file holds more than its header counts");
+  if (faces.triangles() > 0 && ply.bytes.empty())
+    throw InputError("the file has faces but no vertices");
+  // After the header assimp drops one line feed, which must not be the first byte of binary data.
+  text.append(faces.Header()).append(is_text ? "end_header\n" : "end_header\r\n");
+  ply.bytes.insert(0, text).append(faces.bytes());
+  ply.triangles = faces.triangles();
   return ply;
 }
 

@@ -5,7 +5,6 @@
 #include <algorithm>
 #include <array>
 
-#include "reference/mesh/guards/spelling.h"
 #include "reference/mesh/mesh_limits.h"
 
 namespace gnomon {
@@ -39,7 +38,11 @@ void AddProperty(const LineReader& lines, PlyHeader& header) {
     lines.Fail(R"(expected "property TYPE NAME" or "property list TYPE TYPE NAME")");
   }
   if (is_list) {
-    element.properties.push_back({ReadType(lines, 2), ReadType(lines, 3), lines.Word(4)});
+    PlyProperty list{ReadType(lines, 2), ReadType(lines, 3), lines.Word(4)};
+    list.holds_corners = element.HoldsFaces() &&
+                         (list.name == "vertex_indices" || list.name == "vertex_index") &&
+                         std::ranges::none_of(element.properties, &PlyProperty::holds_corners);
+    element.properties.push_back(list);
     return;
   }
   PlyProperty property{.type = ReadType(lines, 1), .name = lines.Word(2)};
@@ -55,6 +58,10 @@ void AddElement(const LineReader& lines, PlyHeader& header) {
   if (element.count > lines.rest().size()) lines.Fail("the file is too short to hold so many");
   if (const auto cause = TooManyTriangles(element.name == "face" ? element.count : 0)) {
     lines.Fail(*cause);
+  }
+  if (element.name == "vertex" &&
+      std::ranges::count(header.elements, element.name, &PlyElement::name) > 0) {
+    lines.Fail(R"(there is a second element "vertex")");
   }
   header.elements.push_back(element);
 }
@@ -79,18 +86,19 @@ void CheckRemark(const LineReader& lines) {
 // assimp takes a coordinate that the header does not name for 0, and faces with no corners for
 // none.
 void CheckProperties(const PlyElement& element) {
-  const auto has = [&](std::string_view name, bool as_list) {
+  const auto has = [&](std::string_view name) {
     return std::ranges::any_of(element.properties, [&](const PlyProperty& property) {
-      return property.name == name && property.length.has_value() == as_list;
+      return property.name == name && !property.length;
     });
   };
   for (const std::string_view axis : {"x", "y", "z"}) {
-    if (element.name != "vertex" || has(axis, false)) continue;
+    if (element.name != "vertex" || has(axis)) continue;
     FailInLine(element.line, fmt::format(R"(the element "vertex" has no property "{}")", axis));
   }
-  if (element.name == "face" && element.count > 0 && !has("vertex_indices", true) &&
-      !has("vertex_index", true)) {
-    FailInLine(element.line, R"(the element "face" has no list "vertex_indices")");
+  if (element.HoldsFaces() && element.count > 0 &&
+      std::ranges::none_of(element.properties, &PlyProperty::holds_corners)) {
+    FailInLine(element.line,
+               fmt::format(R"(the element "{}" has no list "vertex_indices")", element.name));
   }
 }
 
@@ -100,7 +108,6 @@ PlyHeader ReadPlyHeader(LineReader& lines) {
   PlyHeader header;
   lines.Require("\"ply\"");
   if (lines.Word(0) != "ply" && lines.Word(0) != "PLY") lines.Fail("expected \"ply\"");
-  AppendLine(lines, header.text);
   for (std::string_view keyword; keyword != "end_header";) {
     lines.Require("\"end_header\"");
     keyword = lines.Word(0);
@@ -112,9 +119,7 @@ PlyHeader ReadPlyHeader(LineReader& lines) {
       AddProperty(lines, header);
     } else if (keyword != "end_header") {
       CheckRemark(lines);
-      continue;
     }
-    AppendLine(lines, header.text);
   }
   std::ranges::for_each(header.elements, CheckProperties);
   return header;

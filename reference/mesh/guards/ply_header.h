@@ -2,7 +2,6 @@
 
 #include <cstddef>
 #include <optional>
-#include <string>
 #include <string_view>
 #include <vector>
 
@@ -21,7 +20,8 @@ struct PlyProperty {
   std::optional<PlyType> length{};  // Only a list has one.
   PlyType type{};
   std::string_view name{};
-  std::optional<int> axis{};  // 0, 1 or 2 for a vertex's x, y or z.
+  std::optional<int> axis{};   // 0, 1 or 2 for a vertex's x, y or z.
+  bool holds_corners = false;  // Of a face or of strips.
 };
 
 struct PlyElement {
@@ -29,10 +29,11 @@ struct PlyElement {
   std::size_t count = 0;
   std::size_t line = 0;
   std::vector<PlyProperty> properties{};
+
+  bool HoldsFaces() const { return name == "face" || name == "tristrips"; }
 };
 
 struct PlyHeader {
-  std::string text{};  // Without remarks.
   std::string_view format = "ascii";
   std::vector<PlyElement> elements{};
 };

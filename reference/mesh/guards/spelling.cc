@@ -17,6 +17,12 @@ std::uint64_t UnsignedOf(std::string_view bytes, bool big_endian) {
   return value;
 }
 
+void AppendUnsigned(std::uint64_t value, std::size_t size, bool big_endian, std::string& bytes) {
+  for (std::size_t i = 0; i < size; ++i) {
+    bytes += static_cast<char>(value >> 8 * (big_endian ? size - 1 - i : i));
+  }
+}
+
 void AppendLine(const LineReader& lines, std::string& text) {
   text += fmt::format("{}\n", fmt::join(lines.words(), " "));
 }

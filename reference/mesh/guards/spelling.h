@@ -13,6 +13,9 @@ namespace gnomon {
 // The unsigned number that up to eight bytes spell.
 std::uint64_t UnsignedOf(std::string_view bytes, bool big_endian = false);
 
+// The reverse, in `size` bytes.
+void AppendUnsigned(std::uint64_t value, std::size_t size, bool big_endian, std::string& bytes);
+
 // The line's words, and a line feed.
 void AppendLine(const LineReader& lines, std::string& text);
 

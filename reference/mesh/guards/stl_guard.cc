@@ -2,60 +2,30 @@
 
 #include <fmt/core.h>
 
-#include <cstdint>
 #include <optional>
 #include <string>
 #include <utility>
 
-#include "reference/base/input_error.h"
+#include "reference/mesh/guards/binary_stl.h"
 #include "reference/mesh/guards/spelling.h"
 #include "reference/mesh/mesh_file.h"
-#include "reference/mesh/mesh_limits.h"
 #include "reference/mesh/text_faces.h"
 
 namespace gnomon {
 namespace {
 
-// 80 free bytes and the count of triangles.
-constexpr std::size_t kHeaderBytes = 84;
-constexpr std::size_t kTriangleBytes = 50;
-
-std::uint64_t CountedTriangles(std::string_view bytes) {
-  return bytes.size() < kHeaderBytes ? 0 : UnsignedOf(bytes.substr(kHeaderBytes - 4, 4));
-}
-
-// The free bytes may start with "solid" too. The size gives the file away, or else the zeros that
-// its count and its first triangle hold.
-bool IsBinary(std::string_view bytes) {
-  return bytes.size() == kHeaderBytes + kTriangleBytes * CountedTriangles(bytes) ||
-         bytes.substr(0, kHeaderBytes + kTriangleBytes).find('\0') != std::string_view::npos;
-}
-
-// Some exporters end the file with a few bytes more.
-std::string_view CleanBinary(std::string_view bytes) {
-  if (bytes.size() < kHeaderBytes) throw InputError("the file is cut short within its header");
-  const std::uint64_t counted = CountedTriangles(bytes);
-  const std::size_t held = (bytes.size() - kHeaderBytes) / kTriangleBytes;
-  if (held != counted) {
-    throw InputError(fmt::format("{}its header counts {} triangles, but it holds {}",
-                                 held < counted ? "the file is cut short: " : "", counted, held));
-  }
-  if (const auto cause = TooManyTriangles(counted)) throw InputError(*cause);
-  return bytes.substr(0, kHeaderBytes + kTriangleBytes * counted);
-}
-
 class TextCleaner {
  public:
   TextCleaner(std::string_view text, const Vec3d& origin) : lines_(text), origin_(origin) {}
 
-  std::string Clean() && {
+  GuardedFile Clean() && {
     lines_.Require("\"solid\"");
     if (!KeywordAt(0).starts_with("solid")) lines_.Fail("expected \"solid\"");
     for (bool more = true; more; more = lines_.Next()) {
       for (std::size_t word = 0; word < lines_.words().size();) word += Take(word);
     }
     if (!ended_) lines_.Require("\"endsolid\"");
-    return std::move(stl_);
+    return {".stl", std::move(stl_), origin_, triangles_};
   }
 
  private:
@@ -121,8 +91,8 @@ class TextCleaner {
 }  // namespace
 
 GuardedFile CleanStl(std::string_view bytes, const Vec3d& origin) {
-  if (IsBinary(bytes)) return {".stl", std::string(CleanBinary(bytes))};
-  return {".stl", TextCleaner(bytes, origin).Clean(), origin};
+  if (IsBinaryStl(bytes)) return {".stl", ExactBinaryStl(bytes), {}, TrianglesOfBinaryStl(bytes)};
+  return TextCleaner(bytes, origin).Clean();
 }
 
 }  // namespace gnomon
