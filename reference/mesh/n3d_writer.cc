@@ -119,7 +119,8 @@ std::string WithNewWingedEdges(std::string_view n3d) {
   const N3dFile file = ParseN3d(n3d);
   const std::string_view line_end = LineEndOf(n3d);
   std::string text = WithoutEdgesAndFaces(n3d);
-  while (JoinsWhatIsAppended(text)) text += line_end;
+  // After a lone CR, an LF would only make a CRLF of it.
+  while (JoinsWhatIsAppended(text)) text += text.ends_with('\r') ? "\r" : line_end;
   AppendEdgesAndFaces(file, line_end, text);
   return text;
 }

@@ -243,7 +243,7 @@ TEST(ReadModel, APlyMayHaveStripsAndOtherElementsInAnyOrder) {
   const PlyPart grid{"element range_grid 2" + list, {{3, 0, 1, 2}, {0}}};
   const PlyPart strip{"element tristrips 1" + list, {{6, 0, 2, 1, 3, 0, 2}}};
   const PlyPart restarted{"element tristrips 1" + list, {{10, 0, 2, 1, -1, 1, 2, 3, 0, 1, -1}}};
-  const PlyPart joined{"element tristrips 2" + list, {{3, 0, 2, 1}, {6, 1, 1, 3, 0, 2, 2}}};
+  const PlyPart joined{"element tristrips 2" + list, {{3, 0, 2, 1}, {7, 1, 1, 1, 3, 0, 2, 2}}};
   const PlyPart last{"element face 1\nproperty short flags" + list, {{9, 3, 1, 2, 3}}};
   for (const char* format : {"ascii", "binary_little_endian", "binary_big_endian"}) {
     int row = 0;
