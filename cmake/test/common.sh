@@ -23,7 +23,7 @@ check_prefix() {
   done
   diff <(cd "$build" && ls gnomon-driver-* windows/*/gnomon-driver-*.exe) \
     <(cd "$1/libexec/gnomon" && ls gnomon-driver-* windows/*/*)
-  [[ $(cd "$1/bin" && echo *) == 'gnomon gnomon-bench' ]] || fail "bin/ holds other programs"
+  diff <(cd "$build" && ls gnomon gnomon-bench gnomon-driver-*) <(ls "$1/bin")
   [[ -z $(find "$1" -xtype l -o -lname '/*') ]] || fail "a link leads nowhere, or out of the prefix"
 
   PATH=$1/bin:$PATH gnomon run 'world.box.*' --driver osmesa:llvmpipe \

@@ -35,7 +35,9 @@ export class Browser {
     const child = spawn('chromium', ['--headless', '--remote-debugging-pipe', '--no-sandbox', '--disable-gpu',
       '--disable-dev-shm-usage', '--disable-background-networking', '--disable-component-update', '--no-first-run',
       '--no-proxy-server', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1', `--user-data-dir=${folder}/profile`],
-    { stdio: ['ignore', 'ignore', 'ignore', 'pipe', 'pipe'] });
+    { stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'] });
+    // Its other processes write to the profile after it has gone. They share this stream, so "close" waits for them.
+    child.stdio[2].resume();
     this.child = child;
     this.folder = folder;
     /** @type {string | undefined} */
@@ -49,7 +51,7 @@ export class Browser {
     /** @type {string[]} What the open page has asked for. */
     this.requests = [];
     this.ended = new Promise((resolve) => {
-      child.on('exit', resolve);
+      child.on('close', resolve);
       child.on('error', resolve);
     }).then((cause) => this.waiting.forEach(({ reject }) => reject(new Error(`chromium ended: ${cause}`))));
 

@@ -11,12 +11,13 @@ declare module 'node:child_process' {
   interface Stream {
     setEncoding(encoding: 'utf8'): Stream;
     on(event: 'data', listener: (text: string) => void): void;
+    resume(): void;
     write(text: string): void;
   }
   interface Child {
     stdio: Stream[];
     kill(): void;
-    on(event: 'exit' | 'error', listener: (status: unknown) => void): void;
+    on(event: 'exit' | 'close' | 'error', listener: (status: unknown) => void): void;
   }
   interface Options {
     cwd?: string;
