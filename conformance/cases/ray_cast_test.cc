@@ -338,8 +338,9 @@ TEST(RayCast, AnUntidyModelOfAnySizeAndPlaceCastsTheShadowOfAPlainOne) {
     const std::string once =
         ObjText(knot, TransformMatrix({size, size, size}, {}, {distance, -distance / 3, 0}));
     // Every triangle twice, three with no area, one turned over, and a stray point and line.
-    const std::string untidy =
-        once + "g again\n" + once + "f 1 1 2\nf 1 2 1\nf 5 5 5\nf 3 2 1\nv 0 0 7\np -1\nl 1 -1\n";
+    std::string untidy = once + "g again\n";
+    untidy += once;
+    untidy += "f 1 1 2\nf 1 2 1\nf 5 5 5\nf 3 2 1\nv 0 0 7\np -1\nl 1 -1\n";
     ExpectShadows(truth, SceneOfFile("a.obj", untidy));
   }
 }

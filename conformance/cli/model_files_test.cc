@@ -97,9 +97,9 @@ std::string ExcuseFor(const std::string& name, const std::string& message) {
         "LWO/LWOB/", "NFF/NFF/cone", "OpenGEX/animation_example", "TER/", "X/OV_GetNextToken"}},
       {"damaged",
        {"FBX/transparentTest", "glTF/BoxTextured-glTF-Binary/", "glTF2/BoxWithInfinites",
-        "glTF2/IndexOutOfRange/", "glTF2/issue_3269/", "glTF2/MissingBin/", "glTF2/RecursiveNodes/",
-        "glTF2/SchemaFailures/", "glTF2/wrongTypes/", "OBJ/number_formats", "OFF/invalid",
-        "PLY/issue623", "PLY/pond"}},
+        "glTF/IncorrectVertexArrays/", "glTF2/IncorrectVertexArrays/", "glTF2/IndexOutOfRange/",
+        "glTF2/issue_3269/", "glTF2/MissingBin/", "glTF2/RecursiveNodes/", "glTF2/SchemaFailures/",
+        "glTF2/wrongTypes/", "OBJ/number_formats", "OFF/invalid", "PLY/issue623", "PLY/pond"}},
       {"no triangles",
        {"AC/closedLine", "AC/nosurfaces", "AC/openLine", "BVH/", "Collada/cameras",
         "Collada/lights", "CSM/", "glTF2/glTF-Asset-Generator/Mesh_PrimitiveMode/",
@@ -131,7 +131,7 @@ TEST_F(ModelFiles, EverySampleWithTrianglesPassesOnOsmesa) {
       ++refused[excuse];
     }
   }
-  EXPECT_GE(read, 320);
+  EXPECT_GE(read, 319);
   std::cout << read << " read; refused: " << testing::PrintToString(refused) << '\n';
 
   EXPECT_EQ(Gnomon({"run", "scenes", "--driver", "osmesa:llvmpipe", "--jobs", "1", "--out", "out"}),

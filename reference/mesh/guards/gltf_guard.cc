@@ -3,6 +3,7 @@
 #include <fmt/core.h>
 
 #include <algorithm>
+#include <cmath>
 #include <nlohmann/json.hpp>
 #include <string>
 #include <utility>
@@ -108,20 +109,25 @@ void CheckExtensions(const Json& gltf) {
   }
 }
 
-// Modes 2 and 3 are a loop and a strip of lines, and 5 and 6 a strip and a fan of triangles.
-// assimp's count of their faces wraps around.
+// Mode 4 is a list of triangles, whose leftover vertices assimp drops. Modes 2 and 3 are a loop and
+// a strip of lines, and 5 and 6 a strip and a fan of triangles; its count of their faces wraps.
 void CheckLength(const Json& gltf, const Json& primitive, const std::string& place) {
   const Json& mode = Member(primitive, "mode");
-  const bool has_triangles = mode == 5 || mode == 6;
-  if (!has_triangles && mode != 2 && mode != 3) return;
   const Json& corners = primitive.contains("indices")
                             ? Member(primitive, "indices")
                             : Member(Member(primitive, "attributes"), "POSITION");
-  const Json& count = Member(Accessor(gltf, corners), "count");
+  const Json& stated = Member(Accessor(gltf, corners), "count");
+  if (!stated.is_number()) return;
+  const auto count = stated.get<double>();
+  if ((!primitive.contains("mode") || mode == 4) && std::fmod(count, 3) != 0) {
+    throw InputError(
+        fmt::format("{}: {} vertices make no whole number of triangles", place, count));
+  }
+  const bool has_triangles = mode == 5 || mode == 6;
   const int least = has_triangles ? 3 : 2;
-  if (!count.is_number() || count.get<double>() >= least) return;
-  throw InputError(fmt::format("{}: a strip, fan or loop needs {} vertices, but has {}", place,
-                               least, count.get<double>()));
+  if ((!has_triangles && mode != 2 && mode != 3) || count >= least) return;
+  throw InputError(
+      fmt::format("{}: a strip, fan or loop needs {} vertices, but has {}", place, least, count));
 }
 
 // Returns whether the normals are misread. A mesh can do without those.

@@ -309,6 +309,7 @@ TEST(ReadModel, AGltfThatAssimpWouldMisreadIsRefusedWithTheCause) {
                   R"("mesh": 0, "extensions": {"EXT_mesh_gpu_instancing": {}})"),
          "cannot read EXT_mesh_gpu_instancing"},
         {short_one("3"), "needs 2 vertices, but has 1"},
+        {short_one("4"), "1 vertices make no whole number of triangles"},
         {short_one("5"), "needs 3 vertices, but has 1"},
         {short_one("6"), "needs 3 vertices, but has 1"},
         {Replaced(Replaced(kGltf, R"("indices": 1)", R"("mode": 5)"), R"("count": 3)",
