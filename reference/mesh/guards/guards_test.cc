@@ -11,6 +11,10 @@
 #include "reference/mesh/mesh_limits.h"
 #include "reference/mesh/reader_test.h"
 
+// assimp 5.2 leaks its half-read scene when it gives up on a cut file. LeakSanitizer calls this.
+// NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)
+extern "C" const char* __lsan_default_suppressions() { return "leak:libassimp.so"; }
+
 namespace gnomon {
 namespace {
 
