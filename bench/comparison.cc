@@ -1,6 +1,6 @@
 #include "bench/comparison.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <boost/math/distributions/students_t.hpp>
 #include <cmath>

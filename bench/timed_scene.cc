@@ -1,6 +1,6 @@
 #include "bench/timed_scene.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 

@@ -3,7 +3,7 @@
 # folder would hide the target's C library.
 set(links ${PROJECT_BINARY_DIR}/include)
 file(MAKE_DIRECTORY ${links})
-foreach(header fmt/core.h nlohmann/json.hpp)
+foreach(header fmt/format.h nlohmann/json.hpp)
   cmake_path(GET header PARENT_PATH library)
   find_path(GNOMON_${library}_INCLUDE ${header} PATHS /usr/include /usr/local/include
     NO_CMAKE_FIND_ROOT_PATH REQUIRED)

@@ -1,7 +1,7 @@
 // The oracle's shadows against Embree's, at every pixel that the judge does not leave free.
 #include "conformance/cases/test_support/ray_cast.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <gtest/gtest.h>
 
 #include <algorithm>

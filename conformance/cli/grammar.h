@@ -1,7 +1,7 @@
 // Commands and their options as plain data, which command_line.h reads.
 #pragma once
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <charconv>
 #include <cstdint>

@@ -1,6 +1,6 @@
 #include "conformance/cli/painter.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

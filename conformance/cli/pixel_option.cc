@@ -1,6 +1,6 @@
 #include "conformance/cli/pixel_option.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <sstream>
 #include <string>

@@ -1,6 +1,6 @@
 #include "conformance/cli/subject.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <iostream>
 

@@ -1,6 +1,6 @@
 #include "conformance/device/driver_client.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <functional>

@@ -1,6 +1,6 @@
 #include "conformance/device/reply_checks.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <bit>

@@ -1,6 +1,6 @@
 #include "conformance/device/spawn.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <spawn.h>
 #include <unistd.h>
 

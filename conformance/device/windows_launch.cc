@@ -1,6 +1,6 @@
 #include "conformance/device/windows_launch.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cstdlib>

@@ -1,7 +1,7 @@
 #include "conformance/device/wine_session.h"
 
 #include <fcntl.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <sys/file.h>
 
 #include <cerrno>

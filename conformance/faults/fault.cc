@@ -1,6 +1,6 @@
 #include "conformance/faults/fault.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <iterator>

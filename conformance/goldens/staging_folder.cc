@@ -1,6 +1,6 @@
 #include "conformance/goldens/staging_folder.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <system_error>
 #include <utility>

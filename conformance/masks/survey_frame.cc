@@ -1,6 +1,6 @@
 #include "conformance/masks/survey_frame.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "conformance/report/output_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cerrno>
 #include <fstream>

@@ -1,6 +1,6 @@
 #include "conformance/view/local_server.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <httplib.h>
 
 #include <charconv>

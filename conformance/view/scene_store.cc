@@ -1,6 +1,6 @@
 #include "conformance/view/scene_store.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

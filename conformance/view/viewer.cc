@@ -1,6 +1,6 @@
 #include "conformance/view/viewer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <memory>

@@ -1,6 +1,6 @@
 #include "drivers/common/driver_main.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <optional>

@@ -1,6 +1,6 @@
 #include "drivers/common/run_frame.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <stdexcept>

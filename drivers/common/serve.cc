@@ -1,6 +1,6 @@
 #include "drivers/common/serve.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cerrno>

@@ -1,6 +1,6 @@
 #include "drivers/d3d11/adapter.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <cstdlib>

@@ -1,6 +1,6 @@
 #include "drivers/d3d11/d3d11_device.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <stdexcept>

@@ -1,6 +1,6 @@
 #include "drivers/gl/egl_device.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <charconv>

@@ -1,7 +1,7 @@
 #include "drivers/gl/egl_display.h"
 
 #include <EGL/eglext.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 

@@ -1,6 +1,6 @@
 #include "drivers/gl/errors.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <stdexcept>

@@ -1,6 +1,6 @@
 #include "drivers/gl/framebuffer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 

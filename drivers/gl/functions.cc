@@ -1,6 +1,6 @@
 #include "drivers/gl/functions.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 #include <string>

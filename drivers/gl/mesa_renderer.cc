@@ -1,6 +1,6 @@
 #include "drivers/gl/mesa_renderer.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdlib>
 #include <stdexcept>

@@ -1,6 +1,6 @@
 #include "drivers/gl/programs.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <stdexcept>

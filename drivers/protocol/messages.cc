@@ -1,6 +1,6 @@
 #include "drivers/protocol/messages.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "drivers/protocol/json_mapping.h"
 #include "reference/base/input_error.h"

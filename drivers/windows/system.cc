@@ -1,6 +1,6 @@
 #include "drivers/windows/system.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 #include <cstdlib>

@@ -1,6 +1,6 @@
 #include "drivers/windows/window.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <stdexcept>
 

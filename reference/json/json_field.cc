@@ -1,6 +1,7 @@
 #include "reference/json/json_field.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,7 +1,7 @@
 #include "reference/mesh/assimp_model.h"
 
 #include <assimp/scene.h>
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <map>

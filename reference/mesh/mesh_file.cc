@@ -1,6 +1,6 @@
 #include "reference/mesh/mesh_file.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <iconv.h>
 
 #include <algorithm>

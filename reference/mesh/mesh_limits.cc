@@ -1,6 +1,6 @@
 #include "reference/mesh/mesh_limits.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string_view>
 

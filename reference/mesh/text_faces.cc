@@ -1,6 +1,6 @@
 #include "reference/mesh/text_faces.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <utility>
 

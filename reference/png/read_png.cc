@@ -1,6 +1,6 @@
 #include "reference/png/read_png.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 #include <lodepng.h>
 
 #include <algorithm>

@@ -1,6 +1,6 @@
 #include "reference/render/depth_sort.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <numeric>

@@ -1,6 +1,6 @@
 #include "reference/render/lighting_checks.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <span>

@@ -1,6 +1,6 @@
 #include "reference/render/overlaps.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <utility>

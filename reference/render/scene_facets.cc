@@ -1,6 +1,6 @@
 #include "reference/render/scene_facets.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string_view>
 

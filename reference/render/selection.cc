@@ -1,6 +1,6 @@
 #include "reference/render/selection.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "reference/render/render.h"
 

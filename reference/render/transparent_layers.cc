@@ -1,6 +1,6 @@
 #include "reference/render/transparent_layers.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <map>

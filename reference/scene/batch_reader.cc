@@ -1,6 +1,6 @@
 #include "reference/scene/batch_reader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cstdint>
 #include <string_view>

@@ -1,6 +1,6 @@
 #include "reference/scene/camera_reader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 

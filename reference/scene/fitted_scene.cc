@@ -1,6 +1,6 @@
 #include "reference/scene/fitted_scene.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "reference/scene/lighting_reader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

@@ -1,6 +1,6 @@
 #include "reference/scene/material_reader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <cmath>
 #include <string>

@@ -1,6 +1,6 @@
 #include "reference/scene/raw_camera_reader.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "reference/scene/scene_totals.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <string_view>
 

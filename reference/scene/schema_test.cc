@@ -1,5 +1,6 @@
 // Holds docs/scene.schema.json to our scenes, by an independent validator, and to the reader.
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <gmock/gmock.h>
 #include <lodepng.h>
 

@@ -1,6 +1,7 @@
 #include "reference/scene/skin_reader.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <functional>

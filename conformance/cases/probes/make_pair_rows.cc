@@ -1,7 +1,7 @@
 // Writes pair_rows.inc to standard output: a greedy covering array, in the manner of Cohen and
 // others 1997, "The AETG System". Rows that need fewer capabilities come first, and cover all that
 // they can, so that an old device is tested pairwise too.
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <optional>

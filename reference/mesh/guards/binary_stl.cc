@@ -1,6 +1,6 @@
 #include "reference/mesh/guards/binary_stl.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include "reference/base/input_error.h"
 #include "reference/mesh/guards/spelling.h"

@@ -1,6 +1,6 @@
 #include "reference/mesh/guards/gltf_guard.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <cmath>

@@ -1,6 +1,6 @@
 #include "reference/mesh/guards/ply_header.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <algorithm>
 #include <array>

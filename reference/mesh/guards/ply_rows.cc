@@ -1,6 +1,6 @@
 #include "reference/mesh/guards/ply_rows.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <array>
 #include <bit>

@@ -1,6 +1,7 @@
 #include "reference/mesh/guards/spelling.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <array>
 #include <cmath>

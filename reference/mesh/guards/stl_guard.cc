@@ -1,6 +1,6 @@
 #include "reference/mesh/guards/stl_guard.h"
 
-#include <fmt/core.h>
+#include <fmt/format.h>
 
 #include <optional>
 #include <string>
