@@ -97,10 +97,11 @@ void Band::EndPass() {
   waiting_pixels_.clear();
 }
 
-void Band::ClearPlanes(const Clear& clear, const ClearExtent& extent, DepthFormat format) {
+void Band::ClearPlanes(const Clear& clear, const ClearExtent& extent, const Freedoms& freedoms) {
   const State color_state{.color_mask = extent.color_mask};
-  const ColorRange color = ToLevels(clear.color.value_or(Float4{}));
-  const DepthRange depth = ToStored({clear.depth.value_or(0), clear.depth.value_or(0)}, format);
+  const ColorRange color = ToLevels(clear.color.value_or(Float4{}), freedoms.rounding);
+  const DepthRange depth = ToStored({clear.depth.value_or(0), clear.depth.value_or(0)},
+                                    freedoms.format, freedoms.rounding);
   const StencilFace stencil{.reference = clear.stencil.value_or(0),
                             .write_mask = extent.stencil_mask};
   const auto clear_color_and_depth = [&](auto& contents) {

@@ -31,7 +31,7 @@ class Band {
 
   // Settles the fragments taken so far. Clear and Read expect that to have been done.
   void EndPass();
-  void ClearPlanes(const Clear& clear, const ClearExtent& extent, DepthFormat format);
+  void ClearPlanes(const Clear& clear, const ClearExtent& extent, const Freedoms& freedoms);
   void Read(PermittedPlanes& planes) const;
 
  private:

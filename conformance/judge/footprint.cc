@@ -62,6 +62,7 @@ Footprint::Footprint(const Geometry& geometry, TriangleId id, const DrawRules& r
     const double depth = corners[i].z / corners[i].w;
     corner_depths_ = Hull(corner_depths_, corners[i].w > 0 ? Interval{depth, depth} : kAnyDepth);
   }
+  if (LeastW(corners) > 0) corner_depth_error_ = error_z_ / LeastW(corners);
   const bool near_and_far = !rules.state.depth.clamp;
   const Outline outline(corners, {band_xs_, band_ys_, near_and_far, error_xy_, error_z_});
   clipped_ = outline.clipped();

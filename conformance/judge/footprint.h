@@ -143,8 +143,8 @@ class Footprint {
   double DepthErrorOf(const Sensitivity& sensitivity) const;
   std::optional<DepthEstimate> Estimate(const Interval& z, double error) const;
   DepthEstimate InWindow(const Interval& z, double error) const;
-  Interval BiasStep() const;
-  Interval Bias(double depth_error) const;
+  Interval BiasStep(const Interval& window) const;
+  Interval Bias(const Interval& window, double depth_error) const;
   Interval CornerClamping(const Interval& bias) const;
 
   bool BordersThinPiece(std::size_t i, std::size_t j) const;
@@ -195,6 +195,7 @@ class Footprint {
   double inverse_area_ = 0;  // 0 if the triangle has no plane.
   double error_xy_ = 0;
   double error_z_ = 0;
+  double corner_depth_error_ = 0;
   double snap_ = 0;
   double reach_ = 0;
   double hairline_ = 0;

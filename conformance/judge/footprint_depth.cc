@@ -51,32 +51,45 @@ inline double Footprint::DepthErrorOf(const Sensitivity& sensitivity) const {
   return reach * depth_.Slope() + error_z_ * sensitivity.inverse_w + depth_setup_;
 }
 
-// A float's step is the last place of the deepest corner. Under depth clamp that may lie far beyond
-// 1, and anywhere if a corner is behind the eye, since the clipper then chooses it.
-Interval Footprint::BiasStep() const {
-  Interval step = freedoms_->bias_step;
-  if (freedoms_->bias_step_follows_depth && rules_->state.depth.clamp) {
-    step.hi *= std::max({1.0, std::abs(corner_depths_.lo), std::abs(corner_depths_.hi)});
-  }
-  return step;
+// A float's step is the last place of the primitive's deepest corner. A clipper's piece is at least
+// as deep as the pixel, whose depth is `window`, and at most as deep as the whole triangle. Under
+// depth clamp that may be far beyond 1, and anything if a corner is behind the eye.
+Interval Footprint::BiasStep(const Interval& window) const {
+  if (!freedoms_->bias_step_follows_depth) return freedoms_->bias_step;
+  const DepthState& state = rules_->state.depth;
+  const auto in_window = [&](double z) {
+    return state.range_min + (state.range_max - state.range_min) * z;
+  };
+  const auto last_place = [](double depth) {
+    return std::ldexp(1.0, std::ilogb(std::max(depth, kLeastNormal)) - 23);
+  };
+  const double nearest = in_window(corner_depths_.lo);
+  const double deepest = in_window(corner_depths_.hi);
+  const double largest = std::max(std::abs(nearest), std::abs(deepest));
+  const double error = (1 + largest) * (corner_depth_error_ + 4 * kRoundoff);
+  const double least = clipped_ ? window.lo : deepest - error;
+  return {last_place(std::min(least, 1.0)),
+          last_place(state.clamp ? largest + error : std::min(largest + error, 1.0))};
 }
 
 // The steepest slope is the gradient's length or its larger component (OpenGL 4.6, section 14.6.5).
-Interval Footprint::Bias(double depth_error) const {
+Interval Footprint::Bias(const Interval& window, double depth_error) const {
   const DepthState& state = rules_->state.depth;
   const auto scaled = [](double factor, const Interval& by) {
     return factor < 0 ? Interval{factor * by.hi, factor * by.lo}
                       : Interval{factor * by.lo, factor * by.hi};
   };
-  const Interval constant = scaled(state.bias_constant, BiasStep());
+  const Interval constant = scaled(state.bias_constant, BiasStep(window));
   if (state.bias_slope == 0) return constant;
   const double range = state.range_max - state.range_min;
   // A clipper may cut outside the viewport as close to a corner as it likes, and snapping gives the
   // thin piece that this leaves any slope, unless depth is the same all over.
   const bool any_slope = cut_at_sides_ && depth_.Slope() > 0;
   const double doubt = any_slope ? kInfinity : depth_error * slope_leverage_;
-  const double least = range * std::max(std::abs(depth_.per_x), std::abs(depth_.per_y)) - doubt;
-  const double most = range * std::hypot(depth_.per_x, depth_.per_y) + doubt;
+  const double larger = std::max(std::abs(depth_.per_x), std::abs(depth_.per_y));
+  const double length = std::hypot(depth_.per_x, depth_.per_y);
+  const double least = range * larger - doubt;
+  const double most = range * (freedoms_->slope_may_be_length ? length : larger) + doubt;
   const Interval slope = scaled(state.bias_slope, {std::max(0.0, least), most});
   return {constant.lo + slope.lo, constant.hi + slope.hi};
 }
@@ -101,7 +114,7 @@ inline DepthEstimate Footprint::InWindow(const Interval& z, double error) const 
   Interval window{state.range_min + range * z.lo - window_error,
                   state.range_min + range * z.hi + window_error};
   if (state.bias_constant != 0 || state.bias_slope != 0) {
-    const Interval bias = Bias(window_error);
+    const Interval bias = Bias(window, window_error);
     const Interval clamping = CornerClamping(bias);
     window = {window.lo + bias.lo + clamping.lo, window.hi + bias.hi + clamping.hi};
     estimate.may_lose_bias = clamping != Interval{};
@@ -110,13 +123,14 @@ inline DepthEstimate Footprint::InWindow(const Interval& z, double error) const 
       window = {0, 1};
     }
   }
-  // Unless depth clamp is on, an API may clamp to the range or only to 0 and 1.
   estimate.may_lose_bias |= steep_ || window.lo <= state.range_min || window.hi >= state.range_max;
-  const double least = state.clamp ? state.range_min : 0;
-  const double greatest = state.clamp ? state.range_max : 1;
+  // Otherwise a device may clamp to the range or only to 0 and 1.
+  const bool to_range = state.clamp || freedoms_->always_clamps_to_range;
+  const double least = to_range ? state.range_min : 0;
+  const double greatest = to_range ? state.range_max : 1;
   estimate.depth = ToStored({std::clamp<double>(window.lo, least, state.range_max),
                              std::clamp<double>(window.hi, state.range_min, greatest)},
-                            freedoms_->format);
+                            freedoms_->format, freedoms_->rounding);
   return estimate;
 }
 

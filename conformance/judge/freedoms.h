@@ -14,9 +14,13 @@ struct Freedoms {
   double snap = 0;             // How far any other may, in pixels along each axis.
   bool top_left_ties = false;  // Otherwise a centre on an edge goes to either side.
   double texel_snap = 0;       // How far a texture coordinate may move, in texels.
-  Interval bias_step{};        // One unit of constant depth bias.
-  bool bias_step_follows_depth = false;          // It is for depths up to 1, and grows beyond.
-  bool clamps_biased_corners = false;            // To 0 and 1, in place of clamping each fragment.
+  Rounding rounding = Rounding::kEitherNeighbour;
+  Interval bias_step{};                  // One unit of constant depth bias, unless
+  bool bias_step_follows_depth = false;  // that is the last place of the deepest corner.
+  int bias_steps_lost = 0;               // So many steps need not part a triangle from itself.
+  bool slope_may_be_length = false;      // Of the gradient, in place of its larger component.
+  bool clamps_biased_corners = false;    // To 0 and 1, in place of clamping each fragment.
+  bool always_clamps_to_range = false;   // Otherwise only under depth clamp.
   bool loses_depth_biased_out_of_range = false;  // Unless depth clamp is on.
   DepthFormat format = DepthFormat::kD24S8;
 };

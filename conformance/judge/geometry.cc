@@ -12,23 +12,33 @@
 namespace gnomon {
 namespace {
 
+bool IsDenormal(float value) { return std::fpclassify(value) == FP_SUBNORMAL; }
+
 // One row of the matrix times the position.
 struct DotProduct {
   std::array<double, 4> terms{};  // Exact: each is a product of two floats.
   double value = 0;
   double magnitude = 0;
+  double flushed = 0;  // What a device may lose by taking denormal numbers for zero.
 
   DotProduct(const Float4x4& matrix, std::size_t row, const Float4& position) {
     for (std::size_t i = 0; i < 4; ++i) {
       terms[i] = double{matrix[4 * row + i]} * position[i];
       value += terms[i];
       magnitude += std::abs(terms[i]);
+      if (IsDenormal(matrix[4 * row + i]) || IsDenormal(position[i])) flushed += std::abs(terms[i]);
     }
+    // So may each product and each sum. Beside larger terms that is less than their rounding.
+    if (magnitude > 0 && magnitude * kRoundoff < 8 * kLeastNormal) flushed += 8 * kLeastNormal;
   }
+
+  // Four roundings bound a dot product of four terms.
+  double Error() const { return 4 * kRoundoff * magnitude + flushed; }
 
   // True if every term and partial sum fits a float, so that no order of adding rounds.
   bool Exact() const {
     if (magnitude == 0) return true;
+    if (flushed > 0) return false;
     const double per_last_place = std::ldexp(1.0, 23 - std::ilogb(magnitude));
     return std::ranges::all_of(terms, [&](double term) {
       return term * per_last_place == std::trunc(term * per_last_place);
@@ -55,11 +65,14 @@ JudgedVertex Project(const State& state, const Target& target, const Float4& pos
   // An API whose rows run upwards measures the viewport's centre from the other side.
   const double reach_y = std::max(center_y, target.height - center_y);
 
-  // Four roundings bound a dot product of four terms.
-  const double error_xy = 4 * kRoundoff *
-                          std::max(x.magnitude * half_width + w.magnitude * center_x,
-                                   y.magnitude * half_height + w.magnitude * reach_y);
-  const double error_z = 4 * kRoundoff * (z.magnitude + w.magnitude);
+  // A sum may overflow, or the reciprocal of w be flushed. Such a vertex may land anywhere, as one
+  // at the eye does.
+  if (std::max({x.magnitude, y.magnitude, z.magnitude, w.magnitude}) > 1 / kLeastNormal) {
+    return {.error_xy = 1, .error_z = 1, .at_planes = true};
+  }
+  const double error_xy = std::max(x.Error() * half_width + w.Error() * center_x,
+                                   y.Error() * half_height + w.Error() * reach_y);
+  const double error_z = z.Error() + w.Error();
   JudgedVertex vertex{.at = {x.value * half_width + w.value * center_x,
                              w.value * center_y - y.value * half_height, z.value, w.value},
                       .error_xy = static_cast<float>(std::min(error_xy, 0x1p120)),

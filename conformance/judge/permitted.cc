@@ -56,7 +56,7 @@ class BandJudge {
   void ClearPlanes(const Clear& clear) {
     band_.EndPass();
     band_.ClearPlanes(clear, ExtentOf(clear, playback_.state(), playback_.frame()),
-                      prepared_.freedoms.format);
+                      prepared_.freedoms);
   }
 
   void TakeDraw(const Draw& draw, std::size_t number) {

@@ -52,23 +52,42 @@ Range<Value> EitherNeighbour(double lo, double hi, double top) {
           static_cast<Value>(below + static_cast<std::int32_t>(below < greatest))};
 }
 
-inline LevelRange ToLevels(const Interval& value) {
-  return EitherNeighbour<std::uint8_t>(std::clamp(value.lo, 0.0, 1.0),
-                                       std::clamp(value.hi, 0.0, 1.0), 255);
+// How an API converts a float to fixed point.
+enum class Rounding : std::uint8_t {
+  kEitherNeighbour,
+  kNearest,  // Within 0.6 of a step (Direct3D 11.3, section 3.2.3.6).
+};
+
+template <class Value>
+Range<Value> ToFixed(const Interval& value, double top, Rounding rounding) {
+  if (rounding == Rounding::kEitherNeighbour)
+    return EitherNeighbour<Value>(value.lo, value.hi, top);
+  // The tolerance applies to the scaled value, which may itself be rounded to a float.
+  const double least = std::min<double>(value.lo * top, static_cast<float>(value.lo * top));
+  const double greatest = std::max<double>(value.hi * top, static_cast<float>(value.hi * top));
+  return {static_cast<Value>(std::max(0.0, std::ceil(least - 0.6))),
+          static_cast<Value>(std::floor(greatest + 0.6))};
 }
 
-inline ColorRange ToLevels(const Float4& color) {
+inline LevelRange ToLevels(const Interval& value, Rounding rounding = Rounding::kEitherNeighbour) {
+  return ToFixed<std::uint8_t>({std::clamp(value.lo, 0.0, 1.0), std::clamp(value.hi, 0.0, 1.0)},
+                               255, rounding);
+}
+
+inline ColorRange ToLevels(const Float4& color, Rounding rounding) {
   ColorRange levels;
-  for (int c = 0; c < 4; ++c) levels[c] = ToLevels(Interval{color[c], color[c]});
+  for (int c = 0; c < 4; ++c) levels[c] = ToLevels(Interval{color[c], color[c]}, rounding);
   return levels;
 }
 
+// Every API lets a device flush a float below this to zero.
+inline constexpr double kLeastNormal = std::numeric_limits<float>::min();
+
 // The ends are from 0 to 1.
-inline DepthRange ToStored(const Interval& depth, DepthFormat format) {
-  if (format == DepthFormat::kD24S8) {
-    return EitherNeighbour<StoredDepth>(depth.lo, depth.hi, kMaxD24);
-  }
-  return {std::bit_cast<StoredDepth>(static_cast<float>(depth.lo) + 0.0F),
+inline DepthRange ToStored(const Interval& depth, DepthFormat format,
+                           Rounding rounding = Rounding::kEitherNeighbour) {
+  if (format == DepthFormat::kD24S8) return ToFixed<StoredDepth>(depth, kMaxD24, rounding);
+  return {depth.lo < kLeastNormal ? 0 : std::bit_cast<StoredDepth>(static_cast<float>(depth.lo)),
           std::bit_cast<StoredDepth>(static_cast<float>(depth.hi) + 0.0F)};
 }
 

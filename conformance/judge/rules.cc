@@ -1,5 +1,7 @@
 #include "conformance/judge/rules.h"
 
+#include <cstdlib>
+
 #include "reference/frame/api_rules.h"
 
 namespace gnomon {
@@ -49,7 +51,8 @@ DrawRules RulesOf(const State& state, const Frame& frame, const Freedoms& freedo
                   .depth_compare = depth.test ? depth.compare : Compare::kAlways,
                   .depth_write = depth.test && depth.write,
                   .bounds_min = ToStored({depth.bounds_min, depth.bounds_min}, freedoms.format),
-                  .bounds_max = ToStored({depth.bounds_max, depth.bounds_max}, freedoms.format)};
+                  .bounds_max = ToStored({depth.bounds_max, depth.bounds_max}, freedoms.format),
+                  .bias_steps_lost = freedoms.bias_steps_lost};
   rules.kind = KindOf(rules);
   return rules;
 }
@@ -62,14 +65,16 @@ Orders OrdersOfTwins(const DrawRules& again, const DrawRules& first, bool at_pla
   if (a.range_min != b.range_min || a.range_max != b.range_max) return kAny;
   if (a.clamp != b.clamp && (at_planes || (may_lose_bias && (Biased(a) || Biased(b))))) return kAny;
 
-  // One step of constant bias is defined as enough to keep two depths apart. The slope may be 0.
+  // Only the constant bias can keep two depths apart, since the slope may be 0.
   const Orders by_constant = OrdersOf<int>({a.bias_constant, a.bias_constant},  //
                                            {b.bias_constant, b.bias_constant});
   const Orders by_slope = OrdersOf<float>({a.bias_slope, a.bias_slope},  //
                                           {b.bias_slope, b.bias_slope});
   const Orders directions = (by_constant | by_slope) & ~kEqual;
   if (directions == (kLess | kGreater)) return kAny;
-  return by_constant == kEqual || may_lose_bias ? directions | kEqual : directions;
+  const bool too_few =
+      std::abs(std::int64_t{a.bias_constant} - b.bias_constant) <= again.bias_steps_lost;
+  return too_few || may_lose_bias ? directions | kEqual : directions;
 }
 
 }  // namespace gnomon

@@ -28,6 +28,7 @@ struct DrawRules {
   bool depth_write = false;
   DepthRange bounds_min{};
   DepthRange bounds_max{};
+  int bias_steps_lost = 0;  // As in Freedoms.
   PassKind kind = PassKind::kOther;
 
   // Triangles are told apart by `sign`: 1 if clockwise in the image, else -1.

@@ -9,13 +9,26 @@
 #include "reference/frame/phong.h"
 
 namespace gnomon {
+namespace {
+
+// A colour that is multiplied or tested before it is stored may keep its fraction until then, so
+// its levels must enclose it.
+Rounding RoundingOf(const State& state, const VertexFetch& fetch, const Freedoms& freedoms) {
+  const bool stored_at_once = TextureCount(state.shader) == 0 && !fetch.call() &&
+                              state.alpha.compare == Compare::kAlways &&
+                              (state.blend == Blend::kOff || state.blend == Blend::kAdd);
+  return stored_at_once ? freedoms.rounding : Rounding::kEitherNeighbour;
+}
+
+}  // namespace
 
 ShadingBounds::ShadingBounds(const Playback& playback, const VertexFetch& fetch, std::size_t index,
                              const Footprint& footprint, const Freedoms& freedoms)
     : playback_(&playback),
       footprint_(&footprint),
       texel_snap_(freedoms.texel_snap),
-      flat_color_(ToLevels(playback.state().color)) {
+      rounding_(RoundingOf(playback.state(), fetch, freedoms)),
+      flat_color_(ToLevels(playback.state().color, rounding_)) {
   const std::array vertices{fetch.VertexAt(3 * index), fetch.VertexAt(3 * index + 1),
                             fetch.VertexAt(3 * index + 2)};
   const std::array corners{fetch.AttributesOf(vertices[0]), fetch.AttributesOf(vertices[1]),
@@ -60,7 +73,7 @@ ColorRange ShadingBounds::At(int x, int y) const {
   };
 
   ColorRange color;
-  for (int c = 0; c < 4; ++c) color[c] = ToLevels(bound(attributes_[c]));
+  for (int c = 0; c < 4; ++c) color[c] = ToLevels(bound(attributes_[c]), rounding_);
   for (int unit = 0; unit < TextureCount(state.shader); ++unit) {
     const Sampler& sampler = state.samplers[unit];
     const ColorRange texel =

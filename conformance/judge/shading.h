@@ -34,6 +34,7 @@ class ShadingBounds {
   const ShaderCall* phong_ = nullptr;
   const Footprint* footprint_;
   double texel_snap_;
+  Rounding rounding_;
   ColorRange flat_color_;
   std::array<Interpolant, 8> attributes_{};
   std::vector<Interpolant> varyings_;

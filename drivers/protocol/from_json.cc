@@ -38,6 +38,7 @@ void Check(const JsonField& node, const Image<Pixel>& image) {
 void Check(const JsonField& node, const DeviceProfile& profile) {
   // No API permits fewer than 4 bits, and a float has no more than 24.
   node.Get("subpixel_bits").Integer(4, 24);
+  if (const auto bits = node.Find("subtexel_bits")) bits->Integer(4, 32);
   node.Get("max_image_size").Integer(1, std::numeric_limits<int>::max());
   const bool fixed_point = profile.depth_format == DepthFormat::kD24S8;
   if (HasStencil(profile) &&

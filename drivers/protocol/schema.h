@@ -106,11 +106,13 @@ inline constexpr auto kMembers<CapturedPlanes> = std::tuple{
     Optional("depth", &CapturedPlanes::depth), Optional("stencil", &CapturedPlanes::stencil)};
 
 template <>
-inline constexpr auto kMembers<DeviceProfile> = std::tuple{
-    Required("api", &DeviceProfile::api), Required("subpixel_bits", &DeviceProfile::subpixel_bits),
-    Required("depth_format", &DeviceProfile::depth_format),
-    Required("max_image_size", &DeviceProfile::max_image_size),
-    Required("capabilities", &DeviceProfile::capabilities)};
+inline constexpr auto kMembers<DeviceProfile> =
+    std::tuple{Required("api", &DeviceProfile::api),
+               Required("subpixel_bits", &DeviceProfile::subpixel_bits),
+               Required("depth_format", &DeviceProfile::depth_format),
+               Required("max_image_size", &DeviceProfile::max_image_size),
+               Required("capabilities", &DeviceProfile::capabilities),
+               Optional("subtexel_bits", &DeviceProfile::subtexel_bits)};
 
 template <>
 inline constexpr auto kMembers<DeviceInfo> =

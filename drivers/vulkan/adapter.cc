@@ -71,7 +71,8 @@ DeviceProfile ProfileOf(const InstanceFunctions& vk, const Adapter& adapter) {
           {limits.maxImageDimension2D, limits.maxFramebufferWidth, limits.maxFramebufferHeight,
            limits.maxViewportDimensions[0], limits.maxViewportDimensions[1]})),
       .capabilities = {Capability::kTwoSidedStencil, Capability::kPerFaceStencilValues,
-                       Capability::kScissor, Capability::kDepthBias, Capability::kIndex32}};
+                       Capability::kScissor, Capability::kDepthBias, Capability::kIndex32},
+      .subtexel_bits = static_cast<int>(limits.subTexelPrecisionBits)};
   for (const auto& [present, capability] : {
            std::pair{d24, Capability::kD24S8},
            std::pair{d32, Capability::kD32FS8},

@@ -38,6 +38,7 @@ struct DeviceProfile {
   DepthFormat depth_format = DepthFormat::kD24S8;  // For a target that names none.
   int max_image_size = kMaxImageSize;
   std::set<Capability> capabilities{};
+  int subtexel_bits = 4;  // Only Vulkan reports them; this is the least that it permits.
   friend bool operator==(const DeviceProfile&, const DeviceProfile&) = default;
 };
 
