@@ -14,6 +14,7 @@ struct Case {
   std::function<Frame()> build{};
   // If set, a sentence on the choice that a device made where its API leaves one.
   std::function<std::string(const Captures&)> remark{};
+  bool tests_cracks = false;  // What would only be a warning fails it.
 };
 
 }  // namespace gnomon

@@ -38,7 +38,8 @@ if(TARGET gnomon::osmesa)
 endif()
 
 gnomon_test(cli LABEL system
-  SOURCES commands_test.cc deqp_command_test.cc device_options_test.cc farm_test.cc
+  SOURCES commands_test.cc deqp_command_test.cc device_options_test.cc evidence_test.cc
+    false_cause_test.cc farm_test.cc long_run_test.cc
     faults_command_test.cc fuzz_command_test.cc goldens_command_test.cc input_mistakes_test.cc
     input_variants_test.cc judge_command_test.cc limits_test.cc option_mistakes_test.cc
     outputs_test.cc processes_test.cc

@@ -2,6 +2,7 @@
 
 #include <iostream>
 
+#include "conformance/cli/data_folder.h"
 #include "conformance/report/text.h"
 #include "reference/base/files.h"
 #include "reference/base/folders.h"
@@ -43,10 +44,17 @@ std::optional<Baseline> ReadBaseline(const BaselineChoice& choice, const OutputF
 // The file is read again, as its owner or another run may have changed it during this one.
 void UpdateBaseline(const BaselineChoice& choice, RunReport& report) {
   if (!choice.update) return;
-  const std::string text = ReadForUpdate(choice).Updated(report.cases);
+  const Baseline before = ReadForUpdate(choice);
+  std::vector<std::string> also_seen;
+  // It stood for every stored case, and an update with a few of them must not make the others new.
+  if (IsPresent(choice.file) && !before.HasNotes() && fs::file_size(choice.file) > 0) {
+    for (const Case& each : StoredCases()) also_seen.push_back(each.name);
+  }
+  const std::string text = before.Updated(report.cases, report.device.profile, also_seen);
   WriteFile(Destination(choice), text);
   const Baseline updated(choice.file, text);
   for (CaseResult& result : report.cases) updated.Hold(result);
+  report.losses.clear();
   std::cout << "Updated: " << PrintableLine(choice.file) << '\n';
 }
 

@@ -50,10 +50,13 @@ ExitStatus Answer(const DeqpArguments& arguments, const RunSettings& settings) {
                             .log_file = arguments.log_file,
                             .about = {.device = opened.client->info(),
                                       .program = settings.program,
-                                      .repeat_options = RepeatOptions(settings, opened)}};
+                                      .repeat_options = RepeatOptions(settings, opened),
+                                      .environment = DeviceVariables()}};
   const DeviceUnderTest device = UnderTest(opened, settings.fault);
-  return RunDeqpSession(session, names, goldens, device, std::cout) ? ExitStatus::kSuccess
-                                                                    : ExitStatus::kFailure;
+  const bool passed = RunDeqpSession(session, names, goldens, device, std::cout);
+  // The runner looks here for LeakSanitizer's report, which comes as a process ends.
+  std::cerr << Printable(opened.client->Stop());
+  return passed ? ExitStatus::kSuccess : ExitStatus::kFailure;
 }
 
 }  // namespace
@@ -61,6 +64,8 @@ ExitStatus Answer(const DeqpArguments& arguments, const RunSettings& settings) {
 Subcommand DeqpCommand(const std::string& program, const DeqpArguments& arguments) {
   const auto settings = std::make_shared<RunSettings>();
   settings->program = program;
+  // The runner kills us after 60 s, and then no verdict and no log would be written.
+  settings->device.timeout_seconds = 50;
   return {.name = "gnomon",
           .summary = "gnomon as a dEQP binary, which takes these options besides --deqp- flags",
           .options = Joined({DeviceOptions(settings->device),

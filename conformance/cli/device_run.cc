@@ -18,6 +18,7 @@
 #include "conformance/report/terminal.h"
 #include "conformance/report/text.h"
 #include "conformance/run/known_failures.h"
+#include "conformance/run/repeats.h"
 #include "conformance/run/runner.h"
 #include "conformance/run/schedule.h"
 
@@ -36,10 +37,8 @@ double SecondsSince(Clock::time_point start) {
 
 // A failure in a shuffled run may be due to any case before it, so its command is the whole run.
 std::string CommandOf(const CaseResult& result, const CaseSupply& supply, const RunReport& report) {
-  Words words = report.scope.shuffle ? supply.command : supply.command_of_case(result.index);
-  words.insert(words.begin(), report.program);
-  words.insert(words.end(), report.repeat_options.begin(), report.repeat_options.end());
-  return ShellCommand(words);
+  return CommandOnDevice(
+      report, report.scope.shuffle ? supply.command : supply.command_of_case(result.index));
 }
 
 // A software device spends most of a run compiling shaders on one thread. A user's own command may
@@ -91,11 +90,37 @@ void WriteAttachments(const CaseSupply& supply, const CaseResult& result, Output
   }
 }
 
-Ending EndingOf(const RunReport& report, bool failed_fast) {
-  if (report.cases.size() == report.scope.planned) return Ending::kComplete;
-  if (WasInterrupted()) return Ending::kInterrupted;
-  return failed_fast ? Ending::kFailFast : Ending::kComplete;
-}
+// Decides when a run has seen enough.
+class EarlyEnd {
+ public:
+  explicit EarlyEnd(bool fail_fast) : fail_fast_(fail_fast) {}
+
+  void Take(const CaseResult& result) {
+    if (!result.WasJudged() && !result.FailsRun()) return;
+    if (result.verdict != Verdict::kTimeout) {
+      hangs_in_a_row_ = 0;
+    } else if (result.FailsRun()) {
+      ++hangs_in_a_row_;
+      ++hangs_;
+    }
+    if (hangs_in_a_row_ >= kMostHangsInARow || hangs_ >= kMostHangsInARun)
+      ending_ = Ending::kHanging;
+    if (fail_fast_ && result.FailsRun()) ending_ = Ending::kFailFast;
+  }
+
+  bool IsDue() const { return ending_ != Ending::kComplete; }
+
+  Ending EndingOf(const RunReport& report) const {
+    if (report.cases.size() == report.scope.planned) return Ending::kComplete;
+    return WasInterrupted() ? Ending::kInterrupted : ending_;
+  }
+
+ private:
+  bool fail_fast_;
+  int hangs_in_a_row_ = 0;
+  int hangs_ = 0;
+  Ending ending_ = Ending::kComplete;
+};
 
 void Diagnose(Diagnoser& diagnoser, const CaseSupply& supply, RunReport& report) {
   try {
@@ -128,13 +153,15 @@ ExitStatus RunOnDevice(const RunSettings& settings, const CaseSupply& supply) {
                 .shard = settings.shard,
                 .planned = supply.seconds ? std::nullopt : schedule.size(),
                 .repeat = settings.repeat,
-                .shuffle = settings.shuffle}};
+                .shuffle = settings.shuffle},
+      .environment = DeviceVariables()};
+  if (baseline) report.losses = baseline->Losses(report.device.profile);
   const std::optional<Baseline> known = fault.rewrite || supply.stored == 0
                                             ? std::nullopt
                                             : KnownFailures(StoredBaselinesFolder(), report.device);
   report.known_device = known.has_value();
   Diagnoser diagnoser;
-  bool failed_fast = false;
+  EarlyEnd early_end(settings.fail_fast);
   {
     DeviceUnderTest device =
         StartDrivers(std::move(opened), Jobs(settings, report.device, schedule.size()),
@@ -142,27 +169,27 @@ ExitStatus RunOnDevice(const RunSettings& settings, const CaseSupply& supply) {
     device.fault = fault.rewrite;
     device.repeat = settings.repeat;
     Progress progress(report.scope.planned, "cases");
-    RunObserver observer;
+    RunObserver observer{.has_enough = [&] { return early_end.IsDue(); },
+                         .evidence_in_order = settings.fail_fast};
     observer.on_evidence = [&](const CaseResult& result, Evidence evidence) {
       WritePictures(result.name, evidence, folder);
       if (!settings.no_diagnosis) diagnoser.Keep(result, std::move(evidence.actual));
     };
     observer.on_result = [&](CaseResult result) {
       if (baseline) baseline->Hold(result);
-      if (known) result.known_cause = known->CauseOf(result.name, result.verdict);
+      if (known) known->Recognize(result);
       if (!result.flaky.empty()) result.diagnosis = {FlakyRemark(result)};
       result.command = CommandOf(result, supply, report);
       WriteAttachments(supply, result, folder);
-      failed_fast = settings.fail_fast && result.FailsRun();
+      early_end.Take(result);
       progress.Print(std::cout, CaseText(result));
       progress.Advance();
       report.cases.push_back(std::move(result));
     };
-    if (settings.fail_fast) observer.has_enough = [&] { return failed_fast; };
     RunCases(FeedOf(supply, schedule), goldens, device, observer);
   }
   if (report.cases.empty()) ThrowIfInterrupted();
-  report.scope.ending = EndingOf(report, failed_fast);
+  report.scope.ending = early_end.EndingOf(report);
   if (report.scope.ending == Ending::kComplete) UpdateBaseline(settings.baseline, report);
 
   const auto save = [&] {

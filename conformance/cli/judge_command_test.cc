@@ -53,7 +53,7 @@ TEST_F(JudgeCommand, FailsOneWrongPixelAndSaysHowToRepeatIt) {
 TEST_F(JudgeCommand, WithABaselineOnlyChangesFail) {
   mask.at(5, 6) = 9;
   EXPECT_EQ(JudgeMask({"--baseline", "known.txt", "--update-baseline"}), 0);
-  EXPECT_EQ(Contents("known.txt"), "scenes/a b/box.json,Fail\n");
+  EXPECT_THAT(Contents("known.txt"), testing::StartsWith("scenes/a b/box.json,Fail\n"));
   EXPECT_EQ(JudgeMask({"--baseline", "known.txt"}), 0);
   mask.at(5, 6) = 0;
   EXPECT_EQ(JudgeMask({"--baseline", "known.txt"}), 1);
@@ -78,6 +78,14 @@ TEST_F(JudgeCommand, RefusesBadInputAndWritesNothing) {
   ExpectRefusal({"judge", "scenes", "--masks", "masks", "--polarity", "1"}, "expected lit=VALUE");
   scratch.Write("box.json", kScene);
   ExpectRefusal({"judge", "scenes/a b", "box.json", "--masks", "masks"}, "those of both");
+}
+
+TEST_F(JudgeCommand, AMaskWithNoShadowIsNoPassWhereTheShadowIsFree) {
+  scratch.Write("scenes/a b/box.json", kHugeFloorScene);
+  mask = Image<std::uint8_t>::Filled(96, 96);
+  EXPECT_EQ(JudgeMask(), 125) << out << err;
+  EXPECT_THAT(out, HasSubstr("cannot be judged"));
+  EXPECT_THAT(out, HasSubstr("huge triangle"));
 }
 
 TEST_F(JudgeCommand, ASceneThatDemandsNothingIsNoPass) {

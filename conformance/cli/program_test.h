@@ -23,6 +23,13 @@ inline constexpr const char* kBoxScene = R"({
   "objects": [{"shape": "sheet", "scale": 20, "casts_shadow": false},
               {"shape": "box", "translate": [0, 3, 0]}]})";
 
+// In float32, the floor's depth is less certain than the box's shadow is long.
+inline constexpr const char* kHugeFloorScene = R"({
+  "size": [96, 96], "camera": {"position": [1, 2, 7], "look_at": [0, 0.5, 0], "near": 0.01},
+  "lights": [{"type": "point", "position": [3, 7, 2]}],
+  "objects": [{"shape": "sheet", "detail": 1, "scale": 20000, "casts_shadow": false},
+              {"shape": "box", "scale": 1.5, "translate": [0, 2, 0]}]})";
+
 // Runs the real program in a scratch folder.
 class ProgramTest : public testing::Test {
  protected:

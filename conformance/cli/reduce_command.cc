@@ -7,11 +7,13 @@
 #include <utility>
 
 #include "conformance/cli/commands.h"
+#include "conformance/cli/data_folder.h"
 #include "conformance/cli/device_options.h"
 #include "conformance/cli/subject.h"
 #include "conformance/device/interruption.h"
 #include "conformance/diagnosis/diagnosis.h"
 #include "conformance/report/text.h"
+#include "conformance/run/known_failures.h"
 #include "conformance/triage/bug_report.h"
 
 namespace gnomon {
@@ -38,15 +40,18 @@ std::vector<Words> RepeatCommands(const Fault& fault, const OpenedDevice& device
   Words alone = device.launch.command;
   alone.front() = fs::path(alone.front()).filename();
   if (fault.rewrite || !alone.front().starts_with("gnomon-driver-")) return {run};
-  for (const auto& [name, value] : device.launch.environment) {
-    alone.insert(alone.begin(), fmt::format("{}={}", name, value));
-  }
-  if (!device.launch.environment.empty()) alone.insert(alone.begin(), "env");
   alone.insert(alone.end(), {"--replay", kReducedFrameFile});
   return {run, alone};
 }
 
-// The original is evidence too: few faults fit both it and the reduced frame.
+std::string KnownCause(const Subject& subject, const Outcome& outcome, const DeviceInfo& device) {
+  CaseResult result{
+      .name = subject.name, .verdict = outcome.verdict, .mismatches = outcome.mismatches};
+  if (const auto known = KnownFailures(StoredBaselinesFolder(), device)) known->Recognize(result);
+  return result.known_cause;
+}
+
+// Almost any fault fits a frame of one triangle, so one is named only if it fits the original too.
 std::vector<std::string> DiagnosisOf(const Subject& subject, Captures original,
                                      const Reduction& reduction, const DeviceProfile& profile) {
   const Case whole{.name = subject.name, .build = [&] { return subject.frame; }};
@@ -91,6 +96,8 @@ ExitStatus ReduceSubject(const Arguments& arguments) {
   report.driver = opened.launch.name;
   report.device = opened.client->info();
   report.injected = InjectedText(arguments.fault);
+  report.environment = DeviceVariables();
+  if (!arguments.fault.rewrite) report.known_cause = KnownCause(subject, *outcome, report.device);
   report.commands = RepeatCommands(arguments.fault, opened);
   report.reduction = ReduceAloud(subject.frame, *outcome, device, arguments.seconds);
   const Reduction& reduction = report.reduction;
@@ -101,7 +108,8 @@ ExitStatus ReduceSubject(const Arguments& arguments) {
   device = UnderTest(opened, arguments.fault);
   report.repeats = FailsAlike(reduction.outcome, Try(reduction.frame, device));
   report.explanation = Explain(reduction.frame, reduction.outcome, device);
-  if (!arguments.no_diagnosis && outcome->verdict == Verdict::kFail && !outcome->DriverFailed()) {
+  if (!arguments.no_diagnosis && report.known_cause.empty() && outcome->verdict == Verdict::kFail &&
+      !outcome->DriverFailed()) {
     report.diagnosis = DiagnosisOf(subject, std::move(outcome->actual), reduction, device.profile);
   }
   WriteBugReport(report, folder);

@@ -140,10 +140,11 @@ TEST_F(RunCommand, WithABaselineOnlyChangesFail) {
 TEST_F(RunCommand, WritesAndUpdatesABaseline) {
   const Words options{"--baseline", "known.txt", "--update-baseline"};
   EXPECT_EQ(RunScripted({"a", "scribble"}, options), 0);
-  EXPECT_EQ(Contents("known.txt"), "scribble.json,Fail\n");
+  EXPECT_THAT(Contents("known.txt"), testing::StartsWith("scribble.json,Fail\n\n# gnomon."));
   scratch.Write("known.txt", "# Mine.\nother,Skip\na.json,Fail\n");
   EXPECT_EQ(RunScripted({"a", "crash"}, options), 0);
-  EXPECT_EQ(Contents("known.txt"), "# Mine.\nother,Skip\ncrash.json,Crash\n");
+  EXPECT_THAT(Contents("known.txt"),
+              testing::StartsWith("# Mine.\nother,Skip\n\ncrash.json,Crash\n\n# gnomon."));
 }
 
 TEST_F(RunCommand, RefusesABadBaselineBeforeTheWork) {

@@ -1,8 +1,11 @@
 // For tests: the oracle as a driver that misbehaves where a Marker's name tells it to. Its device
-// "tiny" is too small for any case, and "flat" has no stencil buffer.
+// "tiny" is too small for any case, "flat" has no stencil buffer, "coarse" has 4 sub-pixel bits,
+// "blind" cannot read depth, and "noise" returns random stencil.
+#include <algorithm>
 #include <chrono>
 #include <csignal>
 #include <iostream>
+#include <random>
 #include <stdexcept>
 #include <thread>
 #include <utility>
@@ -16,11 +19,13 @@ namespace {
 
 // State that leaks from one frame into the next.
 bool poisoned = false;
+bool lost = false;
 int flickers = 0;
 
 class ScriptedReplay final : public Replay {
  public:
-  explicit ScriptedReplay(const Frame& frame) : oracle_(frame) {}
+  ScriptedReplay(const Frame& frame, std::string device)
+      : oracle_(frame), device_(std::move(device)) {}
 
   void Execute(const Command& command) override {
     if (const auto* marker = std::get_if<Marker>(&command)) Obey(marker->name);
@@ -29,7 +34,11 @@ class ScriptedReplay final : public Replay {
 
   CapturedPlanes Read(const Capture& capture) override {
     oracle_.Execute(capture);
-    return std::move(oracle_.TakeCaptures().front());
+    if (lost) throw std::runtime_error("DEVICE_LOST");
+    CapturedPlanes planes = std::move(oracle_.TakeCaptures().front());
+    if (device_ == "blind") planes.depth = {};
+    if (device_ == "noise") std::ranges::generate(planes.stencil.pixels, std::mt19937(1));
+    return planes;
   }
 
   void Finish() override {}
@@ -42,6 +51,7 @@ class ScriptedReplay final : public Replay {
     if (order == "hang") std::this_thread::sleep_for(std::chrono::hours(1));
     if (order == "error") throw std::runtime_error("OUT_OF_MEMORY");
     if (order == "decline") throw Unsupported("no focus");
+    if (order == "lose") lost = true;
     if (order == "poison") poisoned = true;
     if (order == "scribble" || (order == "flicker" && ++flickers % 2 == 0) ||
         (order == "suffer" && poisoned)) {
@@ -51,6 +61,7 @@ class ScriptedReplay final : public Replay {
   }
 
   Rasterizer oracle_;
+  std::string device_;
 };
 
 class ScriptedDevice final : public Device {
@@ -61,11 +72,13 @@ class ScriptedDevice final : public Device {
     DeviceInfo info{.renderer = "Scripted", .driver_version = "1", .profile = OracleProfile()};
     if (name_ == "tiny") info.profile.max_image_size = 1;
     if (name_ == "flat") info.profile.capabilities = {Capability::kDepthReadback};
+    if (name_ == "coarse") info.profile.subpixel_bits = 4;
+    if (name_ == "blind") info.profile.capabilities.erase(Capability::kDepthReadback);
     return info;
   }
 
   std::unique_ptr<Replay> Load(const Frame& frame) override {
-    return std::make_unique<ScriptedReplay>(frame);
+    return std::make_unique<ScriptedReplay>(frame, name_);
   }
 
  private:

@@ -1,6 +1,7 @@
 gnomon_library(device
-  SOURCES child_process.cc driver_client.cc identity.cc interruption.cc known_drivers.cc
-    reply_checks.cc spawn.cc virtual_display.cc watchdog.cc windows_launch.cc wine_session.cc
+  SOURCES child_process.cc device_variables.cc driver_client.cc identity.cc interruption.cc
+    known_drivers.cc reply_checks.cc spawn.cc virtual_display.cc watchdog.cc windows_launch.cc
+    wine_session.cc
   PUBLIC gnomon::protocol
   PRIVATE fmt::fmt)
 

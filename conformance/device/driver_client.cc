@@ -158,10 +158,15 @@ struct DriverClient::Parts {
     } catch (const RequestFailed& failure) {
       reply.failure = {failure.kind(), failure.what()};
     }
+    // After an error, such as a lost device, even the API's instance may stay broken (Vulkan, "Lost
+    // Device").
+    if (reply.failure && reply.failure->kind == Kind::kError) Dismiss();
     if (process) reply.log = ValidUtf8(process->TakeLog());
-    if (reply.failure && !WasAnswered(reply.failure->kind)) process.reset();
+    if (reply.failure && reply.failure->kind != Kind::kUnsupported) process.reset();
     return reply;
   }
+
+  void Dismiss() const { process->Dismiss(std::chrono::steady_clock::now() + kTimeToExit); }
 };
 
 DriverClient::DriverClient(DriverLaunch launch, std::chrono::milliseconds timeout)
@@ -179,7 +184,13 @@ DriverClient::DriverClient(DriverLaunch launch, std::chrono::milliseconds timeou
 
 DriverClient::~DriverClient() {
   if (!parts_->process || WasInterrupted()) return;  // Then it may be in the middle of a frame.
-  parts_->process->Dismiss(std::chrono::steady_clock::now() + kTimeToExit);
+  parts_->Dismiss();
+}
+
+std::string DriverClient::Stop() {
+  if (!parts_->process) return "";
+  parts_->Dismiss();
+  return ValidUtf8(std::exchange(parts_->process, nullptr)->TakeLog());
 }
 
 const DeviceInfo& DriverClient::info() const { return *parts_->info; }

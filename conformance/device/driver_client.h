@@ -52,7 +52,7 @@ struct DriverReply {
   std::string log{};                   // What the process printed meanwhile.
 };
 
-// A driver process. After a crash or a timeout, the next request starts a new one.
+// A driver process. After an error, a crash or a timeout, the next request starts a new one.
 class DriverClient {
  public:
   // Starts the driver and asks it to describe its device. Throws DeviceUnavailable.
@@ -64,6 +64,9 @@ class DriverClient {
   // The frame is valid, and the device supports it.
   DriverReply Run(const Frame& frame);
   DriverReply Time(const Frame& frame, int iterations);
+
+  // Ends the process, and returns what it printed as it ended.
+  std::string Stop();
 
  private:
   struct Parts;

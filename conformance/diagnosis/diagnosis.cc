@@ -14,6 +14,17 @@ namespace {
 // Faults that reproduce the same failures are alternatives. More than these get only their names.
 constexpr std::size_t kAlternativesNamed = 3;
 
+// Many faults make one frame look the same, so a fault that misses some failures is named only if
+// it reproduces so many, and more if the rest have no fault either: they may all be one other bug.
+constexpr std::size_t kFewest = 2;
+constexpr std::size_t kFewestBesideOthers = 3;
+
+std::set<std::size_t> Reproduced(std::span<const Fit> fits) {
+  std::set<std::size_t> all;
+  for (const Fit& fit : fits) all.insert(fit.reproduces.begin(), fit.reproduces.end());
+  return all;
+}
+
 std::string Failures(std::size_t count) {
   return fmt::format("{} failure{}", count, count == 1 ? "" : "s");
 }
@@ -52,7 +63,11 @@ Diagnosis Diagnose(std::span<const Observed> run, const DeviceProfile& profile) 
   if (failures == 0) return diagnosis;
 
   const std::vector<Surveyed> survey = Survey(run);
-  const Fitting fitting = FitFaults(survey, profile);
+  Fitting fitting = FitFaults(survey, profile);
+  const std::set<std::size_t> fitted = Reproduced(fitting.fits);
+  const std::size_t enough =
+      std::min(failures, fitted.size() == failures ? kFewest : kFewestBesideOthers);
+  std::erase_if(fitting.fits, [&](const Fit& fit) { return fit.reproduces.size() < enough; });
   diagnosis.of_run = Sentences(fitting.fits, failures, std::nullopt);
   std::vector<const Surveyed*> unexplained;
   for (const Surveyed& each : survey) {
@@ -65,10 +80,11 @@ Diagnosis Diagnose(std::span<const Observed> run, const DeviceProfile& profile) 
   const std::string shared = SharedTraits(unexplained, survey);
   for (const Surveyed* each : unexplained) {
     std::vector<std::string>& sentences = diagnosis.of_case[each->index];
-    sentences = {fitting.searched.contains(each->index)
-                     ? "None of the faults tried fits this failure"
-                     : "No fault was found for this failure, and it was not searched on its own",
-                 shared};
+    sentences = {"No fault was found for this failure, and it was not searched on its own", shared};
+    if (fitting.searched.contains(each->index))
+      sentences[0] = "None of the faults tried fits this failure";
+    if (fitted.contains(each->index))
+      sentences[0] = "No fault that fits this failure fits enough of the others to be named";
     if (const auto nearest = NearestPass(*each, survey)) sentences.push_back(*nearest);
   }
   diagnosis.of_run.push_back(

@@ -16,6 +16,7 @@ struct Diagnosis {
   std::vector<std::vector<std::string>> of_case{};  // For each Observed; none if it passed.
 };
 
+// Throws Interrupted.
 Diagnosis Diagnose(std::span<const Observed> run, const DeviceProfile& profile);
 
 }  // namespace gnomon

@@ -4,6 +4,7 @@
 
 #include <algorithm>
 
+#include "conformance/device/interruption.h"
 #include "reference/base/enum_format.h"
 #include "reference/base/overloaded.h"
 
@@ -72,6 +73,7 @@ void Measure(const Frame& frame, Surveyed& surveyed) {
 std::vector<Surveyed> Survey(std::span<const Observed> run) {
   std::vector<Surveyed> survey(run.size());
   tbb::parallel_for(std::size_t{0}, run.size(), [&](std::size_t i) {
+    ThrowIfInterrupted();
     const Frame frame = run[i].source->build();
     survey[i] = {.index = i, .observed = &run[i], .exposure = Exposure(frame)};
     Measure(frame, survey[i]);

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
+#include "conformance/device/interruption.h"
 #include "reference/raster/rasterizer.h"
 
 namespace gnomon {
@@ -41,6 +42,7 @@ Trial::Trial(const Surveyed& surveyed, const DeviceProfile& profile)
     : surveyed_(surveyed), profile_(profile), frame_(surveyed.observed->source->build()) {}
 
 std::optional<Frame> Trial::Under(const Fault& fault, const std::optional<Mutant>& mutant) const {
+  ThrowIfInterrupted();
   if (mutant && !surveyed_.exposure.Exposes(*mutant)) return std::nullopt;
   Frame faulty = fault.rewrite(frame_);
   return faulty == frame_ ? std::nullopt : std::optional(std::move(faulty));
@@ -81,10 +83,12 @@ const Captures& Trial::Expected() const {
 }
 
 Captures Trial::Draw(const Frame& frame) const {
+  ThrowIfInterrupted();
   return Rasterize(frame, {.depth_format = profile_.depth_format});
 }
 
 bool Trial::Forbids(const Frame& frame, const Captures& drawn) const {
+  ThrowIfInterrupted();
   return Judge(frame, profile_, drawn).Fails();
 }
 

@@ -13,7 +13,7 @@ namespace gnomon {
 
 enum class Bearing : std::uint8_t { kNone, kReproduces, kContradicts };
 
-// One case of a run, to try faults on. Threads may share it.
+// One case of a run, to try faults on. Threads may share it. Its functions throw Interrupted.
 class Trial {
  public:
   Trial(const Surveyed& surveyed, const DeviceProfile& profile);

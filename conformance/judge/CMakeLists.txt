@@ -1,6 +1,6 @@
 gnomon_library(judge
-  SOURCES band.cc blending.cc counting.cc doubt.cc examiner.cc finding_text.cc footprint.cc
-    footprint_depth.cc freedoms.cc geometry.cc judge.cc margins.cc outline.cc permitted.cc
+  SOURCES band.cc blending.cc cause_of_doubt.cc counting.cc doubt.cc examiner.cc finding_text.cc
+    footprint.cc footprint_depth.cc freedoms.cc geometry.cc judge.cc margins.cc outline.cc permitted.cc
     phong_bounds.cc possibility.cc rules.cc sample_bounds.cc shading.cc
   PUBLIC gnomon::frame
   PRIVATE fmt::fmt TBB::tbb)

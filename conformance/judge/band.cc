@@ -137,9 +137,15 @@ void Band::ClearPlanes(const Clear& clear, const ClearExtent& extent, const Free
   }
 }
 
+Possibility Band::HullAt(int x, int y) const {
+  const Pixel& pixel = pixels_[IndexOf(x, y)];
+  if (pixel.doubt >= 0) return HullOf(doubts_[pixel.doubt].possibilities);
+  return {pixel.visible, pixel.depth, pixel.color, StencilSet::Of(pixel.stencil)};
+}
+
 void Band::Read(PermittedPlanes& planes) const {
   for (int y = area_.y; y < area_.bottom(); ++y) {
-    for (int x = 0; x < area_.width; ++x) {
+    for (int x = area_.x; x < area_.right(); ++x) {
       const Pixel& pixel = pixels_[IndexOf(x, y)];
       ColorRange color = pixel.color;
       std::uint8_t stencil = pixel.stencil;

@@ -13,8 +13,8 @@
 
 namespace gnomon {
 
-// All that some rows of the target may hold. Most pixels are never in doubt, and take each fragment
-// at once; the others get a Doubt.
+// All that a rectangle of the target may hold. Most pixels are never in doubt, and take each
+// fragment at once; the others get a Doubt.
 class Band {
  public:
   explicit Band(const Rect& area);
@@ -29,10 +29,11 @@ class Band {
   template <class Triangle>
   void TakeRun(const Range<int>& columns, int y, const Fragment& hull, Triangle& triangle);
 
-  // Settles the fragments taken so far. Clear and Read expect that to have been done.
+  // Settles the fragments taken so far. The calls below expect that to have been done.
   void EndPass();
   void ClearPlanes(const Clear& clear, const ClearExtent& extent, const Freedoms& freedoms);
   void Read(PermittedPlanes& planes) const;
+  Possibility HullAt(int x, int y) const;
 
  private:
   // With a Doubt, only `depth` is kept up, as the hull of its possibilities.
@@ -47,7 +48,7 @@ class Band {
   class RunTests;
 
   std::size_t IndexOf(int x, int y) const {
-    return static_cast<std::size_t>(y - area_.y) * area_.width + x;
+    return static_cast<std::size_t>(y - area_.y) * area_.width + (x - area_.x);
   }
   static bool TakeAtOnce(const Fragment& fragment, Pixel& pixel);
   Doubt& DoubtOf(Pixel& pixel);

@@ -110,11 +110,10 @@ std::optional<StencilSet> CountedStencil(std::span<const Fragment> fragments,
     const Outcomes depth_test = OutcomesOf(rules.depth_compare, orders);
     const auto step_range = [&](int sign) {
       if (sign != fragment.sign && !fragment.facing_unsure) return Range<int>{};
-      return StepRange(rules, sign, depth_test, bounds.may_fail || fragment.may_be_clipped,
-                       saturation);
+      return StepRange(rules, sign, depth_test, bounds.may_fail || fragment.may_vanish, saturation);
     };
     const Steps steps{step_range(1), step_range(-1)};
-    if (fragment.facing_unsure && rules.state.cull != CullMode::kNone) {
+    if (fragment.facing_unsure && !fragment.stray && rules.state.cull != CullMode::kNone) {
       auto& [first, total] = slivers[{fragment.surface.triangle, rules.state.depth.clamp}];
       first = &fragment;
       total = {total.clockwise + steps.clockwise,

@@ -32,7 +32,7 @@ void Enter(Doubt& doubt, std::span<const Surface> visible_before, Orders winning
   for (const Fragment& fragment : doubt.waiting) {
     const bool may_be_culled =
         fragment.facing_unsure && fragment.rules().state.cull != CullMode::kNone;
-    if (!may_be_culled && (OrdersOf(fragment.depth, stored) & winning) != 0)
+    if (!may_be_culled && !fragment.stray && (OrdersOf(fragment.depth, stored) & winning) != 0)
       enter(fragment.surface);
   }
 }
@@ -90,8 +90,7 @@ std::size_t DoubtResolver::SheetLength(std::span<const Fragment> fragments) {
   boundary_.Clear();
   for (std::size_t i = 0; i < std::min(fragments.size(), kLongest); ++i) {
     const Fragment& fragment = fragments[i];
-    if (fragment.facing_unsure || fragment.may_be_clipped || fragment.sign != fragments[0].sign)
-      break;
+    if (fragment.facing_unsure || fragment.may_vanish || fragment.sign != fragments[0].sign) break;
     boundary_.Add(fragment, 1);
     if (boundary_.Slack() == 0) return i + 1;
   }
@@ -122,7 +121,7 @@ void DoubtResolver::ApplyOneOf(std::span<const Fragment> choices, bool may_miss,
 void DoubtResolver::DropWhatIsHidden(Doubt& doubt, Orders winning) {
   by_depth_.clear();
   for (const Fragment& fragment : doubt.waiting) {
-    if (!fragment.may_be_clipped) by_depth_.push_back(&fragment);
+    if (!fragment.may_vanish) by_depth_.push_back(&fragment);
   }
   std::ranges::sort(by_depth_, {}, [&](const Fragment* f) { return Ranked(f->depth, winning).hi; });
   boundary_.Clear();

@@ -1,7 +1,5 @@
 #include "conformance/judge/examiner.h"
 
-#include "conformance/judge/margins.h"
-
 namespace gnomon {
 
 DeviceProfile LoosestProfile() {
@@ -12,23 +10,25 @@ DeviceProfile LoosestProfile() {
 }
 
 Examiner::Examiner(const Frame& frame, const DeviceProfile& profile)
-    : permitted_(Permit(frame, profile)) {
-  for (std::size_t capture = 0; capture < permitted_.size(); ++capture) {
-    margins_.push_back({.capture = capture,
-                        .marks = Image<PixelMark>::Filled(frame.target.width, frame.target.height,
-                                                          PixelMark::kWrong)});
-  }
-  MarkMargins(frame, profile, margins_);
+    : bounds_(frame.target.bounds()), permitted_(Permit(frame, profile)) {
+  const auto all = PixelMask::Filled(frame.target.width, frame.target.height, 1);
+  PermitFlaws(frame, profile, all,
+              [&](std::size_t capture, int x, int y, const Possibility& flawed) {
+                PermittedPlanes& planes = permitted_[capture];
+                if (!planes.color.empty())
+                  planes.color.at(x, y) = Hull(planes.color.at(x, y), flawed.color);
+                if (!planes.depth.empty())
+                  planes.depth.at(x, y) = Hull(planes.depth.at(x, y), flawed.depth);
+                if (!planes.stencil.empty())
+                  planes.free[y][x] = planes.StencilAt(x, y) |= flawed.stencil;
+              });
 }
 
 bool Examiner::Fails(const Captures& captures) const {
   for (std::size_t index = 0; index < captures.size(); ++index) {
-    const Image<PixelMark>& marks = margins_[index].marks;
-    for (int y = 0; y < marks.height; ++y) {
-      for (int x = 0; x < marks.width; ++x) {
-        if (marks.at(x, y) == PixelMark::kWrong &&
-            !permitted_[index].Permits(captures[index], x, y))
-          return true;
+    for (int y = 0; y < bounds_.height; ++y) {
+      for (int x = 0; x < bounds_.width; ++x) {
+        if (!permitted_[index].Permits(captures[index], x, y)) return true;
       }
     }
   }

@@ -19,9 +19,8 @@ class Examiner {
   bool Fails(const Captures& captures) const;
 
  private:
-  std::vector<PermittedPlanes> permitted_;
-  // For each capture, the marks that it would get if all were wrong.
-  std::vector<Finding> margins_;
+  Rect bounds_;
+  std::vector<PermittedPlanes> permitted_;  // With all that would only be marginal.
 };
 
 }  // namespace gnomon

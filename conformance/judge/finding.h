@@ -1,7 +1,9 @@
 #pragma once
 
+#include <algorithm>
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <string>
 
 #include "reference/frame/captures.h"
@@ -12,7 +14,7 @@ namespace gnomon {
 enum class PixelMark : std::uint8_t {
   kRight,
   kFree,      // Right, at a pixel where more than one stencil value is permitted.
-  kMarginal,  // Wrong, but on a sliver or a hairline crack.
+  kMarginal,  // Wrong, but only by what a sliver or a hairline crack could do.
   kWrong,
 };
 
@@ -30,6 +32,28 @@ struct Finding {
   Image<PixelMark> marks{};
 
   bool Fails() const { return wrong_pixels > marginal_pixels; }
+
+  // Sets the counts and the first pixel from the marks.
+  void CountMarks() {
+    marginal_pixels = static_cast<int>(std::ranges::count(marks.pixels, PixelMark::kMarginal));
+    wrong_pixels =
+        marginal_pixels + static_cast<int>(std::ranges::count(marks.pixels, PixelMark::kWrong));
+    const auto first =
+        static_cast<int>(std::ranges::max_element(marks.pixels) - marks.pixels.begin());
+    x = first % marks.width;
+    y = first / marks.width;
+  }
 };
+
+// 1 where any of the findings, of which there is at least one, has the mark kWrong.
+inline Image<std::uint8_t> WrongPixels(std::span<const Finding> findings) {
+  auto wrong = Image<std::uint8_t>::Filled(findings[0].marks.width, findings[0].marks.height);
+  for (const Finding& finding : findings) {
+    std::ranges::transform(
+        finding.marks.pixels, wrong.pixels, wrong.pixels.begin(),
+        [](PixelMark mark, std::uint8_t before) { return mark == PixelMark::kWrong ? 1 : before; });
+  }
+  return wrong;
+}
 
 }  // namespace gnomon

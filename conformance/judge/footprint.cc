@@ -71,7 +71,7 @@ Footprint::Footprint(const Geometry& geometry, TriangleId id, const DrawRules& r
   const double least_w = LeastW(outline.corners());
   if (least_w <= error_xy_) {
     through_eye_ = facing_unsure_ = true;
-    box_ = rules.drawable;
+    box_ = BoxNearEye(outline.corners(), least_w);
     return;
   }
   if (!on_grid || (at_planes_ && near_and_far)) {
@@ -124,6 +124,26 @@ Footprint::EdgeModel Footprint::ModelEdge(const JudgedVertex& from, const Judged
   return edge;
 }
 
+Rect Footprint::BoxAround(const Interval& xs, const Interval& ys, double reach) const {
+  const Rect& limits = rules_->drawable;
+  const auto columns = CentersIn({xs.lo - reach, xs.hi + reach}, {limits.x, limits.right() - 1});
+  const auto rows = CentersIn({ys.lo - reach, ys.hi + reach}, {limits.y, limits.bottom() - 1});
+  return {columns.lo, rows.lo, columns.hi + 1 - columns.lo, rows.hi + 1 - rows.lo};
+}
+
+// Rounding can move the triangle to the other side of the eye, so its edges and planes say nothing.
+// What it draws still comes from a point of the outline, and error_z_ includes the error of w.
+Rect Footprint::BoxNearEye(std::span<const Homogeneous> outline, double least_w) const {
+  if (least_w <= 2 * error_z_) return rules_->drawable;
+  Interval xs{kInfinity, -kInfinity};
+  Interval ys = xs;
+  for (const Homogeneous& corner : outline) {
+    xs = Hull(xs, {corner.x / corner.w, corner.x / corner.w});
+    ys = Hull(ys, {corner.y / corner.w, corner.y / corner.w});
+  }
+  return BoxAround(xs, ys, freedoms_->snap + ErrorInPixels(error_xy_, least_w - error_z_));
+}
+
 void Footprint::MeasureOutline() {
   Interval xs{kInfinity, -kInfinity};
   Interval ys = xs;
@@ -136,10 +156,7 @@ void Footprint::MeasureOutline() {
     ys = Hull(ys, {a.y, a.y});
     twice_area += (a.x - origin.x) * (b.y - origin.y) - (a.y - origin.y) * (b.x - origin.x);
   }
-  const Rect& limits = rules_->drawable;
-  const auto columns = CentersIn({xs.lo - reach_, xs.hi + reach_}, {limits.x, limits.right() - 1});
-  const auto rows = CentersIn({ys.lo - reach_, ys.hi + reach_}, {limits.y, limits.bottom() - 1});
-  box_ = {columns.lo, rows.lo, columns.hi + 1 - columns.lo, rows.hi + 1 - rows.lo};
+  box_ = BoxAround(xs, ys, reach_);
 
   cut_at_sides_ = clipped_ && (xs.lo < band_xs_.lo || xs.hi > band_xs_.hi || ys.lo < band_ys_.lo ||
                                ys.hi > band_ys_.hi);
@@ -231,9 +248,28 @@ bool Footprint::EndsLeaveNear(const EdgeModel& edge, double x, double y, double 
          (a.y <= (y + reach) * a.w || b.y <= (y + reach) * b.w);
 }
 
-bool Footprint::Near(const EdgeModel& edge, int x, int y, double reach) {
-  return std::abs(edge.line.At(x + 0.5, y + 0.5)) <= reach * edge.line.Slope() &&
-         EndsLeaveNear(edge, x + 0.5, y + 0.5, reach);
+void Footprint::AddPixelsNear(const EdgeModel& edge, double reach, Flaw flaw, const Rect& box,
+                              std::vector<MarginalPixel>& margin) const {
+  const Linear& line = edge.line;
+  const double band = reach * line.Slope();
+  for (int y = box.y; y < box.bottom(); ++y) {
+    const double at_left = line.At(0, y + 0.5);
+    Range<int> columns{box.x, box.right() - 1};
+    if (line.per_x != 0) {
+      const double crossing = -at_left / line.per_x;
+      const double half_width = band / std::abs(line.per_x) + 0x1p-10;  // With room for rounding.
+      columns = CentersIn({crossing - half_width, crossing + half_width}, columns);
+    } else if (std::abs(at_left) > band) {
+      continue;
+    }
+    for (int x = columns.lo; x <= columns.hi; ++x) {
+      const Touch touch = TouchAt(x + 0.5, y + 0.5);
+      if ((touch.covers || touch.near_edges != 0) && std::abs(line.At(x + 0.5, y + 0.5)) <= band &&
+          EndsLeaveNear(edge, x + 0.5, y + 0.5, reach)) {
+        margin.push_back({x, y, flaw});
+      }
+    }
+  }
 }
 
 // Whether a piece with two corners of the outline, cut off by a clipper, can turn over when
@@ -250,20 +286,26 @@ bool Footprint::BordersThinPiece(std::size_t i, std::size_t j) const {
   return false;
 }
 
-bool Footprint::OnMargin(int x, int y) const {
-  if (through_eye_) return true;
-  if (std::ranges::any_of(edges_, [&](const EdgeModel& e) { return Near(e, x, y, e.hairline); })) {
-    return true;
+void Footprint::AddMargin(const Rect& area, std::vector<MarginalPixel>& margin) const {
+  const Rect box = Intersect(box_, area);
+  if (box.empty()) return;
+  if (through_eye_ || (facing_unsure_ && rules_->WritesStencil())) {
+    ForEachTouch(box,
+                 [&](int x, int y, Touch /*touch*/) { margin.push_back({x, y, Flaw::kSliver}); });
+    return;
+  }
+  for (const EdgeModel& edge : edges_) {
+    if (edge.hairline >= 0) AddPixelsNear(edge, edge.hairline, Flaw::kCrack, box, margin);
   }
   for (std::size_t i = 0; clipped_ && i < outline_size_; ++i) {
     for (std::size_t j = 0; j < i; ++j) {
       const Homogeneous a{outline_[i].x, outline_[i].y, 0, 1};
       const Homogeneous b{outline_[j].x, outline_[j].y, 0, 1};
-      const double reach = BordersThinPiece(i, j) ? 4 * reach_ : hairline_;
-      if (Near({.line = LineThrough(a, b), .from = a, .to = b}, x, y, reach)) return true;
+      const bool thin = BordersThinPiece(i, j);
+      AddPixelsNear({.line = LineThrough(a, b), .from = a, .to = b}, thin ? 4 * reach_ : hairline_,
+                    thin ? Flaw::kSliver : Flaw::kCrack, box, margin);
     }
   }
-  return false;
 }
 
 }  // namespace gnomon

@@ -8,6 +8,8 @@
 #include <cmath>
 #include <cstdint>
 #include <optional>
+#include <span>
+#include <vector>
 
 #include "conformance/judge/freedoms.h"
 #include "conformance/judge/geometry.h"
@@ -36,6 +38,18 @@ struct DepthEstimate {
   DepthRange depth{};
   bool may_be_clipped = false;  // By the near or the far plane.
   bool may_lose_bias = false;   // By clamping, or by rounding in a steep plane.
+};
+
+// How a device that is otherwise sound may go wrong at one pixel of a triangle.
+enum class Flaw : std::uint8_t {
+  kCrack,   // It covers the pixel once too seldom or too often.
+  kSliver,  // The same, with either facing and with planes that may be far off.
+};
+
+struct MarginalPixel {
+  int x = 0;
+  int y = 0;
+  Flaw flaw = Flaw::kCrack;
 };
 
 class Footprint {
@@ -84,11 +98,11 @@ class Footprint {
   std::optional<DepthEstimate> DepthOver(const Range<int>& columns, int y) const;
   // DepthAt's range alone, for a pixel that is not cut off.
   DepthRange UnclippedDepthAt(int x, int y) const;
+  DepthRange AnyDepth() const { return ToStored({0, 1}, freedoms_->format); }
 
-  // Whether the pixel lies within float32's error of an edge, or of a line along which a clipper
-  // may split the triangle, or on a sliver that such a split may leave. A triangle through the eye
-  // may leave one anywhere.
-  bool OnMargin(int x, int y) const;
+  // Adds the pixels of the area that lie within float32's error of an edge, or of a line along
+  // which a clipper may split the triangle, or on a sliver. A pixel may be added several times.
+  void AddMargin(const Rect& area, std::vector<MarginalPixel>& margin) const;
 
   // The plane that, divided by InverseW, interpolates the corners' values in perspective.
   Linear PlaneOf(const std::array<double, 3>& values) const;
@@ -97,6 +111,11 @@ class Footprint {
   double ShadingReach(int x, int y) const;
   // What setting up a plane and evaluating it may add, relative to the corners' values.
   double PlaneError() const { return 4 * kRoundoff * (4 + thinness_); }
+
+  // About how many times the pixel's w the terms of the corners' transforms are.
+  double CornerSizeOverDistance(int x, int y) const {
+    return error_z_ / (8 * kRoundoff) * std::abs(inverse_w_.At(x + 0.5, y + 0.5));
+  }
 
   bool empty() const { return box_.empty(); }
   bool through_eye() const { return through_eye_; }
@@ -132,6 +151,8 @@ class Footprint {
   };
 
   EdgeModel ModelEdge(const JudgedVertex& from, const JudgedVertex& to) const;
+  Rect BoxAround(const Interval& xs, const Interval& ys, double reach) const;
+  Rect BoxNearEye(std::span<const Homogeneous> outline, double least_w) const;
   void MeasureOutline();
   void MeasureThinness();
   void SetPlanes(const std::array<Homogeneous, 3>& corners);
@@ -153,7 +174,8 @@ class Footprint {
   // of its box's sides.
   double AreaDoubt(double extent) const { return 4 * reach_ * extent + 8 * reach_ * reach_; }
 
-  static bool Near(const EdgeModel& edge, int x, int y, double reach);
+  void AddPixelsNear(const EdgeModel& edge, double reach, Flaw flaw, const Rect& box,
+                     std::vector<MarginalPixel>& margin) const;
   static bool EndsLeaveNear(const EdgeModel& edge, double x, double y, double reach);
 
   bool WellInside(double x, double y) const {

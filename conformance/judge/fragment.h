@@ -32,11 +32,12 @@ struct Fragment {
   bool facing_unsure = false;
   bool at_planes = false;
   bool may_lose_bias = false;
-  bool may_be_clipped = false;
+  bool may_vanish = false;        // By the near or the far plane, or in a crack.
+  bool stray = false;             // A flaw adds it to its triangle's own fragment.
   bool may_be_discarded = false;  // By the alpha test.
 
   const DrawRules& rules() const { return *surface.rules; }
-  bool SurelyCovers() const { return touch.near_edges == 0 && !may_be_clipped; }
+  bool SurelyCovers() const { return touch.near_edges == 0 && !may_vanish; }
 };
 
 // The boundary of a weighted sum of triangles, near one pixel. A triangle's signed coverage is the

@@ -35,8 +35,7 @@ double TexelSnap(const DeviceProfile& profile) {
 }  // namespace
 
 Freedoms FreedomsOf(const DeviceProfile& profile, const Target& target) {
-  // With more than eight bits, a float could not hold every grid point of the largest target.
-  const double grid = std::ldexp(1.0, -std::min(profile.subpixel_bits, 8));
+  const double grid = std::ldexp(1.0, -std::min(profile.subpixel_bits, kMostSubpixelBitsJudged));
   const bool direct3d11 = profile.api == Api::kDirect3d11;
   const DepthFormat format = DepthFormatOf(target, profile);
   return {.grid = grid,

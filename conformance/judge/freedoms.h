@@ -9,6 +9,9 @@ namespace gnomon {
 // Half a float's last place, relative to its size.
 inline constexpr double kRoundoff = 0x1p-24;
 
+// With more, a float could not hold every grid point of the largest target.
+inline constexpr int kMostSubpixelBitsJudged = 8;
+
 struct Freedoms {
   double grid = 0;             // The sub-pixel step; a vertex exactly on the grid cannot move.
   double snap = 0;             // How far any other may, in pixels along each axis.

@@ -68,7 +68,7 @@ JudgedVertex Project(const State& state, const Target& target, const Float4& pos
   // A sum may overflow, or the reciprocal of w be flushed. Such a vertex may land anywhere, as one
   // at the eye does.
   if (std::max({x.magnitude, y.magnitude, z.magnitude, w.magnitude}) > 1 / kLeastNormal) {
-    return {.error_xy = 1, .error_z = 1, .at_planes = true};
+    return {.error_xy = 1, .error_z = 1, .at_planes = true, .extreme = true};
   }
   const double error_xy = std::max(x.Error() * half_width + w.Error() * center_x,
                                    y.Error() * half_height + w.Error() * reach_y);
@@ -76,7 +76,8 @@ JudgedVertex Project(const State& state, const Target& target, const Float4& pos
   JudgedVertex vertex{.at = {x.value * half_width + w.value * center_x,
                              w.value * center_y - y.value * half_height, z.value, w.value},
                       .error_xy = static_cast<float>(std::min(error_xy, 0x1p120)),
-                      .error_z = static_cast<float>(std::min(error_z, 0x1p120))};
+                      .error_z = static_cast<float>(std::min(error_z, 0x1p120)),
+                      .extreme = x.flushed + y.flushed + w.flushed > 0};
 
   const bool exact_w = IsPowerOfTwo(w.value) && w.Exact();
   const double margin = exact_w && z.Exact() ? 0 : error_z;

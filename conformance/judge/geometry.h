@@ -4,6 +4,7 @@
 // triangles if they have the same vertices in the same order.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <vector>
@@ -31,12 +32,17 @@ struct JudgedVertex {
   // Inside the viewport, and no step on the way there rounds: it cannot move.
   bool on_grid = false;
   bool at_planes = false;  // The near or the far plane may cut it off.
+  bool extreme = false;    // A device may flush one of its numbers to zero, or overflow.
 };
 
 struct DrawnTriangle {
   TriangleId id = 0;
   std::int16_t top = 0;  // It touches no row outside these; the bottom is excluded.
   std::int16_t bottom = 0;
+
+  bool Reaches(const Rect& area) const {
+    return std::max<int>(top, area.y) < std::min<int>(bottom, area.bottom());
+  }
 };
 
 struct Geometry {

@@ -3,7 +3,6 @@
 #include <algorithm>
 
 #include "conformance/judge/finding_text.h"
-#include "conformance/judge/margins.h"
 #include "conformance/judge/permitted.h"
 
 namespace gnomon {
@@ -33,24 +32,36 @@ Image<PixelMark> MarksOf(const PermittedPlanes& permitted, const CapturedPlanes&
   return marks;
 }
 
-void DescribeFirst(const PermittedPlanes& permitted, const CapturedPlanes& captured,
-                   DepthFormat format, Finding& finding) {
-  const std::vector<PixelMark>& marks = finding.marks.pixels;
-  finding.marginal_pixels = static_cast<int>(std::ranges::count(marks, PixelMark::kMarginal));
-  finding.wrong_pixels =
-      finding.marginal_pixels + static_cast<int>(std::ranges::count(marks, PixelMark::kWrong));
-  const auto first = static_cast<int>(std::ranges::max_element(marks) - marks.begin());
-  const int x = finding.x = first % finding.marks.width;
-  const int y = finding.y = first / finding.marks.width;
+bool Explains(const Possibility& flawed, const CapturedPlanes& captured, Plane plane, int x,
+              int y) {
+  if (plane == Plane::kColor) return Contains(flawed.color, captured.color.at(x, y));
+  if (plane == Plane::kDepth) return flawed.depth.Contains(captured.depth.at(x, y));
+  return flawed.stencil.Contains(captured.stencil.at(x, y));
+}
 
-  finding.actual = ValueText(captured, finding.plane, x, y, format);
-  finding.permitted = PermittedText(permitted, finding.plane, x, y, format);
+// The findings are in the order of their captures.
+void MarkMarginal(const Frame& frame, const DeviceProfile& profile, const Captures& captures,
+                  std::vector<Finding>& findings) {
+  PermitFlaws(
+      frame, profile, WrongPixels(findings),
+      [&](std::size_t capture, int x, int y, const Possibility& flawed) {
+        for (Finding& each : std::ranges::equal_range(findings, capture, {}, &Finding::capture)) {
+          PixelMark& mark = each.marks.at(x, y);
+          if (mark == PixelMark::kWrong && Explains(flawed, captures[capture], each.plane, x, y)) {
+            mark = PixelMark::kMarginal;
+          }
+        }
+      });
 }
 
 }  // namespace
 
 Judgement Judge(const Frame& frame, const DeviceProfile& profile, const Captures& captures) {
-  const std::vector<PermittedPlanes> permitted = Permit(frame, profile);
+  return Judge(frame, profile, Permit(frame, profile), captures);
+}
+
+Judgement Judge(const Frame& frame, const DeviceProfile& profile,
+                const std::vector<PermittedPlanes>& permitted, const Captures& captures) {
   Judgement judgement{.free_pixel_share = FreePixelShare(permitted)};
   for (std::size_t index = 0; index < captures.size(); ++index) {
     for (const Plane plane : {Plane::kStencil, Plane::kDepth, Plane::kColor}) {
@@ -62,10 +73,12 @@ Judgement Judge(const Frame& frame, const DeviceProfile& profile, const Captures
   }
   if (judgement.findings.empty()) return judgement;
 
-  MarkMargins(frame, profile, judgement.findings);
-  for (Finding& finding : judgement.findings) {
-    DescribeFirst(permitted[finding.capture], captures[finding.capture],
-                  DepthFormatOf(frame.target, profile), finding);
+  MarkMarginal(frame, profile, captures, judgement.findings);
+  const DepthFormat format = DepthFormatOf(frame.target, profile);
+  for (Finding& each : judgement.findings) {
+    each.CountMarks();
+    each.actual = ValueText(captures[each.capture], each.plane, each.x, each.y, format);
+    each.permitted = PermittedText(permitted[each.capture], each.plane, each.x, each.y, format);
   }
   return judgement;
 }

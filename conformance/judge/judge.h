@@ -5,6 +5,7 @@
 #include <vector>
 
 #include "conformance/judge/finding.h"
+#include "conformance/judge/permitted_planes.h"
 #include "reference/frame/capabilities.h"
 #include "reference/frame/captures.h"
 #include "reference/frame/frame.h"
@@ -22,5 +23,9 @@ struct Judgement {
 // The frame is valid and supported by the profile, and the captures have the names, planes and
 // size that it asks for; depth may be empty, and is then not judged.
 Judgement Judge(const Frame& frame, const DeviceProfile& profile, const Captures& captures);
+
+// The same, with what Permit gave for the frame and the profile.
+Judgement Judge(const Frame& frame, const DeviceProfile& profile,
+                const std::vector<PermittedPlanes>& permitted, const Captures& captures);
 
 }  // namespace gnomon

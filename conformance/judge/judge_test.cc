@@ -88,6 +88,12 @@ TEST_F(JudgeTest, ACrackFailsOnTheGridAndWarnsWhereRoundingCouldCauseIt) {
   const Judgement judgement = After(crack);
   EXPECT_EQ(judgement.findings.size(), 1);
   EXPECT_FALSE(judgement.Fails());
+
+  // Each of the two triangles may lose the pixel or cover it again, and no more.
+  EXPECT_FALSE(After([](CapturedPlanes& planes) { planes.stencil.at(6, 6) = 2; }).Fails());
+  EXPECT_TRUE(After([](CapturedPlanes& planes) { planes.stencil.at(6, 6) = 5; }).Fails());
+  EXPECT_TRUE(After([](CapturedPlanes& planes) { planes.stencil.at(6, 6) = 255; }).Fails());
+  EXPECT_TRUE(After([](CapturedPlanes& planes) { planes.depth.at(6, 6) = 0; }).Fails());
 }
 
 TEST_F(JudgeTest, OnlyTheSameTriangleIsSurelyEqualInDepth) {
@@ -160,6 +166,86 @@ TEST_F(JudgeTest, AFloatBiasGrowsWithTheDeepestCornerOnlyUnderDepthClamp) {
   EXPECT_TRUE(permits_a_bias_of(0x1p-4F, true));
   EXPECT_FALSE(permits_a_bias_of(0x1p-3F, true));
   EXPECT_FALSE(permits_a_bias_of(0x1p-4F, false));
+}
+
+// A level triangle at the depth, with so many steps of bias.
+DepthRange BiasedDepth(const DeviceProfile& profile, float depth, int steps, float range_max = 1) {
+  FrameBuilder b{16, 16};
+  b.state.depth = {
+      .test = true, .compare = Compare::kAlways, .bias_constant = steps, .range_max = range_max};
+  b.Quad(b.bounds(), depth);
+  return Permit(b.Finish(), profile)[0].depth.at(3, 9);
+}
+
+TEST(Bias, AFloatStepIsTheLastPlaceOfTheDepthAndNeitherHalfNorTwice) {
+  for (const Api api : {Api::kOpenGl, Api::kVulkan, Api::kDirect3d11}) {
+    DeviceProfile profile = ProfileOf(api, 8);
+    profile.depth_format = DepthFormat::kD32FS8;
+    // The last place of 3/16 is 2^-26.
+    const DepthRange range = BiasedDepth(profile, 0.1875F, 1 << 16);
+    EXPECT_TRUE(range.Contains(std::bit_cast<StoredDepth>(0.1875F + 0x1p-10F)));
+    EXPECT_FALSE(range.Contains(std::bit_cast<StoredDepth>(0.1875F + 0x1p-9F)));
+    EXPECT_FALSE(range.Contains(std::bit_cast<StoredDepth>(0.1875F + 0x1p-11F)));
+  }
+}
+
+TEST(Bias, AFixedPointStepIsOneUnitOnDirect3d11AndUpToTwoOnVulkan) {
+  constexpr StoredDepth kQuarter = 1 << 22;
+  EXPECT_TRUE(BiasedDepth(ProfileOf(Api::kDirect3d11, 8), 0.25F, 100).Contains(kQuarter + 100));
+  EXPECT_FALSE(BiasedDepth(ProfileOf(Api::kDirect3d11, 8), 0.25F, 100).Contains(kQuarter + 200));
+  EXPECT_TRUE(BiasedDepth(ProfileOf(Api::kVulkan, 8), 0.25F, 100).Contains(kQuarter + 200));
+}
+
+TEST(Bias, OnlyDirect3d11MustClampToTheRange) {
+  constexpr StoredDepth kHalf = 1 << 23;
+  EXPECT_LE(BiasedDepth(ProfileOf(Api::kDirect3d11, 8), 1, 1000, 0.5F).hi, kHalf);
+  EXPECT_GT(BiasedDepth(ProfileOf(Api::kOpenGl, 8), 1, 1000, 0.5F).hi, kHalf + 900);
+}
+
+TEST_F(JudgeTest, OneStepOfBiasNeedNotPartATriangleFromItselfOnDirect3d) {
+  const auto counts_with = [&](Api api, int steps) {
+    const FrameBuilder empty = b;
+    profile.api = api;
+    b.state.depth = {.test = true};
+    b.Quad(b.bounds(), 0.5F);
+    b.state.depth = {
+        .test = true, .compare = Compare::kGreater, .write = false, .bias_constant = steps};
+    b.Quad(b.bounds(), 0.5F);
+    const std::vector<int> counts = CountsAt(3, 9);
+    b = empty;
+    return counts;
+  };
+  EXPECT_THAT(counts_with(Api::kVulkan, 1), ElementsAre(2));
+  EXPECT_THAT(counts_with(Api::kDirect3d11, 1), ElementsAre(1, 2));
+  EXPECT_THAT(counts_with(Api::kDirect3d9, 1), ElementsAre(1, 2));
+  EXPECT_THAT(counts_with(Api::kDirect3d11, 3), ElementsAre(2));
+}
+
+TEST_F(JudgeTest, OnDirect3d11TheSlopeIsTheLargerComponent) {
+  b.state.depth = {.test = true, .bias_slope = 1};
+  // Depth rises by 1/64 along each axis, and is 1/4 + 7/64 at the pixel.
+  b.Triangles({{0, 0, 0.25F}, {0, 16, 0.5F}, {16, 0, 0.5F}});
+  const auto permits = [&](Api api, double slope) {
+    const DepthRange range = Permit(FrameBuilder(b).Finish(), ProfileOf(api, 8))[0].depth.at(3, 3);
+    return range.Contains(static_cast<StoredDepth>((0.25 + (7 + slope) / 64) * kMaxD24));
+  };
+  EXPECT_TRUE(permits(Api::kDirect3d11, 1));
+  EXPECT_FALSE(permits(Api::kDirect3d11, 1.4));
+  EXPECT_TRUE(permits(Api::kVulkan, 1.4));
+}
+
+TEST_F(JudgeTest, OnDirect3d11AColourRoundsToWithinSixTenthsOfALevel) {
+  b.state.color = {100.25F / 255, 100.45F / 255, 100.75F / 255, 1};
+  b.Quad(b.bounds());
+  EXPECT_THAT(Permit(b.Finish(), ProfileOf(Api::kDirect3d11, 8))[0].color.at(3, 4),
+              ElementsAre(Levels(100, 100), Levels(100, 101), Levels(101, 101), Levels(255, 255)));
+}
+
+TEST(Texels, MayBeAsFarOffAsTheDeviceReports) {
+  DeviceProfile profile = ProfileOf(Api::kVulkan, 8);
+  EXPECT_EQ(FreedomsOf(profile, {}).texel_snap, 1.0 / 16);
+  profile.subtexel_bits = 8;
+  EXPECT_EQ(FreedomsOf(profile, {}).texel_snap, 1.0 / 256);
 }
 
 TEST(JudgeProperty, RunsPermitExactlyWhatSinglePixelsDo) {

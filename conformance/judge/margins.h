@@ -1,15 +1,25 @@
+// The margin of a triangle: the pixels at which devices that are otherwise sound leave cracks and
+// mishandle slivers.
 #pragma once
 
-#include <span>
+#include <cstdint>
+#include <vector>
 
-#include "conformance/judge/finding.h"
-#include "reference/frame/capabilities.h"
+#include "conformance/judge/footprint.h"
+#include "conformance/judge/prepared_frame.h"
 
 namespace gnomon {
 
-// Turns kWrong into kMarginal in the findings' marks, where a triangle drawn before the capture has
-// a hairline through the pixel, or writes stencil there with a facing that snapping can reverse.
-// The findings are in the order of their captures.
-void MarkMargins(const Frame& frame, const DeviceProfile& profile, std::span<Finding> findings);
+using PixelMask = Image<std::uint8_t>;  // 1 for the pixels that belong to it, else 0.
+
+// The smallest rectangle that holds the mask's pixels within the area.
+Rect BoundsOf(const PixelMask& mask, const Rect& area);
+
+// In reading order, with each pixel once.
+std::vector<MarginalPixel> MarginOf(const PreparedFrame& prepared, const DrawRules& rules,
+                                    TriangleId triangle, const Rect& area);
+
+// Those of the pixels that lie on the margin of any triangle of the frame.
+PixelMask OnAnyMargin(const PreparedFrame& prepared, const PixelMask& pixels);
 
 }  // namespace gnomon

@@ -27,5 +27,11 @@ TEST(Margins, OfADrawOfColourAloneExcuseNoStencilValue) {
   EXPECT_TRUE(WrongClearFails(1e-9F, {.depth = {.clamp = true}}));
 }
 
+TEST(Margins, OfATriangleThroughTheEyeExcuseOnlyWhatItCouldCount) {
+  EXPECT_TRUE(WrongClearFails(
+      1e-9F, {.depth = {.clamp = true},
+              .stencil = {.test = true, .front = {.on_pass = StencilOp::kIncrementWrap}}}));
+}
+
 }  // namespace
 }  // namespace gnomon

@@ -21,24 +21,24 @@ constexpr int kBandRows = 32;
 constexpr int kMostPixelsAtOnce = 1 << 20;
 static_assert(kMostPixelsAtOnce >= kMaxImageSize * kBandRows);
 
-// What all bands share.
-struct Prepared {
-  const Frame* frame = nullptr;
-  JudgePath path = JudgePath::kRuns;
-  Freedoms freedoms{};
-  Geometry geometry{};
-  std::vector<DrawRules> rules{};  // For each Draw command, in order.
-};
-
 // Runs the whole frame on one band.
 class BandJudge {
  public:
-  BandJudge(const Prepared& prepared, const Rect& area)
-      : prepared_(prepared), area_(area), band_(area), playback_(*prepared.frame) {}
+  // With `flawed`, triangles have their flaws, and only that mask's pixels get meaningful values.
+  BandJudge(const PreparedFrame& prepared, const Rect& area, JudgePath path,
+            const PixelMask* flawed = nullptr)
+      : prepared_(prepared),
+        area_(area),
+        path_(path),
+        flawed_(flawed),
+        band_(area),
+        playback_(*prepared.frame) {}
 
-  void Run(std::vector<PermittedPlanes>& permitted) {
+  // Calls read(index, band) at each capture.
+  template <class Read>
+  void Run(const Read& read) {
     ClearPlanes(kInitialContents);
-    auto planes = permitted.begin();
+    std::size_t captures = 0;
     std::size_t draws = 0;
     for (const Command& command : prepared_.frame->commands) {
       playback_.Apply(command);
@@ -47,7 +47,7 @@ class BandJudge {
       if (std::holds_alternative<ResetDevice>(command)) ClearPlanes(kInitialContents);
       if (std::holds_alternative<Capture>(command)) {
         band_.EndPass();
-        band_.Read(*planes++);
+        read(captures++, band_);
       }
     }
   }
@@ -67,24 +67,27 @@ class BandJudge {
     const std::vector<DrawnTriangle>& triangles = prepared_.geometry.draws[number];
     for (std::size_t index = 0; index < triangles.size(); ++index) {
       const DrawnTriangle& triangle = triangles[index];
-      if (std::max<int>(triangle.top, area_.y) >= std::min<int>(triangle.bottom, area_.bottom())) {
-        continue;
-      }
-      TakeTriangle({&rules, triangle.id}, fetch, index);
+      if (triangle.Reaches(area_)) TakeTriangle({&rules, triangle.id}, fetch, index);
     }
   }
 
   void TakeTriangle(const Surface& surface, const VertexFetch& fetch, std::size_t index) {
     const DrawRules& rules = *surface.rules;
     const Footprint footprint(prepared_.geometry, surface.triangle, rules, prepared_.freedoms);
-    if (footprint.empty() || (!footprint.facing_unsure() && rules.Culls(footprint.sign()))) return;
+    const bool culled = !footprint.facing_unsure() && rules.Culls(footprint.sign());
+    // A piece of a culled triangle may turn over.
+    if (footprint.empty() || (culled && flawed_ == nullptr)) return;
 
     const auto shading = [&] {
       return ShadingBounds(playback_, fetch, index, footprint, prepared_.freedoms);
     };
     TriangleFragments fragments(surface, prepared_.geometry, footprint, shading, band_);
+    if (flawed_ != nullptr) {
+      TakeWithFlaws(footprint, MarginOf(prepared_, rules, surface.triangle, area_), fragments);
+      return;
+    }
     const auto take = [&](int x, int y, Touch touch) { fragments.Take(x, y, touch); };
-    if (prepared_.path == JudgePath::kPixels || footprint.facing_unsure() ||
+    if (path_ == JudgePath::kPixels || footprint.facing_unsure() ||
         rules.state.alpha.compare != Compare::kAlways) {
       footprint.ForEachTouch(area_, take);
       return;
@@ -93,8 +96,25 @@ class BandJudge {
         area_, take, [&](int y, const Range<int>& columns) { fragments.TakeRun(columns, y); });
   }
 
-  const Prepared& prepared_;
+  template <class Fragments>
+  void TakeWithFlaws(const Footprint& footprint, const std::vector<MarginalPixel>& margin,
+                     Fragments& fragments) {
+    const auto place = [](const MarginalPixel& each) { return std::pair(each.y, each.x); };
+    footprint.ForEachTouch(area_, [&](int x, int y, Touch touch) {
+      if (flawed_->at(x, y) != 0 &&
+          !std::ranges::binary_search(margin, std::pair(y, x), {}, place)) {
+        fragments.Take(x, y, touch);
+      }
+    });
+    for (const MarginalPixel& pixel : margin) {
+      if (flawed_->at(pixel.x, pixel.y) != 0) fragments.TakeFlawed(pixel);
+    }
+  }
+
+  const PreparedFrame& prepared_;
   Rect area_;
+  JudgePath path_;
+  const PixelMask* flawed_;
   Band band_;
   Playback playback_;
   PassKind pass_ = PassKind::kOther;
@@ -111,34 +131,54 @@ PermittedPlanes PlanesFor(const Capture& capture, const Target& target) {
   return planes;
 }
 
-}  // namespace
-
-std::vector<PermittedPlanes> Permit(const Frame& frame, const DeviceProfile& profile,
-                                    JudgePath path) {
-  const Target& target = frame.target;
-  Prepared prepared{.frame = &frame, .path = path, .freedoms = FreedomsOf(profile, target)};
-  prepared.geometry = GeometryOf(frame, prepared.freedoms);
-  std::vector<PermittedPlanes> permitted;
-  State state;
-  for (const Command& command : frame.commands) {
-    if (const auto* set = std::get_if<SetState>(&command)) state = set->state;
-    if (std::holds_alternative<Draw>(command)) {
-      prepared.rules.push_back(RulesOf(state, frame, prepared.freedoms));
-    }
-    if (const auto* capture = std::get_if<Capture>(&command)) {
-      permitted.push_back(PlanesFor(*capture, target));
-    }
-  }
+// In parallel.
+template <class Visit>
+void ForEachBand(const Target& target, const Visit& visit) {
   std::atomic<int> next_top = 0;
   const int workers = std::min(kMostPixelsAtOnce / (target.width * kBandRows),
                                (target.height + kBandRows - 1) / kBandRows);
   tbb::parallel_for(0, workers, [&](int /*worker*/) {
     for (int top = 0; (top = next_top.fetch_add(kBandRows)) < target.height;) {
-      BandJudge(prepared, Intersect({0, top, target.width, kBandRows}, target.bounds()))
-          .Run(permitted);
+      visit(Intersect({0, top, target.width, kBandRows}, target.bounds()));
     }
   });
+}
+
+}  // namespace
+
+std::vector<PermittedPlanes> Permit(const Frame& frame, const DeviceProfile& profile,
+                                    JudgePath path) {
+  const PreparedFrame prepared(frame, profile);
+  std::vector<PermittedPlanes> permitted;
+  for (const Command& command : frame.commands) {
+    if (const auto* capture = std::get_if<Capture>(&command)) {
+      permitted.push_back(PlanesFor(*capture, frame.target));
+    }
+  }
+  ForEachBand(frame.target, [&](const Rect& rows) {
+    BandJudge(prepared, rows, path).Run([&](std::size_t capture, const Band& band) {
+      band.Read(permitted[capture]);
+    });
+  });
   return permitted;
+}
+
+void PermitFlaws(const Frame& frame, const DeviceProfile& profile, const PixelMask& pixels,
+                 const FlawVisitor& visit) {
+  const PreparedFrame prepared(frame, profile);
+  const PixelMask marginal = OnAnyMargin(prepared, pixels);
+  ForEachBand(frame.target, [&](const Rect& rows) {
+    const Rect area = BoundsOf(marginal, rows);
+    if (area.empty()) return;
+    BandJudge(prepared, area, JudgePath::kPixels, &marginal)
+        .Run([&](std::size_t capture, const Band& band) {
+          for (int y = area.y; y < area.bottom(); ++y) {
+            for (int x = area.x; x < area.right(); ++x) {
+              if (marginal.at(x, y) != 0) visit(capture, x, y, band.HullAt(x, y));
+            }
+          }
+        });
+  });
 }
 
 double FreePixelShare(const std::vector<PermittedPlanes>& permitted) {

@@ -30,10 +30,7 @@ struct PermittedPlanes {
       const std::uint8_t value = captured.stencil.at(x, y);
       return value == stencil.at(x, y) || StencilAt(x, y).Contains(value);
     }
-    const ColorRange& ranges = color.at(x, y);
-    const Rgba8& value = captured.color.at(x, y);
-    return ranges[0].Contains(value[0]) && ranges[1].Contains(value[1]) &&
-           ranges[2].Contains(value[2]) && ranges[3].Contains(value[3]);
+    return Contains(color.at(x, y), captured.color.at(x, y));
   }
 
   // In every plane that was read.

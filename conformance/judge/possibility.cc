@@ -67,6 +67,7 @@ Possibility HullOf(const Possibilities& all) {
 
 Orders OrdersLeftBy(const Contest& contest, const Fragment& fragment) {
   Orders open = kLess | kEqual | kGreater;
+  if (fragment.stray) return open;
   for (const Surface& entrant : contest.entrants) {
     if (entrant.triangle != fragment.surface.triangle) continue;
     const Orders orders =
@@ -78,6 +79,7 @@ Orders OrdersLeftBy(const Contest& contest, const Fragment& fragment) {
 
 bool IsVisible(const Fragment& fragment, const Possibility& possibility) {
   const Surface& visible = possibility.visible;
+  if (fragment.stray) return false;
   if (visible.rules == nullptr || visible.triangle != fragment.surface.triangle) return false;
   // Cut in one draw and whole in the other, it is snapped at other corners.
   return !fragment.at_planes ||

@@ -36,6 +36,7 @@ struct Contest {
 inline Orders OrdersAgainst(const Fragment& fragment, const DepthRange& depth,
                             const Surface& visible) {
   const Orders orders = OrdersOf(fragment.depth, depth);
+  if (fragment.stray) return orders;
   if (visible.rules == nullptr || visible.triangle != fragment.surface.triangle) return orders;
   return orders & OrdersOfTwins(fragment.rules(), *visible.rules, fragment.at_planes,
                                 fragment.may_lose_bias);

@@ -41,6 +41,11 @@ constexpr ColorRange Hull(const ColorRange& a, const ColorRange& b) {
   return {Hull(a[0], b[0]), Hull(a[1], b[1]), Hull(a[2], b[2]), Hull(a[3], b[3])};
 }
 
+constexpr bool Contains(const ColorRange& ranges, const Rgba8& color) {
+  return ranges[0].Contains(color[0]) && ranges[1].Contains(color[1]) &&
+         ranges[2].Contains(color[2]) && ranges[3].Contains(color[3]);
+}
+
 // A conversion to fixed point may give either neighbour (OpenGL 4.6, section 2.3.5.2). The ends are
 // from 0 to `top`, so truncation is the floor.
 template <class Value>

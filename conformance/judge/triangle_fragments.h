@@ -29,18 +29,26 @@ class TriangleFragments {
 
   void Take(int x, int y, Touch touch) {
     const std::optional<DepthEstimate> estimate = footprint_.DepthAt(x, y);
-    if (!estimate) return;
-    Fragment fragment = FragmentOf(*estimate, touch);
-    if (!band_.Matters(x, y, fragment)) return;
-    const AlphaTest& alpha = fragment.rules().state.alpha;
-    if (fragment.rules().WritesColor() || alpha.compare != Compare::kAlways) {
-      fragment.color = ColorAt(x, y);
-      const LevelRange reference = ToLevels(Interval{alpha.reference, alpha.reference});
-      const Outcomes test = OutcomesOf(alpha.compare, OrdersOf(fragment.color[3], reference));
-      if (!test.may_pass) return;
-      fragment.may_be_discarded = test.may_fail;
+    if (estimate) Shade(x, y, FragmentOf(*estimate, touch));
+  }
+
+  // In place of Take, for a pixel of the margin. The triangle's own fragment may be lost, and stray
+  // ones may come: one from a crack, and two where a clipper's piece turns over onto its neighbour.
+  void TakeFlawed(const MarginalPixel& pixel) {
+    const auto [x, y, flaw] = pixel;
+    const std::optional<DepthEstimate> estimate = footprint_.DepthAt(x, y);
+    Fragment fragment = FragmentOf(estimate.value_or(DepthEstimate{}), {.covers = true});
+    fragment.may_vanish = true;
+    if (estimate) Shade(x, y, fragment);
+    fragment.stray = true;
+    if (flaw == Flaw::kCrack) {
+      if (estimate) Shade(x, y, fragment);
+      return;
     }
-    band_.Take(x, y, fragment);
+    fragment.facing_unsure = true;
+    fragment.depth = footprint_.AnyDepth();
+    Shade(x, y, fragment);
+    if (footprint_.clipped()) Shade(x, y, fragment);
   }
 
   // As Take on each pixel, under the conditions of Band::TakeRun.
@@ -69,11 +77,26 @@ class TriangleFragments {
   // A longer part has a wider range of depth, which decides fewer pixels.
   static constexpr int kLongestPart = 24;
 
+  void Shade(int x, int y, Fragment fragment) {
+    if (!band_.Matters(x, y, fragment)) return;
+    const State& state = fragment.rules().state;
+    if (fragment.rules().WritesColor() || state.alpha.compare != Compare::kAlways) {
+      const bool far_off =
+          fragment.stray && fragment.facing_unsure && UsesVertexColor(state.shader);
+      fragment.color = far_off ? kAnyColor : ColorAt(x, y);
+      const LevelRange reference = ToLevels(Interval{state.alpha.reference, state.alpha.reference});
+      const Outcomes test = OutcomesOf(state.alpha.compare, OrdersOf(fragment.color[3], reference));
+      if (!test.may_pass) return;
+      fragment.may_be_discarded = test.may_fail;
+    }
+    band_.Take(x, y, fragment);
+  }
+
   Fragment FragmentOf(const DepthEstimate& estimate, Touch touch) const {
     Fragment fragment = shared_;
     fragment.touch = touch;
     fragment.depth = estimate.depth;
-    fragment.may_be_clipped = estimate.may_be_clipped;
+    fragment.may_vanish = estimate.may_be_clipped;
     fragment.may_lose_bias = estimate.may_lose_bias;
     return fragment;
   }

@@ -5,6 +5,7 @@
 
 #include "conformance/judge/permitted.h"
 #include "conformance/masks/survey_frame.h"
+#include "reference/raster/rasterizer.h"
 
 namespace gnomon {
 namespace {
@@ -71,11 +72,26 @@ Image<Demand> DemandsOfLight(const Scene& scene, const std::vector<PermittedPlan
   return demands;
 }
 
+std::vector<PermittedPlanes> Exactly(const Captures& captures) {
+  std::vector<PermittedPlanes> answers;
+  for (const CapturedPlanes& planes : captures) {
+    PermittedPlanes& answer = answers.emplace_back();
+    answer.stencil = planes.stencil;
+    answer.free.resize(planes.stencil.height);
+    answer.depth = Image<DepthRange>::Filled(planes.depth.width, planes.depth.height);
+    std::ranges::transform(planes.depth.pixels, answer.depth.pixels.begin(),
+                           [](StoredDepth depth) { return DepthRange{depth, depth}; });
+  }
+  return answers;
+}
+
 Demands Surveyed(const Scene& scene, int subpixel_bits) {
   Demands demands{.survey = SurveyFrame(scene)};
   const std::vector<PermittedPlanes> answers = Permit(demands.survey, EngineProfile(subpixel_bits));
+  const std::vector<PermittedPlanes> exact = Exactly(Rasterize(demands.survey));
   for (std::size_t light = 0; light < scene.lights.size(); ++light) {
     demands.lights.push_back(DemandsOfLight(scene, answers, light));
+    demands.of_oracle.push_back(DemandsOfLight(scene, exact, light));
   }
   return demands;
 }
@@ -104,10 +120,12 @@ Demands DemandsOf(const Scene& scene, int subpixel_bits) {
 
   // Engines shape a volume's end in many ways, so all that lies beyond it is free.
   const Demands further = Surveyed(endless, subpixel_bits);
-  for (std::size_t light = 0; light < demands.lights.size(); ++light) {
-    std::vector<Demand>& pixels = demands.lights[light].pixels;
-    std::ranges::transform(pixels, further.lights[light].pixels, pixels.begin(),
-                           [](Demand a, Demand b) { return a == b ? a : Demand::kFree; });
+  for (const auto member : {&Demands::lights, &Demands::of_oracle}) {
+    for (std::size_t light = 0; light < demands.lights.size(); ++light) {
+      std::vector<Demand>& pixels = (demands.*member)[light].pixels;
+      std::ranges::transform(pixels, (further.*member)[light].pixels, pixels.begin(),
+                             [](Demand a, Demand b) { return a == b ? a : Demand::kFree; });
+    }
   }
   return demands;
 }

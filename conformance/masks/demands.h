@@ -16,6 +16,8 @@ enum class Demand : std::uint8_t { kFree, kLit, kShadow };
 struct Demands {
   Frame survey{};                       // See survey_frame.h.
   std::vector<Image<Demand>> lights{};  // For each.
+  // For each light, what would be demanded if only the oracle's answers were permitted.
+  std::vector<Image<Demand>> of_oracle{};
 };
 
 // No API leaves a device more freedom than OpenGL does.

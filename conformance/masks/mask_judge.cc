@@ -8,10 +8,12 @@
 #include <optional>
 #include <utility>
 
-#include "conformance/judge/margins.h"
+#include "conformance/judge/permitted.h"
 #include "conformance/masks/demands.h"
 #include "conformance/masks/other_volumes.h"
 #include "conformance/masks/survey_frame.h"
+#include "conformance/run/assessment.h"
+#include "conformance/run/blind_spots.h"
 #include "reference/raster/rasterizer.h"
 
 namespace gnomon {
@@ -89,18 +91,14 @@ std::optional<Finding> FindingOf(const Mask& mask, const Image<Demand>& demands,
 }
 
 void DescribeFirst(const Mask& mask, Polarity polarity, Finding& finding) {
-  const std::vector<PixelMark>& marks = finding.marks.pixels;
-  finding.marginal_pixels = static_cast<int>(std::ranges::count(marks, PixelMark::kMarginal));
-  finding.wrong_pixels =
-      finding.marginal_pixels + static_cast<int>(std::ranges::count(marks, PixelMark::kWrong));
-  const auto first = static_cast<int>(std::ranges::max_element(marks) - marks.begin());
-  finding.x = first % mask.width;
-  finding.y = first / mask.width;
-  const std::uint8_t value = mask.pixels[first];
+  finding.CountMarks();
+  const std::uint8_t value = mask.at(finding.x, finding.y);
   const bool shadow = polarity.IsShadow(value);
   finding.actual = fmt::format("{} (value {})", shadow ? "shadow" : "lit", value);
   finding.permitted = shadow ? "lit" : "shadow";
 }
+
+std::string MaskName(std::size_t light) { return fmt::format("mask-{}", light); }
 
 // In the places of the survey's own captures, so that a finding's index holds for all.
 void AddCaptures(const std::vector<Mask>& masks, Polarity polarity, Evidence& evidence) {
@@ -109,7 +107,7 @@ void AddCaptures(const std::vector<Mask>& masks, Polarity polarity, Evidence& ev
   for (std::size_t light = 0; light < masks.size(); ++light) {
     CapturedPlanes& expected = evidence.expected[CaptureOf(light, Question::kShadowed)];
     CapturedPlanes& actual = evidence.actual[CaptureOf(light, Question::kShadowed)];
-    expected.name = actual.name = fmt::format("mask-{}", light);
+    expected.name = actual.name = MaskName(light);
     for (std::uint8_t& count : expected.stencil.pixels) count = count != 0 ? 1 : 0;
     std::ranges::transform(masks[light].pixels, actual.stencil.pixels.begin(),
                            [&](std::uint8_t value) { return polarity.IsShadow(value); });
@@ -124,8 +122,59 @@ double FreeShare(const LightDemands& demands) {
   return free / static_cast<double>(demands.size() * demands[0].pixels.size());
 }
 
-MaskVerdict Unsupported(const char* reason) {
-  return {.result = {.verdict = Verdict::kUnsupported, .detail = reason}};
+std::size_t LightOf(const Finding& finding) { return (finding.capture - 1) / kQuestions; }
+
+// A mask has one bit, so any crack or sliver that can change an answer about its light can flip it.
+void MarkMarginal(const Scene& scene, const Frame& survey, const DeviceProfile& profile,
+                  std::vector<Finding>& findings) {
+  const auto excuse = [](PixelMark& mark) {
+    if (mark == PixelMark::kWrong) mark = PixelMark::kMarginal;
+  };
+  for (Finding& finding : findings) {
+    const Frame volumes = OtherVolumesFrame(scene, LightOf(finding));
+    const PixelMask margin = OnAnyMargin({volumes, profile}, WrongPixels({&finding, 1}));
+    for (std::size_t i = 0; i < margin.pixels.size(); ++i) {
+      if (margin.pixels[i] != 0) excuse(finding.marks.pixels[i]);
+    }
+  }
+  PermitFlaws(survey, profile, WrongPixels(findings),
+              [&](std::size_t capture, int x, int y, const Possibility& flawed) {
+                if (capture == 0 || flawed.stencil.size() == 1) return;
+                const std::size_t light = (capture - 1) / kQuestions;
+                for (Finding& each : std::ranges::equal_range(findings, light, {}, LightOf)) {
+                  excuse(each.marks.at(x, y));
+                }
+              });
+}
+
+// Of the pixels that a mask would be held to if there were no doubt.
+std::vector<ShadowCensus> CensusesOf(const Demands& demands, std::span<const Finding> findings) {
+  std::vector<ShadowCensus> censuses;
+  for (std::size_t light = 0; light < demands.lights.size(); ++light) {
+    const Image<Demand>& exact = demands.of_oracle[light];
+    const auto finding = std::ranges::find(findings, light, LightOf);
+    ShadowCensus census{.capture = CaptureOf(light, Question::kShadowed),
+                        .name = MaskName(light),
+                        .undecided = PixelMask::Filled(exact.width, exact.height)};
+    for (std::size_t i = 0; i < exact.pixels.size(); ++i) {
+      if (exact.pixels[i] == Demand::kFree) continue;
+      const bool undecided =
+          demands.lights[light].pixels[i] == Demand::kFree ||
+          (finding != findings.end() && finding->marks.pixels[i] == PixelMark::kMarginal);
+      census.undecided.pixels[i] = undecided ? 1 : 0;
+      ++census.pixels;
+      if (exact.pixels[i] != Demand::kShadow) continue;
+      ++census.shadow;
+      census.undecided_shadow += census.undecided.pixels[i];
+    }
+    censuses.push_back(std::move(census));
+  }
+  return censuses;
+}
+
+MaskVerdict Unsupported(std::string reason, Obstacle obstacle) {
+  return {.result = {
+              .verdict = Verdict::kUnsupported, .detail = std::move(reason), .obstacle = obstacle}};
 }
 
 }  // namespace
@@ -134,37 +183,39 @@ bool NeedsMasks(const Scene& scene) { return !scene.lights.empty() && UsesVolume
 
 MaskVerdict JudgeMasks(const Scene& scene, std::vector<Mask> masks,
                        const MaskConvention& convention) {
-  if (!NeedsMasks(scene)) return Unsupported("has no light that casts shadow volumes");
+  if (!NeedsMasks(scene)) {
+    return Unsupported("has no light that casts shadow volumes", Obstacle::kProfile);
+  }
   Demands demands = DemandsOf(scene, convention.subpixel_bits);
-  const double free_share = FreeShare(demands.lights);
-  if (free_share == 1)
-    return Unsupported("leaves every pixel free: no visible surface clearly faces a light");
-
   const DeviceProfile profile = EngineProfile(convention.subpixel_bits);
-  MaskVerdict verdict{.result = {.free_pixel_share = free_share}};
+  MaskVerdict verdict{.result = {.free_pixel_share = FreeShare(demands.lights)}};
   auto& [result, evidence] = verdict;
+  std::vector<Finding>& findings = evidence.findings;
   for (std::size_t light = 0; light < masks.size(); ++light) {
     if (convention.bottom_up) masks[light] = UpsideDown(std::move(masks[light]));
     auto finding = FindingOf(masks[light], demands.lights[light], convention.polarity);
     if (!finding) continue;
-    MarkMargins(OtherVolumesFrame(scene, light), profile, {&*finding, 1});
     finding->capture = CaptureOf(light, Question::kShadowed);
-    evidence.findings.push_back(*std::move(finding));
+    findings.push_back(*std::move(finding));
   }
-  if (evidence.findings.empty()) return verdict;
+  if (!findings.empty()) MarkMarginal(scene, demands.survey, profile, findings);
+  for (Finding& each : findings) DescribeFirst(masks[LightOf(each)], convention.polarity, each);
+  std::ranges::stable_partition(findings, &Finding::Fails);
+  if (findings.empty() || !findings.front().Fails()) {
+    if (auto reason = WhyUnjudged(demands.survey, profile, CensusesOf(demands, findings))) {
+      return Unsupported(*std::move(reason), Obstacle::kJudge);
+    }
+  }
+  if (result.free_pixel_share == 1) {
+    return Unsupported("leaves every pixel free: no visible surface clearly faces a light",
+                       Obstacle::kJudge);
+  }
+  if (findings.empty()) return verdict;
 
   evidence.frame = std::move(demands.survey);
-  MarkMargins(evidence.frame, profile, evidence.findings);
   AddCaptures(masks, convention.polarity, evidence);
-  for (Finding& each : evidence.findings) {
-    DescribeFirst(masks[(each.capture - 1) / kQuestions], convention.polarity, each);
-    result.mismatches.push_back({evidence.actual[each.capture].name, each.plane, each.wrong_pixels,
-                                 each.marginal_pixels, each.x, each.y, each.actual, each.permitted,
-                                 scene.width, scene.height});
-  }
-  const auto fails = [](const Mismatch& each) { return each.wrong_pixels > each.marginal_pixels; };
-  std::ranges::stable_partition(result.mismatches, fails);
-  result.verdict = fails(result.mismatches.front()) ? Verdict::kFail : Verdict::kWarn;
+  result.mismatches = MismatchesOf(findings, evidence.actual);
+  result.verdict = findings.front().Fails() ? Verdict::kFail : Verdict::kWarn;
   result.detail = Describe(result.mismatches.front());
   if (const auto options = PassingOptions(scene, std::move(masks), demands.lights, convention)) {
     result.diagnosis.push_back(fmt::format("The masks would pass with {}.", *options));

@@ -127,12 +127,13 @@ void ExerciseBaseline(std::string_view input) {
   for (const Verdict verdict : {Verdict::kPass, Verdict::kWarn, Verdict::kFail,
                                 Verdict::kUnsupported, Verdict::kCrash, Verdict::kTimeout}) {
     results.push_back({.name = std::string(NameOf(verdict)), .verdict = verdict});
-    results.back().known_cause = baseline.CauseOf(results.back().name, verdict);
+    baseline.Recognize(results.back());
   }
   const Baseline updated =
-      Unrefused([&] { return Baseline("updated.txt", baseline.Updated(results)); });
-  for (const CaseResult& result : results) {
-    Require(updated.Compare(result.name, result.verdict).met, "an updated baseline is met");
+      Unrefused([&] { return Baseline("updated.txt", baseline.Updated(results, {})); });
+  for (CaseResult& result : results) {
+    updated.Hold(result);
+    Require(result.expectation->met, "an updated baseline is met");
   }
 }
 

@@ -1,9 +1,9 @@
 #include "conformance/report/diagnoser.h"
 
+#include <algorithm>
 #include <deque>
 #include <utility>
 
-#include "conformance/device/interruption.h"
 #include "conformance/diagnosis/diagnosis.h"
 
 namespace gnomon {
@@ -18,7 +18,7 @@ constexpr std::size_t kMaxPasses = 1000;
 }  // namespace
 
 void Diagnoser::Keep(const CaseResult& result, Captures captures) {
-  if (result.verdict != Verdict::kFail) return;
+  if (std::ranges::none_of(result.mismatches, &Mismatch::Fails)) return;  // No fault makes a crack.
   const std::scoped_lock lock(mutex_);
   for (const CapturedPlanes& planes : captures) {
     bytes_ += 4 * (planes.color.pixels.size() + planes.depth.pixels.size()) +
@@ -34,15 +34,12 @@ void Diagnoser::Diagnose(const std::function<Case(const CaseResult&)>& source_of
   std::vector<CaseResult*> results;
   std::size_t passes = 0;
   for (CaseResult& result : report.cases) {
-    if (result.verdict == Verdict::kUnsupported || result.verdict == Verdict::kError) continue;
-    if (!result.flaky.empty()) continue;  // Every fault gives the same captures each time.
+    if (!result.WasJudged()) continue;
+    if (!result.known_cause.empty()) continue;  // A fault that fits could only contradict it.
+    if (!result.flaky.empty()) continue;        // Every fault gives the same captures each time.
     const bool failed = IsDeviceFailure(result.verdict);
     if (!failed && ++passes > kMaxPasses) continue;
-    Case& source = sources.emplace_back(source_of(result));
-    source.build = [build = source.build] {
-      ThrowIfInterrupted();
-      return build();
-    };
+    const Case& source = sources.emplace_back(source_of(result));
     run.push_back({&source, failed, std::move(captures_[result.name])});
     results.push_back(&result);
   }

@@ -21,13 +21,14 @@ using Parts = std::vector<const SavedRun*>;
 
 bool IsShard(const SavedRun* run) { return run->report.scope.shard.count > 1; }
 
-// The machines of a farm may keep one library at several paths. Between whole runs, the path is
-// what tells two builds of a driver apart.
+// The machines of a farm may keep one library at several paths. Between whole runs, the path and
+// the variables are what tells two builds or set-ups of a driver apart.
 bool OfOneDevice(const SavedRun& a, const SavedRun& b) {
   DeviceInfo device = a.report.device;
-  if (IsShard(&a) || IsShard(&b)) device.library = b.report.device.library;
-  return device == b.report.device && a.report.driver == b.report.driver &&
-         a.report.injected == b.report.injected;
+  const bool shards = IsShard(&a) || IsShard(&b);
+  if (shards) device.library = b.report.device.library;
+  return device == b.report.device && (shards || a.report.environment == b.report.environment) &&
+         a.report.driver == b.report.driver && a.report.injected == b.report.injected;
 }
 
 std::string Role(const SavedRun& run) {
@@ -116,6 +117,9 @@ RunReport Join(const Parts& parts) {
     for (const std::string& sentence : report.diagnosis) {
       joined.diagnosis.push_back(
           fmt::format("In {}: {}", sharded ? Role(*part) : part->path, sentence));
+    }
+    for (const std::string& loss : report.losses) {
+      if (std::ranges::count(joined.losses, loss) == 0) joined.losses.push_back(loss);
     }
     joined.seconds += report.seconds;
     joined.known_device = joined.known_device || report.known_device;

@@ -38,6 +38,8 @@ TemplateData MismatchData(const std::string& case_name, const Mismatch& mismatch
 std::string Cause(const CaseResult& result) {
   if (!result.flaky.empty()) return "Flaky: repeats gave different verdicts";
   if (!result.known_cause.empty()) return "Known on this device: " + result.known_cause;
+  if (!DifferenceRemark(result).empty()) return "Listed as failures, but they fail differently";
+  if (result.obstacle == Obstacle::kJudge) return "These cannot be judged";
   if (result.verdict == Verdict::kCrash) return "The driver crashed";
   if (result.verdict == Verdict::kTimeout) return "The driver did not answer in time";
   if (result.verdict == Verdict::kError) return "Errors of the suite, not of the device";
@@ -52,6 +54,8 @@ TemplateData Article(const RunReport& report, const CaseResult& result, bool unf
   std::vector<std::string> diagnosis = result.diagnosis;
   std::erase(diagnosis, Cause(result));
   if (diagnosis.empty() && !result.flaky.empty()) diagnosis = {FlakyRemark(result)};
+  if (!DifferenceRemark(result).empty())
+    diagnosis.insert(diagnosis.begin(), DifferenceRemark(result));
   TemplateData data{.texts = {{"name", result.name},
                               {"id", Slug(result.name)},
                               {"purpose", result.purpose},
@@ -129,6 +133,19 @@ std::string ProfileLine(const DeviceProfile& profile) {
                      NameOf(profile.depth_format), fmt::join(capabilities, ", "));
 }
 
+std::vector<std::string> Notes(const RunReport& report) {
+  std::vector<std::string> notes = Caveats(report);
+  if (report.Outcome() == Verdict::kUnsupported)
+    notes.insert(notes.begin(), LackOfEvidence(report));
+  if (const std::string reasons = CommonestObstacles(report); !reasons.empty()) {
+    notes.push_back("Unsupported: " + reasons);
+  }
+  if (!report.environment.empty()) {
+    notes.push_back("Under " + ShellCommand(UnderEnvironment(report.environment, {})));
+  }
+  return notes;
+}
+
 }  // namespace
 
 std::string Page(const RunReport& report) {
@@ -147,7 +164,7 @@ std::string Page(const RunReport& report) {
                                  {"diagnosed", {}},
                                  {"palette", {}},
                                  {"verdicts", {}},
-                                 {"notes", {}}}};
+                                 {"notes", Each(Notes(report))}}};
   page.sections["chapters"] = Chapters(report);
   if (!report.diagnosis.empty()) {
     page.sections["diagnosed"] = {{.sections = {{"diagnosis", Each(report.diagnosis)}}}};

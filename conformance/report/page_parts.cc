@@ -39,7 +39,8 @@ TemplateData Palette() {
 }
 
 bool HasArticle(const CaseResult& result) {
-  return result.FailsRun() || result.IsKnownFailure() || result.verdict == Verdict::kWarn;
+  return result.FailsRun() || result.IsKnownFailure() || result.verdict == Verdict::kWarn ||
+         result.obstacle == Obstacle::kJudge;
 }
 
 void Listing::Add(const std::vector<std::string>& fields, const std::string& last) {

@@ -6,14 +6,17 @@
 #include <string>
 #include <vector>
 
+#include "conformance/device/device_variables.h"
 #include "conformance/run/result.h"
 #include "conformance/run/shard.h"
 #include "drivers/protocol/device_info.h"
 
 namespace gnomon {
 
-enum class Ending : std::uint8_t { kComplete, kFailFast, kInterrupted };
-constexpr auto NamesOf(Ending /*tag*/) { return Names("complete", "fail-fast", "interrupted"); }
+enum class Ending : std::uint8_t { kComplete, kFailFast, kInterrupted, kHanging };
+constexpr auto NamesOf(Ending /*tag*/) {
+  return Names("complete", "fail-fast", "interrupted", "hanging");
+}
 
 // Which cases a run was to judge, and whether it did.
 struct Scope {
@@ -37,17 +40,28 @@ struct RunReport {
   std::vector<std::string> diagnosis{};
   double seconds = 0;
   Scope scope{};
+  Environment environment{};          // The variables that chose or altered the device.
+  std::vector<std::string> losses{};  // See Baseline::Losses.
 
   int Count(Verdict verdict) const;
 
-  // Of the whole run: error, also if it was interrupted; fail; unsupported if nothing could be
-  // judged; or else pass.
+  // Of the whole run: error, also if it was interrupted; fail; unsupported if there is a
+  // LackOfEvidence; or else pass.
   Verdict Outcome() const;
 };
 
 // Such as "61 cases: 58 pass, 2 fail, 1 unsupported", and then the number of changes from a
 // baseline. It says so if the run is a shard, or partial.
 std::string Summary(const RunReport& report);
+
+// Why the run would prove nothing even if no case failed, as a sentence; empty for most runs.
+std::string LackOfEvidence(const RunReport& report);
+
+// Such as "needs depth_bounds (18); applies to vulkan only (3)"; empty if no case is unsupported.
+std::string CommonestObstacles(const RunReport& report);
+
+// A sentence for each way in which the device's profile weakens the verdicts.
+std::vector<std::string> Caveats(const RunReport& report);
 
 // Such as "partial: interrupted after 12 of 61 cases"; empty for a complete run.
 std::string PartialRemark(const RunReport& report);
@@ -61,7 +75,13 @@ std::string DeviceLine(const RunReport& report);
 // Such as "as in the baseline" or "the baseline expects Fail"; empty if there is nothing to say.
 std::string BaselineRemark(const CaseResult& result);
 
+// Empty unless the case is listed, and fails in another way.
+std::string DifferenceRemark(const CaseResult& result);
+
 std::string RepeatCommand(const RunReport& report, const CaseResult& result);
+
+// The program with these arguments, on the run's device and with its options.
+std::string CommandOnDevice(const RunReport& report, std::vector<std::string> arguments);
 
 // A line for each mismatch, or else the detail if there is one.
 std::vector<std::string> Explanation(const CaseResult& result);

@@ -72,9 +72,12 @@ DeviceInfo DeviceOf(const JsonField& value) {
   Read(value, "wine", device.wine);
   Read(value, "bit_planes", device.bit_planes);
   Read(value, "api", device.profile.api);
-  Read(value, "subpixel_bits", device.profile.subpixel_bits);
+  if (const auto bits = Optional(value, "subpixel_bits"))
+    device.profile.subpixel_bits = bits->Integer(0, 32);
   Read(value, "depth_format", device.profile.depth_format);
   Read(value, "max_image_size", device.profile.max_image_size);
+  // Where it is absent, Read would take the key before for a misspelling of it.
+  if (const auto bits = value.Find("subtexel_bits")) device.profile.subtexel_bits = As<int>(*bits);
   for (const JsonField& each : ListAt(value, "capabilities")) {
     device.profile.capabilities.insert(each.Named<Capability>());
   }
@@ -118,6 +121,13 @@ CaseResult ResultOf(const JsonField& value, std::size_t position) {
   Read(value, "detail", result.detail);
   Read(value, "remark", result.remark);
   Read(value, "known_cause", result.known_cause);
+  Read(value, "known_difference", result.known_difference);
+  Read(value, "unsupported_by", result.obstacle);
+  if (const auto planes = Optional(value, "planes")) {
+    Read(*planes, "color", result.planes.color);
+    Read(*planes, "depth", result.planes.depth);
+    Read(*planes, "stencil", result.planes.stencil);
+  }
   Read(value, "diagnosis", result.diagnosis);
   Read(value, "seconds", result.seconds);
   Read(value, "log", result.log);
@@ -127,11 +137,13 @@ CaseResult ResultOf(const JsonField& value, std::size_t position) {
   for (const JsonField& each : ListAt(value, "mismatches"))
     result.mismatches.push_back(MismatchOf(each));
   // The file has 0 for a case of which no pixel was judged.
-  if (result.verdict == Verdict::kPass || !result.mismatches.empty()) {
+  if (result.verdict == Verdict::kPass || result.obstacle == Obstacle::kJudge ||
+      !result.mismatches.empty()) {
     Read(value, "free_pixel_share", result.free_pixel_share);
   }
   if (const auto status = Optional(value, "baseline")) {
     result.expectation = {status->Text(), !value.Get("fails_run").Boolean()};
+    Read(value, "baseline_difference", result.expectation->difference);
   }
   return result;
 }
@@ -163,6 +175,12 @@ RunReport ParseResults(std::string_view text) {
   Read(root, "injected", report.injected);
   Read(root, "diagnosis", report.diagnosis);
   Read(root, "seconds", report.seconds);
+  Read(root, "baseline_losses", report.losses);
+  if (const auto variables = Optional(root, "environment")) {
+    if (!variables->IsObject()) variables->FailExpecting("an object");
+    for (const auto& [name, value] : variables->json().items())
+      report.environment[name] = variables->Get(name).Text();
+  }
   report.repeat_options = RepeatOptionsOf(report);
   std::set<std::string> names;
   for (const JsonField& each : cases.List(0, cases.ItemCount())) {

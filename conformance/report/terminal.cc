@@ -9,7 +9,7 @@ namespace gnomon {
 
 std::string CaseText(const CaseResult& result) {
   const bool routine = result.verdict == Verdict::kPass || result.verdict == Verdict::kUnsupported;
-  if (routine && !result.FailsRun()) return "";
+  if (routine && !result.FailsRun() && result.obstacle != Obstacle::kJudge) return "";
   const std::string remark = PrintableLine(BaselineRemark(result));
   std::string text = fmt::format("{} {}{}\n", NameOf(result.verdict), PrintableLine(result.name),
                                  remark.empty() ? "" : " (" + remark + ")");
@@ -29,17 +29,22 @@ std::string ClosingText(const RunReport& report) {
     text += "  " + PrintableLine(sentence) + "\n";
   text += fmt::format("Device:  {}\nLibrary: {}\n", PrintableLine(DeviceLine(report)),
                       PrintableLine(report.device.library));
+  if (!report.environment.empty()) {
+    text +=
+        "Under:   " + PrintableLine(ShellCommand(UnderEnvironment(report.environment, {}))) + "\n";
+  }
   for (const CaseResult& result : report.cases) {
     if (!result.remark.empty()) text += "Note:    " + PrintableLine(result.remark) + "\n";
   }
-  text += fmt::format("Summary: {} ({:.1f} s)\n", Summary(report), report.seconds);
+  for (const std::string& caveat : Caveats(report)) text += "Note:    " + caveat + "\n";
+  if (const std::string reasons = CommonestObstacles(report); !reasons.empty()) {
+    text += "Unsupported: " + PrintableLine(reasons) + "\n";
+  }
+  text += fmt::format("Summary: {} ({:.1f} s)\n", PrintableLine(Summary(report)), report.seconds);
   if (report.Count(Verdict::kError) > 0) {
     text += "Errors are the suite's own, and say nothing of the device.\n";
-  } else if (report.cases.empty()) {
-    text += "Nothing was judged; there is no case to run.\n";
   } else if (report.Outcome() == Verdict::kUnsupported) {
-    text += fmt::format("Nothing was judged; {} {}.\n", PrintableLine(report.cases.at(0).name),
-                        PrintableLine(report.cases.at(0).detail));
+    text += PrintableLine(LackOfEvidence(report)) + "\n";
   }
   return text;
 }

@@ -1,7 +1,8 @@
 gnomon_library(run
-  SOURCES baseline.cc known_failures.cc repeats.cc result.cc runner.cc schedule.cc selection.cc
+  SOURCES assessment.cc baseline.cc blind_spots.cc known_failures.cc repeats.cc result.cc runner.cc
+    schedule.cc selection.cc signature.cc
   PUBLIC gnomon::device gnomon::goldens gnomon::judge
   PRIVATE gnomon::protocol gnomon::raster gnomon::render gnomon::scene fmt::fmt TBB::tbb)
 gnomon_test(run
   SOURCES baseline_test.cc runner_test.cc selection_test.cc
-  LIBRARIES gnomon::run gnomon::raster TBB::tbb)
+  LIBRARIES gnomon::run gnomon::lattice gnomon::raster TBB::tbb)

@@ -2,35 +2,46 @@
 
 #include <filesystem>
 #include <map>
+#include <optional>
+#include <set>
 #include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "conformance/run/result.h"
+#include "conformance/run/signature.h"
 #include "reference/base/files.h"
+#include "reference/frame/capabilities.h"
 
 namespace gnomon {
 
 inline constexpr FileLimit kBaselineLimit{"a baseline", 64};
 
-// The verdicts expected of a device, in deqp-runner's format: lines of name,Status[,seconds].
+// The verdicts expected of a device, in deqp-runner's format: lines of name,Status[,seconds]. What
+// that format cannot hold is in notes, which are comments of the form "# gnomon.KEY: VALUE".
 class Baseline {
  public:
   // Throws InputError with the path, the line and the cause.
   Baseline(const std::filesystem::path& path, std::string text);
 
-  Expectation Compare(const std::string& name, Verdict verdict) const;
-
   // Sets the result's expectation, unless it is an error. Only a listed flake may be flaky.
   void Hold(CaseResult& result) const;
 
-  // If a failure or a warning is listed with this verdict, the comment above its group of entries,
-  // or the status if there is none. Otherwise empty.
-  std::string CauseOf(const std::string& name, Verdict verdict) const;
+  // If the failure or the warning is listed, sets its known cause: the comment above its group of
+  // entries, or the status if there is none. If it fails otherwise, sets the known difference.
+  void Recognize(CaseResult& result) const;
+
+  // A sentence for each way in which the device is judged less closely than the baseline's was.
+  std::vector<std::string> Losses(const DeviceProfile& profile) const;
+
+  // Without notes, a baseline does not tell which cases it has seen, and is taken to know all.
+  bool HasNotes() const { return seen_.has_value(); }
 
   // The file's text with these results recorded. Comments, the entries of other cases and of those
   // with an error of the suite, and entries that still hold stay as they were written.
-  std::string Updated(std::span<const CaseResult> results) const;
+  std::string Updated(std::span<const CaseResult> results, const DeviceProfile& profile,
+                      std::span<const std::string> also_seen = {}) const;
 
  private:
   struct Entry {
@@ -39,9 +50,20 @@ class Baseline {
     std::size_t comment = 0;  // In `comments_`.
   };
 
+  // These throw InputError with the cause.
+  void ReadEntry(std::string_view text, std::size_t line);
+  void ReadNote(std::string_view note);
+
+  // Both signatures, if the result has another than the one that is noted; otherwise empty.
+  std::string DifferenceOf(const CaseResult& result) const;
+
   std::string text_;
   std::vector<std::string> comments_{""};
   std::map<std::string, Entry> entries_;
+  std::map<std::string, Signature> signatures_;
+  std::optional<std::set<std::string>> seen_;  // The hashes of the names of all cases recorded.
+  int subpixel_bits_ = 0;
+  bool depth_judged_ = false;
 };
 
 }  // namespace gnomon

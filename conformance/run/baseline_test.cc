@@ -9,21 +9,45 @@ namespace {
 
 using enum Verdict;
 using testing::ElementsAre;
+using testing::HasSubstr;
+using testing::StartsWith;
+
+bool Holds(const std::string& text, CaseResult result) {
+  Baseline("b.txt", text).Hold(result);
+  return result.expectation->met;
+}
+
+// With so many wrong pixels in each plane.
+CaseResult Failure(const std::map<Plane, int>& planes) {
+  CaseResult result{.name = "a", .verdict = kFail};
+  for (const auto& [plane, pixels] : planes) {
+    result.mismatches.push_back({.plane = plane, .wrong_pixels = pixels});
+  }
+  return result;
+}
+
+std::string Recorded(const std::string& text, const std::vector<CaseResult>& results) {
+  return Baseline("b.txt", text).Updated(results, OracleProfile());
+}
 
 std::vector<Verdict> Accepted(const std::string& text, const std::string& name = "a") {
   std::vector<Verdict> verdicts;
   for (const Verdict verdict : ValuesOf<Verdict>()) {
-    if (Baseline("b.txt", text).Compare(name, verdict).met) verdicts.push_back(verdict);
+    if (verdict != kError && Holds(text, {.name = name, .verdict = verdict}))
+      verdicts.push_back(verdict);
   }
   return verdicts;
 }
 
+// Without the notes.
 std::string Updated(const std::string& text, const std::map<std::string, Verdict>& verdicts) {
   std::vector<CaseResult> results;
   results.reserve(verdicts.size());
   for (const auto& [name, verdict] : verdicts)
     results.push_back({.name = name, .verdict = verdict});
-  return Baseline("b.txt", text).Updated(results);
+  const std::string updated = Recorded(text, results);
+  const std::size_t notes = updated.find("# gnomon.");
+  return updated.substr(0, notes - (updated[notes - 2] == '\r' ? 2 : 1));
 }
 
 TEST(Baseline, AnUnlistedCaseMustPassOrWarn) {
@@ -81,11 +105,76 @@ TEST(Baseline, AnUpdateKeepsCommentsAndWhatItHasNoNewsOf) {
                      {"error", kError},
                      {"f", kPass},
                      {"new", kFail}}),
-            "# Why.\nz,Fail\n\nsame,Fail,0.5\nworse,Crash\nerror,Crash\nf,Flake\nnew,Fail\n");
+            "# Why.\nz,Fail\n\nsame,Fail,0.5\nerror,Crash\nf,Flake\nnew,Fail\nworse,Crash\n");
 }
 
 TEST(Baseline, AnUpdateKeepsTheByteOrderMarkAndLineEnds) {
-  EXPECT_EQ(Updated("\xef\xbb\xbf#\r\n", {{"a", kFail}}), "\xef\xbb\xbf#\r\na,Fail\r\n");
+  EXPECT_EQ(Updated("\xef\xbb\xbf#\r\n", {{"a", kFail}}), "\xef\xbb\xbf#\r\n\r\na,Fail\r\n");
+}
+
+TEST(Baseline, AFailureMustKeepItsPlanesAndAboutItsSize) {
+  using enum Plane;
+  const std::string text = Recorded("", {Failure({{kStencil, 400}})});
+  EXPECT_THAT(text, HasSubstr("\n# gnomon.signature: stencil=400 of a\n"));
+  EXPECT_TRUE(Holds(text, Failure({{kStencil, 400}})));
+  EXPECT_TRUE(Holds(text, Failure({{kStencil, 440}})));
+  EXPECT_FALSE(Holds(text, Failure({{kStencil, 800}})));
+  EXPECT_FALSE(Holds(text, Failure({{kStencil, 200}})));
+  EXPECT_FALSE(Holds(text, Failure({{kDepth, 400}})));
+  EXPECT_FALSE(Holds(text, Failure({{kStencil, 400}, {kColor, 1}})));
+  EXPECT_FALSE(Holds(text, Failure({}))) << "an error of the API";
+  EXPECT_TRUE(Holds("a,Fail", Failure({{kDepth, 9}})));
+}
+
+TEST(Baseline, AFailureThatChangesLosesItsKnownCause) {
+  const std::string text =
+      Recorded("# Why.\na,Fail\nb,Fail\n", {Failure({{Plane::kStencil, 400}})});
+  CaseResult same = Failure({{Plane::kStencil, 400}});
+  Baseline("b.txt", text).Recognize(same);
+  EXPECT_EQ(same.known_cause, "Why.");
+
+  CaseResult other = Failure({{Plane::kDepth, 7}});
+  Baseline("b.txt", text).Recognize(other);
+  EXPECT_EQ(other.known_cause, "");
+  EXPECT_EQ(other.known_difference, "stencil=400 there, and depth=7 here");
+  EXPECT_THAT(Recorded(text, {other}),
+              StartsWith("# Why.\nb,Fail\n\na,Fail\n\n# gnomon.signature: depth=7 of a\n"));
+}
+
+TEST(Baseline, AnUpdateWithNoNewsChangesNothing) {
+  const std::vector<CaseResult> results{Failure({{Plane::kColor, 9}}), {.name = "b"}};
+  const std::string text = Recorded("# Mine.\nc,Skip\n", results);
+  EXPECT_EQ(Recorded(text, results), text);
+  EXPECT_EQ(Recorded(text, {}), text);
+}
+
+TEST(Baseline, OnceWrittenByGnomonItTellsNewCasesFromChangedOnes) {
+  const std::string text = Recorded("", {{.name = "old"}, {.name = "w", .verdict = kWarn}});
+  EXPECT_THAT(Accepted(text, "old"), ElementsAre(kPass));
+  EXPECT_THAT(Accepted(text, "new"), ElementsAre(kPass, kUnsupported));
+  EXPECT_THAT(Accepted(text, "w"), ElementsAre(kPass, kWarn));
+}
+
+TEST(Baseline, NoticesFewerSubpixelBitsAndLostDepth) {
+  const Baseline baseline("b.txt", Recorded("", {}));
+  DeviceProfile profile = OracleProfile();
+  profile.subpixel_bits = 12;
+  EXPECT_THAT(baseline.Losses(profile), ElementsAre());
+  profile.subpixel_bits = 4;
+  profile.capabilities.erase(Capability::kDepthReadback);
+  EXPECT_THAT(baseline.Losses(profile),
+              ElementsAre(HasSubstr("4 sub-pixel bits"), HasSubstr("depth")));
+  EXPECT_THAT(Baseline("b.txt", "a,Fail").Losses(profile), ElementsAre());
+}
+
+TEST(Baseline, NotesSurviveSortingAndPaddingAndADamagedOneIsRefused) {
+  EXPECT_FALSE(Holds("# gnomon.signature: depth=9 of a,,\r\nb,Fail,\r\na,Fail,",
+                     Failure({{Plane::kColor, 9}})));
+  for (const char* note : {"signature: depth of a", "signature: depth=9", "cases: 12345",
+                           "depth: yes", "subpixel_bits: 8x"}) {
+    EXPECT_THAT([&] { Accepted(std::string("# gnomon.") + note); }, IsRefused("b.txt:1: gnomon."))
+        << note;
+  }
 }
 
 }  // namespace

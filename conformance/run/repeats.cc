@@ -51,7 +51,7 @@ Repeats Repeat(int times, const std::function<DriverReply()>& replay,
     } else if (time == 0 || gravest.failure || reply.captures != gravest.captures) {
       verdict = judge(reply.captures);
     }
-    ++counts[verdict];
+    if (++counts[verdict] == kMostHangsInARow && verdict == Verdict::kTimeout) times = time + 1;
     if (time > 0 && Gravity(verdict) <= Gravity(of_gravest)) continue;
     gravest = std::move(reply);
     of_gravest = verdict;

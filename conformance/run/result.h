@@ -40,6 +40,8 @@ struct Mismatch {
   std::string permitted{};
   int width = 0;  // Of the plane.
   int height = 0;
+
+  bool Fails() const { return wrong_pixels > marginal_pixels; }
 };
 
 // One line with the capture, the plane, the count of wrong pixels and the first of them.
@@ -49,7 +51,16 @@ std::string Describe(const Mismatch& mismatch);
 struct Expectation {
   std::string status{};  // As the baseline spells it; "Pass" for a case that it does not list.
   bool met = true;
+  std::string difference{};  // If the verdict is the expected one and its signature is not, both.
 };
+
+// What made a case unsupported.
+enum class Obstacle : std::uint8_t {
+  kProfile,  // The device lacks something that the frame needs.
+  kDriver,   // It declined a frame that its profile supports.
+  kJudge,    // The judge must permit so much that a pass would prove nothing.
+};
+constexpr auto NamesOf(Obstacle /*tag*/) { return Names("profile", "driver", "judge"); }
 
 struct CaseResult {
   std::string name{};
@@ -57,7 +68,8 @@ struct CaseResult {
   Verdict verdict = Verdict::kPass;
   std::string detail{};       // One line; empty for a pass.
   std::string remark{};       // See Case::remark.
-  std::string known_cause{};  // From our own baseline of the device, if that lists this verdict.
+  std::string known_cause{};  // From our own baseline of the device, if that lists this failure.
+  std::string known_difference{};  // As Expectation::difference, for our own baseline.
   std::vector<std::string> diagnosis{};
   std::vector<Mismatch> mismatches{};
   std::optional<double> free_pixel_share{};  // None if no pixel was judged.
@@ -67,7 +79,11 @@ struct CaseResult {
   std::size_t index = 0;  // In the whole selection, before it is sharded or shuffled.
   std::string flaky{};    // If repeats gave different verdicts, such as "2 pass, 1 fail".
   std::string command{};  // If set, what RepeatCommand gives.
+  Planes planes{};        // That any of the frame's captures asks for.
+  std::optional<Obstacle> obstacle{};
 
+  // Whether the device's captures, or its failure to give any, got a verdict.
+  bool WasJudged() const { return verdict != Verdict::kUnsupported && verdict != Verdict::kError; }
   bool FailsRun() const {
     if (verdict == Verdict::kError) return true;
     return expectation ? !expectation->met : IsDeviceFailure(verdict);

@@ -11,11 +11,11 @@
 #include <utility>
 
 #include "conformance/device/interruption.h"
+#include "conformance/run/assessment.h"
 #include "conformance/run/repeats.h"
 #include "conformance/run/schedule.h"
 #include "reference/base/input_error.h"
 #include "reference/frame/validate.h"
-#include "reference/raster/rasterizer.h"
 
 namespace gnomon {
 namespace {
@@ -29,25 +29,24 @@ struct Job {
   Evidence evidence{};
   std::optional<Frame> faulty{};
 
-  void Decide(Verdict verdict, std::string detail) {
+  void Decide(Verdict verdict, std::string detail, Obstacle obstacle = Obstacle::kProfile) {
     decided = true;
     result.verdict = verdict;
     result.detail = std::move(detail);
+    if (verdict == Verdict::kUnsupported) result.obstacle = obstacle;
   }
 };
 
-// The gravest first: a plane that fails comes before one that only warns.
-std::vector<Mismatch> MismatchesOf(const Judgement& judgement, const Captures& captures) {
-  std::vector<Mismatch> mismatches;
-  mismatches.reserve(judgement.findings.size());
-  for (const Finding& each : judgement.findings) {
-    mismatches.push_back({captures[each.capture].name, each.plane, each.wrong_pixels,
-                          each.marginal_pixels, each.x, each.y, each.actual, each.permitted,
-                          each.marks.width, each.marks.height});
+Planes PlanesOf(const Frame& frame) {
+  Planes planes;
+  for (const Command& command : frame.commands) {
+    const auto* capture = std::get_if<Capture>(&command);
+    if (capture == nullptr) continue;
+    planes.color |= capture->planes.color;
+    planes.depth |= capture->planes.depth;
+    planes.stencil |= capture->planes.stencil;
   }
-  std::ranges::stable_partition(
-      mismatches, [](const Mismatch& each) { return each.wrong_pixels > each.marginal_pixels; });
-  return mismatches;
+  return planes;
 }
 
 void Prepare(Job& job, const GoldenFolder& goldens, const DeviceUnderTest& device) {
@@ -62,6 +61,7 @@ void Prepare(Job& job, const GoldenFolder& goldens, const DeviceUnderTest& devic
     job.Decide(Verdict::kError, error.what());
     return;
   }
+  job.result.planes = PlanesOf(frame);
   if (auto problem =
           job.planned.stored ? goldens.Check(job.planned.source.name, frame) : std::nullopt) {
     job.Decide(Verdict::kError, *problem);
@@ -85,9 +85,7 @@ void Replay(Job& job, const DeviceUnderTest& device,
     return reply;
   };
   const auto judge = [&](const Captures& captures) {
-    const Judgement judgement = Judge(frame, device.profile, captures);
-    if (judgement.Fails()) return Verdict::kFail;
-    return judgement.findings.empty() ? Verdict::kPass : Verdict::kWarn;
+    return Assess(frame, device.profile, captures, job.planned.source.tests_cracks).verdict;
   };
   auto [reply, flaky] = Repeat(device.repeat, timed, judge);
   job.result.flaky = std::move(flaky);
@@ -96,30 +94,22 @@ void Replay(Job& job, const DeviceUnderTest& device,
   if (!reply.failure) return;
   const Verdict verdict = VerdictOf(reply.failure->kind);
   const bool declined_at_times = verdict == Verdict::kUnsupported && !job.result.flaky.empty();
-  job.Decide(declined_at_times ? Verdict::kFail : verdict, reply.failure->message);
+  job.Decide(declined_at_times ? Verdict::kFail : verdict, reply.failure->message,
+             Obstacle::kDriver);
 }
 
-void Assess(Job& job, const DeviceProfile& profile) {
+void Conclude(Job& job, const DeviceProfile& profile) {
   Evidence evidence = std::move(job.evidence);
-  Judgement judgement = Judge(evidence.frame, profile, evidence.actual);
-  job.result.free_pixel_share = judgement.free_pixel_share;
-  if (job.planned.source.remark) job.result.remark = job.planned.source.remark(evidence.actual);
-  if (judgement.findings.empty()) return;
+  const Case& source = job.planned.source;
+  Assessment found = Assess(evidence.frame, profile, evidence.actual, source.tests_cracks);
+  job.result.free_pixel_share = found.free_pixel_share;
+  if (source.remark) job.result.remark = source.remark(evidence.actual);
+  job.Decide(found.verdict, std::move(found.detail), Obstacle::kJudge);
+  if (!job.result.WasJudged() || found.findings.empty()) return;
 
-  evidence.expected = Rasterize(evidence.frame, {.depth_format = profile.depth_format});
-  if (judgement.Fails()) {
-    // A judge that would fail the oracle too proves nothing about the device.
-    const Judgement of_oracle = Judge(evidence.frame, profile, evidence.expected);
-    if (of_oracle.Fails()) {
-      job.Decide(Verdict::kError, "the judge does not permit the oracle's own captures: " +
-                                      Describe(MismatchesOf(of_oracle, evidence.expected).front()));
-      return;
-    }
-  }
-  job.result.mismatches = MismatchesOf(judgement, evidence.actual);
-  job.Decide(judgement.Fails() ? Verdict::kFail : Verdict::kWarn,
-             Describe(job.result.mismatches.front()));
-  evidence.findings = std::move(judgement.findings);
+  job.result.mismatches = std::move(found.mismatches);
+  evidence.expected = std::move(found.expected);
+  evidence.findings = std::move(found.findings);
   job.evidence = std::move(evidence);
 }
 
@@ -183,8 +173,8 @@ void RunCases(const CaseFeed& feed, const GoldenFolder& goldens, const DeviceUnd
     observer.on_evidence(job.result, std::exchange(job.evidence, {}));
   };
   const auto assess = [&](Job& job) {
-    Assess(job, device.profile);
-    if (!observer.has_enough) hand_over_evidence(job);  // Otherwise the case may yet be dropped.
+    Conclude(job, device.profile);
+    if (!observer.evidence_in_order) hand_over_evidence(job);
   };
   const auto finish = [&](const Token& job) {
     if (job->dropped || enough) return;

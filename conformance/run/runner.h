@@ -42,8 +42,10 @@ struct RunObserver {
   std::function<void(const CaseResult&, Evidence&&)> on_evidence{};
   // Called for one case at a time, in order.
   std::function<void(CaseResult)> on_result{};
-  // If set, it is asked after each result. Once it says yes, no other case is observed at all.
+  // If set, it is asked after each result. Once it says yes, no other case gets a result.
   std::function<bool()> has_enough{};
+  // Evidence comes only just before its result. That is slower, but none comes without one.
+  bool evidence_in_order = false;
 };
 
 struct PlannedCase {

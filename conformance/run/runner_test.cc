@@ -7,6 +7,7 @@
 
 #include "conformance/goldens/test_support.h"
 #include "reference/base/scratch_folder.h"
+#include "reference/lattice/builder.h"
 #include "reference/raster/rasterizer.h"
 
 namespace gnomon {
@@ -65,6 +66,22 @@ TEST_F(Runner, FailsOneWrongPixelAndHandsOverTheEvidence) {
   EXPECT_EQ(evidence->frame, ClearedFrame(1));
   EXPECT_EQ(evidence->actual[0].stencil.at(5, 2), 2);
   EXPECT_EQ(evidence->expected[0].stencil.at(5, 2), 1);
+}
+
+TEST_F(Runner, ACrackFailsOnlyACaseThatTestsForCracks) {
+  FrameBuilder b(16, 16);
+  b.Add(Clear{.stencil = 0});
+  b.state.stencil = {.test = true, .front = {.on_pass = StencilOp::kIncrementWrap}};
+  b.Triangles({{2.1F, 2.1F}, {2, 12}, {12.1F, 12.1F}, {2.1F, 2.1F}, {12.1F, 12.1F}, {12, 2}});
+  device.replay = [](const Frame& frame) {
+    DriverReply reply = Sound(frame);
+    reply.captures[0].stencil.at(6, 6) = 0;
+    return reply;
+  };
+  Case each = CaseOf(b.Finish());
+  EXPECT_EQ(Results({.files = {each}}).at(0).verdict, Verdict::kWarn);
+  each.tests_cracks = true;
+  EXPECT_EQ(Results({.files = {each}}).at(0).verdict, Verdict::kFail);
 }
 
 TEST_F(Runner, ExpectsDepthInTheDevicesFormat) {

@@ -94,15 +94,20 @@ std::string Markdown(const BugReport& report) {
                                              *kInitialContents.stencil, *kInitialContents.depth,
                                              fmt::join(*kInitialContents.color, ",")));
   }
-  if (const auto& culprit = report.explanation.culprit) {
-    facts += CulpritText(reduction.frame, *culprit);
-  }
+  const std::optional<Culprit>& culprit = report.explanation.culprit;
+  facts +=
+      ConditionsText(reduction.frame, DepthFormatOf(reduction.frame.target, report.device.profile),
+                     culprit ? std::optional(culprit->command) : std::nullopt);
+  if (culprit) facts += CulpritText(reduction.frame, *culprit);
+  if (!report.known_cause.empty()) facts += Line("Known cause", report.known_cause);
   if (!report.diagnosis.empty()) facts += Line("Diagnosis", report.diagnosis.front());
   if (reduction.cut_short) facts += Line("Note", "time ran out, so the frame may shrink further");
   if (!report.repeats) facts += Line("Note", "it did not fail alike in a new driver process");
 
   std::string commands;
-  for (const auto& words : report.commands) commands += Printable(ShellCommand(words)) + '\n';
+  for (const auto& words : report.commands) {
+    commands += Printable(ShellCommand(UnderEnvironment(report.environment, words))) + '\n';
+  }
   return fmt::format("**{}** on the attached `{}` ({}), from gnomon {}.\n\n{}\n{}",
                      Headline(reduction.outcome), kReducedFrameFile, SizeText(reduction.frame),
                      GNOMON_VERSION, CodeBlock("text", facts), CodeBlock("sh", commands));

@@ -4,6 +4,7 @@
 #include <string>
 #include <vector>
 
+#include "conformance/device/device_variables.h"
 #include "conformance/report/output_folder.h"
 #include "conformance/triage/explanation.h"
 #include "conformance/triage/reduction.h"
@@ -19,6 +20,8 @@ struct BugReport {
   std::string driver{};
   DeviceInfo device{};
   std::string injected{};  // The fault, if any.
+  Environment environment{};
+  std::string known_cause{};  // Of the original, from our own baseline of the device.
   Reduction reduction{};
   bool repeats = true;  // The reduced frame fails alike in a new driver process.
   Explanation explanation{};

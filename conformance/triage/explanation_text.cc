@@ -47,9 +47,13 @@ std::string CommandText(const Command& command) {
           },
           [](const BreakPass&) { return Text("break_pass"); },
           [](const EndFrame&) { return Text("end_frame"); },
-          [](const ResetDevice&) { return Text("reset_device"); },
+          [](const ResetDevice& reset) {
+            return Text(reset.lost ? "reset_device, lost" : "reset_device");
+          },
           [](const Marker& marker) { return "marker \"" + PrintableLine(marker.name) + "\""; },
-          [](const Capture& capture) { return "capture \"" + capture.name + "\""; }},
+          [](const Capture& capture) {
+            return "capture \"" + capture.name + (capture.direct ? "\", read directly" : "\"");
+          }},
       command);
 }
 
@@ -60,6 +64,33 @@ std::string StateText(const State& state, const State& other) {
     if (differing[field]) fields.push_back(FieldText(field, state));
   }
   return fmt::to_string(fmt::join(fields, " "));
+}
+
+// Where a draw's vertices come from, if that is not the plainest way, and their positions if few.
+std::string DrawText(const Playback& playback, const Draw& draw) {
+  constexpr std::uint32_t kMostCorners = 6;
+  const State& state = playback.state();
+  const std::vector<Buffer>& buffers = playback.frame().buffers;
+  std::string text;
+  const VertexFetch fetch(playback, draw);
+  for (std::uint32_t i = 0; draw.count <= kMostCorners && i < draw.count; ++i) {
+    text += fmt::format("{}({})", i == 0 ? " at " : " ",
+                        fmt::join(fetch.Position(fetch.VertexAt(i)), ","));
+  }
+  for (const auto& [name, value] :
+       {std::pair{"first", draw.first}, std::pair{"base_vertex", draw.base_vertex},
+        std::pair{"vertex_offset", draw.vertex_offset}}) {
+    if (value != 0) text += fmt::format(", {}={}", name, value);
+  }
+  if (const BufferUsage usage = buffers[state.vertex_buffer].usage; usage != BufferUsage::kStatic) {
+    text += fmt::format(", {} vertices", usage);
+  }
+  if (state.index_buffer) {
+    const Buffer& indices = buffers[*state.index_buffer];
+    const bool wide = std::holds_alternative<std::vector<std::uint32_t>>(indices.data);
+    text += fmt::format(", {} {}-bit indices", indices.usage, wide ? 32 : 16);
+  }
+  return text;
 }
 
 using Row = std::array<std::string, 8>;
@@ -193,6 +224,33 @@ std::string CulpritText(const Frame& frame, const Culprit& culprit) {
     text += fmt::format("Note:        earlier commands were probed {} at a time\n", culprit.stride);
   }
   return text;
+}
+
+std::string ConditionsText(const Frame& frame, DepthFormat format,
+                           std::optional<std::size_t> culprit) {
+  constexpr std::size_t kMostLines = 16;
+  std::vector<std::string> lines;
+  Playback playback(frame);
+  for (std::size_t i = 0; i < frame.commands.size(); ++i) {
+    const Command& command = frame.commands[i];
+    playback.Apply(command);
+    if (std::holds_alternative<SetState>(command)) continue;
+    std::string& line = lines.emplace_back(fmt::format("[{}] {}", i, CommandText(command)));
+    if (const auto* draw = std::get_if<Draw>(&command)) line += DrawText(playback, *draw);
+    // CulpritText gives that one's state.
+    if (ObeysState(command) && i != culprit && playback.state() != State{}) {
+      line += ", with " + StateText(playback.state(), {});
+    }
+  }
+  if (const std::size_t count = lines.size(); count > kMostLines) {
+    lines.resize(kMostLines - 1);
+    lines.push_back(fmt::format("and {} more", count - lines.size()));
+  }
+  return fmt::format("Target:      {}x{}, {}{}{}\nCommands:    {}\n", frame.target.width,
+                     frame.target.height, format,
+                     frame.target.depth_format ? "" : " (the device's own format)",
+                     frame.api ? fmt::format(", by the rules of {}", *frame.api) : "",
+                     fmt::join(lines, "\n             "));
 }
 
 std::string ExplanationText(const Frame& frame, const Explanation& explanation) {

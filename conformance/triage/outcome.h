@@ -4,19 +4,15 @@
 #include <string>
 #include <vector>
 
+#include "conformance/run/assessment.h"
 #include "conformance/run/runner.h"
 
 namespace gnomon {
 
-struct Outcome {
-  Verdict verdict = Verdict::kPass;  // As `run` gives it.
-  std::string detail{};              // One line; empty for a pass.
-  std::string log{};                 // What the driver printed.
-  // The rest is empty or false unless the driver answered.
+// Unless the driver answered, it has only the verdict, the detail and the log.
+struct Outcome : Assessment {
+  std::string log{};  // What the driver printed.
   Captures actual{};
-  Captures expected{};              // The oracle's, if there are findings.
-  std::vector<Finding> findings{};  // Those that fail come before those that only warn.
-  bool oracle_warns = false;        // The oracle's own captures are marginal too.
 
   bool ShowsProblem() const { return IsDeviceFailure(verdict) || verdict == Verdict::kWarn; }
   // A crash, a timeout or an error of the API.
@@ -27,7 +23,7 @@ struct Outcome {
 Outcome Try(const Frame& frame, const DeviceUnderTest& device);
 
 // Whether `other` goes wrong as `first` does: with the same verdict, and in the same plane or with
-// the same words from the driver.
+// the same words from the driver. It must also still pass once the device is mended.
 bool FailsAlike(const Outcome& first, const Outcome& other);
 
 }  // namespace gnomon

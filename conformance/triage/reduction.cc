@@ -6,6 +6,7 @@
 #include <ranges>
 #include <utility>
 
+#include "conformance/device/interruption.h"
 #include "conformance/settings/fields.h"
 #include "conformance/triage/draw_edits.h"
 #include "conformance/triage/frame_edits.h"
@@ -60,6 +61,7 @@ class Reducer {
 
   // Takes the candidate if it is new and fails alike. That ends every reference into the best.
   bool Offer(Frame candidate) {
+    ThrowIfInterrupted();
     if (best_.cut_short || candidate == frame() || !IsValid(candidate)) return false;
     best_.cut_short = go_on_ && !go_on_(best_);
     if (best_.cut_short) return false;
@@ -178,6 +180,7 @@ class Reducer {
     const std::size_t triangles = SizeOf(frame()).triangles;
     for (const PixelEvent& event :
          fragments | std::views::reverse | std::views::take(kMostStarts)) {
+      ThrowIfInterrupted();
       Frame later = StartingAt(frame(), event, Format());
       if (SizeOf(later).triangles < triangles && Offer(std::move(later))) break;
     }

@@ -32,7 +32,8 @@ struct Reduction {
 };
 
 // `outcome` is the frame's own, and shows a problem. `go_on` is asked before each replay, with the
-// best so far. The result is the same each time on a device that is deterministic.
+// best so far. The result is the same each time on a device that is deterministic. Throws
+// Interrupted.
 Reduction Reduce(Frame frame, Outcome outcome, const DeviceUnderTest& device,
                  const std::function<bool(const Reduction&)>& go_on = {});
 

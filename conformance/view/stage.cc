@@ -1,33 +1,13 @@
 #include "conformance/view/stage.h"
 
-#include <algorithm>
 #include <utility>
 
+#include "conformance/run/assessment.h"
 #include "conformance/run/repeats.h"
 #include "reference/raster/rasterizer.h"
 #include "reference/render/selection.h"
 
 namespace gnomon {
-namespace {
-
-void JudgeShot(const Frame& frame, const DeviceProfile& profile, Shot& shot) {
-  shot.judgement = Judge(frame, profile, shot.device);
-  const std::vector<Finding>& findings = shot.judgement.findings;
-  shot.verdict = Verdict::kPass;
-  if (findings.empty()) return;
-
-  const Finding& worst = *std::ranges::max_element(
-      findings, {}, [](const Finding& each) { return each.wrong_pixels > each.marginal_pixels; });
-  shot.verdict = shot.judgement.Fails() ? Verdict::kFail : Verdict::kWarn;
-  shot.detail = Describe({shot.device[worst.capture].name, worst.plane, worst.wrong_pixels,
-                          worst.marginal_pixels, worst.x, worst.y, worst.actual, worst.permitted});
-  if (shot.judgement.Fails() && Judge(frame, profile, shot.oracle).Fails()) {
-    shot.verdict = Verdict::kError;
-    shot.detail = "the judge does not permit the oracle's own captures";
-  }
-}
-
-}  // namespace
 
 Shot Shoot(const Frame& frame, const std::optional<DeviceUnderTest>& device, bool judge) {
   if (!device) return {.oracle = Rasterize(frame)};
@@ -50,7 +30,11 @@ Shot Shoot(const Frame& frame, const std::optional<DeviceUnderTest>& device, boo
     return shot;
   }
   shot.device = std::move(reply.captures);
-  if (judge) JudgeShot(frame, device->profile, shot);
+  if (!judge) return shot;
+  Assessment found = Assess(frame, device->profile, shot.device);
+  shot.verdict = found.verdict;
+  shot.detail = std::move(found.detail);
+  shot.judgement = {std::move(found.findings), found.free_pixel_share};
   return shot;
 }
 

@@ -158,6 +158,7 @@ void AddPlanes(CaseList& list) {
                                 {0, -1, 0, 0},
                                 {1, 0, 0, 0}});
              });
+  list.last().tests_cracks = true;
   AddCounted(list, "w_scaled", "Scaling a clip position by any w moves nothing.",
              [](FrameBuilder& b) {
                b.state.depth.test = true;

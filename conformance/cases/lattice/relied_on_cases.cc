@@ -131,6 +131,7 @@ void AddClippedFan(CaseList& list, const char* name, const char* where, float di
         b.state.stencil = kCount;
         b.Add(b.Store(floats));
       });
+  list.last().tests_cracks = true;
 }
 
 }  // namespace

@@ -173,6 +173,15 @@ runTests({
     equal(await browser.run(() => 'hacked' in window), false);
   },
 
+  async 'a scene whose shadow the judge leaves free is unsupported, with what to change'() {
+    const objects = [{ shape: 'sheet', detail: 1, scale: 1e6, casts_shadow: false }, { shape: 'box', translate: [0, 1.5, 0] }];
+    const camera = { position: [1, 2, 6], look_at: [0, 0.5, 0], near: 0.01 };
+    const lights = [{ type: 'point', position: [2, 6, 1] }];
+    writeFileSync(`${scratch}/huge.json`, JSON.stringify({ size: [96, 96], camera, lights, objects }));
+    await view([`${scratch}/huge.json`, '--driver', 'reference']);
+    await browser.sees('#result', /^unsupported cannot be judged: .* near plane further out/);
+  },
+
   async 'a faulty device fails, shows its wrong pixels and stops the play'() {
     await view([ROOM, '--driver', 'reference', '--inject', 'F3']);
     await browser.sees('#result', /^fail capture "stencil-0", stencil: \d+ wrong/);

@@ -1,0 +1,65 @@
+#include "conformance/run/assessment.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "conformance/judge/judge.h"
+#include "conformance/judge/permitted.h"
+#include "conformance/run/blind_spots.h"
+#include "reference/raster/rasterizer.h"
+
+namespace gnomon {
+
+std::vector<Mismatch> MismatchesOf(std::span<const Finding> findings, const Captures& captures) {
+  std::vector<Mismatch> mismatches;
+  mismatches.reserve(findings.size());
+  for (const Finding& each : findings) {
+    mismatches.push_back({captures[each.capture].name, each.plane, each.wrong_pixels,
+                          each.marginal_pixels, each.x, each.y, each.actual, each.permitted,
+                          each.marks.width, each.marks.height});
+  }
+  return mismatches;
+}
+
+Assessment Assess(const Frame& frame, const DeviceProfile& profile, const Captures& captures,
+                  bool tests_cracks) {
+  const std::vector<PermittedPlanes> permitted = Permit(frame, profile);
+  const auto gravest_first = [&](const Captures& drawn) {
+    std::vector<Finding> findings = Judge(frame, profile, permitted, drawn).findings;
+    std::ranges::stable_partition(findings, &Finding::Fails);
+    return findings;
+  };
+  const auto fail = [&](const std::vector<Finding>& findings) {
+    return !findings.empty() && (tests_cracks || findings.front().Fails());
+  };
+  Assessment result{.free_pixel_share = FreePixelShare(permitted),
+                    .findings = gravest_first(captures)};
+  const auto oracle = [&]() -> const Captures& {
+    if (result.expected.empty()) {
+      result.expected = Rasterize(frame, {.depth_format = profile.depth_format});
+    }
+    return result.expected;
+  };
+  const auto unjudged = WhyUnjudged(frame, profile, permitted, result.findings, oracle);
+  result.judgeable = !unjudged;
+  if (!result.findings.empty()) {
+    result.mismatches = MismatchesOf(result.findings, captures);
+    result.verdict = fail(result.findings) ? Verdict::kFail : Verdict::kWarn;
+    result.detail = Describe(result.mismatches.front());
+    // A judge that would fail the oracle too proves nothing about the device.
+    const std::vector<Finding> of_oracle = gravest_first(oracle());
+    result.oracle_warns = !of_oracle.empty();
+    if (fail(result.findings) && fail(of_oracle)) {
+      result.verdict = Verdict::kError;
+      result.detail = "the judge does not permit the oracle's own captures: " +
+                      Describe(MismatchesOf(of_oracle, oracle()).front());
+    }
+  }
+  if (unjudged && !fail(result.findings)) {
+    result.verdict = Verdict::kUnsupported;
+    result.detail = *unjudged;
+  }
+  return result;
+}
+
+}  // namespace gnomon

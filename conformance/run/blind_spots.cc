@@ -1,0 +1,124 @@
+#include "conformance/run/blind_spots.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+
+#include "conformance/judge/cause_of_doubt.h"
+#include "reference/raster/rasterizer.h"
+
+namespace gnomon {
+namespace {
+
+// A light whose shadow barely enters the picture does not spoil the evidence of the other lights.
+constexpr std::size_t kSmallestShadowAlone = 16;
+
+bool IsMost(std::size_t part, std::size_t whole) { return 2 * part > whole; }
+
+std::size_t Size(const PixelMask& mask) {
+  return static_cast<std::size_t>(std::ranges::count(mask.pixels, 1));
+}
+
+Captures StencilOfClearsAlone(const Frame& frame) {
+  Frame cleared{.target = frame.target, .api = frame.api};
+  for (const Command& command : frame.commands) {
+    if (const auto* capture = std::get_if<Capture>(&command)) {
+      cleared.commands.emplace_back(Capture{capture->name, {.stencil = true}});
+    } else if (std::holds_alternative<Clear>(command) ||
+               std::holds_alternative<SetState>(command) ||
+               std::holds_alternative<ResetDevice>(command)) {
+      cleared.commands.push_back(command);
+    }
+  }
+  return Rasterize(cleared);
+}
+
+PixelMask UndecidedIn(const PermittedPlanes& permitted, const Image<std::uint8_t>& lit) {
+  auto undecided = PixelMask::Filled(lit.width, lit.height);
+  for (int y = 0; y < lit.height; ++y) {
+    for (const auto& [x, values] : permitted.free[y]) {
+      undecided.at(x, y) = values.Contains(lit.at(x, y)) ? 1 : 0;
+    }
+  }
+  return undecided;
+}
+
+void CountShadow(const Image<std::uint8_t>& stencil, const Image<std::uint8_t>& lit,
+                 ShadowCensus& census) {
+  census.shadow = census.undecided_shadow = 0;
+  for (std::size_t i = 0; i < stencil.pixels.size(); ++i) {
+    if (stencil.pixels[i] == lit.pixels[i]) continue;
+    ++census.shadow;
+    census.undecided_shadow += census.undecided.pixels[i];
+  }
+}
+
+}  // namespace
+
+std::optional<std::string> WhyUnjudged(const Frame& frame, const DeviceProfile& profile,
+                                       std::span<const ShadowCensus> censuses) {
+  const auto reason = [&](const ShadowCensus& census, std::size_t part, std::size_t whole,
+                          const char* of) {
+    return fmt::format("cannot be judged: {} % of the {} in \"{}\" may be lit or dark, since {}",
+                       100 * part / whole, of, census.name,
+                       CauseOfDoubt(frame, profile, census.capture, census.undecided));
+  };
+  std::size_t shadow = 0;
+  std::size_t undecided = 0;
+  for (const ShadowCensus& each : censuses) {
+    shadow += each.shadow;
+    undecided += each.undecided_shadow;
+  }
+  for (const ShadowCensus& each : censuses) {
+    if (IsMost(each.undecided_shadow, each.shadow) &&
+        (each.shadow >= kSmallestShadowAlone || IsMost(undecided, shadow))) {
+      return reason(each, each.undecided_shadow, each.shadow, "shadow");
+    }
+    if (const std::size_t all = Size(each.undecided); IsMost(all, each.pixels)) {
+      return reason(each, all, each.pixels, "picture");
+    }
+  }
+  return std::nullopt;
+}
+
+std::optional<std::string> WhyUnjudged(const Frame& frame, const DeviceProfile& profile,
+                                       const std::vector<PermittedPlanes>& permitted,
+                                       std::span<const Finding> findings,
+                                       const std::function<const Captures&()>& oracle) {
+  const auto has_free_pixel = [](const PermittedPlanes& planes) {
+    return std::ranges::any_of(planes.free, [](const auto& row) { return !row.empty(); });
+  };
+  if (findings.empty() && std::ranges::none_of(permitted, has_free_pixel)) return std::nullopt;
+
+  const Captures lit = StencilOfClearsAlone(frame);
+  std::vector<ShadowCensus> censuses;
+  for (std::size_t i = 0; i < permitted.size(); ++i) {
+    if (permitted[i].stencil.empty()) continue;
+    censuses.push_back({.capture = i,
+                        .name = lit[i].name,
+                        .pixels = lit[i].stencil.pixels.size(),
+                        .undecided = UndecidedIn(permitted[i], lit[i].stencil)});
+  }
+  for (const Finding& finding : findings) {
+    if (finding.plane != Plane::kStencil) continue;
+    auto& undecided =
+        std::ranges::lower_bound(censuses, finding.capture, {}, &ShadowCensus::capture)
+            ->undecided.pixels;
+    for (std::size_t i = 0; i < undecided.size(); ++i) {
+      if (finding.marks.pixels[i] == PixelMark::kMarginal) undecided[i] = 1;
+    }
+  }
+  // The oracle can add only undecided pixels to the shadow that is sure, and they are usually few.
+  bool needs_oracle = false;
+  for (ShadowCensus& each : censuses) {
+    CountShadow(permitted[each.capture].stencil, lit[each.capture].stencil, each);
+    needs_oracle |= Size(each.undecided) > each.shadow - each.undecided_shadow;
+  }
+  if (!needs_oracle) return std::nullopt;
+  for (ShadowCensus& each : censuses) {
+    CountShadow(oracle()[each.capture].stencil, lit[each.capture].stencil, each);
+  }
+  return WhyUnjudged(frame, profile, censuses);
+}
+
+}  // namespace gnomon
