@@ -63,7 +63,9 @@ Features EsFeatures(const Offer& offer) {
       .repeats_any_size = es3 || offer.Has("GL_OES_texture_npot"),
       .reads_depth = packed && offer.Has("GL_NV_read_depth_stencil") &&
                      (!es3 || offer.Has("GL_NV_read_depth")),
-      .reads_stencil = offer.Has("GL_NV_read_stencil")};
+      .reads_stencil = offer.Has("GL_NV_read_stencil"),
+      // NV_read_depth promises GL_FLOAT only with this extension. Mesa takes it without.
+      .may_refuse_float_depth = es3 && !offer.Has("GL_NV_depth_buffer_float2")};
   if (offer.Has("GL_EXT_clip_control")) features.clip_control_suffix = "EXT";
   if (offer.Has("GL_KHR_debug")) features.debug_suffix = "KHR";
   if (offer.Has("GL_EXT_disjoint_timer_query")) features.timer_suffix = "EXT";

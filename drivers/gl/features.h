@@ -24,6 +24,7 @@ struct Features {
   bool repeats_any_size = false;  // A texture that repeats need not have sides of 2^n.
   bool reads_depth = false;       // With glReadPixels, in every depth format that it has.
   bool reads_stencil = false;
+  bool may_refuse_float_depth = false;  // Then `reads_depth` holds only if a trial works.
 };
 
 // From GL_VERSION and GL_EXTENSIONS. Throws if the context is below the floor, or cannot draw off

@@ -102,7 +102,11 @@ void Framebuffer::RequireComplete() const {
                                          depth_ == stencil_ ? "" : " in separate buffers", status));
   }
   RequireBits(gl_, GL_STENCIL_BITS, Plane::kStencil, 8);
-  RequireBits(gl_, GL_DEPTH_BITS, Plane::kDepth, format_ == DepthFormat::kD24S8 ? 24 : 32);
+  if (format_ == DepthFormat::kD32FS8) {
+    RequireBits(gl_, GL_DEPTH_BITS, Plane::kDepth, 32);
+  } else if (IntegerOf(gl_, GL_DEPTH_BITS) < 24) {
+    RequireBits(gl_, GL_DEPTH_BITS, Plane::kDepth, 24);
+  }
   for (const GLenum channel : {GL_RED_BITS, GL_GREEN_BITS, GL_BLUE_BITS, GL_ALPHA_BITS}) {
     RequireBits(gl_, channel, Plane::kColor, 8);
   }

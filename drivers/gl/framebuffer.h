@@ -8,7 +8,8 @@ namespace gnomon::gl {
 // A framebuffer object with colour, depth and stencil, which its context owns.
 class Framebuffer {
  public:
-  // Leaves it bound. Throws unless it is complete and has exactly the bits that the format names.
+  // Leaves it bound. Throws unless it is complete and has the bits that the format names. Only
+  // D24S8's depth may have more.
   Framebuffer(const Functions& gl, int width, int height, DepthFormat format);
 
   // Another one, left bound, with the same depth and stencil buffers and a new colour buffer.

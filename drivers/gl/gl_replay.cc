@@ -47,8 +47,11 @@ struct Session {
 
 class GlReplay final : public Replay {
  public:
-  GlReplay(ContextFactory new_context, const Frame& frame, DepthFormat format)
-      : new_context_(std::move(new_context)), format_(format), playback_(frame) {
+  GlReplay(ContextFactory new_context, const Frame& frame, const DeviceProfile& profile)
+      : new_context_(std::move(new_context)),
+        format_(DepthFormatOf(frame.target, profile)),
+        reads_depth_(profile.capabilities.contains(Capability::kDepthReadback)),
+        playback_(frame) {
     Rebuild();
   }
 
@@ -74,8 +77,7 @@ class GlReplay final : public Replay {
     const Framebuffer& target = session_->target;
     CapturedPlanes planes{.name = capture.name};
     if (capture.planes.color) planes.color = target.ReadColor();
-    if (capture.planes.depth && session_->gl.features.reads_depth)
-      planes.depth = target.ReadDepth();
+    if (capture.planes.depth && reads_depth_) planes.depth = target.ReadDepth();
     if (capture.planes.stencil) {
       planes.stencil = capture.direct ? target.ReadStencil() : ReadBitPlanes();
     }
@@ -141,6 +143,7 @@ class GlReplay final : public Replay {
 
   ContextFactory new_context_;
   DepthFormat format_;
+  bool reads_depth_;
   Playback playback_;
   std::optional<Session> session_;
 };
@@ -148,8 +151,8 @@ class GlReplay final : public Replay {
 }  // namespace
 
 std::unique_ptr<Replay> LoadFrame(const ContextFactory& new_context, const Frame& frame,
-                                  DepthFormat format) {
-  return std::make_unique<GlReplay>(new_context, frame, format);
+                                  const DeviceProfile& profile) {
+  return std::make_unique<GlReplay>(new_context, frame, profile);
 }
 
 }  // namespace gnomon::gl

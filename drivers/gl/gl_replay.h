@@ -9,6 +9,6 @@ namespace gnomon::gl {
 
 // Loads the frame into a context of its own, so that a result never depends on the frames before.
 std::unique_ptr<Replay> LoadFrame(const ContextFactory& new_context, const Frame& frame,
-                                  DepthFormat format);
+                                  const DeviceProfile& profile);
 
 }  // namespace gnomon::gl

@@ -311,6 +311,72 @@ TEST(GlFloor, WithoutAPackedFormatDepthAndStencilAreSeparate) {
               Reports("d24s8 in separate buffers is incomplete: status 0x8cdd"));
 }
 
+std::unique_ptr<Device> DeviceThatReadsNoFloats(const char* extensions) {
+  const auto read = [](GLint x, GLint y, GLsizei width, GLsizei height, GLenum format, GLenum type,
+                       void* pixels) {
+    Spy<&Functions::ReadPixels, decltype(&glReadPixels)>::Call(
+        x, y, width, height, format, type == GL_FLOAT ? GL_NONE : type, pixels);
+  };
+  return DeviceClaiming("OpenGL ES 3.0", extensions,
+                        {{"glReadPixels", reinterpret_cast<Context::Address>(+read)}});
+}
+
+TEST(GlFloor, EsMayRefuseToReadFloatDepthUnlessAnExtensionPromisesIt) {
+  Frame frame = TexturedFrame(ThreeTexels(), Wrap::kClamp);
+  frame.target.depth_format = DepthFormat::kD32FS8;
+  constexpr const char* kReadDepth = "GL_NV_read_depth GL_NV_read_depth_stencil";
+  EXPECT_FALSE(RunFrame(*DeviceClaiming("OpenGL ES 3.0", kReadDepth), frame)[1].depth.empty());
+
+  const auto refusing = DeviceThatReadsNoFloats(kReadDepth);
+  EXPECT_THAT(refusing->Describe().profile.capabilities, Not(Contains(Capability::kDepthReadback)));
+  const Captures captures = RunFrame(*refusing, frame);
+  EXPECT_THAT(captures[1].stencil.pixels, ElementsAre(0xa7, 0x5c));
+  EXPECT_TRUE(captures[1].depth.empty());
+
+  const auto broken = DeviceThatReadsNoFloats(
+      "GL_NV_read_depth GL_NV_read_depth_stencil GL_NV_depth_buffer_float2");
+  EXPECT_THAT([&] { RunFrame(*broken, frame); }, Reports("GL_INVALID_"));
+}
+
+template <GLint Bits>
+Replacements DepthBits() {
+  const auto query = [](GLenum name, GLint* value) {
+    Spy<&Functions::GetIntegerv, decltype(&glGetIntegerv)>::Call(name, value);
+    if (name == GL_DEPTH_BITS) *value = Bits;
+  };
+  return {{"glGetIntegerv", reinterpret_cast<Context::Address>(+query)}};
+}
+
+TEST(GlFloor, ADeviceWhoseD24S8IsDeeperIsJudgedWithFloatDepth) {
+  const auto device = DeviceClaiming("OpenGL ES 3.0", "", DepthBits<32>());
+  const DeviceProfile profile = device->Describe().profile;
+  EXPECT_EQ(profile.depth_format, DepthFormat::kD32FS8);
+  EXPECT_THAT(profile.capabilities, Not(Contains(Capability::kD24S8)));
+  EXPECT_THAT(RunFrame(*device, TexturedFrame(ThreeTexels(), Wrap::kClamp))[1].stencil.pixels,
+              ElementsAre(0xa7, 0x5c));
+
+  EXPECT_THAT(
+      [] { DeviceClaiming("OpenGL ES 2.0", "GL_OES_packed_depth_stencil", DepthBits<32>()); },
+      Reports("32 depth bits, not 24, and there is no float depth"));
+  EXPECT_THAT([] { SpiedDevice(DepthBits<16>()); }, Reports("16 depth bits, not 24"));
+}
+
+TEST(GlDevice, TheFlatAndTheExtrudingShaderHaveTheSameTextSoThatInvarianceBinds) {
+  static std::vector<std::string> sources;
+  const auto device = DeviceWith("glShaderSource", [](GLuint shader, GLsizei count,
+                                                      const GLchar* const* text, const GLint*) {
+    if (std::string_view(*text).find("gl_Position") != std::string_view::npos)
+      sources.emplace_back(*text);
+    Spy<&Functions::ShaderSource, decltype(&glShaderSource)>::Call(shader, count, text, nullptr);
+  });
+  Frame frame = TriangleFrame();
+  frame.commands = {Draw{.count = 3}, SetState{{.shader = Shader::kExtrude}}, Draw{.count = 3}};
+  sources.clear();
+  RunFrame(*device, frame);
+  ASSERT_EQ(sources.size(), 2);
+  EXPECT_EQ(sources[0], sources[1]);
+}
+
 TEST(GlDevice, ABrokenStencilReadbackGivesWayToBitPlanes) {
   const auto device = DeviceWith("glReadPixels", [](GLint x, GLint y, GLsizei width, GLsizei height,
                                                     GLenum format, GLenum type, void* pixels) {

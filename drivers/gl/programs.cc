@@ -11,7 +11,9 @@
 namespace gnomon::gl {
 namespace {
 
-// Both stages keep to what GLSL 1.20 and GLSL ES 1.00 have in common.
+// Both stages keep to what GLSL 1.20 and GLSL ES 1.00 have in common. `invariant` binds only
+// shaders whose flow of data and control to the output is the same (GLSL 1.20, section 4.6.1), so
+// every variant has the extrusion.
 constexpr const char* kVertexShader = R"(
 invariant gl_Position;
 uniform mat4 matrix;
@@ -23,9 +25,7 @@ attribute vec2 vertex_uv1;
 
 void main() {
   vec4 p = position;
-#if EXTRUDE
   if (p.w == 0.0) p.xyz = p.xyz * light.w - light.xyz;
-#endif
   vec4 clip = matrix * p;
 #if !CLIP_CONTROL
   clip.z = 2.0 * clip.z - clip.w;
@@ -42,6 +42,9 @@ void main() {
 #endif
 }
 )";
+
+// Extruding from this light moves no vertex.
+constexpr Float4 kLightAtOrigin{0, 0, 0, 1};
 
 constexpr const char* kFragmentShader = R"(
 #if !VERTEX_COLOR
@@ -83,9 +86,9 @@ precision mediump sampler2D;
 // What stands before both stages: the variant's switches, and what passes between the stages.
 std::string Prelude(Shader shader, Compare alpha_test, bool clip_control) {
   std::string text = fmt::format(
-      "#define CLIP_CONTROL {:d}\n#define EXTRUDE {:d}\n#define VERTEX_COLOR {:d}\n"
+      "#define CLIP_CONTROL {:d}\n#define VERTEX_COLOR {:d}\n"
       "#define TEXTURES {}\n",
-      clip_control, shader == Shader::kExtrude, UsesVertexColor(shader), TextureCount(shader));
+      clip_control, UsesVertexColor(shader), TextureCount(shader));
   if (alpha_test != Compare::kAlways) {
     constexpr auto kTests =
         Names("false", "a < b", "a == b", "a <= b", "a > b", "a != b", "a >= b");
@@ -143,9 +146,8 @@ void Programs::Use(const State& state) {
   if (program.color.Needs(state.color)) {
     gl_.Uniform4fv(program.color.location, 1, state.color.data());
   }
-  if (program.light.Needs(state.light)) {
-    gl_.Uniform4fv(program.light.location, 1, state.light.data());
-  }
+  const Float4& light = state.shader == Shader::kExtrude ? state.light : kLightAtOrigin;
+  if (program.light.Needs(light)) gl_.Uniform4fv(program.light.location, 1, light.data());
   if (program.alpha_reference.Needs(state.alpha.reference)) {
     gl_.Uniform1f(program.alpha_reference.location, state.alpha.reference);
   }
