@@ -3,14 +3,13 @@
 #include <fmt/format.h>
 
 #include <array>
-#include <cstdlib>
-#include <filesystem>
 #include <stdexcept>
 
 #include "drivers/common/device_names.h"
 #include "drivers/common/unsupported.h"
+#include "drivers/windows/direct3d_identity.h"
+#include "drivers/windows/graphics_library.h"
 #include "drivers/windows/system.h"
-#include "drivers/windows/wined3d.h"
 #include "reference/base/input_error.h"
 
 namespace gnomon::d3d11 {
@@ -18,10 +17,7 @@ namespace {
 
 // A user's dxgi.dll is loaded first, so that whatever imports that name is bound to it.
 HMODULE LoadDirect3d() {
-  const wchar_t* folder = _wgetenv(L"GNOMON_DLL_DIR");
-  if (folder != nullptr && std::filesystem::exists(std::filesystem::path(folder) / "dxgi.dll")) {
-    windows::LoadGraphicsLibrary("dxgi.dll");
-  }
+  if (windows::DllFolderHolds("dxgi.dll")) windows::LoadGraphicsLibrary("dxgi.dll");
   return windows::LoadGraphicsLibrary("d3d11.dll");
 }
 
@@ -55,8 +51,9 @@ Adapter::Adapter(const std::string& name)
     adapter_ = AdapterFor(D3D_DRIVER_TYPE_WARP);
     // Wine answers with its default adapter.
     if (!IsWarp(Description())) {
+      const DeviceInfo info = Identify();
       throw std::runtime_error(
-          fmt::format("{} has no WARP, and offers {} in its place", Library(), Renderer()));
+          fmt::format("{} has no WARP, and offers {} in its place", info.library, info.renderer));
     }
     return;
   }
@@ -83,10 +80,9 @@ ComPtr<ID3D11Device> Adapter::NewDevice() const {
   return device;
 }
 
-std::string Adapter::Library() const { return windows::PathOf(library_); }
-
-std::string Adapter::Renderer() const {
-  return windows::RendererBehind(library_, windows::Utf8(Description().Description));
+DeviceInfo Adapter::Identify() const {
+  return windows::IdentifyDirect3d(library_, windows::Utf8(Description().Description),
+                                   DriverVersion(), windows::DxvkBehindDxgi(*adapter_.Get()));
 }
 
 std::string Adapter::DriverVersion() const {

@@ -5,6 +5,7 @@
 #include <string>
 
 #include "drivers/d3d11/gpu.h"
+#include "drivers/protocol/device_info.h"
 
 namespace gnomon::d3d11 {
 
@@ -17,11 +18,11 @@ class Adapter {
   // Of feature level 10_0 or higher, and with the debug layer where that is installed.
   ComPtr<ID3D11Device> NewDevice() const;
 
-  std::string Library() const;
-  std::string Renderer() const;
-  std::string DriverVersion() const;
+  // All but the profile.
+  DeviceInfo Identify() const;
 
  private:
+  std::string DriverVersion() const;
   DXGI_ADAPTER_DESC Description() const;
   ComPtr<IDXGIAdapter> AdapterFor(D3D_DRIVER_TYPE type) const;
 

@@ -5,11 +5,9 @@
 #include <cmath>
 #include <stdexcept>
 
-#include "drivers/common/device_names.h"
 #include "drivers/d3d11/adapter.h"
 #include "drivers/d3d11/attachments.h"
 #include "drivers/d3d11/d3d11_replay.h"
-#include "drivers/windows/system.h"
 
 namespace gnomon::d3d11 {
 namespace {
@@ -51,16 +49,12 @@ DeviceProfile ProfileOf(const Gpu& gpu) {
 }
 
 DeviceInfo Probe(const Adapter& adapter) {
-  const std::string renderer = adapter.Renderer();
+  DeviceInfo info = adapter.Identify();
   const Gpu gpu(adapter.NewDevice());
   const int level = gpu.device().GetFeatureLevel();
-  return {.renderer = renderer,
-          .driver_version = fmt::format("{}, feature level {}_{}", adapter.DriverVersion(),
-                                        level >> 12, level >> 8 & 15),
-          .library = adapter.Library(),
-          .software = IsSoftwareRenderer(renderer),
-          .wine = windows::WineVersion(),
-          .profile = ProfileOf(gpu)};
+  info.driver_version += fmt::format(", feature level {}_{}", level >> 12, level >> 8 & 15);
+  info.profile = ProfileOf(gpu);
+  return info;
 }
 
 class D3d11Device final : public Device {

@@ -5,7 +5,8 @@
 #include "drivers/common/device_names.h"
 #include "drivers/common/unsupported.h"
 #include "drivers/d3d9/version.h"
-#include "drivers/windows/wined3d.h"
+#include "drivers/windows/direct3d_identity.h"
+#include "drivers/windows/graphics_library.h"
 
 namespace gnomon::d3d9 {
 namespace {
@@ -55,6 +56,7 @@ Adapter::Adapter(const std::string& name)
   Check(direct3d_->GetDeviceCaps(number_, D3DDEVTYPE_HAL, &caps_), "GetDeviceCaps");
   RequireFormats();
   RequireCaps(caps_);
+  dxvk_ = DxvkBehind(*direct3d_.Get(), number_);
 }
 
 DeviceInfo Adapter::Describe() const {
@@ -62,7 +64,8 @@ DeviceInfo Adapter::Describe() const {
   std::string renderer = identifier.Description;
   // It is in the system's code page, and the protocol takes UTF-8.
   std::ranges::replace_if(renderer, [](unsigned char c) { return c > 127; }, '?');
-  renderer = windows::RendererBehind(library_, renderer);
+  DeviceInfo info =
+      windows::IdentifyDirect3d(library_, renderer, DriverVersionOf(identifier), dxvk_);
   DeviceProfile profile{.api = Api::kDirect3d9,
                         .depth_format = DepthFormat::kD24S8,
                         .max_image_size = static_cast<int>(std::min<DWORD>(
@@ -70,12 +73,12 @@ DeviceInfo Adapter::Describe() const {
                         .capabilities = NewerCapabilities(caps_)};
   profile.capabilities.insert(Capability::kD24S8);
   if (caps_.MaxVertexIndex > 0xffff) profile.capabilities.insert(Capability::kIndex32);
-  return {.renderer = renderer,
-          .driver_version = DriverVersionOf(identifier),
-          .library = windows::PathOf(library_),
-          .software = IsSoftwareRenderer(renderer),
-          .wine = windows::WineVersion(),
-          .profile = profile};
+  info.profile = profile;
+  return info;
+}
+
+std::optional<int> Adapter::StatedSubpixelBits() const {
+  return dxvk_ ? std::optional(dxvk_->subpixel_bits) : std::nullopt;
 }
 
 D3DDISPLAYMODE Adapter::DisplayMode() const {

@@ -1,9 +1,11 @@
 #pragma once
 
+#include <optional>
 #include <string>
 
 #include "drivers/d3d9/api.h"
 #include "drivers/protocol/device_info.h"
+#include "drivers/windows/dxvk.h"
 
 namespace gnomon::d3d9 {
 
@@ -15,6 +17,9 @@ class Adapter {
 
   // All but the sub-pixel bits, which no cap gives.
   DeviceInfo Describe() const;
+
+  // Those of the Vulkan device, under DXVK.
+  std::optional<int> StatedSubpixelBits() const;
 
   D3DDISPLAYMODE DisplayMode() const;
   ComPtr<IDevice> NewDevice(D3DPRESENT_PARAMETERS parameters) const;
@@ -31,6 +36,7 @@ class Adapter {
   ComPtr<IDirect3d> direct3d_;
   UINT number_ = D3DADAPTER_DEFAULT;
   Caps caps_;
+  std::optional<windows::DxvkDevice> dxvk_;
 };
 
 }  // namespace gnomon::d3d9

@@ -1,3 +1,6 @@
+#include <algorithm>
+#include <optional>
+
 #include "drivers/common/direct_readback.h"
 #include "drivers/common/driver_main.h"
 #include "drivers/d3d9/d3d_replay.h"
@@ -9,7 +12,10 @@ namespace {
 class D3dDevice final : public Device {
  public:
   explicit D3dDevice(const std::string& name) : adapter_(name), info_(adapter_.Describe()) {
-    info_.profile.subpixel_bits = MeasureSubpixelBits(*this);
+    // A measurement would take a shifted viewport for a coarse grid, and so excuse it.
+    const std::optional<int> stated = adapter_.StatedSubpixelBits();
+    info_.profile.subpixel_bits =
+        stated ? std::min(*stated, kMostSubpixelBits) : MeasureSubpixelBits(*this);
   }
 
   DeviceInfo Describe() const override { return info_; }

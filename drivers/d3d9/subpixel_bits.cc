@@ -10,7 +10,6 @@ namespace gnomon::d3d9 {
 namespace {
 
 constexpr int kLeastBits = 4;
-constexpr int kMostBits = 8;
 
 // A power of two, so that every position is exact.
 constexpr int kSide = 128;
@@ -30,7 +29,7 @@ struct Trial {
 
 std::vector<Trial> Trials() {
   std::vector<Trial> trials;
-  for (int bits = kLeastBits + 1; bits <= kMostBits; ++bits) {
+  for (int bits = kLeastBits + 1; bits <= kMostSubpixelBits; ++bits) {
     for (const bool upright : {false, true}) {
       for (int lean = -4; lean <= 4; ++lean) {
         for (const int miss : {-1, 1}) {
@@ -73,7 +72,7 @@ int MeasureSubpixelBits(Device& device) {
     const bool covered = drawn.at(trial.x, trial.y)[0] > 127;
     if (covered != (trial.miss < 0)) return trial.bits - 1;
   }
-  return kMostBits;
+  return kMostSubpixelBits;
 }
 
 }  // namespace gnomon::d3d9

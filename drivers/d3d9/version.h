@@ -3,6 +3,7 @@
 #pragma once
 
 #include <memory>
+#include <optional>
 #include <set>
 #include <span>
 #include <vector>
@@ -10,6 +11,7 @@
 #include "drivers/common/timer_query.h"
 #include "drivers/d3d9/api.h"
 #include "drivers/d3d9/vertex_elements.h"
+#include "drivers/windows/dxvk.h"
 #include "reference/frame/capabilities.h"
 
 namespace gnomon::d3d9 {
@@ -18,6 +20,8 @@ namespace gnomon::d3d9 {
 ComPtr<IDirect3d> NewDirect3d(HMODULE library);
 
 AdapterIdentifier IdentifierOf(IDirect3d& direct3d, UINT adapter);
+
+std::optional<windows::DxvkDevice> DxvkBehind(IDirect3d& direct3d, UINT adapter);
 
 // Those that Direct3D 8 has no states for.
 std::set<Capability> NewerCapabilities(const Caps& caps);

@@ -95,6 +95,10 @@ AdapterIdentifier IdentifierOf(IDirect3d& direct3d, UINT adapter) {
 }
 
 // D3DRS_ZBIAS is no depth bias in a frame's sense: it has no slope, no sign and no stated size.
+std::optional<windows::DxvkDevice> DxvkBehind(IDirect3d& /*direct3d*/, UINT adapter) {
+  return windows::DxvkBehindDirect3d8(adapter);
+}
+
 std::set<Capability> NewerCapabilities(const Caps& /*caps*/) { return {}; }
 
 bool HasStreamOffsets(const Caps& /*caps*/) { return false; }

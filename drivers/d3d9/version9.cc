@@ -82,6 +82,10 @@ AdapterIdentifier IdentifierOf(IDirect3d& direct3d, UINT adapter) {
   return identifier;
 }
 
+std::optional<windows::DxvkDevice> DxvkBehind(IDirect3d& direct3d, UINT adapter) {
+  return windows::DxvkBehindDirect3d9(direct3d, adapter);
+}
+
 std::set<Capability> NewerCapabilities(const Caps& caps) {
   std::set<Capability> has;
   if (HasAll(caps.StencilCaps, D3DSTENCILCAPS_TWOSIDED)) has.insert(Capability::kTwoSidedStencil);

@@ -9,6 +9,7 @@
 #include <utility>
 
 #include "drivers/gl/functions.h"
+#include "drivers/windows/graphics_library.h"
 #include "drivers/windows/system.h"
 #include "drivers/windows/window.h"
 
@@ -96,10 +97,10 @@ class WglContext final : public Context {
           GetModuleHandleExW(
               GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT,
               static_cast<LPCWSTR>(address), &module) != FALSE) {
-        return windows::PathOf(module);
+        return windows::SourceOf(module);
       }
     }
-    return windows::PathOf(wgl_->library);
+    return windows::SourceOf(wgl_->library);
   }
 
   std::string WineVersion() const override { return windows::WineVersion(); }

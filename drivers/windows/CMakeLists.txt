@@ -1,8 +1,17 @@
+# This needs nothing of Windows, so it is tested where the tests are built.
+gnomon_library(dll_file SOURCES dll_file.cc PRIVATE fmt::fmt)
 if(NOT WIN32)
+  gnomon_test(dll_file SOURCES dll_file_test.cc LIBRARIES gnomon::dll_file)
+  if(TARGET dll_file_test AND GNOMON_VULKAN_INCLUDE)
+    target_sources(dll_file_test PRIVATE vulkan_properties_test.cc)
+    target_include_directories(dll_file_test SYSTEM PRIVATE ${GNOMON_VULKAN_INCLUDE})
+  endif()
   return()
 endif()
 
-gnomon_library(windows SOURCES system.cc window.cc wined3d.cc PRIVATE fmt::fmt)
+gnomon_library(windows
+  SOURCES direct3d_identity.cc dxvk.cc graphics_library.cc system.cc window.cc wined3d.cc
+  PRIVATE fmt::fmt gnomon::dll_file)
 target_compile_definitions(gnomon_windows PUBLIC NOMINMAX)
 
 # For the tests of --dll-dir.

@@ -3,8 +3,6 @@
 #include <fmt/format.h>
 
 #include <cstdint>
-#include <cstdlib>
-#include <filesystem>
 #include <stdexcept>
 
 namespace gnomon::windows {
@@ -13,25 +11,6 @@ void Check(HRESULT result, std::string_view call) {
   if (SUCCEEDED(result)) return;
   throw std::runtime_error(
       fmt::format("{} failed: {:#010x}", call, static_cast<std::uint32_t>(result)));
-}
-
-HMODULE LoadGraphicsLibrary(const std::string& name) {
-  const wchar_t* folder = _wgetenv(L"GNOMON_DLL_DIR");
-  const std::filesystem::path path =
-      folder == nullptr ? std::filesystem::path(name) : std::filesystem::path(folder) / name;
-  const HMODULE library =
-      LoadLibraryExW(path.c_str(), nullptr, folder == nullptr ? 0 : LOAD_WITH_ALTERED_SEARCH_PATH);
-  if (library == nullptr) {
-    throw std::runtime_error(
-        fmt::format("cannot load {}: error {}", Utf8(path.native()), GetLastError()));
-  }
-  // Wine may put its own library in the place of the file, and still report the file's path.
-  if (folder != nullptr && IsWinesOwn(library)) {
-    throw std::runtime_error(
-        fmt::format("Wine loaded its own library in place of {}; WINEDLLOVERRIDES must have {}=n",
-                    Utf8(path.native()), path.stem().string()));
-  }
-  return library;
 }
 
 bool IsWinesOwn(HMODULE library) {
@@ -47,11 +26,13 @@ Export ExportOf(HMODULE library, const char* name) {
   return reinterpret_cast<Export>(address);
 }
 
-std::string PathOf(HMODULE library) {
+std::filesystem::path FileOf(HMODULE library) {
   std::wstring path(UNICODE_STRING_MAX_CHARS, L'\0');
   path.resize(GetModuleFileNameW(library, path.data(), path.size()));
-  return Utf8(path);
+  return path;
 }
+
+std::string PathOf(HMODULE library) { return Utf8(FileOf(library).native()); }
 
 std::string WineVersion() {
   const auto version =

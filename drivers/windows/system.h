@@ -3,6 +3,7 @@
 
 #include <windows.h>
 
+#include <filesystem>
 #include <string>
 #include <string_view>
 
@@ -10,10 +11,6 @@ namespace gnomon::windows {
 
 // Throws "CALL failed: 0x..." for a failure.
 void Check(HRESULT result, std::string_view call);
-
-// Loads a graphics library for the life of the process. No driver links one, so that a user's own
-// can take its place: one in the folder GNOMON_DLL_DIR, a Windows path, must load, or this throws.
-HMODULE LoadGraphicsLibrary(const std::string& name);
 
 bool IsWinesOwn(HMODULE library);
 
@@ -27,7 +24,8 @@ Function ExportOf(HMODULE library, const char* name) {
   return reinterpret_cast<Function>(ExportOf(library, name));
 }
 
-std::string PathOf(HMODULE library);
+std::filesystem::path FileOf(HMODULE library);
+std::string PathOf(HMODULE library);  // In UTF-8.
 
 // Empty on Windows itself.
 std::string WineVersion();
