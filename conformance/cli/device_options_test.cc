@@ -95,7 +95,35 @@ TEST_F(DeviceOptions, UnderWslADriverStartsDirectlyAndDirect3d8IsThe32BitOne) {
             125);
   EXPECT_THAT(Contents("seen"), HasSubstr("i686/gnomon-driver-d3d8.exe \n"));
   EXPECT_THAT(Contents("seen"), HasSubstr("GNOMON_DLL_DIR=/dlls\n"));
-  EXPECT_THAT(Contents("seen"), HasSubstr("WSLENV=GNOMON_DLL_DIR/p:MINE\n"));
+  EXPECT_THAT(Contents("seen"), HasSubstr("WSLENV=MINE:GNOMON_DLL_DIR/p:"));
+}
+
+TEST_F(DeviceOptions, UnderWslADriverGetsTheTimerAndDxvksSettings) {
+  RemoveRealDrivers();
+  Recorder("windows/x86_64/gnomon-driver-d3d9.exe");
+  EXPECT_EQ(
+      GnomonWith({"-u", "WINE", "WSL_INTEROP=x", "WSLENV=DXVK_LOG_PATH/p", "GNOMON_TIMER=wall"},
+                 {"run", kCase, "--driver", "d3d9"}),
+      125);
+  EXPECT_THAT(Contents("seen"),
+              HasSubstr("\nWSLENV=DXVK_LOG_PATH/p:GNOMON_TIMER:DXVK_CONFIG:DXVK_STATE_CACHE:"
+                        "DXVK_SHADER_CACHE:DXVK_LOG_LEVEL\n"));
+}
+
+TEST_F(DeviceOptions, DxvkKeepsNoFilesUnlessTheUserAsks) {
+  Words variables{"WINE=" + Recorder("my-wine").string(),
+                  "WINEPREFIX=/my/prefix",
+                  "DISPLAY=:none",
+                  "DXVK_STATE_CACHE=",
+                  "DXVK_SHADER_CACHE=",
+                  "DXVK_LOG_PATH="};
+  EXPECT_EQ(GnomonWith(variables, {"run", kCase, "--driver", "d3d9"}), 125);
+  for (const char* line :
+       {"\nDXVK_STATE_CACHE=0\n", "\nDXVK_SHADER_CACHE=0\n", "\nDXVK_LOG_PATH=none\n"})
+    EXPECT_THAT(Contents("seen"), HasSubstr(line));
+  variables.emplace_back("DXVK_STATE_CACHE=1");
+  EXPECT_EQ(GnomonWith(variables, {"run", kCase, "--driver", "d3d9"}), 125);
+  EXPECT_THAT(Contents("seen"), HasSubstr("\nDXVK_STATE_CACHE=1\n"));
 }
 
 TEST_F(DeviceOptions, AUsersDllIsTestedOnlyIfItReallyLoads) {
@@ -111,6 +139,26 @@ TEST_F(DeviceOptions, AUsersDllIsTestedOnlyIfItReallyLoads) {
   EXPECT_THAT(err, HasSubstr("d3d9.dll"));
   EXPECT_EQ(Gnomon({"run", kCase, "--driver", "d3d11", "--dll-dir", "my dxvk é"}), 125);
   EXPECT_EQ(Gnomon({"run", kCase, "--driver", "vulkan", "--dll-dir", "my dxvk é"}), 2);
+}
+
+TEST_F(DeviceOptions, ADllMayHaveDebiansNameAndItsBuildIsPartOfTheDevice) {
+  const std::string dll = ReadFile(std::filesystem::path(kForwardingFolder) / "d3d9.dll");
+  create_directories(scratch.path() / "dlls");
+  const auto version_of = [&](const std::string& bytes) {
+    scratch.Write("dlls/d3d9.dll.so", bytes);
+    EXPECT_EQ(Gnomon({"run", kCase, "--driver", "d3d9", "--dll-dir", "dlls"}), 0) << err;
+    EXPECT_THAT(Results()["device"]["library"].get<std::string>(), EndsWith("dlls\\d3d9.dll.so"));
+    EXPECT_THAT(Results()["cases"][0]["log"].get<std::string>(), HasSubstr("forwarding"));
+    return Results()["device"]["driver_version"].get<std::string>();
+  };
+  const std::string first = version_of(dll);
+  EXPECT_NE(version_of(dll + "another build"), first);
+  EXPECT_EQ(version_of(dll), first);
+  EXPECT_EQ(FilesIn(scratch.path() / "dlls").size(), 1);
+
+  scratch.Write("dlls/d3d9.dll.so", "no library");
+  EXPECT_EQ(Gnomon({"run", kCase, "--driver", "d3d9", "--dll-dir", "dlls"}), 125);
+  EXPECT_THAT(err, HasSubstr("dlls\\d3d9.dll.so: error"));
 }
 
 TEST_F(DeviceOptions, EveryDeviceOfCiIsAvailable) {

@@ -77,7 +77,6 @@ std::vector<std::string> WineSession::Command(bool native_graphics) const {
                    (native_graphics ? ";d3d8,d3d9,d3d10core,d3d11,dxgi,opengl32=n,b" : "")));
   // Wine's command thread spins while it waits, which starves a software renderer.
   command.push_back("WINE_D3D_CONFIG=" + Variable("WINE_D3D_CONFIG", "csmt=0"));
-  command.push_back("DXVK_CONFIG=" + Variable("DXVK_CONFIG", "d3d9.deviceLossOnFocusLoss = True"));
   if (!prefix_.empty()) command.push_back("WINEPREFIX=" + prefix_);
   if (display_) {
     for (const auto& [name, value] : display_->Variables())
