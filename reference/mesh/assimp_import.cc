@@ -9,6 +9,7 @@
 #include <algorithm>
 #include <array>
 #include <assimp/DefaultLogger.hpp>
+#include <assimp/IOSystem.hpp>
 #include <assimp/Importer.hpp>
 #include <charconv>
 #include <mutex>
@@ -39,29 +40,36 @@ std::string PercentDecoded(std::string_view uri) {
 }
 
 // The disk, with one file's contents given. A model's other files are still found beside it.
-class DiskWithFile : public Assimp::DefaultIOSystem {
+class DiskWithFile : public Assimp::IOSystem {
  public:
   DiskWithFile(std::string path, std::string bytes)
       : path_(std::move(path)), bytes_(std::move(bytes)) {}
 
   bool Exists(const char* path) const override {
-    return path == path_ || DefaultIOSystem::Exists(OnDisk(path).c_str());
+    return path == path_ || disk_.Exists(OnDisk(path).c_str());
   }
 
   Assimp::IOStream* Open(const char* path, const char* mode) override {
-    if (path != path_) return DefaultIOSystem::Open(OnDisk(path).c_str(), mode);
+    if (path != path_) return disk_.Open(OnDisk(path).c_str(), mode);
     return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(bytes_.data()),
                                       bytes_.size());
+  }
+
+  void Close(Assimp::IOStream* file) override { disk_.Close(file); }
+  char getOsSeparator() const override { return disk_.getOsSeparator(); }
+  bool ComparePaths(const char* a, const char* b) const override {
+    return disk_.ComparePaths(a, b);
   }
 
  private:
   // glTF names its buffers by URIs, which assimp takes for paths. Not every exporter escapes them.
   std::string OnDisk(const std::string& path) const {
     const std::string folder = path_.substr(0, path_.rfind('/') + 1);
-    if (!path.starts_with(folder) || DefaultIOSystem::Exists(path.c_str())) return path;
+    if (!path.starts_with(folder) || disk_.Exists(path.c_str())) return path;
     return folder + PercentDecoded(path.substr(folder.size()));
   }
 
+  Assimp::DefaultIOSystem disk_;  // No base class, since assimp 6 makes it final.
   std::string path_;
   std::string bytes_;
 };
