@@ -6,6 +6,7 @@
 #include <cmath>
 #include <nlohmann/json.hpp>
 #include <string>
+#include <string_view>
 #include <utility>
 #include <vector>
 
@@ -80,7 +81,7 @@ void CheckCounts(const Json::array_t& accessors) {
 }
 
 // Null if there is none.
-const Json& Member(const Json& owner, const std::string& key) {
+const Json& Member(const Json& owner, std::string_view key) {
   static const Json none;
   const auto member = owner.find(key);
   return member != owner.end() ? *member : none;
@@ -88,7 +89,8 @@ const Json& Member(const Json& owner, const std::string& key) {
 
 // glTF 2 refers to it by number, and glTF 1 by name. Null if there is none, which assimp reports.
 const Json& Accessor(const Json& gltf, const Json& reference) {
-  if (reference.is_string()) return Member(Member(gltf, "accessors"), reference.get<std::string>());
+  if (reference.is_string())
+    return Member(Member(gltf, "accessors"), reference.get<std::string_view>());
   static const Json none;
   const Json::array_t& all = ListIn(gltf, "accessors");
   const bool exists = reference.is_number_unsigned() && reference.get<std::size_t>() < all.size();
