@@ -6,7 +6,7 @@ gnomon_library(mesh
     guards/ply_guard.cc guards/ply_header.cc guards/ply_rows.cc guards/spelling.cc
     guards/stl_guard.cc guards/structure_guard.cc
   PUBLIC gnomon::base gnomon::math
-  PRIVATE assimp::assimp fmt::fmt nlohmann_json::nlohmann_json PkgConfig::xxhash)
+  PRIVATE assimp::assimp Iconv::Iconv fmt::fmt nlohmann_json::nlohmann_json PkgConfig::xxhash)
 gnomon_test(mesh
   SOURCES adjacency_test.cc model_reader_test.cc model_test.cc n3d_test.cc shapes_test.cc
     text_formats_test.cc triangulate_test.cc winged_edges_test.cc guards/guards_test.cc
