@@ -13,6 +13,9 @@ gnomon_test(cases LABEL system
     fmt::fmt)
 
 if(GNOMON_TESTS)
+  # Both versions' headers may be installed, so it is the library that decides.
+  set_source_files_properties(test_support/ray_cast.cc PROPERTIES
+    COMPILE_DEFINITIONS GNOMON_EMBREE_VERSION=${embree_VERSION_MAJOR})
   gnomon_library(pair_coverage SOURCES probes/pair_coverage.cc
     PUBLIC gnomon::cases gnomon::lattice gnomon::settings fmt::fmt
     PRIVATE gnomon::faults gnomon::judge gnomon::raster TBB::tbb)

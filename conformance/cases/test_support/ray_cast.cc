@@ -1,6 +1,10 @@
 #include "conformance/cases/test_support/ray_cast.h"
 
+#if GNOMON_EMBREE_VERSION >= 4
+#include <embree4/rtcore.h>
+#else
 #include <embree3/rtcore.h>
+#endif
 
 #include <algorithm>
 #include <array>
@@ -22,6 +26,16 @@ struct Face {
   FaceCorners corners{};
   const SceneObject* object = nullptr;
 };
+
+void Intersect(RTCScene scene, RTCRayHit& query) {
+#if GNOMON_EMBREE_VERSION >= 4
+  rtcIntersect1(scene, &query);
+#else
+  RTCIntersectContext context;
+  rtcInitIntersectContext(&context);
+  rtcIntersect1(scene, &context, &query);
+#endif
+}
 
 // Triangles in a space whose origin is the eye, so that floats are precise where it looks.
 class Soup {
@@ -68,9 +82,7 @@ class Soup {
       RTCRayHit query{};
       query.ray = {o.x, o.y, o.z, start, d.x, d.y, d.z, 0, static_cast<float>(to), ~0U, 0, 0};
       query.hit.geomID = RTC_INVALID_GEOMETRY_ID;
-      RTCIntersectContext context;
-      rtcInitIntersectContext(&context);
-      rtcIntersect1(scene_.get(), &context, &query);
+      Intersect(scene_.get(), query);
       if (query.hit.geomID == RTC_INVALID_GEOMETRY_ID) return nullptr;
       const Face& face = triangles_[query.hit.primID];
       if (!counts || counts(face)) return &face;
