@@ -1,5 +1,4 @@
-pkg_check_modules(httplib QUIET IMPORTED_TARGET cpp-httplib)
-if(NOT httplib_FOUND)
+if(NOT TARGET httplib::httplib)
   message(STATUS "Leaving out `gnomon view`: it needs cpp-httplib")
   return()
 endif()
@@ -8,4 +7,4 @@ gnomon_library(view
   SOURCES local_server.cc scene_store.cc stage.cc viewer.cc
   PUBLIC gnomon::run
   PRIVATE gnomon::json gnomon::mesh gnomon::raster gnomon::render gnomon::report gnomon::scene fmt::fmt
-          nlohmann_json::nlohmann_json PkgConfig::httplib)
+          nlohmann_json::nlohmann_json httplib::httplib)
