@@ -16,7 +16,7 @@ endfunction()
 function(gnomon_install_windows_drivers folder)
   foreach(processor x86_64 i686)
     if(TARGET windows-${processor})
-      install(DIRECTORY ${PROJECT_BINARY_DIR}/windows/${processor} DESTINATION ${folder}/windows ${ARGN}
+      install(DIRECTORY ${PROJECT_BINARY_DIR}/windows/${processor} DESTINATION ${folder} ${ARGN}
         FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE
         FILES_MATCHING PATTERN "gnomon-driver-*.exe" REGEX "/windows/${processor}/[^./]+$" EXCLUDE)
     endif()
@@ -45,7 +45,7 @@ foreach(name gnomon gnomon-bench ${drivers})
     gnomon_install_link(${CMAKE_INSTALL_BINDIR}/${name} ${program_folder}/${name} ${program})
   endif()
 endforeach()
-gnomon_install_windows_drivers(${program_folder} ${program})
+gnomon_install_windows_drivers(${program_folder}/windows ${program})
 gnomon_install_data(${data_folder} ${program})
 gnomon_install_link(${program_folder}/data ${data_folder} ${program})
 gnomon_install_link(${CMAKE_INSTALL_DOCDIR}/docs ${data_folder}/docs ${program})
@@ -66,7 +66,7 @@ install(TARGETS gnomon gnomon-driver-reference RUNTIME_DEPENDENCY_SET libraries
 install(RUNTIME_DEPENDENCY_SET libraries DESTINATION lib ${pack}
   PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|gcc_s|stdc\\+\\+)\\.so")
 install(TARGETS ${drivers} RUNTIME DESTINATION . ${pack})
-gnomon_install_windows_drivers(. ${pack})
+gnomon_install_windows_drivers(windows ${pack})
 gnomon_install_data(data ${pack})
 gnomon_install_link(./docs data/docs ${pack})
 gnomon_install_link(./README.md data/README.md ${pack})
