@@ -23,6 +23,12 @@ if(GNOMON_DRIVERS_ONLY OR GNOMON_LIBRARY_ONLY)
 endif()
 include(cmake/targets.cmake)
 
+# Mesa 25.1 dropped OSMesa, so an upgrade can take it from under a build folder.
+if(GNOMON_OSMESA_LIBRARY AND NOT EXISTS "${GNOMON_OSMESA_LIBRARY}")
+  unset(GNOMON_OSMESA_INCLUDE CACHE)
+  unset(GNOMON_OSMESA_LIBRARY CACHE)
+endif()
+
 if(GNOMON_DRIVERS_ONLY)
   include(cmake/driver_dependencies.cmake)
   add_subdirectory(reference)

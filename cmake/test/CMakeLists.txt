@@ -9,6 +9,7 @@ function(gnomon_install_test name script)
     ENVIRONMENT "CXX=${CMAKE_CXX_COMPILER};CMAKE_GENERATOR=${CMAKE_GENERATOR}")
 endfunction()
 
+gnomon_install_test(Dev.OnlyTheTestsNeedOSMesaAndChromium dev)
 gnomon_install_test(Install.APrefixCanMove prefix)
 gnomon_install_test(Install.TheDebianPackagesAreWhole deb)
 gnomon_install_test(Library.FindPackageGivesIt library find_package)
