@@ -20,12 +20,22 @@ using ::testing::IsSupersetOf;
 using ::testing::Key;
 using ::testing::Pair;
 
+// Google Benchmark renamed the member after 1.7.
+template <typename Run>
+std::string ErrorOf(const Run& run) {
+  if constexpr (requires { run.skip_message; }) {
+    return run.skip_message;
+  } else {
+    return run.error_message;
+  }
+}
+
 // Each benchmark's error, or an empty string.
 class Errors : public benchmark::BenchmarkReporter {
  public:
   bool ReportContext(const Context& /*context*/) override { return true; }
   void ReportRuns(const std::vector<Run>& runs) override {
-    for (const Run& run : runs) by_name[run.run_name.function_name] = run.error_message;
+    for (const Run& run : runs) by_name[run.run_name.function_name] = ErrorOf(run);
   }
 
   std::map<std::string, std::string> by_name;
