@@ -168,17 +168,17 @@ TEST(Reduce, KeepsTheErrorThatItStartedWith) {
   EXPECT_LT(reduction.frame.commands.size(), frame.commands.size());
 }
 
-TEST(Reduce, TakesNeitherAWarningNorAnotherPlaneNorWhatTheOracleWarnsOf) {
-  const Outcome fail{.verdict = Verdict::kFail, .findings = {{.plane = Plane::kStencil}}};
-  EXPECT_TRUE(FailsAlike(fail, fail));
+TEST(Reduce, TakesNeitherAWarningNorAnotherPlaneNorWhatTheOracleWarnsOfOrCannotPass) {
+  const Outcome fail{{.verdict = Verdict::kFail, .findings = {{.plane = Plane::kStencil}}}};
+  const auto alike = [&](const Assessment& other) { return FailsAlike(fail, {other}); };
+  EXPECT_TRUE(alike(fail));
   for (const Verdict verdict : {Verdict::kWarn, Verdict::kError, Verdict::kCrash}) {
-    EXPECT_FALSE(FailsAlike(fail, {.verdict = verdict, .findings = fail.findings}));
+    EXPECT_FALSE(alike({.verdict = verdict, .findings = fail.findings}));
   }
-  EXPECT_FALSE(FailsAlike(fail, {.verdict = Verdict::kFail}));
-  EXPECT_FALSE(
-      FailsAlike(fail, {.verdict = Verdict::kFail, .findings = {{.plane = Plane::kColor}}}));
-  EXPECT_FALSE(FailsAlike(
-      fail, {.verdict = Verdict::kFail, .findings = fail.findings, .oracle_warns = true}));
+  EXPECT_FALSE(alike({.verdict = Verdict::kFail}));
+  EXPECT_FALSE(alike({.verdict = Verdict::kFail, .findings = {{.plane = Plane::kColor}}}));
+  EXPECT_FALSE(alike({.verdict = Verdict::kFail, .findings = fail.findings, .oracle_warns = true}));
+  EXPECT_FALSE(alike({.verdict = Verdict::kFail, .judgeable = false, .findings = fail.findings}));
 }
 
 TEST(Reduce, StopsWhenToldToWithAFrameThatStillFails) {
