@@ -12,8 +12,10 @@
 #include <assimp/IOSystem.hpp>
 #include <assimp/Importer.hpp>
 #include <charconv>
+#include <filesystem>
 #include <mutex>
 #include <string_view>
+#include <system_error>
 #include <utility>
 
 #include "reference/base/input_error.h"
@@ -39,15 +41,19 @@ std::string PercentDecoded(std::string_view uri) {
   return name;
 }
 
+// assimp 5.4's own test ignores a failure of stat, and so may find a file that is not there.
+bool IsOnDisk(const std::string& path) {
+  std::error_code ignored;
+  return std::filesystem::exists(path, ignored);
+}
+
 // The disk, with one file's contents given. A model's other files are still found beside it.
 class DiskWithFile : public Assimp::IOSystem {
  public:
   DiskWithFile(std::string path, std::string bytes)
       : path_(std::move(path)), bytes_(std::move(bytes)) {}
 
-  bool Exists(const char* path) const override {
-    return path == path_ || disk_.Exists(OnDisk(path).c_str());
-  }
+  bool Exists(const char* path) const override { return path == path_ || IsOnDisk(OnDisk(path)); }
 
   Assimp::IOStream* Open(const char* path, const char* mode) override {
     if (path != path_) return disk_.Open(OnDisk(path).c_str(), mode);
@@ -65,7 +71,7 @@ class DiskWithFile : public Assimp::IOSystem {
   // glTF names its buffers by URIs, which assimp takes for paths. Not every exporter escapes them.
   std::string OnDisk(const std::string& path) const {
     const std::string folder = path_.substr(0, path_.rfind('/') + 1);
-    if (!path.starts_with(folder) || disk_.Exists(path.c_str())) return path;
+    if (!path.starts_with(folder) || IsOnDisk(path)) return path;
     return folder + PercentDecoded(path.substr(folder.size()));
   }
 
