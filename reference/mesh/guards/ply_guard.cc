@@ -8,6 +8,7 @@
 #include <limits>
 #include <span>
 #include <string>
+#include <utility>
 
 #include "reference/base/input_error.h"
 #include "reference/mesh/guards/ply_header.h"
@@ -113,6 +114,27 @@ class PlyFaces {
   std::size_t triangles_ = 0;
 };
 
+// assimp 5.4 drops a line feed that starts binary data, however the header ends. So where the first
+// vertex starts with one, each gets a byte in front.
+class PlyVertices {
+ public:
+  void Add(const PlyRow& row) {
+    if (bytes_.empty()) is_padded_ = row.bytes.starts_with('\n');
+    if (is_padded_) bytes_ += '\0';
+    bytes_ += row.bytes;
+  }
+
+  std::string Header(const PlyElement& element) const {
+    return fmt::format("element vertex {}\n{}{}", element.count,
+                       is_padded_ ? "property uchar padding\n" : "", PropertyLines(element));
+  }
+  std::string TakeBytes() && { return std::move(bytes_); }
+
+ private:
+  std::string bytes_;
+  bool is_padded_ = false;
+};
+
 }  // namespace
 
 GuardedFile CleanPly(std::string_view bytes, const Vec3d& origin) {
@@ -121,13 +143,11 @@ GuardedFile CleanPly(std::string_view bytes, const Vec3d& origin) {
   const bool is_text = header.format == "ascii";
   GuardedFile ply{".ply", {}, CanMoveOrigin(header) ? origin : Vec3d{}};
   std::string text = fmt::format("ply\nformat {} 1.0\n", header.format);
+  PlyVertices vertices;
   PlyFaces faces(header);
   std::string_view data = lines.rest();
   PlyRow row;
   for (const PlyElement& element : header.elements) {
-    if (element.name == "vertex") {
-      text += fmt::format("element vertex {}\n{}", element.count, PropertyLines(element));
-    }
     for (std::size_t i = 0; i < element.count && !element.properties.empty(); ++i) {
       row.bytes.clear();
       row.corners.clear();
@@ -136,15 +156,17 @@ GuardedFile CleanPly(std::string_view bytes, const Vec3d& origin) {
       } else {
         ReadBinaryRow(element, ply.origin, header.format == "binary_big_endian", data, row);
       }
-      if (element.name == "vertex") ply.bytes += row.bytes;
+      if (element.name == "vertex") vertices.Add(row);
       if (element.name == "face") faces.AddFace(row);
       if (element.name == "tristrips") faces.AddStrips(row.corners);
     }
+    if (element.name == "vertex") text += vertices.Header(element);
   }
   if (is_text && lines.Next()) lines.Fail("the file holds more than its header counts");
+  ply.bytes = std::move(vertices).TakeBytes();
   if (faces.triangles() > 0 && ply.bytes.empty())
     throw InputError("the file has faces but no vertices");
-  // After the header assimp drops one line feed, which must not be the first byte of binary data.
+  // After the header assimp 5.2 drops one line feed, which must not be a byte of binary data.
   text.append(faces.Header()).append(is_text ? "end_header\n" : "end_header\r\n");
   ply.bytes.insert(0, text).append(faces.bytes());
   ply.triangles = faces.triangles();
