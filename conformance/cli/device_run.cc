@@ -190,7 +190,11 @@ ExitStatus RunOnDevice(const RunSettings& settings, const CaseSupply& supply) {
   }
   if (report.cases.empty()) ThrowIfInterrupted();
   report.scope.ending = early_end.EndingOf(report);
-  if (report.scope.ending == Ending::kComplete) UpdateBaseline(settings.baseline, report);
+  if (report.scope.ending == Ending::kComplete) {
+    UpdateBaseline(settings.baseline, report);
+  } else if (report.scope.ending == Ending::kHanging && settings.baseline.update) {
+    std::cout << "Not updated, as the run is partial. To record a hang, run its case alone.\n";
+  }
 
   const auto save = [&] {
     report.seconds = SecondsSince(start);

@@ -44,6 +44,21 @@ TEST_F(GreenRun, RandomStencilFailsEvenWhereTheSceneCannotBeJudged) {
   EXPECT_THAT(Column("verdict"), ElementsAre("fail", "fail"));
 }
 
+TEST_F(GreenRun, ACrackFailsACaseThatTestsForCracksInEveryCommand) {
+  const Words crack{"relied_on.no_cracks.outside", "--driver-command",
+                    scripted + " --device cracked"};
+  EXPECT_EQ(Gnomon({"run", crack[0], crack[1], crack[2]}), 1);
+  EXPECT_THAT(out, HasSubstr("1 wrong pixel (1 marginal)"));
+  EXPECT_EQ(Gnomon({"explain", crack[0], crack[1], crack[2]}), 1);
+  EXPECT_EQ(Gnomon({"reduce", crack[0], crack[1], crack[2]}), 0);
+  EXPECT_THAT(out, HasSubstr("gnomon run " + crack[0]));
+}
+
+TEST_F(GreenRun, CrashesThatTheBaselineExpectsAreNoEvidence) {
+  scratch.Write("b.txt", "crash.json,Crash\n");
+  EXPECT_EQ(RunOn("sound", {FrameFile("crash"), "--baseline", "b.txt"}), 125);
+}
+
 TEST_F(GreenRun, DenormalCoordinatesDoNotFailADeviceThatFlushesThem) {
   constexpr float kTiny = 0x1p-128F;
   const Frame frame{

@@ -36,11 +36,11 @@ ExitStatus ExplainSubject(const Arguments& arguments) {
             << "Device:      " << PrintableLine(Identity(opened.client->info())) << '\n';
   if (arguments.fault.rewrite)
     std::cout << "Injected:    " << InjectedText(arguments.fault) << '\n';
-  std::cout << "Verdict:     " << NameOf(outcome->verdict) << (outcome->detail.empty() ? "" : ": ")
-            << PrintableLine(outcome->detail) << '\n'
+  std::cout << "Verdict:     " << NameOf(subject.VerdictOf(*outcome))
+            << (outcome->detail.empty() ? "" : ": ") << PrintableLine(outcome->detail) << '\n'
             << std::flush;
   std::cout << ExplanationText(subject.frame, Explain(subject.frame, *outcome, device, place));
-  return IsDeviceFailure(outcome->verdict) ? ExitStatus::kFailure : ExitStatus::kSuccess;
+  return IsDeviceFailure(subject.VerdictOf(*outcome)) ? ExitStatus::kFailure : ExitStatus::kSuccess;
 }
 
 }  // namespace

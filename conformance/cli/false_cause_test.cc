@@ -28,6 +28,13 @@ TEST_P(RealBugs, ReduceGivesTheKnownCauseAndElseNone) {
   scratch.Write("unknown.json", out);
   ASSERT_EQ(Gnomon({"reduce", "unknown.json", "--driver", bug.driver}), 0) << err;
   EXPECT_THAT(out + Contents("gnomon-reduced/diagnosis.txt"), Not(HasSubstr("reproduces")));
+
+  // Nor does the maintainer see one, who has only the reduced frame.
+  EXPECT_EQ(Gnomon({"run", "gnomon-reduced/frame.json", "--driver", bug.driver}), 1);
+  EXPECT_THAT(out, Not(HasSubstr("reproduces")));
+  EXPECT_EQ(
+      Gnomon({"reduce", "gnomon-reduced/frame.json", "--driver", bug.driver, "--out", "again"}), 0);
+  EXPECT_THAT(out, Not(HasSubstr("reproduces")));
 }
 
 INSTANTIATE_TEST_SUITE_P(Devices, RealBugs,

@@ -58,7 +58,8 @@ TEST_F(Farm, OnlyAListedFlakeMayBeFlaky) {
   EXPECT_EQ(Gnomon(run), 1);
   run.emplace_back("--update-baseline");
   EXPECT_EQ(Gnomon(run), 0);
-  EXPECT_EQ(Contents("known.txt"), "flicker.json,Flake\n");
+  EXPECT_THAT(Contents("known.txt"),
+              testing::StartsWith("flicker.json,Flake\n\n# gnomon.subpixel_bits"));
 }
 
 TEST_F(Farm, ShufflingFindsLeakingStateAndItsCommandRepeatsTheOrder) {

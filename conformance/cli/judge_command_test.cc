@@ -85,7 +85,7 @@ TEST_F(JudgeCommand, AMaskWithNoShadowIsNoPassWhereTheShadowIsFree) {
   mask = Image<std::uint8_t>::Filled(96, 96);
   EXPECT_EQ(JudgeMask(), 125) << out << err;
   EXPECT_THAT(out, HasSubstr("cannot be judged"));
-  EXPECT_THAT(out, HasSubstr("huge triangle"));
+  EXPECT_THAT(out, HasSubstr("split it"));
 }
 
 TEST_F(JudgeCommand, ASceneThatDemandsNothingIsNoPass) {

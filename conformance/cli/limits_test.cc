@@ -222,7 +222,7 @@ TEST_F(Limits, AllowLongLists) {
                     "b.txt", "--update-baseline"}),
             0)
       << err;
-  EXPECT_TRUE(Contents("b.txt") == lines(",Fail") + "\n");
+  EXPECT_TRUE(Contents("b.txt").starts_with(lines(",Fail") + "\n\n# gnomon."));
 
   scratch.Write("c.txt", lines("") + "\ndepth.clamp.far");
   EXPECT_EQ(Capped({"--deqp-caselist-file=c.txt", "--deqp-runmode=stdout-caselist"}), 0) << err;

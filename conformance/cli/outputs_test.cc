@@ -228,7 +228,8 @@ TEST_F(Outputs, AnUpdateOfABaselineLosesNothing) {
   EXPECT_EQ(Gnomon({"run", "scribble.json", "--update-baseline", "--baseline", "known.txt",
                     "--driver-command", "echo '# Added meanwhile.' >known.txt; exec " + scripted}),
             0);
-  EXPECT_EQ(Contents("known.txt"), "# Added meanwhile.\nscribble.json,Fail\n");
+  EXPECT_THAT(Contents("known.txt"),
+              testing::StartsWith("# Added meanwhile.\n\nscribble.json,Fail\n"));
 }
 
 TEST_F(Outputs, AnUpdateOfGoldensIsWholeOrNothing) {

@@ -1,5 +1,6 @@
 #include <fmt/format.h>
 
+#include <algorithm>
 #include <chrono>
 #include <filesystem>
 #include <iostream>
@@ -45,8 +46,9 @@ std::vector<Words> RepeatCommands(const Fault& fault, const OpenedDevice& device
 }
 
 std::string KnownCause(const Subject& subject, const Outcome& outcome, const DeviceInfo& device) {
-  CaseResult result{
-      .name = subject.name, .verdict = outcome.verdict, .mismatches = outcome.mismatches};
+  CaseResult result{.name = subject.name,
+                    .verdict = subject.VerdictOf(outcome),
+                    .mismatches = outcome.mismatches};
   if (const auto known = KnownFailures(StoredBaselinesFolder(), device)) known->Recognize(result);
   return result.known_cause;
 }
@@ -56,8 +58,12 @@ std::vector<std::string> DiagnosisOf(const Subject& subject, Captures original,
                                      const Reduction& reduction, const DeviceProfile& profile) {
   const Case whole{.name = subject.name, .build = [&] { return subject.frame; }};
   const Case reduced{.name = kReducedFrameFile, .build = [&] { return reduction.frame; }};
-  const std::vector<Observed> run{{&reduced, true, reduction.outcome.actual},
-                                  {&whole, true, std::move(original)}};
+  std::vector<Observed> run{{&reduced, true, reduction.outcome.actual}};
+  const FrameSize before = SizeOf(subject.frame);
+  const FrameSize after = SizeOf(reduction.frame);
+  if (before.triangles > after.triangles || before.commands > after.commands) {
+    run.push_back({&whole, true, std::move(original)});
+  }
   return Diagnose(run, profile).of_case.front();
 }
 
@@ -99,6 +105,12 @@ ExitStatus ReduceSubject(const Arguments& arguments) {
   report.environment = DeviceVariables();
   if (!arguments.fault.rewrite) report.known_cause = KnownCause(subject, *outcome, report.device);
   report.commands = RepeatCommands(arguments.fault, opened);
+  if (subject.VerdictOf(*outcome) != outcome->verdict) {
+    // The reduced frame only warns, so the command that fails is the case's own.
+    Words whole = report.commands.front();
+    std::ranges::replace(whole, std::string(kReducedFrameFile), subject.name);
+    report.commands.insert(report.commands.begin(), whole);
+  }
   report.reduction = ReduceAloud(subject.frame, *outcome, device, arguments.seconds);
   const Reduction& reduction = report.reduction;
 

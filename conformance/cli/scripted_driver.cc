@@ -1,6 +1,7 @@
 // For tests: the oracle as a driver that misbehaves where a Marker's name tells it to. Its device
 // "tiny" is too small for any case, "flat" has no stencil buffer, "coarse" has 4 sub-pixel bits,
-// "blind" cannot read depth, and "noise" returns random stencil.
+// "blind" cannot read depth, "cracked" loses the middle pixel's count, and "noise" returns random
+// stencil.
 #include <algorithm>
 #include <chrono>
 #include <csignal>
@@ -38,6 +39,9 @@ class ScriptedReplay final : public Replay {
     CapturedPlanes planes = std::move(oracle_.TakeCaptures().front());
     if (device_ == "blind") planes.depth = {};
     if (device_ == "noise") std::ranges::generate(planes.stencil.pixels, std::mt19937(1));
+    if (device_ == "cracked" && !planes.stencil.empty()) {
+      planes.stencil.at(planes.stencil.width / 2 - 1, planes.stencil.height / 2 - 1) = 0;
+    }
     return planes;
   }
 

@@ -22,7 +22,7 @@ Subject LoadSubject(const std::string& name) {
     throw InputError(fmt::format("\"{}\" matches {} cases; name one", name, count));
   }
   const Case only = CaseAt(selection, 0).source;
-  return {only.name, BuildFrame(only)};
+  return {only.name, BuildFrame(only), only.tests_cracks};
 }
 
 std::optional<Outcome> FirstOutcome(const Subject& subject, const DeviceUnderTest& device) {

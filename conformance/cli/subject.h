@@ -12,6 +12,12 @@ namespace gnomon {
 struct Subject {
   std::string name{};
   Frame frame{};
+  bool tests_cracks = false;
+
+  // Shrinking and probing treat a crack as the warning that it is in any other frame.
+  Verdict VerdictOf(const Outcome& outcome) const {
+    return tests_cracks && outcome.verdict == Verdict::kWarn ? Verdict::kFail : outcome.verdict;
+  }
 };
 
 Option SubjectOption(std::string& name);

@@ -120,11 +120,9 @@ TEST(DriverClient, WritingToADeadDriverIsACrashAndNoSignal) {
   ExpectFailure(client.Run(LargeFrame()), Kind::kCrash, "exited with status 4");
 }
 
-TEST(DriverClient, AnErrorKeepsTheProcessButARestartMustFindTheSameDevice) {
+TEST(DriverClient, AnErrorBringsANewProcessThatMustFindTheSameDevice) {
   DriverClient client(Launch("pid"), 60s);
   ExpectFailure(client.Run(FrameThat("error")), Kind::kError, "out of memory");
-  ExpectWorking(client);
-  client.Run(FrameThat("exit"));
   ExpectFailure(client.Run(FrameThat("behaves")), Kind::kCrash, "another device than before");
 }
 

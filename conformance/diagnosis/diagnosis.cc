@@ -25,6 +25,19 @@ std::set<std::size_t> Reproduced(std::span<const Fit> fits) {
   return all;
 }
 
+// A lone failure is enough only if its frame, or the passes beside it, can rule faults out.
+constexpr std::size_t kFewestCommandsAlone = 12;
+constexpr std::size_t kFewestPassesAlone = 20;
+
+std::size_t FewestToName(std::span<const Surveyed> survey, std::size_t failures,
+                         std::size_t fitted) {
+  if (failures > 1) return std::min(failures, fitted == failures ? kFewest : kFewestBesideOthers);
+  const auto failed = [](const Surveyed& each) { return each.observed->failed; };
+  const bool telling = std::ranges::find_if(survey, failed)->commands >= kFewestCommandsAlone ||
+                       survey.size() > kFewestPassesAlone;
+  return telling ? 1 : kFewest;
+}
+
 std::string Failures(std::size_t count) {
   return fmt::format("{} failure{}", count, count == 1 ? "" : "s");
 }
@@ -65,8 +78,7 @@ Diagnosis Diagnose(std::span<const Observed> run, const DeviceProfile& profile) 
   const std::vector<Surveyed> survey = Survey(run);
   Fitting fitting = FitFaults(survey, profile);
   const std::set<std::size_t> fitted = Reproduced(fitting.fits);
-  const std::size_t enough =
-      std::min(failures, fitted.size() == failures ? kFewest : kFewestBesideOthers);
+  const std::size_t enough = FewestToName(survey, failures, fitted.size());
   std::erase_if(fitting.fits, [&](const Fit& fit) { return fit.reproduces.size() < enough; });
   diagnosis.of_run = Sentences(fitting.fits, failures, std::nullopt);
   std::vector<const Surveyed*> unexplained;
@@ -84,7 +96,7 @@ Diagnosis Diagnose(std::span<const Observed> run, const DeviceProfile& profile) 
     if (fitting.searched.contains(each->index))
       sentences[0] = "None of the faults tried fits this failure";
     if (fitted.contains(each->index))
-      sentences[0] = "No fault that fits this failure fits enough of the others to be named";
+      sentences[0] = "Some faults fit this failure, but on too little evidence to name one";
     if (const auto nearest = NearestPass(*each, survey)) sentences.push_back(*nearest);
   }
   diagnosis.of_run.push_back(

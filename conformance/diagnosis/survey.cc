@@ -75,7 +75,10 @@ std::vector<Surveyed> Survey(std::span<const Observed> run) {
   tbb::parallel_for(std::size_t{0}, run.size(), [&](std::size_t i) {
     ThrowIfInterrupted();
     const Frame frame = run[i].source->build();
-    survey[i] = {.index = i, .observed = &run[i], .exposure = Exposure(frame)};
+    survey[i] = {.index = i,
+                 .observed = &run[i],
+                 .commands = frame.commands.size(),
+                 .exposure = Exposure(frame)};
     Measure(frame, survey[i]);
   });
   std::ranges::sort(survey, {},

@@ -16,6 +16,7 @@ struct Surveyed {
   std::size_t index = 0;  // In the run.
   const Observed* observed = nullptr;
   std::size_t cost = 0;  // Of judging it once, in about a pixel's time.
+  std::size_t commands = 0;
   Exposure exposure{Frame{}};
   std::set<std::string> traits{};  // What its draws and other commands use, beyond the defaults.
 

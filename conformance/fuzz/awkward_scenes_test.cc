@@ -110,9 +110,10 @@ class Advice : public testing::Test {
  protected:
   std::string Detail() const {
     const Frame frame = RenderFrame(scene);
-    return Assess(frame, OracleProfile(), Rasterize(frame)).detail;
+    return Assess(frame, profile, Rasterize(frame)).detail;
   }
 
+  DeviceProfile profile = OracleProfile();
   Scene scene{.width = 96,
               .height = 96,
               .camera = {.position = {1, 2, 6}, .look_at = {0, 0.5, 0}, .near_distance = 0.5},
@@ -125,6 +126,20 @@ TEST_F(Advice, IsToSplitAHugeFloor) {
   EXPECT_THAT(Detail(), HasSubstr("huge triangle"));
   scene.objects[0] = Floor(20);
   EXPECT_EQ(Detail(), "");
+}
+
+TEST_F(Advice, BlamesTheGridWhereFinerSnappingWouldDo) {
+  scene.objects[0] = Floor(2000);
+  EXPECT_EQ(Detail(), "");
+  profile.subpixel_bits = 4;
+  EXPECT_THAT(Detail(), HasSubstr("sub-pixel grid"));
+}
+
+TEST_F(Advice, IsToMoveTheEyeOffAFloorThatFreesAllDepthEvenWithNoShadow) {
+  scene.objects = {Floor(1000)};
+  scene.camera.position.y = 0;
+  scene.camera.near_distance = 1e-4;
+  EXPECT_THAT(Detail(), HasSubstr("any depth, since a surface passes through the eye"));
 }
 
 TEST_F(Advice, IsToMoveATinyNearPlane) {

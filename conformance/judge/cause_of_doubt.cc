@@ -14,17 +14,22 @@ enum class Cause : std::uint8_t {
   kExtremeNumbers,
   kVolumeAtEye,
   kSurfaceAtEye,
+  kBias,
+  kSnapping,
   kHugeTriangle,
   kNearPlane,
   kSharedPlane,
   kEdges
 };
 
-constexpr std::array<std::string_view, 7> kAdvice{
+constexpr std::array<std::string_view, 9> kAdvice{
     "a device may flush such small coordinates to zero, or overflow on such large ones; scale them",
     "a shadow volume passes through the eye, as it does when a light lies on a caster; move the "
     "light off the surface, or the camera",
     "a surface passes through the eye; move the camera off it, or the near plane further out",
+    "a depth bias may move a clipped triangle by almost any amount; keep it inside the view",
+    "the device's sub-pixel grid leaves the depth of a long, clipped triangle in doubt; split it, "
+    "or make the image larger",
     "a huge triangle loses its depth in float32; split it or make it smaller, or move the near "
     "plane further out",
     "the near plane is too close for depth to tell surfaces apart; move it further out",
@@ -90,32 +95,53 @@ Cause CauseAtEye(const PreparedFrame& prepared, const DrawRules& rules, Triangle
   }
   if (!rules.depth_write) return Cause::kVolumeAtEye;
   // Unless it is edge-on where nothing rounds, only its size brings it to the eye.
-  const bool edge_on = Footprint(exact, 0, rules, prepared.freedoms).facing_unsure();
+  Freedoms within_a_pixel = prepared.freedoms;
+  within_a_pixel.snap = 1;
+  const bool edge_on = Footprint(exact, 0, rules, within_a_pixel).facing_unsure();
   return edge_on ? Cause::kSurfaceAtEye : Cause::kHugeTriangle;
 }
 
-Cause CauseElsewhere(const Footprint& footprint, const DrawRules& rules, Touch touch,
-                     const Interval& depth, const Sample& sample) {
-  if (touch.near_edges != 0) return Cause::kEdges;
-  if (!IsCoarse(depth, rules.state.matrix)) return Cause::kSharedPlane;
-  const bool huge = footprint.CornerSizeOverDistance(sample.x, sample.y) > kHuge;
+Interval DepthOf(const Footprint& footprint, DepthFormat format, const Sample& sample) {
+  const DepthRange stored = footprint.UnclippedDepthAt(sample.x, sample.y);
+  return {DepthValue(stored.lo, format), DepthValue(stored.hi, format)};
+}
+
+// Takes away one freedom after another, until little is left of the doubt about its depth.
+Cause CauseOfCoarseDepth(const PreparedFrame& prepared, DrawRules rules, TriangleId id,
+                         const Sample& sample) {
+  Freedoms freedoms = prepared.freedoms;
+  const auto footprint = [&] { return Footprint(prepared.geometry, id, rules, freedoms); };
+  const auto width = [&] {
+    const Interval depth = DepthOf(footprint(), freedoms.format, sample);
+    return depth.hi - depth.lo;
+  };
+  const double whole = width();
+  rules.state.depth.bias_constant = 0;
+  rules.state.depth.bias_slope = 0;
+  if (2 * width() < whole) return Cause::kBias;
+  freedoms.snap = 0;
+  if (2 * width() < whole) return Cause::kSnapping;
+  const bool huge = footprint().CornerSizeOverDistance(sample.x, sample.y) > kHuge;
   return huge ? Cause::kHugeTriangle : Cause::kNearPlane;
 }
 
 void AddDraw(const PreparedFrame& prepared, std::size_t draw, std::vector<Sample>& samples) {
   const DrawRules& rules = prepared.rules[draw];
   if (!rules.depth_write && !rules.WritesStencil()) return;
-  const DepthFormat format = prepared.freedoms.format;
   for (const DrawnTriangle& triangle : prepared.geometry.draws[draw]) {
     const Footprint footprint(prepared.geometry, triangle.id, rules, prepared.freedoms);
     for (Sample& sample : samples) {
       const std::optional<Touch> touch = TouchAt(footprint, sample);
       if (!touch) continue;
-      const DepthRange stored = footprint.UnclippedDepthAt(sample.x, sample.y);
-      const Interval depth{DepthValue(stored.lo, format), DepthValue(stored.hi, format)};
-      const Cause cause = footprint.through_eye()
-                              ? CauseAtEye(prepared, rules, triangle.id)
-                              : CauseElsewhere(footprint, rules, *touch, depth, sample);
+      const Interval depth = DepthOf(footprint, prepared.freedoms.format, sample);
+      Cause cause = Cause::kSharedPlane;
+      if (footprint.through_eye()) {
+        cause = CauseAtEye(prepared, rules, triangle.id);
+      } else if (touch->near_edges != 0) {
+        cause = Cause::kEdges;
+      } else if (IsCoarse(depth, rules.state.matrix)) {
+        cause = CauseOfCoarseDepth(prepared, rules, triangle.id, sample);
+      }
       (rules.depth_write ? sample.surfaces : sample.volumes).push_back({depth, cause});
     }
   }

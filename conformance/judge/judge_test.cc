@@ -241,6 +241,16 @@ TEST_F(JudgeTest, OnDirect3d11AColourRoundsToWithinSixTenthsOfALevel) {
               ElementsAre(Levels(100, 100), Levels(100, 101), Levels(101, 101), Levels(255, 255)));
 }
 
+TEST(Rounding, OnDirect3d11PermitsWhatItsOwnStepsGiveInFloat32) {
+  // 7/8 is 14680063.125 steps. That rounds to 14680063, whose sum with a half ties to the even
+  // above.
+  EXPECT_EQ(ToStored({0.875, 0.875}, DepthFormat::kD24S8, Rounding::kNearest),
+            (DepthRange{14680063, 14680064}));
+  // 1/8 is 2097151.875 steps.
+  EXPECT_EQ(ToStored({0.125, 0.125}, DepthFormat::kD24S8, Rounding::kNearest),
+            (DepthRange{2097152, 2097152}));
+}
+
 TEST(Texels, MayBeAsFarOffAsTheDeviceReports) {
   DeviceProfile profile = ProfileOf(Api::kVulkan, 8);
   EXPECT_EQ(FreedomsOf(profile, {}).texel_snap, 1.0 / 16);

@@ -67,11 +67,15 @@ template <class Value>
 Range<Value> ToFixed(const Interval& value, double top, Rounding rounding) {
   if (rounding == Rounding::kEitherNeighbour)
     return EitherNeighbour<Value>(value.lo, value.hi, top);
-  // The tolerance applies to the scaled value, which may itself be rounded to a float.
-  const double least = std::min<double>(value.lo * top, static_cast<float>(value.lo * top));
-  const double greatest = std::max<double>(value.hi * top, static_cast<float>(value.hi * top));
-  return {static_cast<Value>(std::max(0.0, std::ceil(least - 0.6))),
-          static_cast<Value>(std::floor(greatest + 0.6))};
+  // The rule's own steps, taken in float32, round the scaled value and then its sum with a half. At
+  // 24 bits that can lead further than the tolerance, to the neighbour above.
+  const auto scaled_least = static_cast<float>(value.lo * top);
+  const auto scaled_greatest = static_cast<float>(value.hi * top);
+  const double least = std::ceil(std::min<double>(value.lo * top, scaled_least) - 0.6);
+  const double greatest =
+      std::max<double>(std::floor(value.hi * top + 0.6), std::floor(scaled_greatest + 0.5F));
+  return {static_cast<Value>(std::max(0.0, least)),
+          static_cast<Value>(std::min(greatest, std::ceil(value.hi * top)))};
 }
 
 inline LevelRange ToLevels(const Interval& value, Rounding rounding = Rounding::kEitherNeighbour) {

@@ -25,6 +25,7 @@ bool IsShard(const SavedRun* run) { return run->report.scope.shard.count > 1; }
 // the variables are what tells two builds or set-ups of a driver apart.
 bool OfOneDevice(const SavedRun& a, const SavedRun& b) {
   DeviceInfo device = a.report.device;
+  device.profile.subtexel_bits = b.report.device.profile.subtexel_bits;  // A file may lack them.
   const bool shards = IsShard(&a) || IsShard(&b);
   if (shards) device.library = b.report.device.library;
   return device == b.report.device && (shards || a.report.environment == b.report.environment) &&

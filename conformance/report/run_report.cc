@@ -28,9 +28,8 @@ int RunReport::Count(Verdict verdict) const {
 
 Verdict RunReport::Outcome() const {
   if (Count(Verdict::kError) > 0 || scope.ending == Ending::kInterrupted) return Verdict::kError;
-  if (std::ranges::any_of(cases, &CaseResult::FailsRun)) return Verdict::kFail;
-  if (!LackOfEvidence(*this).empty()) return Verdict::kUnsupported;
-  return losses.empty() ? Verdict::kPass : Verdict::kFail;
+  if (std::ranges::any_of(cases, &CaseResult::FailsRun) || !losses.empty()) return Verdict::kFail;
+  return LackOfEvidence(*this).empty() ? Verdict::kPass : Verdict::kUnsupported;
 }
 
 std::string LackOfEvidence(const RunReport& report) {
@@ -45,7 +44,7 @@ std::string LackOfEvidence(const RunReport& report) {
   const auto has_stencil = [](const CaseResult& each) { return each.planes.stencil; };
   const auto stencil = std::ranges::find_if(cases, has_stencil);
   if (stencil != cases.end() && std::ranges::none_of(cases, [&](const CaseResult& each) {
-        return has_stencil(each) && each.WasJudged();
+        return has_stencil(each) && (each.verdict == Verdict::kPass || !each.mismatches.empty());
       })) {
     return because("No stencil was judged", *stencil);
   }

@@ -1,6 +1,9 @@
 #include "conformance/run/assessment.h"
 
+#include <fmt/format.h>
+
 #include <algorithm>
+#include <array>
 #include <utility>
 
 #include "conformance/judge/judge.h"
@@ -9,6 +12,22 @@
 #include "reference/raster/rasterizer.h"
 
 namespace gnomon {
+namespace {
+
+std::string PatternOf(const Finding& finding, const Captures& actual, const Captures& expected) {
+  if (finding.plane != Plane::kStencil || !finding.Fails()) return "";
+  std::array<int, 256> counts{};
+  int bits = 0;
+  for (std::size_t i = 0; i < finding.marks.pixels.size(); ++i) {
+    if (finding.marks.pixels[i] != PixelMark::kWrong) continue;
+    const std::uint8_t value = actual[finding.capture].stencil.pixels[i];
+    if (2 * ++counts[value] > finding.wrong_pixels) return fmt::format(":{}", value);
+    bits |= value ^ expected[finding.capture].stencil.pixels[i];
+  }
+  return fmt::format("^{:02x}", bits);
+}
+
+}  // namespace
 
 std::vector<Mismatch> MismatchesOf(std::span<const Finding> findings, const Captures& captures) {
   std::vector<Mismatch> mismatches;
@@ -44,6 +63,9 @@ Assessment Assess(const Frame& frame, const DeviceProfile& profile, const Captur
   result.judgeable = !unjudged;
   if (!result.findings.empty()) {
     result.mismatches = MismatchesOf(result.findings, captures);
+    for (std::size_t i = 0; i < result.findings.size(); ++i) {
+      result.mismatches[i].pattern = PatternOf(result.findings[i], captures, oracle());
+    }
     result.verdict = fail(result.findings) ? Verdict::kFail : Verdict::kWarn;
     result.detail = Describe(result.mismatches.front());
     // A judge that would fail the oracle too proves nothing about the device.

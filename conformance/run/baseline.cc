@@ -85,6 +85,8 @@ constexpr std::string_view kNote = "gnomon.";
 constexpr std::string_view kBeforeName = " of ";
 constexpr std::size_t kHashDigits = 6;
 
+bool IsComment(std::string_view line) { return Trim(line).starts_with('#'); }
+
 // What follows "# gnomon.", less a spreadsheet's padding; empty for any other line.
 std::string_view NoteIn(std::string_view line) {
   line = Trim(line);
@@ -261,13 +263,18 @@ std::string Baseline::Updated(std::span<const CaseResult> results, const DeviceP
 
   const std::string_view newline = text_.find("\r\n") == std::string::npos ? "\n" : "\r\n";
   std::vector<std::string> lines;
+  bool lost_entry = false;
   for (const auto& line : kept) {
-    if (line && NoteIn(*line).empty()) lines.emplace_back(*line);
+    if (line && !NoteIn(*line).empty()) continue;
+    // The comment of a group that has lost its entries must not join the next group's.
+    if (line && lost_entry && IsComment(*line) && !lines.empty() && IsComment(lines.back()))
+      lines.emplace_back();
+    if (line) lines.emplace_back(*line);
+    lost_entry = !line;
   }
   while (!lines.empty() && Trim(lines.back()).empty()) lines.pop_back();
   const auto last_group = std::ranges::find(lines | std::views::reverse, "").base();
-  const auto is_comment = [](const std::string& line) { return Trim(line).starts_with('#'); };
-  if (!added.empty() && std::any_of(last_group, lines.end(), is_comment)) lines.emplace_back();
+  if (!added.empty() && std::any_of(last_group, lines.end(), IsComment)) lines.emplace_back();
   std::set<std::string> listed;
   for (const auto& [name, entry] : entries_) {
     if (kept[entry.line]) listed.insert(name);

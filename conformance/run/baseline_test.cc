@@ -126,6 +126,25 @@ TEST(Baseline, AFailureMustKeepItsPlanesAndAboutItsSize) {
   EXPECT_TRUE(Holds("a,Fail", Failure({{kDepth, 9}})));
 }
 
+TEST(Baseline, AFailureMustKeepItsPatternOrItsError) {
+  CaseResult failure = Failure({{Plane::kStencil, 400}});
+  failure.mismatches[0].pattern = ":0";
+  const std::string zeros = Recorded("", {failure});
+  EXPECT_TRUE(Holds(zeros, failure));
+  EXPECT_FALSE(Holds(zeros, Failure({{Plane::kStencil, 400}})));
+
+  const auto error = [](const char* message) {
+    return CaseResult{.name = "a", .verdict = kFail, .detail = message};
+  };
+  const std::string text = Recorded("", {error("image 0x55d0c0ffee10: 0x80070057")});
+  EXPECT_TRUE(Holds(text, error("image 0x7fd0deadbe20: 0x80070057")));
+  EXPECT_FALSE(Holds(text, error("image 0x55d0c0ffee10: 0x887a0005")));
+}
+
+TEST(Baseline, TheCommentOfAGroupThatEmptiesDoesNotJoinTheNext) {
+  EXPECT_EQ(Updated("# A.\na,Fail\n# B.\nb,Fail\n", {{"a", kPass}}), "# A.\n\n# B.\nb,Fail\n");
+}
+
 TEST(Baseline, AFailureThatChangesLosesItsKnownCause) {
   const std::string text =
       Recorded("# Why.\na,Fail\nb,Fail\n", {Failure({{Plane::kStencil, 400}})});

@@ -43,6 +43,23 @@ PixelMask UndecidedIn(const PermittedPlanes& permitted, const Image<std::uint8_t
   return undecided;
 }
 
+PixelMask FreeDepthIn(const PermittedPlanes& permitted, DepthFormat format) {
+  auto free = PixelMask::Filled(permitted.depth.width, permitted.depth.height);
+  std::ranges::transform(permitted.depth.pixels, free.pixels.begin(), [&](const DepthRange& depth) {
+    return DepthValue(depth.hi, format) - DepthValue(depth.lo, format) > 0.5;
+  });
+  return free;
+}
+
+std::optional<std::size_t> CaptureOfFreeDepth(const Frame& frame, const DeviceProfile& profile,
+                                              const std::vector<PermittedPlanes>& permitted) {
+  for (std::size_t i = 0; i < permitted.size(); ++i) {
+    const PixelMask free = FreeDepthIn(permitted[i], DepthFormatOf(frame.target, profile));
+    if (IsMost(Size(free), free.pixels.size())) return i;
+  }
+  return std::nullopt;
+}
+
 void CountShadow(const Image<std::uint8_t>& stencil, const Image<std::uint8_t>& lit,
                  ShadowCensus& census) {
   census.shadow = census.undecided_shadow = 0;
@@ -88,7 +105,9 @@ std::optional<std::string> WhyUnjudged(const Frame& frame, const DeviceProfile& 
   const auto has_free_pixel = [](const PermittedPlanes& planes) {
     return std::ranges::any_of(planes.free, [](const auto& row) { return !row.empty(); });
   };
-  if (findings.empty() && std::ranges::none_of(permitted, has_free_pixel)) return std::nullopt;
+  const std::optional<std::size_t> free_depth = CaptureOfFreeDepth(frame, profile, permitted);
+  if (findings.empty() && !free_depth && std::ranges::none_of(permitted, has_free_pixel))
+    return std::nullopt;
 
   const Captures lit = StencilOfClearsAlone(frame);
   std::vector<ShadowCensus> censuses;
@@ -114,11 +133,19 @@ std::optional<std::string> WhyUnjudged(const Frame& frame, const DeviceProfile& 
     CountShadow(permitted[each.capture].stencil, lit[each.capture].stencil, each);
     needs_oracle |= Size(each.undecided) > each.shadow - each.undecided_shadow;
   }
-  if (!needs_oracle) return std::nullopt;
-  for (ShadowCensus& each : censuses) {
-    CountShadow(oracle()[each.capture].stencil, lit[each.capture].stencil, each);
+  if (needs_oracle) {
+    for (ShadowCensus& each : censuses) {
+      CountShadow(oracle()[each.capture].stencil, lit[each.capture].stencil, each);
+    }
+    if (auto reason = WhyUnjudged(frame, profile, censuses)) return reason;
   }
-  return WhyUnjudged(frame, profile, censuses);
+  const auto has_shadow = [](const ShadowCensus& each) { return each.shadow > 0; };
+  if (!free_depth || std::ranges::any_of(censuses, has_shadow)) return std::nullopt;
+  return fmt::format(
+      "cannot be judged: there is no shadow, and most of \"{}\" may have any depth, since {}",
+      lit[*free_depth].name,
+      CauseOfDoubt(frame, profile, *free_depth,
+                   FreeDepthIn(permitted[*free_depth], DepthFormatOf(frame.target, profile))));
 }
 
 }  // namespace gnomon

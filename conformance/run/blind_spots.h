@@ -31,7 +31,8 @@ std::optional<std::string> WhyUnjudged(const Frame& frame, const DeviceProfile& 
                                        std::span<const ShadowCensus> censuses);
 
 // The same for any frame. Shadow is a stencil value other than the clears alone would leave, and
-// the findings' marginal pixels are undecided too. `oracle` is called only if its captures matter.
+// the findings' marginal pixels are undecided too. A frame without shadow must bound its depth
+// instead. `oracle` is called only if its captures matter.
 std::optional<std::string> WhyUnjudged(const Frame& frame, const DeviceProfile& profile,
                                        const std::vector<PermittedPlanes>& permitted,
                                        std::span<const Finding> findings,

@@ -40,6 +40,9 @@ struct Mismatch {
   std::string permitted{};
   int width = 0;  // Of the plane.
   int height = 0;
+  // Of a stencil plane that fails: ":255" if most wrong pixels hold that value, or else the bits in
+  // which any differs from the oracle, as in "^0f".
+  std::string pattern{};
 
   bool Fails() const { return wrong_pixels > marginal_pixels; }
 };

@@ -68,6 +68,19 @@ TEST_F(Runner, FailsOneWrongPixelAndHandsOverTheEvidence) {
   EXPECT_EQ(evidence->expected[0].stencil.at(5, 2), 1);
 }
 
+TEST_F(Runner, GivesTheValueOfMostWrongPixelsOrElseTheWrongBits) {
+  const auto pattern_of = [&](const std::vector<std::uint8_t>& values) {
+    device.replay = [&](const Frame& frame) {
+      DriverReply reply = Sound(frame);
+      std::ranges::copy(values, reply.captures[0].stencil.pixels.begin());
+      return reply;
+    };
+    return ResultOf(ClearedFrame(1)).mismatches.at(0).pattern;
+  };
+  EXPECT_EQ(pattern_of({7, 9, 7}), ":7");
+  EXPECT_EQ(pattern_of({0x81, 0x03}), "^82");
+}
+
 TEST_F(Runner, ACrackFailsOnlyACaseThatTestsForCracks) {
   FrameBuilder b(16, 16);
   b.Add(Clear{.stencil = 0});

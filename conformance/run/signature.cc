@@ -5,15 +5,33 @@
 #include <algorithm>
 #include <sstream>
 
+#include "conformance/goldens/hash.h"
+
 namespace gnomon {
+namespace {
+
+// Addresses and handles change from run to run, and are longer than an error's code.
+std::string HashOfMessage(const std::string& message) {
+  std::istringstream words(message);
+  std::string kept;
+  for (std::string word; words >> word;) {
+    const std::size_t number = word.find("0x");
+    const std::size_t end = word.find_first_not_of("0123456789abcdefABCDEF", number + 2);
+    if (number == std::string::npos || std::min(end, word.size()) - number <= 10) kept += word;
+  }
+  return HashBytes(kept).substr(0, 6);
+}
+
+}  // namespace
 
 Signature SignatureOf(const CaseResult& result) {
   if (result.verdict != Verdict::kFail && result.verdict != Verdict::kWarn) return {};
-  if (result.mismatches.empty()) return {{"error", 1}};
+  if (result.mismatches.empty()) return {{"error:" + HashOfMessage(result.detail), 1}};
   const bool any_fails = std::ranges::any_of(result.mismatches, &Mismatch::Fails);
   Signature signature;
   for (const Mismatch& each : result.mismatches) {
-    if (each.Fails() == any_fails) signature[std::string(NameOf(each.plane))] += each.wrong_pixels;
+    if (each.Fails() != any_fails) continue;
+    signature[std::string(NameOf(each.plane)) + each.pattern] += each.wrong_pixels;
   }
   return signature;
 }

@@ -11,7 +11,8 @@
 
 namespace gnomon {
 
-// The wrong pixels of each kind of plane, or {"error", 1} for an error of the API.
+// The wrong pixels of each kind of plane and Mismatch::pattern. An error of the API is
+// {"error:HASH", 1}.
 using Signature = std::map<std::string, std::int64_t>;
 
 // Empty unless the verdict is fail or warn. Planes that only warn beside a failure are left out.
@@ -20,7 +21,7 @@ Signature SignatureOf(const CaseResult& result);
 // Whether the same planes are wrong, in about as many pixels.
 bool AreAlike(const Signature& a, const Signature& b);
 
-// Such as "color=512 stencil=1024".
+// Such as "color=512 stencil:255=1024".
 std::string SignatureText(const Signature& signature);
 std::optional<Signature> ParseSignature(std::string_view text);
 

@@ -198,8 +198,9 @@ TEST(Markdown, KeepsForeignTextInsideItsCodeBlocks) {
   report.reduction.outcome.verdict = Verdict::kCrash;
   report.commands = {{"gnomon", "x\n```\n<b>"}};
   const std::string text = Markdown(report);
-  EXPECT_THAT(text, testing::ContainsRegex("\n`````text\nDevice: +<script>[^\n]*\n"
-                                           "From: +a ``` # b[^\n]*\n`````\n\n````sh\n"));
+  EXPECT_THAT(text,
+              testing::ContainsRegex("\n`````text\nDevice: +<script>[^\n]*\n"
+                                     "From: +a ``` # b[^\n]*\nTarget:[^`]*\n`````\n\n````sh\n"));
   EXPECT_THAT(text, testing::EndsWith("\n````\n"));
   EXPECT_THAT(text, testing::Not(HasSubstr("\x1b")));
 }

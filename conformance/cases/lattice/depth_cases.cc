@@ -104,9 +104,10 @@ void AddFormat(CaseList& list, DepthFormat format) {
     b.state.depth = {.bounds_test = true, .bounds_min = 0.375F, .bounds_max = 0.8125F};
     b.Quad(b.bounds());
   });
-  add("bias", "One step of bias parts a triangle from itself in this format.", [](FrameBuilder& b) {
-    NearerSameFarther(b, {.test = true, .write = false, .bias_constant = -1});
-  });
+  add("bias", "On OpenGL and Vulkan, one step of bias parts a triangle from itself in this format.",
+      [](FrameBuilder& b) {
+        NearerSameFarther(b, {.test = true, .write = false, .bias_constant = -1});
+      });
 }
 
 void AddClamp(CaseList& list) {
