@@ -47,7 +47,7 @@ void UpdateBaseline(const BaselineChoice& choice, RunReport& report) {
   const Baseline before = ReadForUpdate(choice);
   std::vector<std::string> also_seen;
   // It stood for every stored case, and an update with a few of them must not make the others new.
-  if (IsPresent(choice.file) && !before.HasNotes() && fs::file_size(choice.file) > 0) {
+  if (IsPresent(choice.file) && !before.notes().ListsCases() && fs::file_size(choice.file) > 0) {
     for (const Case& each : StoredCases()) also_seen.push_back(each.name);
   }
   const std::string text = before.Updated(report.cases, report.device.profile, also_seen);

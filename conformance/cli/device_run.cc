@@ -155,7 +155,7 @@ ExitStatus RunOnDevice(const RunSettings& settings, const CaseSupply& supply) {
                 .repeat = settings.repeat,
                 .shuffle = settings.shuffle},
       .environment = DeviceVariables()};
-  if (baseline) report.losses = baseline->Losses(report.device.profile);
+  if (baseline) report.losses = baseline->notes().Losses(report.device.profile);
   const std::optional<Baseline> known = fault.rewrite || supply.stored == 0
                                             ? std::nullopt
                                             : KnownFailures(StoredBaselinesFolder(), report.device);

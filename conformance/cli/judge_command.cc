@@ -76,7 +76,7 @@ ExitStatus JudgeEngine(const Arguments& arguments) {
                  .library = arguments.masks,
                  .profile = EngineProfile(arguments.subpixel_bits)},
       .program = arguments.program};
-  if (baseline) report.losses = baseline->Losses(report.device.profile);
+  if (baseline) report.losses = baseline->notes().Losses(report.device.profile);
   {
     Progress progress(scenes.size(), "scenes");
     for (const MaskedScene& each : scenes) {

@@ -13,7 +13,7 @@ class LongRun : public FarmTest {
  protected:
   // A frame that passes, so many that hang, and another that passes.
   Words Hanging(int hangs) {
-    Words arguments = Scripted({"a"}, {"--timeout", "0.5"});
+    Words arguments = Scripted({"a"}, {"--timeout", "2"});
     for (int i = 0; i < hangs; ++i) {
       arguments.push_back("hang" + std::to_string(i) + ".json");
       scratch.Write(arguments.back(), Contents(FrameFile("hang")));
@@ -49,9 +49,9 @@ TEST_F(LongRun, HangsThatTheBaselineExpectsDoNotEndIt) {
 
 TEST_F(LongRun, TheFirstSignalEndsADiagnosisAndKeepsTheResults) {
   std::string lights;
-  for (int i = 0; i < 60; ++i) {
+  for (int i = 0; i < 150; ++i) {
     lights += std::string(i == 0 ? "" : ",") + R"({"type": "point", "position": [)" +
-              std::to_string(i - 30) + ", 9, 1]}";
+              std::to_string(i % 30 - 15) + ", 9, 1]}";
   }
   scratch.Write("lights.json", R"({"size": [128, 128], "lights": [)" + lights + R"(], "objects": [
       {"shape": "sheet", "scale": 20, "casts_shadow": false}, {"shape": "box", "translate": [0, 1, 0]}]})");

@@ -41,7 +41,7 @@ struct RunReport {
   double seconds = 0;
   Scope scope{};
   Environment environment{};          // The variables that chose or altered the device.
-  std::vector<std::string> losses{};  // See Baseline::Losses.
+  std::vector<std::string> losses{};  // See BaselineNotes::Losses.
 
   int Count(Verdict verdict) const;
 

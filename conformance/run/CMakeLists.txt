@@ -1,6 +1,6 @@
 gnomon_library(run
-  SOURCES assessment.cc baseline.cc blind_spots.cc known_failures.cc repeats.cc result.cc runner.cc
-    schedule.cc selection.cc signature.cc
+  SOURCES assessment.cc baseline.cc baseline_notes.cc blind_spots.cc known_failures.cc repeats.cc
+    result.cc runner.cc schedule.cc selection.cc signature.cc
   PUBLIC gnomon::device gnomon::goldens gnomon::judge
   PRIVATE gnomon::protocol gnomon::raster gnomon::render gnomon::scene fmt::fmt TBB::tbb)
 gnomon_test(run

@@ -4,13 +4,11 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <charconv>
-#include <memory>
+#include <iterator>
 #include <ranges>
+#include <set>
 #include <utility>
 
-#include "conformance/goldens/hash.h"
-#include "conformance/judge/freedoms.h"
 #include "reference/base/input_error.h"
 #include "reference/base/text_lines.h"
 
@@ -81,33 +79,29 @@ std::string EntryFor(const CaseResult& result) {
   return fmt::format("{},{}", result.name, kWritten.at(static_cast<std::size_t>(result.verdict)));
 }
 
-constexpr std::string_view kNote = "gnomon.";
-constexpr std::string_view kBeforeName = " of ";
-constexpr std::size_t kHashDigits = 6;
-
 bool IsComment(std::string_view line) { return Trim(line).starts_with('#'); }
 
-// What follows "# gnomon.", less a spreadsheet's padding; empty for any other line.
-std::string_view NoteIn(std::string_view line) {
-  line = Trim(line);
-  if (!line.starts_with('#')) return {};
-  line = Trim(line.substr(1));
-  for (const std::string_view key : {"signature:", "cases:", "subpixel_bits:", "depth:"}) {
-    if (line.starts_with(kNote) && line.substr(kNote.size()).starts_with(key)) {
-      return line.substr(kNote.size(), line.find_last_not_of(", \t") + 1 - kNote.size());
+// Without the notes and the lines that are dropped, and with no blank line at the end.
+std::vector<std::string> KeptLines(std::string_view text, const std::set<std::size_t>& dropped) {
+  const std::vector<std::string_view> all = SplitLines(text);
+  std::vector<std::string> lines;
+  for (std::size_t i = 0; i < all.size(); ++i) {
+    if (dropped.contains(i) || IsNote(all[i])) continue;
+    // The comment of a group that has lost its entries must not join the next group's.
+    if (!lines.empty() && dropped.contains(i - 1) && IsComment(all[i]) && IsComment(lines.back())) {
+      lines.emplace_back();
     }
+    lines.emplace_back(all[i]);
   }
-  return {};
+  while (!lines.empty() && Trim(lines.back()).empty()) lines.pop_back();
+  return lines;
 }
 
-std::string NoteLine(std::string_view key, std::string_view value) {
-  return fmt::format("# {}{}: {}", kNote, key, value);
-}
-
-std::string HashOfName(const std::string& name) { return HashBytes(name).substr(0, kHashDigits); }
-
-bool JudgesDepth(const DeviceProfile& profile) {
-  return profile.capabilities.contains(Capability::kDepthReadback);
+// They start a group of their own if the last one has a comment.
+void AppendEntries(const std::vector<std::string>& entries, std::vector<std::string>& lines) {
+  const auto last_group = std::ranges::find(lines | std::views::reverse, "").base();
+  if (!entries.empty() && std::any_of(last_group, lines.end(), IsComment)) lines.emplace_back();
+  lines.insert(lines.end(), entries.begin(), entries.end());
 }
 
 }  // namespace
@@ -117,12 +111,12 @@ Baseline::Baseline(const std::filesystem::path& path, std::string text) : text_(
   bool after_entry = false;
   for (std::size_t i = 0; i < lines.size(); ++i) {
     try {
-      if (const std::string_view note = NoteIn(lines[i]); !note.empty()) {
-        ReadNote(note);
+      if (IsNote(lines[i])) {
+        notes_.Read(lines[i]);
         continue;
       }
       std::string_view line = Trim(lines[i]);
-      const bool is_comment = line.starts_with('#');
+      const bool is_comment = IsComment(line);
       // A spreadsheet pads short rows with commas.
       if (!is_comment) line = line.substr(0, line.find_last_not_of(", \t") + 1);
       if (line.empty() || (is_comment && after_entry)) comments_.emplace_back();
@@ -157,39 +151,11 @@ void Baseline::ReadEntry(std::string_view text, std::size_t line) {
   }
 }
 
-void Baseline::ReadNote(std::string_view note) {
-  const std::string_view key = note.substr(0, note.find(':'));
-  const std::string_view value = Trim(note.substr(key.size() + 1));
-  const auto require = [&](bool valid, const char* expected) {
-    if (!valid) throw InputError(fmt::format("{}{}: expected {}", kNote, key, expected));
-  };
-  if (key == "signature") {
-    const std::size_t end = value.find(kBeforeName);
-    const std::optional<Signature> signature = ParseSignature(value.substr(0, end));
-    require(signature && end != std::string_view::npos, "PLANE=PIXELS of CASE");
-    signatures_[std::string(value.substr(end + kBeforeName.size()))] = *signature;
-  } else if (key == "cases") {
-    require(value.size() % kHashDigits == 0 &&
-                value.find_first_not_of("0123456789abcdef") == std::string_view::npos,
-            "six hexadecimal digits for each case");
-    if (!seen_) seen_.emplace();
-    for (std::size_t i = 0; i < value.size(); i += kHashDigits) {
-      seen_->emplace(value.substr(i, kHashDigits));
-    }
-  } else if (key == "depth") {
-    require(value == "judged" || value == "unjudged", "judged or unjudged");
-    depth_judged_ = value == "judged";
-  } else {
-    const char* end = std::to_address(value.end());
-    const auto read = std::from_chars(std::to_address(value.begin()), end, subpixel_bits_);
-    require(read.ec == std::errc{} && read.ptr == end, "a number");
-  }
-}
-
 std::string Baseline::DifferenceOf(const CaseResult& result) const {
-  const auto noted = signatures_.find(result.name);
+  const auto noted = notes_.signatures.find(result.name);
   const Signature found = SignatureOf(result);
-  if (noted == signatures_.end() || found.empty() || AreAlike(noted->second, found)) return "";
+  if (noted == notes_.signatures.end() || found.empty() || AreAlike(noted->second, found))
+    return "";
   return fmt::format("{} there, and {} here", SignatureText(noted->second), SignatureText(found));
 }
 
@@ -208,9 +174,10 @@ void Baseline::Hold(CaseResult& result) const {
   } else if (result.verdict == kPass) {
     expected.met = StandsFor(expected.status, kWarn);
   } else if (result.verdict == kWarn) {
-    expected.met = !HasNotes() && StandsFor(expected.status, kPass);  // deqp-runner lists no warns.
+    expected.met =
+        !notes_.ListsCases() && StandsFor(expected.status, kPass);  // deqp-runner lists no warns.
   } else if (result.verdict == kUnsupported) {
-    expected.met = !listed && HasNotes() && !seen_->contains(HashOfName(result.name));
+    expected.met = !listed && !notes_.HasSeen(result.name);
   }
 }
 
@@ -225,73 +192,35 @@ void Baseline::Recognize(CaseResult& result) const {
   result.known_cause = comment.empty() ? entry->second.status : comment;
 }
 
-std::vector<std::string> Baseline::Losses(const DeviceProfile& profile) const {
-  std::vector<std::string> losses;
-  if (profile.subpixel_bits < std::min(subpixel_bits_, kMostSubpixelBitsJudged)) {
-    losses.push_back(fmt::format("the device reports {} sub-pixel bits, and the baseline has {}",
-                                 profile.subpixel_bits, subpixel_bits_));
-  }
-  if (depth_judged_ && !JudgesDepth(profile)) {
-    losses.emplace_back("the device cannot read depth back, as it could for the baseline");
-  }
-  return losses;
-}
-
 std::string Baseline::Updated(std::span<const CaseResult> results, const DeviceProfile& profile,
                               std::span<const std::string> also_seen) const {
-  const std::vector<std::string_view> old_lines = SplitLines(text_);
-  std::vector<std::optional<std::string_view>> kept(old_lines.begin(), old_lines.end());
-  std::map<std::string, Signature> signatures = signatures_;
-  std::set<std::string> seen = seen_.value_or(std::set<std::string>{});
-  for (const std::string& name : also_seen) seen.insert(HashOfName(name));
-  std::vector<const CaseResult*> added;
+  BaselineNotes notes = notes_;
+  notes.Record(profile);
+  for (const std::string& name : also_seen) notes.See(name);
+  std::erase_if(notes.signatures, [&](const auto& each) { return !entries_.contains(each.first); });
+  std::set<std::size_t> dropped;
+  std::vector<std::string> added;
   for (const CaseResult& result : results) {
     if (result.verdict == Verdict::kError) continue;
-    seen.insert(HashOfName(result.name));
+    notes.See(result.name);
     const auto entry = entries_.find(result.name);
-    if (entry != entries_.end() && StandsFor(entry->second.status, result) &&
-        DifferenceOf(result).empty()) {
+    const bool listed = entry != entries_.end();
+    if (listed && StandsFor(entry->second.status, result) && DifferenceOf(result).empty()) {
       if (!entry->second.status.ends_with("Flake"))
-        signatures.try_emplace(result.name, SignatureOf(result));
+        notes.signatures.try_emplace(result.name, SignatureOf(result));
       continue;
     }
     // It leaves its group, whose comment gives the cause of something else.
-    if (entry != entries_.end()) kept[entry->second.line].reset();
-    if (result.verdict != Verdict::kPass) added.push_back(&result);
-    signatures[result.name] = result.flaky.empty() ? SignatureOf(result) : Signature{};
+    if (listed) dropped.insert(entry->second.line);
+    if (result.verdict != Verdict::kPass) added.push_back(EntryFor(result));
+    notes.signatures[result.name] = result.flaky.empty() ? SignatureOf(result) : Signature{};
   }
 
-  const std::string_view newline = text_.find("\r\n") == std::string::npos ? "\n" : "\r\n";
-  std::vector<std::string> lines;
-  bool lost_entry = false;
-  for (const auto& line : kept) {
-    if (line && !NoteIn(*line).empty()) continue;
-    // The comment of a group that has lost its entries must not join the next group's.
-    if (line && lost_entry && IsComment(*line) && !lines.empty() && IsComment(lines.back()))
-      lines.emplace_back();
-    if (line) lines.emplace_back(*line);
-    lost_entry = !line;
-  }
-  while (!lines.empty() && Trim(lines.back()).empty()) lines.pop_back();
-  const auto last_group = std::ranges::find(lines | std::views::reverse, "").base();
-  if (!added.empty() && std::any_of(last_group, lines.end(), IsComment)) lines.emplace_back();
-  std::set<std::string> listed;
-  for (const auto& [name, entry] : entries_) {
-    if (kept[entry.line]) listed.insert(name);
-  }
-  for (const CaseResult* result : added) {
-    lines.push_back(EntryFor(*result));
-    listed.insert(result->name);
-  }
-
+  std::vector<std::string> lines = KeptLines(text_, dropped);
+  AppendEntries(added, lines);
   if (!lines.empty()) lines.emplace_back();
-  for (const auto& [name, signature] : signatures) {
-    if (signature.empty() || !listed.contains(name)) continue;
-    lines.push_back(NoteLine("signature", SignatureText(signature).append(kBeforeName) + name));
-  }
-  lines.push_back(NoteLine("subpixel_bits", fmt::to_string(profile.subpixel_bits)));
-  lines.push_back(NoteLine("depth", JudgesDepth(profile) ? "judged" : "unjudged"));
-  lines.push_back(NoteLine("cases", fmt::to_string(fmt::join(seen, ""))));
+  std::ranges::move(notes.Lines(), std::back_inserter(lines));
+  const std::string_view newline = text_.find("\r\n") == std::string::npos ? "\n" : "\r\n";
   return fmt::format("{}{}{}", text_.starts_with(kByteOrderMark) ? kByteOrderMark : "",
                      fmt::join(lines, newline), newline);
 }

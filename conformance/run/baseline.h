@@ -2,15 +2,13 @@
 
 #include <filesystem>
 #include <map>
-#include <optional>
-#include <set>
 #include <span>
 #include <string>
 #include <string_view>
 #include <vector>
 
+#include "conformance/run/baseline_notes.h"
 #include "conformance/run/result.h"
-#include "conformance/run/signature.h"
 #include "reference/base/files.h"
 #include "reference/frame/capabilities.h"
 
@@ -18,8 +16,7 @@ namespace gnomon {
 
 inline constexpr FileLimit kBaselineLimit{"a baseline", 64};
 
-// The verdicts expected of a device, in deqp-runner's format: lines of name,Status[,seconds]. What
-// that format cannot hold is in notes, which are comments of the form "# gnomon.KEY: VALUE".
+// The verdicts expected of a device, in deqp-runner's format: lines of name,Status[,seconds].
 class Baseline {
  public:
   // Throws InputError with the path, the line and the cause.
@@ -32,11 +29,7 @@ class Baseline {
   // entries, or the status if there is none. If it fails otherwise, sets the known difference.
   void Recognize(CaseResult& result) const;
 
-  // A sentence for each way in which the device is judged less closely than the baseline's was.
-  std::vector<std::string> Losses(const DeviceProfile& profile) const;
-
-  // Without notes, a baseline does not tell which cases it has seen, and is taken to know all.
-  bool HasNotes() const { return seen_.has_value(); }
+  const BaselineNotes& notes() const { return notes_; }
 
   // The file's text with these results recorded. Comments, the entries of other cases and of those
   // with an error of the suite, and entries that still hold stay as they were written.
@@ -50,9 +43,8 @@ class Baseline {
     std::size_t comment = 0;  // In `comments_`.
   };
 
-  // These throw InputError with the cause.
+  // Throws InputError with the cause.
   void ReadEntry(std::string_view text, std::size_t line);
-  void ReadNote(std::string_view note);
 
   // Both signatures, if the result has another than the one that is noted; otherwise empty.
   std::string DifferenceOf(const CaseResult& result) const;
@@ -60,10 +52,7 @@ class Baseline {
   std::string text_;
   std::vector<std::string> comments_{""};
   std::map<std::string, Entry> entries_;
-  std::map<std::string, Signature> signatures_;
-  std::optional<std::set<std::string>> seen_;  // The hashes of the names of all cases recorded.
-  int subpixel_bits_ = 0;
-  bool depth_judged_ = false;
+  BaselineNotes notes_;
 };
 
 }  // namespace gnomon

@@ -178,12 +178,12 @@ TEST(Baseline, NoticesFewerSubpixelBitsAndLostDepth) {
   const Baseline baseline("b.txt", Recorded("", {}));
   DeviceProfile profile = OracleProfile();
   profile.subpixel_bits = 12;
-  EXPECT_THAT(baseline.Losses(profile), ElementsAre());
+  EXPECT_THAT(baseline.notes().Losses(profile), ElementsAre());
   profile.subpixel_bits = 4;
   profile.capabilities.erase(Capability::kDepthReadback);
-  EXPECT_THAT(baseline.Losses(profile),
+  EXPECT_THAT(baseline.notes().Losses(profile),
               ElementsAre(HasSubstr("4 sub-pixel bits"), HasSubstr("depth")));
-  EXPECT_THAT(Baseline("b.txt", "a,Fail").Losses(profile), ElementsAre());
+  EXPECT_THAT(Baseline("b.txt", "a,Fail").notes().Losses(profile), ElementsAre());
 }
 
 TEST(Baseline, NotesSurviveSortingAndPaddingAndADamagedOneIsRefused) {

@@ -1,0 +1,117 @@
+#include "conformance/run/baseline_notes.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+#include <charconv>
+#include <memory>
+
+#include "conformance/goldens/hash.h"
+#include "conformance/judge/freedoms.h"
+#include "reference/base/input_error.h"
+#include "reference/base/text_lines.h"
+
+namespace gnomon {
+namespace {
+
+constexpr std::string_view kNote = "gnomon.";
+constexpr std::string_view kBeforeName = " of ";
+constexpr std::size_t kHashDigits = 6;
+
+// What follows "# gnomon.", less a spreadsheet's padding; empty for any other line.
+std::string_view NoteIn(std::string_view line) {
+  line = Trim(line);
+  if (!line.starts_with('#')) return {};
+  line = Trim(line.substr(1));
+  for (const std::string_view key : {"signature:", "cases:", "subpixel_bits:", "depth:"}) {
+    if (line.starts_with(kNote) && line.substr(kNote.size()).starts_with(key)) {
+      return line.substr(kNote.size(), line.find_last_not_of(", \t") + 1 - kNote.size());
+    }
+  }
+  return {};
+}
+
+std::string NoteLine(std::string_view key, std::string_view value) {
+  return fmt::format("# {}{}: {}", kNote, key, value);
+}
+
+std::string HashOfName(const std::string& name) { return HashBytes(name).substr(0, kHashDigits); }
+
+bool JudgesDepth(const DeviceProfile& profile) {
+  return profile.capabilities.contains(Capability::kDepthReadback);
+}
+
+}  // namespace
+
+bool IsNote(std::string_view line) { return !NoteIn(line).empty(); }
+
+void BaselineNotes::Read(std::string_view line) {
+  const std::string_view note = NoteIn(line);
+  const std::string_view key = note.substr(0, note.find(':'));
+  const std::string_view value = Trim(note.substr(key.size() + 1));
+  const auto require = [&](bool valid, const char* expected) {
+    if (!valid) throw InputError(fmt::format("{}{}: expected {}", kNote, key, expected));
+  };
+  if (key == "signature") {
+    const std::size_t end = value.find(kBeforeName);
+    const std::optional<Signature> signature = ParseSignature(value.substr(0, end));
+    require(signature && end != std::string_view::npos, "PLANE=PIXELS of CASE");
+    signatures[std::string(value.substr(end + kBeforeName.size()))] = *signature;
+  } else if (key == "cases") {
+    require(value.size() % kHashDigits == 0 &&
+                value.find_first_not_of("0123456789abcdef") == std::string_view::npos,
+            "six hexadecimal digits for each case");
+    if (!seen_) seen_.emplace();
+    for (std::size_t i = 0; i < value.size(); i += kHashDigits) {
+      seen_->emplace(value.substr(i, kHashDigits));
+    }
+  } else if (key == "depth") {
+    require(value == "judged" || value == "unjudged", "judged or unjudged");
+    depth_judged_ = value == "judged";
+  } else {
+    const char* end = std::to_address(value.end());
+    const auto read = std::from_chars(std::to_address(value.begin()), end, subpixel_bits_);
+    require(read.ec == std::errc{} && read.ptr == end, "a number");
+  }
+}
+
+std::vector<std::string> BaselineNotes::Lines() const {
+  std::vector<std::string> lines;
+  for (const auto& [name, signature] : signatures) {
+    if (signature.empty()) continue;
+    lines.push_back(NoteLine("signature", SignatureText(signature).append(kBeforeName) + name));
+  }
+  lines.push_back(NoteLine("subpixel_bits", fmt::to_string(subpixel_bits_)));
+  lines.push_back(NoteLine("depth", depth_judged_ ? "judged" : "unjudged"));
+  if (seen_) lines.push_back(NoteLine("cases", fmt::to_string(fmt::join(*seen_, ""))));
+  return lines;
+}
+
+bool BaselineNotes::HasSeen(const std::string& name) const {
+  return !seen_ || seen_->contains(HashOfName(name));
+}
+
+void BaselineNotes::See(const std::string& name) {
+  if (!seen_) seen_.emplace();
+  seen_->insert(HashOfName(name));
+}
+
+std::vector<std::string> BaselineNotes::Losses(const DeviceProfile& profile) const {
+  std::vector<std::string> losses;
+  if (profile.subpixel_bits < std::min(subpixel_bits_, kMostSubpixelBitsJudged)) {
+    losses.push_back(fmt::format("the device reports {} sub-pixel bits, and the baseline has {}",
+                                 profile.subpixel_bits, subpixel_bits_));
+  }
+  if (depth_judged_ && !JudgesDepth(profile)) {
+    losses.emplace_back("the device cannot read depth back, as it could for the baseline");
+  }
+  return losses;
+}
+
+void BaselineNotes::Record(const DeviceProfile& profile) {
+  subpixel_bits_ = profile.subpixel_bits;
+  depth_judged_ = JudgesDepth(profile);
+}
+
+}  // namespace gnomon
