@@ -136,9 +136,15 @@ TEST(LatticeCases, FailADeviceThatOnlyClearsAndOneThatDoesNothing) {
   }
 }
 
+std::vector<Case> CasesStarting(std::string_view start) {
+  std::vector<Case> cases = LatticeCases();
+  std::erase_if(cases, [&](const Case& each) { return !each.name.starts_with(start); });
+  EXPECT_FALSE(cases.empty()) << start;
+  return cases;
+}
+
 TEST(LatticeCases, OfInvarianceFailADepthThatMovesOneStepEitherWay) {
-  for (const Case& each : LatticeCases()) {
-    if (!each.name.starts_with("relied_on.same_depth.")) continue;
+  for (const Case& each : CasesStarting("relied_on.same_depth.")) {
     const Frame frame = each.build();
     for (const int step : {-1, 1}) {
       Frame moved = frame;
@@ -162,8 +168,7 @@ TEST(PairRows, ShowEverySettingBesideEveryOtherAndAfterEveryWholeClear) {
 }
 
 TEST(PairRows, OfTheCoreTierNeedNoCapability) {
-  for (const Case& each : LatticeCases()) {
-    if (!each.name.starts_with("pairs.")) continue;
+  for (const Case& each : CasesStarting("pairs.")) {
     EXPECT_EQ(RequiredCapabilities(each.build()).empty(), each.name.starts_with("pairs.core."))
         << each.name;
   }

@@ -58,9 +58,9 @@ gnomon_test(model_files LABEL system SOURCES model_files_test.cc
 
 add_test(NAME Suite.TheOracleMatchesItsGoldens COMMAND gnomon goldens check)
 add_test(NAME Suite.PassesOnTheReference COMMAND gnomon run --driver reference --out reference)
-add_test(NAME Suite.CatchesListedFaultsAndASampleOfGeneratedOnes COMMAND gnomon selfcheck --sample 2000)
+add_test(NAME Suite.CatchesEveryListedAndGeneratedFault COMMAND gnomon selfcheck)
 set_tests_properties(Suite.TheOracleMatchesItsGoldens Suite.PassesOnTheReference
-  Suite.CatchesListedFaultsAndASampleOfGeneratedOnes
+  Suite.CatchesEveryListedAndGeneratedFault
   PROPERTIES LABELS system TIMEOUT 600)
 
 # The whole suite on one device, which must be the one that baselines/NAME.txt names. The remaining

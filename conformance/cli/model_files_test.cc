@@ -1,12 +1,12 @@
 // Models that are given in a scene's place.
 #include <algorithm>
 #include <iostream>
-#include <map>
 #include <nlohmann/json.hpp>
 #include <set>
 
 #include "conformance/cli/program_test.h"
 #include "reference/base/input_error.h"
+#include "reference/base/text_lines.h"
 #include "reference/mesh/mesh_file.h"
 #include "reference/render/render.h"
 #include "reference/scene/fitted_scene.h"
@@ -88,35 +88,20 @@ std::set<fs::path> SampleModels(const fs::path& root) {
   return models;
 }
 
-// Why a sample may be refused, by the start of its name. docs/meshes.md explains each.
-std::string ExcuseFor(const std::string& name, const std::string& message) {
-  const std::map<std::string, std::vector<std::string>> excuses{
-      {"a format that assimp 5.2 lacks", {"JT/", "M3D/", "WRL/"}},
-      {"assimp 5.2 fails on it",
-       {"BLEND/BlenderDefault_262", "COB/dwarf_ascii", "COB/molecule_ascii", "IRR/", "IRRMesh/",
-        "LWO/LWOB/", "NFF/NFF/cone", "OpenGEX/animation_example", "TER/", "X/OV_GetNextToken"}},
-      {"damaged",
-       {"FBX/transparentTest", "glTF/BoxTextured-glTF-Binary/", "glTF2/BoxWithInfinites",
-        "glTF/IncorrectVertexArrays/", "glTF2/IncorrectVertexArrays/", "glTF2/IndexOutOfRange/",
-        "glTF2/issue_3269/", "glTF2/MissingBin/", "glTF2/RecursiveNodes/", "glTF2/SchemaFailures/",
-        "glTF2/wrongTypes/", "OBJ/number_formats", "OFF/invalid", "PLY/issue623", "PLY/pond"}},
-      {"no triangles",
-       {"AC/closedLine", "AC/nosurfaces", "AC/openLine", "BVH/", "Collada/cameras",
-        "Collada/lights", "CSM/", "glTF2/glTF-Asset-Generator/Mesh_PrimitiveMode/",
-        "glTF2/TestNoRootNode/", "MDL/MDL (HL1)/man01", "MDL/MDL (HL1)/manT", "OBJ/point_cloud",
-        "OBJ/testline", "OBJ/testpoints", "OpenGEX/empty_camera", "OpenGEX/light_issue",
-        "PLY/points"}}};
-  for (const auto& [excuse, starts] : excuses) {
-    const auto starts_name = [&](const std::string& start) { return name.starts_with(start); };
-    if (std::ranges::any_of(starts, starts_name)) return excuse;
+std::set<std::string> ExpectedRefusals() {
+  const std::string text =
+      ReadFile(GNOMON_SOURCE_DIR "/conformance/cli/testdata/refused_models.txt");
+  std::set<std::string> names;
+  for (const std::string_view line : SplitLines(text)) {
+    if (!line.empty() && !line.starts_with('#')) names.emplace(line);
   }
-  return message.ends_with("MDL sequence file.") ? "no triangles" : "";
+  return names;
 }
 
 TEST_F(ModelFiles, EverySampleWithTrianglesPassesOnOsmesa) {
   const fs::path root = "/usr/share/assimp/models";
   create_directory(scratch.path() / "scenes");
-  std::map<std::string, std::size_t> refused;
+  std::set<std::string> refused;
   std::size_t read = 0;
   for (const fs::path& name : SampleModels(root)) {
     try {
@@ -125,14 +110,11 @@ TEST_F(ModelFiles, EverySampleWithTrianglesPassesOnOsmesa) {
       scene["objects"][0]["mesh"] = (root / name).string();
       scratch.Write("scenes/" + std::to_string(++read) + "-" + Slug(name.string()) + ".json",
                     scene.dump());
-    } catch (const InputError& error) {
-      const std::string excuse = ExcuseFor(name, error.what());
-      EXPECT_NE(excuse, "") << error.what();
-      ++refused[excuse];
+    } catch (const InputError&) {
+      refused.insert(name);
     }
   }
-  EXPECT_GE(read, 319);
-  std::cout << read << " read; refused: " << testing::PrintToString(refused) << '\n';
+  EXPECT_EQ(refused, ExpectedRefusals());
 
   EXPECT_EQ(Gnomon({"run", "scenes", "--driver", "osmesa:llvmpipe", "--jobs", "1", "--out", "out"}),
             0)
@@ -142,7 +124,7 @@ TEST_F(ModelFiles, EverySampleWithTrianglesPassesOnOsmesa) {
   double worst = 0;
   for (const nlohmann::json& each : results.at("cases")) {
     worst = std::max(worst, each.at("free_pixel_share").get<double>());
-    EXPECT_LT(each.at("free_pixel_share"), 0.05) << each.at("name");
+    EXPECT_LT(each.at("free_pixel_share"), 0.015) << each.at("name");
   }
   std::cout << "the greatest share of free pixels is " << worst << '\n';
 }

@@ -81,7 +81,7 @@ TEST(Fuzz, FramesStayValidWhenADrawReadsTheWrongBuffer) {
   }
 }
 
-TEST(Fuzz, FindsNineInTenListedFaultsWithin2000Frames) {
+TEST(Fuzz, FindsEveryListedFaultWithin2000Frames) {
   std::vector<std::string> missed;
   for (const Fault& fault : ListedFaults()) {
     const auto caught = std::ranges::find_if(FramesOfSeed1(), [&](const Frame& frame) {
@@ -94,7 +94,7 @@ TEST(Fuzz, FindsNineInTenListedFaultsWithin2000Frames) {
       std::cout << fault.name << " at frame " << caught - FramesOfSeed1().begin() << '\n';
     }
   }
-  EXPECT_LE(10 * missed.size(), ListedFaults().size()) << testing::PrintToString(missed);
+  EXPECT_EQ(missed, std::vector<std::string>{});
 }
 
 }  // namespace

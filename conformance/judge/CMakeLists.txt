@@ -4,6 +4,7 @@ gnomon_library(judge
     phong_bounds.cc possibility.cc rules.cc sample_bounds.cc shading.cc
   PUBLIC gnomon::frame
   PRIVATE fmt::fmt TBB::tbb)
-gnomon_test(judge SOURCES judge_test.cc margins_test.cc LIBRARIES gnomon::judge random_frame gnomon::raster)
+gnomon_test(judge SOURCES judge_test.cc margins_test.cc
+  LIBRARIES gnomon::judge gnomon::protocol random_frame gnomon::raster)
 gnomon_test(material_verdicts LABEL system SOURCES material_verdicts_test.cc
   LIBRARIES gnomon::judge gnomon::reference)

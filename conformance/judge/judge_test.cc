@@ -6,6 +6,7 @@
 #include "conformance/judge/blending.h"
 #include "conformance/judge/permitted.h"
 #include "conformance/judge/test_support.h"
+#include "drivers/protocol/frame_file.h"
 #include "reference/lattice/builder.h"
 #include "reference/lattice/test_support/random_frame.h"
 
@@ -296,21 +297,30 @@ TEST(JudgeProperty, PassesEverySoundWayToSnapOnRandomFrames) {
   }
 }
 
-// Each seed is a frame whose verdict rests on one rule that few random frames need.
-TEST(JudgeProperty, PassesTheWorstSnappingOfClippedAndSteepTriangles) {
-  for (const auto& [seed, rule] : std::initializer_list<std::pair<std::uint64_t, const char*>>{
-           {4511, "a float bias grows with a clamped corner's depth"},
-           {5409, "a piece that the near plane leaves outside the viewport has any slope"},
-           {5534, "a piece that a guard band leaves has any slope"},
-           {18962, "a piece that a guard band leaves may turn over"},
-           {19199, "a steep plane swallows a fixed-point bias"},
-           {21353, "a steep plane swallows a float bias"},
-           {110126, "the pieces of a triangle through the eye may overlap"},
-           {264308, "an edge that the far plane cuts does not cancel the whole one"}}) {
-    const int bits = seed % 2 == 0 ? 4 : 8;
-    const DeviceProfile profile = ProfileOf(seed % 4 < 2 ? Api::kOpenGl : Api::kVulkan, bits);
-    const Frame frame = RandomFrame(seed, RandomGeometry::kWild, profile);
-    EXPECT_FALSE(Judge(frame, profile, Rasterize(frame, Jittering(bits))).Fails()) << rule;
+// The verdict on each of these frames rests on one rule that few random frames need.
+TEST(JudgeRegression, PassesTheWorstSnappingOfClippedAndSteepTriangles) {
+  struct Stored {
+    std::string name;
+    Api api;
+    int bits;
+    const char* rule;
+  };
+  for (const auto& [name, api, bits, rule] : std::initializer_list<Stored>{
+           {"clamped_corner", Api::kVulkan, 8, "a float bias grows with a clamped corner's depth"},
+           {"near_plane_piece", Api::kOpenGl, 8,
+            "a piece that the near plane leaves outside the viewport has any slope"},
+           {"guard_band_slope", Api::kVulkan, 4, "a piece that a guard band leaves has any slope"},
+           {"guard_band_turn", Api::kVulkan, 4, "a piece that a guard band leaves may turn over"},
+           {"steep_fixed", Api::kVulkan, 8, "a steep plane swallows a fixed-point bias"},
+           {"steep_float", Api::kOpenGl, 8, "a steep plane swallows a float bias"},
+           {"through_eye", Api::kVulkan, 4, "the pieces of a triangle through the eye may overlap"},
+           {"far_plane_edge", Api::kOpenGl, 4,
+            "an edge that the far plane cuts does not cancel the whole one"}}) {
+    const Frame frame =
+        ReadFrameFile(GNOMON_SOURCE_DIR "/conformance/judge/testdata/" + name + ".json");
+    const Captures snapped = Rasterize(frame, Jittering(bits));
+    EXPECT_NE(snapped, Rasterize(frame)) << name << " must show the snapping";
+    EXPECT_FALSE(Judge(frame, ProfileOf(api, bits), snapped).Fails()) << rule;
   }
 }
 

@@ -101,7 +101,9 @@ TEST(ListedFaults, AreExplainedAndReducedFromWorldCases) {
   const std::vector<std::string> uncaught = CheckEachFault(
       {"world.box.z-fail", "world.box.z-fail-culled", "world.duplicated_faces.z-fail",
        "world.planar.planar", "world.far_plane.z-fail", "world.camera_in_three_volumes.z-pass"});
-  EXPECT_GE(ListedFaults().size() - uncaught.size(), 22);
+  EXPECT_THAT(uncaught,
+              testing::ElementsAre("F6", "F7", "F10", "F13", "F17", "F18", "F25", "F26", "F28",
+                                   "F31", "F32", "F33", "F34", "F36", "F37", "F38", "F39", "F40"));
 }
 
 TEST(ListedFaults, DoNotTouchACommandThatTheyLeaveAlone) {
