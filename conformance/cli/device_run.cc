@@ -153,8 +153,8 @@ ExitStatus RunOnDevice(const RunSettings& settings, const CaseSupply& supply) {
                 .shard = settings.shard,
                 .planned = supply.seconds ? std::nullopt : schedule.size(),
                 .repeat = settings.repeat,
-                .shuffle = settings.shuffle},
-      .environment = DeviceVariables()};
+                .shuffle = settings.shuffle}};
+  report.environment = DeviceVariables();
   if (baseline) report.losses = baseline->notes().Losses(report.device.profile);
   const std::optional<Baseline> known = fault.rewrite || supply.stored == 0
                                             ? std::nullopt
