@@ -46,12 +46,12 @@ ExitStatus Answer(const DeqpArguments& arguments, const RunSettings& settings) {
   const GoldenFolder goldens(settings.goldens);
   QpaLog::RequireReplaceable(arguments.log_file);
   const OpenedDevice opened = Open(settings.device);
-  const DeqpSession session{.catalogue = catalogue,
-                            .log_file = arguments.log_file,
-                            .about = {.device = opened.client->info(),
-                                      .program = settings.program,
-                                      .repeat_options = RepeatOptions(settings, opened),
-                                      .environment = DeviceVariables()}};
+  DeqpSession session{.catalogue = catalogue,
+                      .log_file = arguments.log_file,
+                      .about = {.device = opened.client->info(),
+                                .program = settings.program,
+                                .repeat_options = RepeatOptions(settings, opened)}};
+  session.about.environment = DeviceVariables();
   const DeviceUnderTest device = UnderTest(opened, settings.fault);
   const bool passed = RunDeqpSession(session, names, goldens, device, std::cout);
   // The runner looks here for LeakSanitizer's report, which comes as a process ends.
