@@ -105,7 +105,8 @@ TemplateItems Chapters(const RunReport& report) {
     TemplateItems groups = Groups(report, failing, chapters.empty() ? kUnfoldedGroups : 0);
     if (groups.empty()) continue;
     chapters.push_back(
-        {.texts = {{"title", failing ? "What fails this run" : "Known failures, warnings and what cannot be judged"}}});
+        {.texts = {{"title", failing ? "What fails this run"
+                                     : "Known failures, warnings and what cannot be judged"}}});
     chapters.back().sections["groups"] = std::move(groups);
   }
   return chapters;
