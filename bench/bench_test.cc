@@ -6,7 +6,7 @@
 #include "bench/chart.h"
 #include "bench/comparison.h"
 #include "bench/timed_scene.h"
-#include "conformance/device/transcript.h"
+#include "conformance/run/device/transcript.h"
 #include "reference/base/scratch_folder.h"
 
 namespace gnomon {

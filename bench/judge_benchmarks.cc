@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "conformance/cases/world_cases.h"
-#include "conformance/cli/data_folder.h"
 #include "conformance/judge/judge.h"
+#include "conformance/tools/cli/data_folder.h"
 #include "reference/raster/rasterizer.h"
 
 namespace gnomon {

@@ -7,7 +7,7 @@
 #include <string>
 
 #include "bench/workload.h"
-#include "conformance/device/driver_client.h"
+#include "conformance/run/device/driver_client.h"
 #include "reference/base/enum_names.h"
 
 namespace gnomon {

@@ -3,7 +3,7 @@
 #include <algorithm>
 
 #include "reference/frame/playback.h"
-#include "reference/raster/setup.h"
+#include "reference/raster/plain/setup.h"
 
 namespace gnomon {
 namespace {

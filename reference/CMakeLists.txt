@@ -1,6 +1,6 @@
 set(parts base json frame)
 if(NOT GNOMON_DRIVERS_ONLY)
-  list(APPEND parts math png mesh scene lattice shadow lighting raster render)
+  list(APPEND parts math png mesh scene lattice shadow raster render)
 endif()
 
 # All the parts, for a program that embeds the oracle.

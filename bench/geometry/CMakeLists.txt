@@ -1,7 +1,7 @@
 gnomon_library(geometry_bench
   SOURCES caster_benchmarks.cc geometry_benchmarks.cc lightmap_benchmarks.cc loads.cc
     silhouette_finder.cc
-  PRIVATE benchmark::benchmark gnomon::lighting gnomon::shadow)
+  PRIVATE benchmark::benchmark gnomon::render gnomon::shadow)
 
 find_package(OGRE 1.12 CONFIG QUIET)
 if(TARGET OgreMain)

@@ -4,7 +4,7 @@
 #include <numbers>
 #include <vector>
 
-#include "reference/lighting/lightmap_cache.h"
+#include "reference/render/no_stencil/lightmap_cache.h"
 
 namespace gnomon {
 namespace {

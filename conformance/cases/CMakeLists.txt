@@ -1,3 +1,7 @@
+add_subdirectory(fields)
+add_subdirectory(faults)
+add_subdirectory(fuzz)
+
 gnomon_library(cases
   SOURCES catalogue.cc world_cases.cc
     lattice/buffer_cases.cc lattice/clear_cases.cc lattice/depth_cases.cc lattice/engine_cases.cc

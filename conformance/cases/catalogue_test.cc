@@ -9,13 +9,13 @@
 #include <numeric>
 #include <set>
 
+#include "conformance/cases/faults/mutants.h"
 #include "conformance/cases/probes/pair_coverage.h"
-#include "conformance/faults/mutants.h"
 #include "conformance/judge/examiner.h"
 #include "reference/frame/api_rules.h"
 #include "reference/frame/playback.h"
 #include "reference/frame/validate.h"
-#include "reference/raster/clip.h"
+#include "reference/raster/plain/clip.h"
 #include "reference/raster/rasterizer.h"
 
 namespace gnomon {

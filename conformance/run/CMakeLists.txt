@@ -1,3 +1,6 @@
+add_subdirectory(device)
+add_subdirectory(goldens)
+
 gnomon_library(run
   SOURCES assessment.cc baseline.cc baseline_notes.cc blind_spots.cc known_failures.cc repeats.cc
     result.cc runner.cc schedule.cc selection.cc signature.cc

@@ -7,8 +7,8 @@
 #include <charconv>
 #include <memory>
 
-#include "conformance/goldens/hash.h"
 #include "conformance/judge/freedoms.h"
+#include "conformance/run/goldens/hash.h"
 #include "reference/base/input_error.h"
 #include "reference/base/text_lines.h"
 

@@ -4,7 +4,7 @@
 
 #include <set>
 
-#include "conformance/device/identity.h"
+#include "conformance/run/device/identity.h"
 #include "reference/base/files.h"
 #include "reference/base/text_lines.h"
 

@@ -3,7 +3,7 @@
 #include <functional>
 #include <string>
 
-#include "conformance/device/driver_client.h"
+#include "conformance/run/device/driver_client.h"
 #include "conformance/run/result.h"
 
 namespace gnomon {

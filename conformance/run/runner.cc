@@ -10,8 +10,8 @@
 #include <memory>
 #include <utility>
 
-#include "conformance/device/interruption.h"
 #include "conformance/run/assessment.h"
+#include "conformance/run/device/interruption.h"
 #include "conformance/run/repeats.h"
 #include "conformance/run/schedule.h"
 #include "reference/base/input_error.h"

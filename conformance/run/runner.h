@@ -7,9 +7,9 @@
 #include <optional>
 #include <vector>
 
-#include "conformance/device/driver_client.h"
-#include "conformance/goldens/golden_folder.h"
 #include "conformance/judge/judge.h"
+#include "conformance/run/device/driver_client.h"
+#include "conformance/run/goldens/golden_folder.h"
 #include "conformance/run/result.h"
 #include "conformance/run/selection.h"
 #include "reference/frame/capabilities.h"

@@ -5,7 +5,7 @@
 
 #include <atomic>
 
-#include "conformance/goldens/test_support.h"
+#include "conformance/run/goldens/test_support.h"
 #include "reference/base/scratch_folder.h"
 #include "reference/lattice/builder.h"
 #include "reference/raster/rasterizer.h"

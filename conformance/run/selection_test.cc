@@ -2,7 +2,7 @@
 
 #include <gmock/gmock.h>
 
-#include "conformance/goldens/test_support.h"
+#include "conformance/run/goldens/test_support.h"
 #include "drivers/protocol/frame_file.h"
 #include "reference/base/scratch_folder.h"
 

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <sstream>
 
-#include "conformance/goldens/hash.h"
+#include "conformance/run/goldens/hash.h"
 
 namespace gnomon {
 namespace {

@@ -1,5 +1,5 @@
 // Which calls the replayer makes, and what it does when one fails. The pictures that it draws are
-// tested with those of every driver, in conformance/device.
+// tested with those of every driver, in conformance/run/device.
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 

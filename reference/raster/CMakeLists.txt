@@ -1,7 +1,9 @@
 gnomon_library(raster
-  SOURCES block_setup.cc chunk.cc clip.cc count_kernel.cc environment.cc fill_kernel.cc
-          fragment_ops.cc framebuffer.cc piece.cc plain.cc project.cc rasterizer.cc setup.cc
-          shade.cc tuned.cc wrapped_count.cc
+  SOURCES environment.cc rasterizer.cc wrapped_count.cc
+    plain/clip.cc plain/fragment_ops.cc plain/framebuffer.cc plain/plain.cc plain/setup.cc
+    plain/shade.cc
+    tuned/block_setup.cc tuned/chunk.cc tuned/count_kernel.cc tuned/fill_kernel.cc tuned/piece.cc
+    tuned/project.cc tuned/tuned.cc
   PUBLIC gnomon::frame
   PRIVATE hwy::hwy TBB::tbb)
 gnomon_test(raster

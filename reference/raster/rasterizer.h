@@ -5,7 +5,7 @@
 
 #include "reference/frame/captures.h"
 #include "reference/frame/frame.h"
-#include "reference/raster/options.h"
+#include "reference/raster/plain/options.h"
 
 namespace gnomon {
 

@@ -4,8 +4,8 @@
 
 #include "reference/frame/playback.h"
 #include "reference/raster/environment.h"
-#include "reference/raster/framebuffer.h"
-#include "reference/raster/tuned.h"
+#include "reference/raster/plain/framebuffer.h"
+#include "reference/raster/tuned/tuned.h"
 
 namespace gnomon {
 namespace {

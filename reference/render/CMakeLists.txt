@@ -1,10 +1,15 @@
 gnomon_library(render
-  SOURCES bounded_passes.cc default_passes.cc depth_sort.cc dynamic_passes.cc level_passes.cc
-    lighting_checks.cc lightmap_pass.cc opaque_planes.cc overlaps.cc overlay_passes.cc receiver.cc
-    render.cc scene_facets.cc screen_polygon.cc selection.cc selection_pass.cc shadow_passes.cc
-    surface_painter.cc surface_passes.cc transparent_layers.cc
-  PUBLIC gnomon::lighting gnomon::scene gnomon::shadow PRIVATE gnomon::raster fmt::fmt)
+  SOURCES default_passes.cc dynamic_passes.cc lighting_checks.cc render.cc selection.cc
+    passes/bounded_passes.cc passes/convex_polygon.cc passes/facets.cc passes/level_passes.cc
+    passes/light_bounds.cc passes/receiver.cc passes/scene_facets.cc passes/shadow_passes.cc
+    passes/surface_painter.cc passes/surface_passes.cc passes/vertex_lighting.cc
+    no_stencil/depth_sort.cc no_stencil/light_polygons.cc no_stencil/lightmap.cc
+    no_stencil/lightmap_cache.cc no_stencil/lightmap_pass.cc no_stencil/opaque_planes.cc
+    no_stencil/overlaps.cc no_stencil/overlay_passes.cc no_stencil/screen_polygon.cc
+    no_stencil/selection_pass.cc no_stencil/transparent_layers.cc
+  PUBLIC gnomon::scene gnomon::shadow PRIVATE gnomon::raster fmt::fmt)
 gnomon_test(render
   SOURCES dynamic_passes_test.cc materials_test.cc passes_test.cc render_test.cc
-    shadow_passes_test.cc
-  LIBRARIES gnomon::raster gnomon::render)
+    shadow_passes_test.cc passes/vertex_lighting_test.cc
+    no_stencil/light_polygons_test.cc no_stencil/lightmap_cache_test.cc
+  LIBRARIES gnomon::raster gnomon::render rapidcheck rapidcheck_gtest)

@@ -1,9 +1,9 @@
 #include "reference/render/default_passes.h"
 
 #include "reference/render/dynamic_passes.h"
-#include "reference/render/selection_pass.h"
-#include "reference/render/shadow_passes.h"
-#include "reference/render/surface_passes.h"
+#include "reference/render/no_stencil/selection_pass.h"
+#include "reference/render/passes/shadow_passes.h"
+#include "reference/render/passes/surface_passes.h"
 
 namespace gnomon {
 namespace {

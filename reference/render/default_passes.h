@@ -1,6 +1,6 @@
 #pragma once
 
-#include "reference/render/pass.h"
+#include "reference/render/passes/pass.h"
 
 namespace gnomon {
 

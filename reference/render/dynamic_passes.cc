@@ -4,8 +4,8 @@
 #include <utility>
 #include <vector>
 
-#include "reference/render/bounded_passes.h"
-#include "reference/render/level_passes.h"
+#include "reference/render/passes/bounded_passes.h"
+#include "reference/render/passes/level_passes.h"
 
 namespace gnomon {
 namespace {

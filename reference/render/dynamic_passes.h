@@ -1,10 +1,10 @@
 // The passes of docs/lights.md.
 #pragma once
 
-#include "reference/render/lightmap_pass.h"
-#include "reference/render/overlay_passes.h"
-#include "reference/render/pass.h"
-#include "reference/render/scene_facets.h"
+#include "reference/render/no_stencil/lightmap_pass.h"
+#include "reference/render/no_stencil/overlay_passes.h"
+#include "reference/render/passes/pass.h"
+#include "reference/render/passes/scene_facets.h"
 
 namespace gnomon {
 

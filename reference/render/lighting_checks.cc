@@ -7,7 +7,7 @@
 #include <string_view>
 
 #include "reference/base/input_error.h"
-#include "reference/render/scene_facets.h"
+#include "reference/render/passes/scene_facets.h"
 
 namespace gnomon {
 namespace {

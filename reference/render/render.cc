@@ -15,8 +15,8 @@
 #include "reference/render/default_passes.h"
 #include "reference/render/dynamic_passes.h"
 #include "reference/render/lighting_checks.h"
-#include "reference/render/shadow_passes.h"
-#include "reference/render/transparent_layers.h"
+#include "reference/render/no_stencil/transparent_layers.h"
+#include "reference/render/passes/shadow_passes.h"
 #include "reference/scene/animation.h"
 
 namespace gnomon {

@@ -7,7 +7,7 @@
 
 #include "reference/frame/capabilities.h"
 #include "reference/frame/frame.h"
-#include "reference/render/pass.h"
+#include "reference/render/passes/pass.h"
 #include "reference/scene/scene.h"
 #include "reference/shadow/shadow_server.h"
 #include "reference/shadow/stencil_volume_server.h"

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "reference/frame/image.h"
-#include "reference/render/selection_pass.h"
+#include "reference/render/no_stencil/selection_pass.h"
 
 namespace gnomon {
 

@@ -5,8 +5,8 @@
 
 #include <algorithm>
 
+#include "conformance/cases/faults/rewriter.h"
 #include "conformance/cases/probes/probe.h"
-#include "conformance/faults/rewriter.h"
 #include "conformance/judge/examiner.h"
 #include "reference/raster/rasterizer.h"
 

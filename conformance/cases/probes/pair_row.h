@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "conformance/settings/settings.h"
+#include "conformance/cases/fields/settings.h"
 #include "reference/lattice/builder.h"
 
 namespace gnomon {

@@ -1,0 +1,130 @@
+#include "conformance/cases/faults/mutants.h"
+
+#include <algorithm>
+#include <utility>
+
+#include "conformance/cases/faults/rewriter.h"
+#include "reference/base/enum_format.h"
+
+namespace gnomon {
+namespace {
+
+constexpr auto kWrongBehaviours =
+    Names("is ignored", "is stuck at its first value", "is applied one draw late",
+          "is taken from the other face", "is reset by a clear", "is reset by a pass break");
+
+bool Applies(const Mutant& mutant) {
+  if (mutant.mutation == Mutation::kOtherFace && !OnOtherFace(mutant.field)) return false;
+  return mutant.condition == nullptr ||
+         (mutant.condition->field != mutant.field && !mutant.condition->hides[mutant.field]);
+}
+
+Frame Mutated(const Frame& frame, const Mutant& mutant, bool keep_altered_draws) {
+  WrongStates wrong;
+  return Rewriter::Rewrite(frame, [&](Rewriter& r, const Command& command) {
+    wrong.Take(command);
+    const auto* draw = std::get_if<Draw>(&command);
+    const Setting* condition = mutant.condition;
+    if (draw == nullptr ||
+        (condition && Differences(r.asked(), condition->holder)[condition->field])) {
+      r.Add(command);
+      return;
+    }
+    State state = r.asked();
+    CopyField(mutant.field, wrong.Under(mutant.mutation), state);
+    // One end of a range must not pass the other.
+    state.depth.range_max = std::max(state.depth.range_min, state.depth.range_max);
+    state.depth.bounds_max = std::max(state.depth.bounds_min, state.depth.bounds_max);
+    if (keep_altered_draws || state == r.asked()) r.Add(state, *draw);
+  });
+}
+
+}  // namespace
+
+std::vector<Mutant> Mutants() {
+  std::vector<Mutant> mutants;
+  for (Field field = 0; field < kFieldCount; ++field) {
+    for (const Mutation mutation : ValuesOf<Mutation>()) {
+      if (!Applies({mutation, field})) continue;
+      mutants.push_back({mutation, field});
+      for (const Setting& condition : Settings()) {
+        if (Applies({mutation, field, &condition}))
+          mutants.push_back({mutation, field, &condition});
+      }
+    }
+  }
+  return mutants;
+}
+
+Fault FaultOf(const Mutant& mutant) {
+  const std::string_view field = FieldName(mutant.field);
+  Fault fault{
+      fmt::format("{}:{}", mutant.mutation, field),
+      fmt::format("The state {} {}", field,
+                  kWrongBehaviours[static_cast<std::size_t>(mutant.mutation)]),
+      [mutant](const Frame& frame) { return Mutated(frame, mutant, /*keep_altered_draws=*/true); }};
+  if (mutant.condition) {
+    fault.name += "@" + mutant.condition->text;
+    fault.description += " when " + mutant.condition->text;
+  }
+  return fault;
+}
+
+Frame WithoutAlteredDraws(const Frame& frame, const Mutant& mutant) {
+  return Mutated(frame, mutant, /*keep_altered_draws=*/false);
+}
+
+std::optional<Mutant> MutantNamed(std::string_view name) {
+  const std::size_t colon = name.find(':');
+  const std::size_t at = name.find('@');
+  const std::optional<Mutation> mutation = FromName<Mutation>(name.substr(0, colon));
+  const std::optional<Field> field =
+      FieldNamed(name.substr(0, at).substr(colon < at ? colon + 1 : 0));
+  if (!mutation || !field) return std::nullopt;
+  Mutant mutant{*mutation, *field};
+  if (at != std::string_view::npos) {
+    const auto condition = std::ranges::find(Settings(), name.substr(at + 1), &Setting::text);
+    if (condition == Settings().end()) return std::nullopt;
+    mutant.condition = &*condition;
+  }
+  return Applies(mutant) ? std::optional(mutant) : std::nullopt;
+}
+
+void WrongStates::Take(const Command& command) {
+  using enum Mutation;
+  if (const auto* set = std::get_if<SetState>(&command)) {
+    // A driver sends only what changed, so what was reset stays so until then.
+    ForEachField(
+        [](const char* /*name*/, const auto& now, const auto& before, auto&... held) {
+          if (now != before) ((held = now), ...);
+        },
+        set->state, asked_, Wrong(kResetByClear), Wrong(kResetByBreak));
+    Wrong(kOtherFace) = asked_ = set->state;
+    std::swap(Wrong(kOtherFace).stencil.front, Wrong(kOtherFace).stencil.back);
+  } else if (std::holds_alternative<Clear>(command)) {
+    Wrong(kResetByClear) = {};
+  } else if (std::holds_alternative<BreakPass>(command)) {
+    Wrong(kResetByBreak) = {};
+  } else if (std::holds_alternative<Draw>(command)) {
+    if (!last_drawn_) Wrong(kStuck) = asked_;
+    Wrong(kLate) = std::exchange(last_drawn_, asked_).value_or(State{});
+  }
+}
+
+Exposure::Exposure(const Frame& frame) {
+  WrongStates wrong;
+  for (const Command& command : frame.commands) {
+    wrong.Take(command);
+    if (!std::holds_alternative<Draw>(command)) continue;
+    const SettingSet settings = SettingsIn(wrong.asked());
+    const FieldSet hidden = HiddenBy(settings);
+    for (const Mutation mutation : ValuesOf<Mutation>()) {
+      const FieldSet altered = Differences(wrong.asked(), wrong.Under(mutation)) & ~hidden;
+      for (Field field = 0; field < kFieldCount; ++field) {
+        if (altered[field]) under_[static_cast<std::size_t>(mutation)][field] |= settings;
+      }
+    }
+  }
+}
+
+}  // namespace gnomon

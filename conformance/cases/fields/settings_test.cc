@@ -1,0 +1,63 @@
+#include "conformance/cases/fields/settings.h"
+
+#include <gtest/gtest.h>
+
+#include "reference/lattice/test_support/random_frame.h"
+#include "reference/raster/rasterizer.h"
+
+namespace gnomon {
+namespace {
+
+Frame With(Frame frame, const Setting& setting) {
+  for (Command& command : frame.commands) {
+    if (auto* set = std::get_if<SetState>(&command))
+      CopyField(setting.field, setting.holder, set->state);
+  }
+  return frame;
+}
+
+TEST(Fields, AreNamedComparedAndCopiedOneAtATime) {
+  const State other{.depth = {.compare = Compare::kEqual}, .viewport = Rect{1, 2, 3, 4}};
+  const Field compare = FieldNamed("depth.compare").value();
+  const Field viewport = FieldNamed("viewport").value();
+  EXPECT_EQ(Differences({}, other), FieldSet().set(compare).set(viewport));
+  State state;
+  CopyField(compare, other, state);
+  EXPECT_EQ(state, State{.depth = {.compare = Compare::kEqual}});
+  EXPECT_EQ(FieldText(compare, other), "depth.compare=equal");
+  EXPECT_EQ(FieldText(viewport, other), "viewport=3x4+1+2");
+  EXPECT_EQ(OnOtherFace(*FieldNamed("stencil.back.on_pass")), FieldNamed("stencil.front.on_pass"));
+  EXPECT_EQ(OnOtherFace(compare), std::nullopt);
+}
+
+TEST(Settings, GiveEachFieldSeveralDistinctValues) {
+  for (Field field = 0; field < kFieldCount; ++field) {
+    EXPECT_GE(SettingsOf(field).size(), 2) << FieldName(field);
+    for (const Setting& setting : SettingsOf(field)) {
+      const SettingSet held = SettingsIn(setting.holder);
+      for (const Setting& other : SettingsOf(field)) {
+        EXPECT_EQ(held[other.index], other.index == setting.index) << setting.text;
+      }
+    }
+  }
+}
+
+// The rule by which pairs and generated faults are left out must hide nothing that matters.
+TEST(Settings, HideOnlyFieldsThatChangeNoRandomFrame) {
+  for (const Setting& setting : Settings()) {
+    for (std::uint64_t seed = 0; seed < 4 && setting.hides.any(); ++seed) {
+      const Frame frame =
+          With(RandomFrame(4 * setting.index + seed, RandomGeometry::kLattice, OracleProfile()),
+               setting);
+      const Captures captures = Rasterize(frame);
+      for (Field field = 0; field < kFieldCount; ++field) {
+        if (!setting.hides[field]) continue;
+        EXPECT_TRUE(Rasterize(With(frame, SettingsOf(field).back())) == captures)
+            << setting.text << " does not hide " << FieldName(field);
+      }
+    }
+  }
+}
+
+}  // namespace
+}  // namespace gnomon

@@ -1,0 +1,101 @@
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <iostream>
+#include <set>
+#include <string>
+#include <vector>
+
+#include "conformance/cases/faults/fault.h"
+#include "conformance/cases/fuzz/fuzz_case.h"
+#include "conformance/judge/judge.h"
+#include "conformance/run/goldens/hash.h"
+#include "drivers/protocol/frame_file.h"
+#include "reference/frame/validate.h"
+#include "reference/raster/rasterizer.h"
+
+namespace gnomon {
+namespace {
+
+constexpr std::uint32_t kFrames = 2000;
+
+const std::vector<Frame>& FramesOfSeed1() {
+  static const std::vector<Frame> kAll = [] {
+    std::vector<Frame> frames;
+    frames.reserve(kFrames);
+    for (std::uint32_t i = 0; i < kFrames; ++i) frames.push_back(FuzzCase(1, i).build());
+    return frames;
+  }();
+  return kAll;
+}
+
+bool Fails(const Frame& frame, const Frame& drawn) {
+  return Judge(frame, OracleProfile(), Rasterize(drawn)).Fails();
+}
+
+TEST(Fuzz, FramesAreValidHoldEveryCommandAndMostlyNeedNoCapability) {
+  std::set<std::size_t> kinds;
+  std::size_t plain = 0;
+  for (const Frame& frame : FramesOfSeed1()) {
+    ASSERT_NO_THROW(Validate(frame));
+    for (const Command& command : frame.commands) kinds.insert(command.index());
+    plain += !frame.api && RequiredCapabilities(frame).empty() ? 1 : 0;
+  }
+  EXPECT_EQ(kinds.size(), std::variant_size_v<Command>);
+  EXPECT_GT(plain, kFrames / 2);
+}
+
+TEST(Fuzz, AFrameDependsOnItsSeedAndNumberAlone) {
+  for (const std::uint32_t number : {39, 7}) {
+    const Frame frame = FuzzCase(5, number).build();
+    EXPECT_NE(FuzzCase(6, number).build(), frame);
+    EXPECT_NE(FuzzCase(5, number + 20).build(), frame);
+    EXPECT_EQ(FuzzCase(5, number).build(), frame);
+  }
+}
+
+// Users quote seeds in bug reports, so no compiler, library or later change may alter a frame.
+TEST(Fuzz, ASeedGivesTheSameFramesEverywhere) {
+  std::string text;
+  for (std::uint32_t number = 0; number < kFrames; number += 13) {
+    text += HashBytes(FrameText(FuzzCase(1, number).build()));
+  }
+  EXPECT_EQ(HashBytes(text), "61c22a89c5bdb457");
+}
+
+TEST(Fuzz, TheJudgePermitsTheOracle) {
+  for (std::uint32_t number = 0; number < kFrames; number += 7) {
+    const Frame frame = FuzzCase(2, number).build();
+    EXPECT_FALSE(Fails(frame, frame)) << "frame " << number;
+  }
+}
+
+// Diagnosis tries such faults on every failure.
+TEST(Fuzz, FramesStayValidWhenADrawReadsTheWrongBuffer) {
+  for (const char* name : {"F27", "late:vertex_buffer", "stuck:index_buffer"}) {
+    const Fault fault = FaultNamed(name);
+    for (std::uint32_t number = 0; number < 400; ++number) {
+      ASSERT_NO_THROW(Validate(fault.rewrite(FuzzCase(1, number).build())))
+          << name << " on frame " << number;
+    }
+  }
+}
+
+TEST(Fuzz, FindsEveryListedFaultWithin2000Frames) {
+  std::vector<std::string> missed;
+  for (const Fault& fault : ListedFaults()) {
+    const auto caught = std::ranges::find_if(FramesOfSeed1(), [&](const Frame& frame) {
+      const Frame faulty = fault.rewrite(frame);
+      return faulty != frame && Fails(frame, faulty);
+    });
+    if (caught == FramesOfSeed1().end()) {
+      missed.push_back(fault.name);
+    } else {
+      std::cout << fault.name << " at frame " << caught - FramesOfSeed1().begin() << '\n';
+    }
+  }
+  EXPECT_EQ(missed, std::vector<std::string>{});
+}
+
+}  // namespace
+}  // namespace gnomon

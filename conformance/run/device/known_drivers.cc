@@ -1,0 +1,77 @@
+#include "conformance/run/device/known_drivers.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <algorithm>
+
+#include "conformance/run/device/windows_launch.h"
+#include "reference/base/input_error.h"
+
+namespace gnomon {
+namespace {
+
+// A driver needs a row below only to list its devices, or to be missed where it is not built.
+std::vector<KnownDriver> WithOtherBuiltDrivers(std::vector<KnownDriver> drivers) {
+  for (const std::string_view name : {GNOMON_BUILT_DRIVERS}) {
+    if (std::ranges::count(drivers, name, &KnownDriver::name) == 0) drivers.push_back({name});
+  }
+  return drivers;
+}
+
+}  // namespace
+
+const std::vector<KnownDriver>& KnownDrivers() {
+  static const std::vector<KnownDriver> drivers = WithOtherBuiltDrivers({
+      {.name = "vulkan", .devices = {"lavapipe", "swiftshader"}, .numbered = true},
+      {.name = "gl", .devices = {"llvmpipe", "softpipe", "zink"}, .numbered = true},
+      {.name = "gles", .devices = {"llvmpipe", "softpipe", "zink"}, .numbered = true},
+      {.name = "osmesa", .devices = {"llvmpipe", "softpipe"}},
+      {.name = "d3d8", .numbered = true, .windows = true},
+      {.name = "d3d9", .numbered = true, .windows = true},
+      {.name = "d3d11", .devices = {"warp"}, .numbered = true, .windows = true},
+      {.name = "wgl", .windows = true},
+  });
+  return drivers;
+}
+
+std::vector<std::string> KnownDeviceNames() {
+  std::vector<std::string> names;
+  for (const KnownDriver& driver : KnownDrivers()) {
+    names.emplace_back(driver.name);
+    for (const std::string_view device : driver.devices)
+      names.push_back(fmt::format("{}:{}", driver.name, device));
+  }
+  return names;
+}
+
+// Only the driver can tell which devices it has, so any is passed on.
+DriverLaunch LaunchFor(std::string_view name, const std::filesystem::path& programs,
+                       const std::filesystem::path& dll_folder) {
+  const auto driver =
+      std::ranges::find(KnownDrivers(), name.substr(0, name.find(':')), &KnownDriver::name);
+  if (driver == KnownDrivers().end() || name.ends_with(':')) {
+    throw InputError(fmt::format("unknown driver \"{}\"; the names are {}", name,
+                                 fmt::join(KnownDeviceNames(), ", ")));
+  }
+  DriverLaunch launch{.name = std::string(name)};
+  if (driver->windows) {
+    launch.command = WindowsCommand(driver->name, programs, dll_folder);
+  } else if (!dll_folder.empty()) {
+    throw InputError(
+        fmt::format("--dll-dir is for Windows drivers; {} follows LD_LIBRARY_PATH", driver->name));
+  } else {
+    launch.command = {programs / fmt::format("gnomon-driver-{}", driver->name)};
+  }
+  if (driver->name != name) {
+    launch.command.emplace_back("--device");
+    launch.command.emplace_back(name.substr(driver->name.size() + 1));
+  }
+  return launch;
+}
+
+std::filesystem::path ProgramFolder() {
+  return std::filesystem::read_symlink("/proc/self/exe").parent_path();
+}
+
+}  // namespace gnomon

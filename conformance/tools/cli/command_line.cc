@@ -1,0 +1,121 @@
+// The only file that includes CLI11, which is slow to compile.
+#include "conformance/tools/cli/command_line.h"
+
+#include <fmt/format.h>
+#include <fmt/ranges.h>
+
+#include <CLI/CLI.hpp>
+#include <algorithm>
+#include <iostream>
+#include <span>
+
+namespace gnomon {
+namespace {
+
+using Words = std::vector<std::string>;
+
+// CLI11 splits a word in brackets into a list, which would break the glob [ab]*[cd]. This ending,
+// which no argument can hold, hides the closing bracket until the word is read.
+constexpr char kShield = '\0';
+
+void Read(const Option& option, std::string text) {
+  std::erase(text, kShield);
+  try {
+    // An unset variable in a script gives an empty word, or none at all.
+    if (text.empty()) throw InputError("must not be empty");
+    if (option.name.starts_with('-') && text.starts_with("--")) {
+      throw InputError("needs a value before " + text);
+    }
+    option.read(text);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", option.name, error.what()));
+  }
+}
+
+void Add(const Option& option, CLI::App& app) {
+  if (option.values == Option::Values::kNone) {
+    app.add_flag_callback(option.name, [&option] { option.read(""); }, option.description);
+    return;
+  }
+  const auto read = [&option](const CLI::results_t& texts) {
+    for (const std::string& text : texts) Read(option, text);
+    return true;
+  };
+  CLI::Option* added = app.add_option(option.name, CLI::callback_t(read), option.description)
+                           ->type_name(option.type)
+                           ->default_str(option.by_default)
+                           ->required(option.required);
+  if (option.values == Option::Values::kMany) {
+    added->expected(1, -1)->allow_extra_args(added->get_positional());
+  }
+}
+
+void Describe(const Subcommand& command, CLI::App& app) {
+  for (const Fact& fact : command.facts) {
+    app.add_flag_callback(
+        fact.flag, [&fact] { throw CLI::CallForVersion(fact.line, 0); }, fact.description);
+  }
+  for (const Option& option : command.options) Add(option, app);
+  for (const Option& option : command.options) {
+    CLI::Option* added = app.get_option(option.name);
+    for (const std::string& other : option.needs) added->needs(app.get_option(other));
+    for (const std::string& other : option.excludes) added->excludes(app.get_option(other));
+  }
+  app.footer(fmt::format("Example{}:\n  {}{}{}", command.examples.size() == 1 ? "" : "s",
+                         fmt::join(command.examples, "\n  "), command.notes.empty() ? "" : "\n\n",
+                         command.notes));
+  app.require_subcommand(0, 1);
+  for (const Subcommand& inner : command.commands) {
+    Describe(inner, *app.add_subcommand(inner.name, inner.summary));
+  }
+}
+
+std::string NamesIn(const Subcommand& group) {
+  Words names(group.commands.size());
+  std::ranges::transform(group.commands, names.begin(), &Subcommand::name);
+  return fmt::to_string(fmt::join(names, ", "));
+}
+
+// The command that the first words name, or the group at which they stop.
+const Subcommand* Chosen(const Subcommand* group, std::span<const std::string> words) {
+  if (group->action || words.empty() || words.front().starts_with('-')) return group;
+  const auto found = std::ranges::find(group->commands, words.front(), &Subcommand::name);
+  if (found == group->commands.end()) {
+    throw InputError(fmt::format("unknown command \"{}\"; {} has {}", words.front(), group->name,
+                                 NamesIn(*group)));
+  }
+  return Chosen(&*found, words.subspan(1));
+}
+
+Action Printing(std::ostream& stream, std::string text, ExitStatus status) {
+  return [&stream, printed = std::move(text), status] {
+    stream << printed;
+    return status;
+  };
+}
+
+}  // namespace
+
+Action ReadCommandLine(const Subcommand& program, const Words& words) {
+  const Subcommand& chosen = *Chosen(&program, words);
+  CLI::App app(program.summary, program.name);
+  Describe(program, app);
+  Words reversed(words.rbegin(), words.rend());
+  for (std::string& word : reversed) {
+    if (word.starts_with('[')) word += kShield;
+  }
+  try {
+    app.parse(reversed);
+  } catch (const CLI::CallForVersion& request) {
+    return Printing(std::cout, std::string(request.what()) + '\n', ExitStatus::kSuccess);
+  } catch (const CLI::CallForHelp&) {
+    return Printing(std::cout, app.help(), ExitStatus::kSuccess);
+  } catch (const CLI::ParseError& error) {
+    throw InputError(std::string(error.what()) + "; see --help");
+  }
+  if (chosen.action) return chosen.action;
+  if (&chosen == &program) return Printing(std::cerr, app.help(), ExitStatus::kBadInput);
+  throw InputError(fmt::format("{} needs a command; it has {}", chosen.name, NamesIn(chosen)));
+}
+
+}  // namespace gnomon

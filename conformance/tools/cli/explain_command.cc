@@ -1,0 +1,65 @@
+#include <iostream>
+#include <memory>
+
+#include "conformance/run/device/identity.h"
+#include "conformance/tools/cli/commands.h"
+#include "conformance/tools/cli/device_options.h"
+#include "conformance/tools/cli/pixel_option.h"
+#include "conformance/tools/cli/subject.h"
+#include "conformance/tools/report/text.h"
+#include "conformance/tools/triage/explanation_text.h"
+
+namespace gnomon {
+namespace {
+
+struct Arguments {
+  std::string subject{};
+  DeviceChoice device{};
+  Fault fault{};
+  std::string pixel{};  // X,Y
+};
+
+ExitStatus ExplainSubject(const Arguments& arguments) {
+  const Subject subject = LoadSubject(arguments.subject);
+  std::optional<PixelPlace> place;
+  if (!arguments.pixel.empty()) {
+    const Pixel pixel = ParsePixel("--pixel", arguments.pixel);
+    RequireInside("--pixel", pixel, subject.frame.target);
+    place = {pixel.x, pixel.y};
+  }
+  const OpenedDevice opened = Open(arguments.device);
+  const DeviceUnderTest device = UnderTest(opened, arguments.fault);
+  const std::optional<Outcome> outcome = FirstOutcome(subject, device);
+  if (!outcome) return ExitStatus::kNothingJudged;
+
+  std::cout << "Case:        " << PrintableLine(subject.name) << '\n'
+            << "Device:      " << PrintableLine(Identity(opened.client->info())) << '\n';
+  if (arguments.fault.rewrite)
+    std::cout << "Injected:    " << InjectedText(arguments.fault) << '\n';
+  std::cout << "Verdict:     " << NameOf(subject.VerdictOf(*outcome))
+            << (outcome->detail.empty() ? "" : ": ") << PrintableLine(outcome->detail) << '\n'
+            << std::flush;
+  std::cout << ExplanationText(subject.frame, Explain(subject.frame, *outcome, device, place));
+  return IsDeviceFailure(subject.VerdictOf(*outcome)) ? ExitStatus::kFailure : ExitStatus::kSuccess;
+}
+
+}  // namespace
+
+Subcommand ExplainCommand() {
+  const auto given = std::make_shared<Arguments>();
+  return {
+      .name = "explain",
+      .summary = "Find the first wrong command, and a pixel's history",
+      .options = Joined(
+          {{SubjectOption(given->subject)},
+           DeviceOptions(given->device),
+           {InjectOption(given->fault),
+            TextOption("--pixel", given->pixel, "X,Y",
+                       "Follow this pixel, from the top left; by default the first wrong one")}}),
+      .examples = {"gnomon explain world.box.z-fail --driver osmesa --inject F3",
+                   "gnomon explain room.json --driver vulkan --pixel 120,80"},
+      .notes = "Exit status: as for `gnomon run`.",
+      .action = [given] { return ExplainSubject(*given); }};
+}
+
+}  // namespace gnomon

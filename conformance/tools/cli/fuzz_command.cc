@@ -1,0 +1,88 @@
+#include <fmt/format.h>
+
+#include <memory>
+#include <string>
+#include <vector>
+
+#include "conformance/cases/fuzz/fuzz_case.h"
+#include "conformance/tools/cli/commands.h"
+#include "conformance/tools/cli/device_run.h"
+#include "conformance/tools/report/report_files.h"
+#include "conformance/tools/report/text.h"
+#include "drivers/protocol/frame_file.h"
+#include "reference/base/input_error.h"
+
+namespace gnomon {
+namespace {
+
+constexpr std::uint32_t kDefaultCount = 1000;
+constexpr std::uint32_t kFuzzFrames = 1'000'000'000;  // They are numbered from 0.
+
+struct Arguments {
+  RunSettings run{};
+  std::uint32_t seed = 1;
+  std::uint32_t first = 0;
+  std::optional<std::uint32_t> count{};
+  std::optional<double> seconds{};
+};
+
+std::vector<std::string> WordsOf(const Arguments& arguments) {
+  std::vector<std::string> words{"fuzz", "--seed", fmt::to_string(arguments.seed)};
+  if (arguments.first != 0) words.insert(words.end(), {"--first", fmt::to_string(arguments.first)});
+  if (arguments.count) words.insert(words.end(), {"--count", fmt::to_string(*arguments.count)});
+  if (arguments.seconds)
+    words.insert(words.end(), {"--seconds", fmt::to_string(*arguments.seconds)});
+  return words;
+}
+
+ExitStatus Fuzz(const Arguments& arguments) {
+  CaseSupply supply{.count = arguments.count,
+                    .seconds = arguments.seconds,
+                    .identity = ShellCommand(WordsOf(arguments)),
+                    .command = WordsOf(arguments),
+                    .claims = ReportClaims({})};
+  supply.claims.emplace_back("images/");
+  if (!supply.count && !supply.seconds) supply.count = kDefaultCount;
+  if (supply.count.value_or(1) > kFuzzFrames - arguments.first) {
+    throw InputError(fmt::format("--first and --count: the last frame is {}", kFuzzFrames - 1));
+  }
+  const auto number = [&](std::size_t index) {
+    return static_cast<std::uint32_t>((arguments.first + index) % kFuzzFrames);
+  };
+  supply.make = [&](std::size_t index) { return FuzzCase(arguments.seed, number(index)); };
+  supply.command_of_case = [&](std::size_t index) {
+    Arguments alone = arguments;
+    alone.first = number(index);
+    alone.count = 1;
+    alone.seconds.reset();
+    return WordsOf(alone);
+  };
+  supply.attachments = [](const Case& failure) {
+    return std::map<std::string, std::string>{{"frame.json", FrameText(failure.build())}};
+  };
+  return RunOnDevice(arguments.run, supply);
+}
+
+}  // namespace
+
+Subcommand FuzzCommand(const std::string& program) {
+  const auto given = std::make_shared<Arguments>();
+  given->run.program = program;
+  return {.name = "fuzz",
+          .summary = "Judge a device on random frames",
+          .options = Joined(
+              {{NumberOption("--seed", given->seed, "N", 0U, UINT32_MAX,
+                             "Gives the same frames on every device"),
+                NumberOption("--first", given->first, "N", 0U, kFuzzFrames - 1,
+                             "The number of the first frame"),
+                NumberOption("--count", given->count, "N", 1U, kFuzzFrames,
+                             "How many frames; 1000 unless --seconds is given"),
+                SecondsOption("--seconds", given->seconds, "Start no frame after this time")},
+               RunOptions(given->run)}),
+          .examples = {"gnomon fuzz --driver vulkan --seed 7 --count 2000",
+                       "gnomon fuzz --driver gl --seconds 60 --fail-fast",
+                       "gnomon fuzz --driver vulkan --seed 7 --first 1234 --count 1"},
+          .action = [given] { return Fuzz(*given); }};
+}
+
+}  // namespace gnomon

@@ -1,0 +1,48 @@
+#include "conformance/cases/fuzz/fuzz_case.h"
+#include "conformance/tools/cli/program_test.h"
+
+namespace gnomon {
+namespace {
+
+using ::testing::HasSubstr;
+using ::testing::Not;
+
+class FuzzCommandTest : public ProgramTest {
+ protected:
+  int Fuzz(Words arguments) {
+    arguments.insert(arguments.begin(), {"fuzz", "--driver", "reference", "--no-diagnosis"});
+    return Gnomon(arguments);
+  }
+};
+
+TEST_F(FuzzCommandTest, ASoundDevicePassesTheFramesAskedFor) {
+  EXPECT_EQ(Fuzz({"--seed", "3", "--first", "15", "--count", "10"}), 0) << err;
+  EXPECT_THAT(out, HasSubstr("10 cases: 10 pass"));
+  const std::string results = Contents("gnomon-out/results.json");
+  for (const char* name : {"fuzz.3.15", "fuzz.3.24"}) EXPECT_THAT(results, HasSubstr(name));
+  for (const char* name : {"fuzz.3.14", "fuzz.3.25"}) EXPECT_THAT(results, Not(HasSubstr(name)));
+}
+
+TEST_F(FuzzCommandTest, ADeadlineEndsARunWithoutACount) {
+  EXPECT_THAT(Fuzz({"--seconds", "0.2"}), testing::AnyOf(0, 125)) << err;
+}
+
+TEST_F(FuzzCommandTest, AFailureKeepsItsFrameAndTheCommandThatRepeatsIt) {
+  ASSERT_EQ(Fuzz({"--seed", "3", "--first", "18", "--count", "2", "--inject", "F23"}), 1) << err;
+  EXPECT_THAT(Contents("gnomon-out/results.json"), HasSubstr("fuzz --seed 3 --first 19 --count 1"));
+  const std::string saved = "gnomon-out/images/fuzz.3.19/frame.json";
+  EXPECT_EQ(ParseFrameText(Contents(saved)), FuzzCase(3, 19).build());
+  EXPECT_EQ(Gnomon({"run", saved, "--driver", "reference", "--out", "again"}), 0) << err;
+}
+
+TEST_F(FuzzCommandTest, RunKeepsAnInputThatAnEarlierReportHolds) {
+  ASSERT_EQ(Gnomon({"fuzz", "--driver", "reference", "--inject", "F3", "--seed", "01", "--first",
+                    "059", "--count", "1", "--no-diagnosis"}),
+            1)
+      << out << err;
+  ExpectRefusal({"run", "gnomon-out/images/fuzz.1.59/frame.json", "--driver", "reference"},
+                "give another --out");
+}
+
+}  // namespace
+}  // namespace gnomon

@@ -1,0 +1,98 @@
+// Commands and their options as plain data, which command_line.h reads.
+#pragma once
+
+#include <fmt/format.h>
+
+#include <charconv>
+#include <cstdint>
+#include <functional>
+#include <initializer_list>
+#include <string>
+#include <type_traits>
+#include <utility>
+#include <vector>
+
+#include "conformance/tools/cli/exit_status.h"
+#include "reference/base/input_error.h"
+
+namespace gnomon {
+
+struct Option {
+  enum class Values : std::uint8_t { kNone, kOne, kMany };
+
+  std::string name{};  // Without dashes, it is taken by position.
+  std::string type{};  // Such as "DIR".
+  std::string description{};
+  std::string by_default{};
+  Values values = Values::kOne;
+  std::function<void(const std::string&)> read{};  // Called for each value. Throws InputError.
+  bool required = false;
+  std::vector<std::string> needs{};
+  std::vector<std::string> excludes{};
+
+  Option Required() &&;
+  Option Needs(std::string other) &&;
+  Option Excludes(std::string other) &&;
+};
+
+using Options = std::vector<Option>;
+
+// Prints its results. Throws InputError for bad input, and DeviceUnavailable if it has no device.
+using Action = std::function<ExitStatus()>;
+
+// A flag that only prints a line, such as --version.
+struct Fact {
+  std::string flag{};
+  std::string description{};
+  std::string line{};
+};
+
+// It has either an action or commands of its own.
+struct Subcommand {
+  std::string name{};
+  std::string summary{};
+  Options options{};
+  std::vector<Fact> facts{};
+  std::vector<std::string> examples{};
+  std::string notes{};
+  Action action{};  // It owns the values that the options refer to.
+  std::vector<Subcommand> commands{};
+};
+
+Options Joined(std::initializer_list<Options> groups);
+
+// Each option fills `value`, and shows what that holds now as its default.
+Option FlagOption(std::string name, bool& value, std::string description);
+Option TextOption(std::string name, std::string& value, std::string type, std::string description);
+Option ListOption(std::string name, std::vector<std::string>& value, std::string type,
+                  std::string description);
+Option ChoiceOption(std::string name, std::string& value, std::vector<std::string> choices,
+                    std::string description);
+
+// Always decimal. The field is a Number, or an optional one.
+template <class Number, class Field>
+Option NumberOption(std::string name, Field& value, std::string type, Number min, Number max,
+                    std::string description) {
+  Option option{std::move(name), std::move(type), std::move(description)};
+  if constexpr (std::is_arithmetic_v<Field>) option.by_default = fmt::format("{}", value);
+  option.read = [&value, min, max](const std::string& text) {
+    Number number{};
+    const char* last = text.data() + text.size();
+    const auto [end, error] = std::from_chars(text.data(), last, number);
+    const bool in_range = number >= min && number <= max;  // A NaN is not.
+    if (error != std::errc{} || end != last || !in_range) {
+      throw InputError(fmt::format("must be a {} from {} to {}, not \"{}\"",
+                                   std::is_integral_v<Number> ? "whole number" : "number", min, max,
+                                   text));
+    }
+    value = number;
+  };
+  return option;
+}
+
+template <class Field>
+Option SecondsOption(std::string name, Field& value, std::string description) {
+  return NumberOption(std::move(name), value, "SECONDS", 0.001, 1e6, std::move(description));
+}
+
+}  // namespace gnomon

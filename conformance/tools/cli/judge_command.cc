@@ -1,0 +1,130 @@
+#include <fmt/format.h>
+
+#include <chrono>
+#include <iostream>
+#include <memory>
+#include <utility>
+
+#include "conformance/run/device/interruption.h"
+#include "conformance/tools/cli/baseline_options.h"
+#include "conformance/tools/cli/commands.h"
+#include "conformance/tools/cli/progress.h"
+#include "conformance/tools/masks/demands.h"
+#include "conformance/tools/masks/mask_judge.h"
+#include "conformance/tools/masks/masked_scene.h"
+#include "conformance/tools/report/report_files.h"
+#include "conformance/tools/report/terminal.h"
+#include "conformance/tools/report/text.h"
+#include "reference/base/input_error.h"
+
+namespace gnomon {
+namespace {
+
+struct Arguments {
+  std::string program{};
+  std::vector<std::string> scenes{};
+  std::string masks{};
+  std::string polarity = "lit=0";
+  std::string rows = "top-down";
+  int subpixel_bits = 4;
+  std::string engine = "an engine";
+  std::string out = "gnomon-out";
+  BaselineChoice baseline{};
+};
+
+std::string CommandFor(const MaskedScene& each, const Arguments& arguments) {
+  return ShellCommand({arguments.program, "judge", each.name, "--masks", each.masks, "--polarity",
+                       arguments.polarity, "--rows", arguments.rows, "--subpixel-bits",
+                       std::to_string(arguments.subpixel_bits), "--out", "gnomon-repeat"});
+}
+
+CaseResult JudgeScene(const MaskedScene& each, const MaskConvention& convention,
+                      OutputFolder& folder) {
+  auto [scene, masks] = Load(each);
+  MaskVerdict verdict;
+  try {
+    verdict = JudgeMasks(scene, std::move(masks), convention);
+  } catch (const InputError& error) {
+    throw InputError(fmt::format("{}: {}", each.name, error.what()));
+  }
+  if (!verdict.evidence.findings.empty()) WritePictures(each.name, verdict.evidence, folder);
+  verdict.result.name = each.name;
+  verdict.result.purpose = scene.description;
+  return std::move(verdict.result);
+}
+
+ExitStatus JudgeEngine(const Arguments& arguments) {
+  const auto start = std::chrono::steady_clock::now();
+  const MaskConvention convention{ParsePolarity(arguments.polarity), arguments.rows == "bottom-up",
+                                  arguments.subpixel_bits};
+  const std::vector<MaskedScene> scenes = PairWithMasks(arguments.scenes, arguments.masks);
+  Selection selection;
+  for (const MaskedScene& each : scenes) {
+    Load(each);  // Bad input is refused before any work starts.
+    selection.files.push_back({.name = each.name});
+  }
+  DeferInterruptions();
+  // It shares `run`'s ledger, so that either may replace the other's report.
+  OutputFolder folder(arguments.out, "run", ReportClaims(selection));
+  const std::optional<Baseline> baseline = ReadBaseline(arguments.baseline, folder);
+
+  RunReport report{
+      .driver = "masks",
+      .device = {.renderer = arguments.engine,
+                 .driver_version = fmt::format("{}, {}, {} sub-pixel bits", arguments.polarity,
+                                               arguments.rows, arguments.subpixel_bits),
+                 .library = arguments.masks,
+                 .profile = EngineProfile(arguments.subpixel_bits)},
+      .program = arguments.program};
+  if (baseline) report.losses = baseline->notes().Losses(report.device.profile);
+  {
+    Progress progress(scenes.size(), "scenes");
+    for (const MaskedScene& each : scenes) {
+      CaseResult result = JudgeScene(each, convention, folder);
+      ThrowIfInterrupted();
+      if (baseline) baseline->Hold(result);
+      result.index = report.cases.size();
+      result.command = CommandFor(each, arguments);
+      for (const std::string& hint : result.diagnosis) {
+        report.diagnosis.push_back(fmt::format("{}: {}", each.name, hint));
+      }
+      progress.Print(std::cout, CaseText(result));
+      progress.Advance();
+      report.cases.push_back(std::move(result));
+    }
+  }
+  report.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
+
+  UpdateBaseline(arguments.baseline, report);
+  WriteReport(report, folder);
+  folder.Commit();
+  std::cout << ClosingText(report) << PageLine(arguments.out);
+  return StatusOf(report.Outcome());
+}
+
+}  // namespace
+
+Subcommand JudgeCommand(const std::string& program) {
+  const auto given = std::make_shared<Arguments>();
+  given->program = program;
+  const Options own{
+      ListOption("scenes", given->scenes, "SCENE", "SCENE.json, or a folder of them").Required(),
+      TextOption("--masks", given->masks, "DIR", "Holds SCENE/mask-N.png for each light N, from 0")
+          .Required(),
+      TextOption("--polarity", given->polarity, "lit=V|shadow=V",
+                 "What the value V means; every other means the opposite"),
+      ChoiceOption("--rows", given->rows, {"top-down", "bottom-up"}, "Their order in the files"),
+      NumberOption("--subpixel-bits", given->subpixel_bits, "N", 4, 32,
+                   "Of the device that drew them"),
+      TextOption("--engine", given->engine, "NAME", "What the reports call it"),
+      TextOption("--out", given->out, "DIR", "For results.json, junit.xml and index.html")};
+  return {.name = "judge",
+          .summary = "Judge the shadow masks that an engine drew",
+          .options = Joined({own, BaselineOptions(given->baseline)}),
+          .examples = {"gnomon judge scenes --masks masks --rows bottom-up --subpixel-bits 8",
+                       "gnomon judge room.json --masks dump --polarity shadow=0",
+                       "gnomon judge scenes --masks masks --baseline known.txt --update-baseline"},
+          .action = [given] { return JudgeEngine(*given); }};
+}
+
+}  // namespace gnomon

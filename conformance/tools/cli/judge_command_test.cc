@@ -1,0 +1,100 @@
+#include <algorithm>
+
+#include "conformance/run/goldens/png.h"
+#include "conformance/tools/cli/program_test.h"
+#include "reference/base/folders.h"
+
+namespace gnomon {
+namespace {
+
+using testing::HasSubstr;
+
+// The sun throws the box's shadow down the image, so that the order of the rows matters.
+constexpr const char* kScene = R"({"size": [64, 48],
+  "camera": {"position": [0, 10, 0], "up": [0, 0, -1]},
+  "lights": [{"type": "directional", "direction": [0, -1, 1]}],
+  "objects": [{"shape": "sheet", "scale": 20, "casts_shadow": false},
+              {"shape": "box", "translate": [0, 2, 0]}]})";
+
+class JudgeCommand : public ProgramTest {
+ protected:
+  void SetUp() override {
+    CreateFolder(scratch.path() / "scenes/a b");
+    CreateFolder(scratch.path() / "masks/a b/box");
+    scratch.Write("scenes/a b/box.json", kScene);
+    ASSERT_EQ(Gnomon({"render", "scenes/a b/box.json", "--out", "drawn"}), 0) << err;
+    mask = ReadPng<std::uint8_t>(scratch.path() / "drawn/stencil-0.png");
+  }
+
+  int JudgeMask(Words options = {}) {
+    scratch.Write("masks/a b/box/mask-0.png", EncodePng(mask));
+    options.insert(options.begin(), {"judge", "scenes/", "--masks", "masks"});
+    return Gnomon(options);
+  }
+
+  Image<std::uint8_t> mask;
+};
+
+TEST_F(JudgeCommand, PassesWhatRenderWrites) {
+  EXPECT_EQ(Gnomon({"judge", "scenes/a b/box.json", "--masks", "drawn"}), 0) << out << err;
+  EXPECT_THAT(Contents("gnomon-out/junit.xml"), HasSubstr("scenes/a b/box.json"));
+}
+
+TEST_F(JudgeCommand, FailsOneWrongPixelAndSaysHowToRepeatIt) {
+  mask.at(5, 6) = 9;
+  EXPECT_EQ(JudgeMask(), 1);
+  EXPECT_THAT(out,
+              HasSubstr("1 wrong pixel; the first, (5, 6), is shadow (value 9); permitted: lit"));
+  const std::string repeat = "judge 'scenes/a b/box.json' --masks 'masks/a b/box'";
+  EXPECT_THAT(Contents("gnomon-out/results.json"), HasSubstr(repeat));
+  EXPECT_EQ(Shell(ShellCommand({program}) + " " + repeat), 1) << err;
+}
+
+TEST_F(JudgeCommand, WithABaselineOnlyChangesFail) {
+  mask.at(5, 6) = 9;
+  EXPECT_EQ(JudgeMask({"--baseline", "known.txt", "--update-baseline"}), 0);
+  EXPECT_THAT(Contents("known.txt"), testing::StartsWith("scenes/a b/box.json,Fail\n"));
+  EXPECT_EQ(JudgeMask({"--baseline", "known.txt"}), 0);
+  mask.at(5, 6) = 0;
+  EXPECT_EQ(JudgeMask({"--baseline", "known.txt"}), 1);
+  EXPECT_THAT(out, HasSubstr("the baseline expects Fail"));
+}
+
+TEST_F(JudgeCommand, NamesTheOptionsUnderWhichTheMasksWouldPass) {
+  for (std::uint8_t& value : mask.pixels) value = value == 0 ? 255 : 0;
+  EXPECT_EQ(JudgeMask(), 1);
+  EXPECT_THAT(out, HasSubstr("would pass with --polarity lit=255."));
+  EXPECT_EQ(JudgeMask({"--polarity", "shadow=0"}), 0);
+
+  std::ranges::reverse(mask.pixels);  // The scene is the same from left to right.
+  EXPECT_EQ(JudgeMask(), 1);
+  EXPECT_THAT(out, HasSubstr("would pass with --rows bottom-up --polarity lit=255."));
+  EXPECT_EQ(JudgeMask({"--polarity", "lit=255", "--rows", "bottom-up"}), 0);
+}
+
+TEST_F(JudgeCommand, RefusesBadInputAndWritesNothing) {
+  ExpectRefusal({"judge", "scenes", "--masks", "masks"}, "masks/a b/box/mask-0.png: missing mask");
+  ExpectRefusal({"judge", "scenes", "--masks", "absent"}, "--masks takes a folder");
+  ExpectRefusal({"judge", "scenes", "--masks", "masks", "--polarity", "1"}, "expected lit=VALUE");
+  scratch.Write("box.json", kScene);
+  ExpectRefusal({"judge", "scenes/a b", "box.json", "--masks", "masks"}, "those of both");
+}
+
+TEST_F(JudgeCommand, AMaskWithNoShadowIsNoPassWhereTheShadowIsFree) {
+  scratch.Write("scenes/a b/box.json", kHugeFloorScene);
+  mask = Image<std::uint8_t>::Filled(96, 96);
+  EXPECT_EQ(JudgeMask(), 125) << out << err;
+  EXPECT_THAT(out, HasSubstr("cannot be judged"));
+  EXPECT_THAT(out, HasSubstr("split it"));
+}
+
+TEST_F(JudgeCommand, ASceneThatDemandsNothingIsNoPass) {
+  scratch.Write("scenes/a b/box.json",
+                R"({"size": [64, 48], "lights": [{"type": "point", "position": [0, 1, 0]}]})");
+  EXPECT_EQ(JudgeMask(), 125) << out << err;
+  scratch.Write("scenes/a b/box.json", "{}");
+  EXPECT_EQ(JudgeMask(), 125) << out << err;
+}
+
+}  // namespace
+}  // namespace gnomon

@@ -1,0 +1,253 @@
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <iostream>
+#include <memory>
+#include <utility>
+
+#include "conformance/run/device/interruption.h"
+#include "conformance/run/goldens/png.h"
+#include "conformance/run/selection.h"
+#include "conformance/tools/cli/commands.h"
+#include "conformance/tools/cli/device_options.h"
+#include "conformance/tools/cli/painter.h"
+#include "conformance/tools/cli/pixel_option.h"
+#include "conformance/tools/cli/progress.h"
+#include "conformance/tools/report/output_folder.h"
+#include "conformance/tools/report/text.h"
+#include "drivers/protocol/frame_file.h"
+#include "reference/base/input_error.h"
+#include "reference/frame/capabilities.h"
+#include "reference/frame/shader_table.h"
+#include "reference/render/render.h"
+#include "reference/render/selection.h"
+#include "reference/scene/scene_reader.h"
+
+namespace gnomon {
+namespace {
+
+constexpr int kMaxFrames = 100'000;  // Their numbers have five digits.
+
+struct Arguments {
+  std::string scene{};
+  DeviceChoice device{};
+  std::string out = "gnomon-render";
+  std::optional<double> time{};  // In place of the scene's own; a sequence starts there.
+  std::optional<int> frames{};
+  double fps = 25;
+  std::string format = "png";
+  std::string pick{};  // X,Y
+};
+
+struct ImageFile {
+  std::string name{};
+  std::size_t capture = 0;
+  Plane plane = Plane::kColor;
+};
+
+// A file is named for its capture, and for its plane too if the capture gives two files.
+std::vector<ImageFile> ImageFilesOf(const Frame& frame) {
+  std::vector<ImageFile> files;
+  std::size_t index = 0;
+  for (const Command& command : frame.commands) {
+    const auto* capture = std::get_if<Capture>(&command);
+    if (capture == nullptr) continue;
+    const Planes& planes = capture->planes;
+    const auto add = [&](Plane plane) {
+      files.push_back({planes.color && planes.stencil
+                           ? fmt::format("{}.{}.png", capture->name, NameOf(plane))
+                           : capture->name + ".png",
+                       index, plane});
+    };
+    if (planes.color) add(Plane::kColor);
+    if (planes.stencil) add(Plane::kStencil);
+    ++index;
+  }
+  return files;
+}
+
+// A scene file's frames. One Renderer makes them all, so each caster is built once.
+class Film {
+ public:
+  explicit Film(const Arguments& arguments) : path_(arguments.scene) {
+    if (HoldsFrame(path_)) {
+      throw InputError(path_ +
+                       ": a frame file has no time; --time, --frames and --pick need a scene");
+    }
+    scene_ = ReadScene(path_);
+    start_ = arguments.time.value_or(scene_.time);
+  }
+
+  Frame FrameAfter(double seconds, const DeviceProfile& device) {
+    const std::optional<std::string> no_shadows = WhyShadowsAreOff(device);
+    if (no_shadows && CastsShadows(scene_.shadow)) {
+      throw DeviceUnavailable(*no_shadows + R"(; "shadow": {"technique": "none"} does without)");
+    }
+    return Made(seconds, [&] {
+      return no_shadows ? renderer_.RenderUnshadowed(scene_) : renderer_.Render(scene_);
+    });
+  }
+
+  Frame Selection() {
+    return Made(0, [&] { return SelectionFrame(scene_); });
+  }
+
+  const Scene& scene() const { return scene_; }
+
+ private:
+  template <class Make>
+  Frame Made(double seconds, Make make) {
+    scene_.time = start_ + seconds;
+    try {
+      return make();
+    } catch (const InputError& error) {
+      throw InputError(fmt::format("{}: at time {}: {}", path_, scene_.time, error.what()));
+    }
+  }
+
+  std::string path_;
+  Scene scene_;
+  double start_ = 0;
+  Renderer renderer_;
+};
+
+std::string EncodePpm(const Image<Rgba8>& image) {
+  std::string bytes = fmt::format("P6\n{} {}\n255\n", image.width, image.height);
+  for (const Rgba8& pixel : image.pixels) bytes.append(pixel.begin(), pixel.begin() + 3);
+  return bytes;
+}
+
+ExitStatus Publish(OutputFolder& folder, const std::vector<std::string>& names,
+                   const std::filesystem::path& out) {
+  ThrowIfInterrupted();
+  folder.Commit();
+  for (const std::string& name : names) std::cout << (out / name).string() << '\n';
+  return ExitStatus::kSuccess;
+}
+
+ExitStatus RenderSequence(const Arguments& arguments, int frames) {
+  Film film(arguments);
+  std::vector<std::string> names(frames);
+  for (int i = 0; i < frames; ++i) names[i] = fmt::format("frame-{:05}.{}", i, arguments.format);
+  DeferInterruptions();
+  OutputFolder folder(arguments.out, "render", names);
+
+  Painter painter(arguments.device);
+  Progress progress(frames, "frames");
+  for (int i = 0; i < frames; ++i) {
+    ThrowIfInterrupted();
+    Frame frame = film.FrameAfter(i / arguments.fps, painter.Profile());
+    // Reading depth and stencil back would cost a device more than drawing does.
+    std::erase_if(frame.commands, [](const Command& command) {
+      const auto* capture = std::get_if<Capture>(&command);
+      return capture != nullptr && capture->name != "color";
+    });
+    const DriverReply reply = painter.Draw(frame);
+    progress.Print(std::cerr, Printable(reply.log));
+    if (reply.failure) {
+      progress.Print(std::cerr, fmt::format("gnomon: frame {}: {}\n", i,
+                                            PrintableLine(reply.failure->message)));
+      return ExitStatus::kFailure;
+    }
+    const Image<Rgba8>& color = reply.captures.back().color;
+    folder.Write(names[i], arguments.format == "ppm" ? EncodePpm(color) : EncodePng(color));
+    progress.Advance();
+  }
+  progress.Finish();
+  return Publish(folder, names, arguments.out);
+}
+
+// None if the driver failed.
+std::optional<Captures> DrawAndTell(Painter& painter, const Frame& frame) {
+  DriverReply reply = painter.Draw(frame);
+  std::cerr << Printable(reply.log);
+  if (!reply.failure) return std::move(reply.captures);
+  std::cerr << "gnomon: " << PrintableLine(reply.failure->message) << '\n';
+  return std::nullopt;
+}
+
+ExitStatus WriteImages(Painter& painter, const Frame& frame, const std::string& out) {
+  const std::vector<ImageFile> files = ImageFilesOf(frame);
+  std::vector<std::string> names(files.size());
+  std::ranges::transform(files, names.begin(), &ImageFile::name);
+  DeferInterruptions();
+  OutputFolder folder(out, "render", names);
+
+  const std::optional<Captures> captures = DrawAndTell(painter, frame);
+  if (!captures) return ExitStatus::kFailure;
+  for (const ImageFile& file : files) {
+    const CapturedPlanes& capture = (*captures)[file.capture];
+    folder.Write(file.name, file.plane == Plane::kColor ? EncodePng(capture.color)
+                                                        : EncodePng(capture.stencil));
+  }
+  return Publish(folder, names, out);
+}
+
+ExitStatus RenderMoment(const Arguments& arguments) {
+  if (HoldsFrame(arguments.scene) && !arguments.time) {
+    const Frame frame = ReadFrameFile(arguments.scene);
+    Painter painter(arguments.device);
+    if (const auto shader = OracleOnlyShader(frame); shader && !BuiltInShaders().Find(*shader)) {
+      throw InputError(
+          fmt::format("{}: the shader \"{}\" is not built in", arguments.scene, *shader));
+    }
+    return WriteImages(painter, frame, arguments.out);
+  }
+  Film film(arguments);
+  Painter painter(arguments.device);
+  return WriteImages(painter, film.FrameAfter(0, painter.Profile()), arguments.out);
+}
+
+ExitStatus Pick(const Arguments& arguments, const Pixel& pixel) {
+  Film film(arguments);
+  const Frame frame = film.Selection();
+  RequireInside("--pick", pixel, frame.target);
+  Painter painter(arguments.device);
+  const std::optional<Captures> captures = DrawAndTell(painter, frame);
+  if (!captures) return ExitStatus::kFailure;
+  const std::uint32_t number = ObjectNumberOf(captures->back().color.at(pixel.x, pixel.y));
+  const std::string object = DescribeObject(film.scene(), number);
+  if (object.empty()) {
+    std::cerr << "gnomon: the device drew the number " << number << ", which no object has\n";
+    return ExitStatus::kFailure;
+  }
+  std::cout << number << ' ' << PrintableLine(object) << '\n';
+  return ExitStatus::kSuccess;
+}
+
+ExitStatus Render(const Arguments& arguments) {
+  if (!arguments.pick.empty()) return Pick(arguments, ParsePixel("--pick", arguments.pick));
+  return arguments.frames ? RenderSequence(arguments, *arguments.frames) : RenderMoment(arguments);
+}
+
+}  // namespace
+
+Subcommand RenderCommand() {
+  const auto given = std::make_shared<Arguments>();
+  const Options own{
+      TextOption("--out", given->out, "DIR", "For color.png and stencil-N.png"),
+      NumberOption("--time", given->time, "SECONDS", -kMaxSeconds, kMaxSeconds,
+                   "The moment to draw; by default the scene's own"),
+      NumberOption("--frames", given->frames, "N", 1, kMaxFrames,
+                   "Write frame-00000.png and so on, from --time"),
+      NumberOption("--fps", given->fps, "F", 0.001, 100'000.0, "Frames for each second")
+          .Needs("--frames"),
+      ChoiceOption("--format", given->format, {"png", "ppm"}, "Of the frames").Needs("--frames"),
+      TextOption("--pick", given->pick, "X,Y", "Name the object at this pixel; write nothing")
+          .Excludes("--frames")
+          .Excludes("--out")};
+  return {.name = "render",
+          .summary = "Draw a scene, or a sequence of its frames",
+          .options =
+              Joined({{TextOption("scene", given->scene, "FILE", "A scene, a model or a frame file")
+                           .Required()},
+                      DeviceOptions(given->device, "the oracle"),
+                      own}),
+          .examples = {"gnomon render room.json --driver osmesa --out pictures",
+                       "gnomon render cow.obj", "gnomon render room.json --pick 120,80",
+                       "gnomon render room.json --frames 100 --fps 25 --out film",
+                       "ffmpeg -framerate 25 -i film/frame-%05d.png film.mp4"},
+          .action = [given] { return Render(*given); }};
+}
+
+}  // namespace gnomon

@@ -1,0 +1,81 @@
+#include <iostream>
+#include <memory>
+#include <set>
+
+#include "conformance/run/device/interruption.h"
+#include "conformance/tools/cli/commands.h"
+#include "conformance/tools/report/diff.h"
+#include "conformance/tools/report/merge.h"
+#include "conformance/tools/report/terminal.h"
+
+namespace gnomon {
+namespace {
+
+struct Arguments {
+  std::vector<std::string> runs{};  // To merge.
+  std::string out = "gnomon-merged";
+  std::string before{};  // To compare.
+  std::string after{};
+};
+
+ExitStatus MergeRuns(const Arguments& arguments) {
+  std::vector<SavedRun> runs;
+  runs.reserve(arguments.runs.size());
+  for (const std::string& path : arguments.runs) runs.push_back(ReadSavedRun(path));
+  const std::vector<MergedRun> devices = Merge(runs);
+  DeferInterruptions();
+  if (const std::size_t cases = WriteMerged(devices, arguments.out); cases > 0) {
+    std::cerr << "gnomon: warning: the pictures of " << cases
+              << " cases are not beside their results.json\n";
+  }
+
+  std::set<Verdict> outcomes;
+  for (const MergedRun& device : devices) {
+    for (const CaseResult& result : device.report.cases) {
+      if (devices.size() == 1 || result.FailsRun()) std::cout << CaseText(result);
+    }
+    std::cout << ClosingText(device.report);
+    outcomes.insert(device.report.Outcome());
+  }
+  std::cout << PageLine(arguments.out);
+  for (const Verdict outcome : {Verdict::kError, Verdict::kFail, Verdict::kUnsupported}) {
+    if (outcomes.contains(outcome)) return StatusOf(outcome);
+  }
+  return ExitStatus::kSuccess;
+}
+
+ExitStatus DiffRuns(const Arguments& arguments) {
+  const SavedRun before = ReadSavedRun(arguments.before);
+  const RunDifference difference = Compare(before.report, ReadSavedRun(arguments.after).report);
+  std::cout << difference.text;
+  return difference.same ? ExitStatus::kSuccess : ExitStatus::kFailure;
+}
+
+}  // namespace
+
+Subcommand ReportCommand() {
+  const auto given = std::make_shared<Arguments>();
+  const Subcommand merge{
+      .name = "merge",
+      .summary = "Join shards into one report, and devices into a matrix",
+      .options = {ListOption("runs", given->runs, "RUN", "Report folders, or their results.json")
+                      .Required(),
+                  TextOption("--out", given->out, "DIR", "For the merged report")},
+      .examples = {"gnomon report merge shard-* --out report",
+                   "gnomon report merge gl vulkan --out matrix"},
+      .action = [given] { return MergeRuns(*given); }};
+  const Subcommand diff{
+      .name = "diff",
+      .summary = "List the verdicts that differ; exit with 1 if any does",
+      .options = {TextOption("old", given->before, "RUN", "A report folder, or its results.json")
+                      .Required(),
+                  TextOption("new", given->after, "RUN", "Another").Required()},
+      .examples = {"gnomon report diff last-week gnomon-out"},
+      .action = [given] { return DiffRuns(*given); }};
+  return {.name = "report",
+          .summary = "Merge or compare the reports of runs",
+          .examples = {merge.examples.front(), diff.examples.front()},
+          .commands = {merge, diff}};
+}
+
+}  // namespace gnomon

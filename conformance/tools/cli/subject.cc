@@ -1,0 +1,37 @@
+#include "conformance/tools/cli/subject.h"
+
+#include <fmt/format.h>
+
+#include <iostream>
+
+#include "conformance/tools/cli/data_folder.h"
+#include "conformance/tools/report/text.h"
+#include "reference/base/input_error.h"
+
+namespace gnomon {
+
+Option SubjectOption(std::string& name) {
+  return TextOption("case", name, "CASE", "A stored case, a scene, a model or a frame file")
+      .Required();
+}
+
+Subject LoadSubject(const std::string& name) {
+  const Selection selection = Select(StoredCases(), {name});
+  const std::size_t count = CaseCount(selection);
+  if (count != 1) {
+    throw InputError(fmt::format("\"{}\" matches {} cases; name one", name, count));
+  }
+  const Case only = CaseAt(selection, 0).source;
+  return {only.name, BuildFrame(only), only.tests_cracks};
+}
+
+std::optional<Outcome> FirstOutcome(const Subject& subject, const DeviceUnderTest& device) {
+  Outcome outcome = Try(subject.frame, device);
+  if (outcome.verdict == Verdict::kError) throw InputError(subject.name + ": " + outcome.detail);
+  if (outcome.verdict != Verdict::kUnsupported) return outcome;
+  std::cerr << PrintableLine("gnomon: " + subject.name + " is unsupported: " + outcome.detail)
+            << '\n';
+  return std::nullopt;
+}
+
+}  // namespace gnomon

@@ -1,0 +1,79 @@
+// The listed faults in front of every real driver.
+#include <gmock/gmock.h>
+#include <gtest/gtest.h>
+
+#include <algorithm>
+
+#include "conformance/cases/catalogue.h"
+#include "conformance/cases/faults/fault.h"
+#include "conformance/judge/judge.h"
+#include "conformance/run/device/known_drivers.h"
+#include "reference/raster/rasterizer.h"
+
+namespace gnomon {
+namespace {
+
+using namespace std::chrono_literals;
+
+struct Expected {
+  std::string device;
+  std::vector<std::string> out_of_reach;  // Faults in what the device lacks.
+};
+
+// Whether a case that the device passes fails under the fault. The oracle picks those worth trying.
+bool IsCaught(const Fault& fault, const std::vector<Frame>& frames, DriverClient& client) {
+  const DeviceProfile& profile = client.info().profile;
+  return std::ranges::any_of(frames, [&](const Frame& frame) {
+    const auto fails = [&](const Captures& captures) {
+      return Judge(frame, profile, captures).Fails();
+    };
+    const Frame faulty = fault.rewrite(frame);
+    if (faulty == frame || WhyUnsupported(faulty, profile) ||
+        !fails(Rasterize(faulty, {.depth_format = profile.depth_format}))) {
+      return false;
+    }
+    const DriverReply sound = client.Run(frame);
+    const DriverReply broken = client.Run(faulty);
+    return !sound.failure && !broken.failure && !fails(sound.captures) && fails(broken.captures);
+  });
+}
+
+class Injection : public ::testing::TestWithParam<Expected> {};
+
+TEST_P(Injection, EveryListedFaultInWhatTheDeviceHasIsCaught) {
+  DriverClient client(LaunchFor(GetParam().device, GNOMON_BINARY_DIR), 120s);
+  std::vector<Frame> frames;
+  for (const Case& each : LatticeCases()) {
+    Frame frame = each.build();
+    if (!WhyUnsupported(frame, client.info().profile)) frames.push_back(std::move(frame));
+  }
+  std::ranges::stable_sort(frames, {}, [](const Frame& frame) { return frame.commands.size(); });
+
+  std::vector<std::string> missed;
+  for (const Fault& fault : ListedFaults()) {
+    if (!IsCaught(fault, frames, client)) missed.push_back(fault.name);
+  }
+  EXPECT_EQ(missed, GetParam().out_of_reach);
+}
+
+// F1 to F7 need two-sided stencil, and F6 a write mask for each face. F13 needs a reference above
+// 255, which Vulkan leaves undefined. F32 needs depth bounds, F33 to F35 bias, and F36 and F37
+// clamp.
+INSTANTIATE_TEST_SUITE_P(
+    Devices, Injection,
+    ::testing::Values(
+        Expected{"osmesa:llvmpipe", {"F32"}}, Expected{"osmesa:softpipe", {}},
+        Expected{"gl:llvmpipe", {"F32"}}, Expected{"gles:llvmpipe", {"F32"}},
+        Expected{"gl:zink", {"F32"}}, Expected{"wgl", {"F32"}},
+        Expected{"vulkan:lavapipe", {"F13", "F32"}}, Expected{"vulkan:swiftshader", {"F13"}},
+        Expected{"d3d11", {"F6", "F32"}}, Expected{"d3d9", {"F6", "F32", "F36", "F37"}},
+        Expected{"d3d8",
+                 {"F1", "F2", "F3", "F5", "F6", "F7", "F32", "F33", "F34", "F35", "F36", "F37"}}),
+    [](const auto& each) {
+      std::string name = each.param.device;
+      std::ranges::replace(name, ':', '_');
+      return name;
+    });
+
+}  // namespace
+}  // namespace gnomon

@@ -1,0 +1,34 @@
+#pragma once
+
+#include <vector>
+
+#include "conformance/run/result.h"
+#include "conformance/run/runner.h"
+#include "conformance/tools/masks/mask_file.h"
+#include "reference/scene/scene.h"
+
+namespace gnomon {
+
+// What the user states of an engine's masks.
+struct MaskConvention {
+  Polarity polarity{};
+  bool bottom_up = false;
+  int subpixel_bits = 4;
+};
+
+struct MaskVerdict {
+  CaseResult result{};  // Without a name. Its diagnosis says what would make the masks pass.
+  // Its frame is the survey, and its captures hold 1 for shadow and 0 for lit. It has no findings
+  // if all is right.
+  Evidence evidence{};
+};
+
+// Whether an engine's masks can be held to the scene; if not, none are needed.
+bool NeedsMasks(const Scene& scene);
+
+// The scene is a result of SceneAt, and the masks are as ReadMasks gives them. Throws InputError,
+// which names no file.
+MaskVerdict JudgeMasks(const Scene& scene, std::vector<Mask> masks,
+                       const MaskConvention& convention);
+
+}  // namespace gnomon

@@ -1,0 +1,26 @@
+// Saved runs into one report for each device.
+#pragma once
+
+#include <cstddef>
+#include <span>
+#include <string>
+#include <vector>
+
+#include "conformance/tools/report/saved_run.h"
+
+namespace gnomon {
+
+struct MergedRun {
+  RunReport report{};
+  std::vector<const SavedRun*> parts{};
+};
+
+// One for each device, in the order of its first run. A device's runs are all the shards of one
+// run, or whole runs that share no case. Throws InputError otherwise, and for a partial run.
+std::vector<MergedRun> Merge(std::span<const SavedRun> runs);
+
+// Writes one device's report into the folder, or each of several into a subfolder, below a matrix
+// page. Returns the number of cases whose pictures were not found beside their results.
+std::size_t WriteMerged(std::span<const MergedRun> devices, const std::string& folder);
+
+}  // namespace gnomon

@@ -1,0 +1,102 @@
+#include "reference/raster/tuned/chunk.h"
+
+#include <algorithm>
+#include <limits>
+#include <numeric>
+
+#include "reference/raster/tuned/block_setup.h"
+
+namespace gnomon {
+namespace {
+
+int FirstBand(const Piece& piece) { return piece.bounds.y / kBandRows; }
+int EndBand(const Piece& piece) { return (piece.bounds.bottom() + kBandRows - 1) / kBandRows; }
+
+// Unclipped, each corner has the attributes of one vertex, which PieceShader weights by 1.
+Interpolants InterpolantsOf(const Pipeline& pipeline, std::size_t index,
+                            const std::array<WindowVertex, 3>& corners) {
+  const auto attributes = [&](std::size_t corner) {
+    const auto [r, g, b, a, u0, v0, u1, v1] =
+        pipeline.fetch.AttributesOf(pipeline.fetch.VertexAt(3 * index + corner));
+    return std::array<double, 8>{r, g, b, a, u0, v0, u1, v1};
+  };
+  return {.edges = EdgesOf(corners),
+          .inverse_w = {corners[0].inverse_w, corners[1].inverse_w, corners[2].inverse_w},
+          .attributes = {attributes(0), attributes(1), attributes(2)}};
+}
+
+}  // namespace
+
+void Chunk::SetUp(const Pipeline& pipeline, std::size_t first) {
+  ProjectedBlock projected;
+  Project(pipeline, first, std::min(kTriangles, pipeline.triangle_count - first), projected);
+  PieceBlock block;
+  SetUpBlock(pipeline, projected, block);
+  const bool one_by_one = ShadesOneByOne(pipeline);
+  const bool interpolates = InterpolatesInVectors(pipeline);
+  pieces_.clear();
+  pieces_.reserve(block.kept_count);
+  shaders_.clear();
+  interpolants_.clear();
+  if (interpolates) interpolants_.reserve(block.kept_count);
+  ClipPolygon polygon;
+  for (const std::size_t i : std::span(block.kept).first(block.kept_count)) {
+    if (one_by_one || projected.RouteOf(i) == Route::kScalar) {
+      AddByPlainSetUp(pipeline, first + i, polygon);
+      continue;
+    }
+    pieces_.push_back(block.PieceAt(i));
+    if (!interpolates) continue;
+    interpolants_.push_back(
+        InterpolantsOf(pipeline, first + i,
+                       {projected.Corner(i, 0), projected.Corner(i, 1), projected.Corner(i, 2)}));
+  }
+  SortIntoBands();
+}
+
+void Chunk::AddByPlainSetUp(const Pipeline& pipeline, std::size_t index, ClipPolygon& scratch) {
+  ForEachPiece(pipeline, index, scratch, [&](const SnappedTriangle& triangle, const auto& corners) {
+    pieces_.push_back(PieceOf(triangle));
+    if (ShadesOneByOne(pipeline)) {
+      shaders_.emplace_back(pipeline, index, triangle, corners);
+    } else if (InterpolatesInVectors(pipeline)) {
+      const PieceShader shader(pipeline, index, triangle, corners);
+      interpolants_.push_back({triangle.edges, shader.inverse_w(), shader.attributes()});
+    }
+  });
+}
+
+// A counting sort, which keeps the drawing order within each band.
+void Chunk::SortIntoBands() {
+  first_band_ = std::numeric_limits<int>::max();
+  end_band_ = 0;
+  if (pieces_.empty()) return;
+  for (const Piece& piece : pieces_) {
+    first_band_ = std::min(first_band_, FirstBand(piece));
+    end_band_ = std::max(end_band_, EndBand(piece));
+  }
+  bin_starts_.assign(end_band_ - first_band_ + 1, 0);
+  for (const Piece& piece : pieces_) {
+    ++bin_starts_[FirstBand(piece) - first_band_];
+    --bin_starts_[EndBand(piece) - first_band_];
+  }
+  // The first sum turns these differences into each bin's size, and the second into its end.
+  std::partial_sum(bin_starts_.begin(), bin_starts_.end(), bin_starts_.begin());
+  std::partial_sum(bin_starts_.begin(), bin_starts_.end(), bin_starts_.begin());
+  bins_.resize(bin_starts_.back());
+  for (std::size_t i = pieces_.size(); i-- > 0;) {
+    const int end = EndBand(pieces_[i]) - first_band_;
+    for (int bin = FirstBand(pieces_[i]) - first_band_; bin < end; ++bin) {
+      bins_[--bin_starts_[bin]] = static_cast<std::uint16_t>(i);
+    }
+  }
+}
+
+BandWork Chunk::WorkIn(const Pipeline& pipeline, int band) const {
+  const int start = bin_starts_[band - first_band_];
+  const int end = bin_starts_[band - first_band_ + 1];
+  return {&pipeline, pieces_, shaders_, interpolants_, std::span(bins_).subspan(start, end - start),
+          band};
+}
+
+}  // namespace gnomon

@@ -1,0 +1,37 @@
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <vector>
+
+#include "reference/raster/tuned/piece.h"
+#include "reference/raster/tuned/project.h"
+
+namespace gnomon {
+
+// One task's share of a draw's triangles, set up and sorted into bands.
+class Chunk {
+ public:
+  static constexpr std::size_t kTriangles = ProjectedBlock::kTriangles;
+
+  // Takes the draw's triangles from `first`, in place of those it held.
+  void SetUp(const Pipeline& pipeline, std::size_t first);
+
+  bool Reaches(int band) const { return band >= first_band_ && band < end_band_; }
+  // For a band that it reaches.
+  BandWork WorkIn(const Pipeline& pipeline, int band) const;
+
+ private:
+  void AddByPlainSetUp(const Pipeline& pipeline, std::size_t index, ClipPolygon& scratch);
+  void SortIntoBands();
+
+  std::vector<Piece> pieces_;  // Clipping makes at most 26 of a triangle, so 16 bits number them.
+  std::vector<PieceShader> shaders_;
+  std::vector<Interpolants> interpolants_;
+  int first_band_ = 0;
+  int end_band_ = 0;
+  std::vector<std::uint16_t> bins_;  // The pieces of each band in turn.
+  std::vector<int> bin_starts_;      // From the first band's, with the last one's end.
+};
+
+}  // namespace gnomon

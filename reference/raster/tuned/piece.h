@@ -1,0 +1,61 @@
+// A set-up triangle in the form that the tuned path's kernels read.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <span>
+
+#include "reference/raster/plain/pipeline.h"
+#include "reference/raster/plain/setup.h"
+#include "reference/raster/plain/shade.h"
+
+namespace gnomon {
+
+// A band's depth and stencil at 1920 pixels take 300 KB, which a core's own cache holds.
+inline constexpr int kBandRows = 32;
+
+// Where an edge bounds a row's span, as a real number whose floor is the column.
+struct SpanLimit {
+  double at_top = 0;  // In the first row of the bounds.
+  double per_row = 0;
+};
+
+struct Piece {
+  std::array<SpanLimit, 2> left;  // The same one twice, if only one edge is on that side.
+  std::array<SpanLimit, 2> right;
+  Rect bounds;
+  DepthPlane depth;
+  bool front = false;
+};
+
+Piece PieceOf(const SnappedTriangle& triangle);
+
+// What a PieceShader holds for the vertex colour and the textures.
+struct Interpolants {
+  std::array<EdgeFunction, 3> edges;
+  std::array<double, 3> inverse_w;
+  std::array<std::array<double, 8>, 3> attributes;
+};
+
+// Some pieces of one draw, to be filled in one band of rows.
+struct BandWork {
+  const Pipeline* pipeline = nullptr;
+  std::span<const Piece> pieces;
+  std::span<const PieceShader> shaders;        // For each piece, if the draw ShadesOneByOne.
+  std::span<const Interpolants> interpolants;  // For each piece, if it InterpolatesInVectors.
+  std::span<const std::uint16_t> bin;          // The pieces to fill, in order.
+  int band = 0;
+};
+
+// Whether a fragment's fate or colour takes the plain path's scalar code.
+inline bool ShadesOneByOne(const Pipeline& pipeline) {
+  return pipeline.NeedsShading() &&
+         (pipeline.table_shader != nullptr || pipeline.state.alpha.compare != Compare::kAlways);
+}
+
+inline bool InterpolatesInVectors(const Pipeline& pipeline) {
+  return pipeline.NeedsShading() && UsesVertexColor(pipeline.state.shader) &&
+         !ShadesOneByOne(pipeline);
+}
+
+}  // namespace gnomon

@@ -1,0 +1,57 @@
+// The tuned path. Triangles are set up in parallel as they arrive, and wait in bands of rows. One
+// thread then takes a band through all the waiting clears and draws, in order, while it is in
+// cache.
+#pragma once
+
+#include <cstddef>
+#include <cstdint>
+#include <memory>
+#include <variant>
+#include <vector>
+
+#include "reference/raster/plain/framebuffer.h"
+#include "reference/raster/plain/pipeline.h"
+#include "reference/raster/tuned/chunk.h"
+
+namespace gnomon {
+
+// Whether all that the draw does is to add 1 or -1 to the stencil, with wrapping.
+bool OnlyCounts(const Pipeline& pipeline);
+
+// Gives the same bytes as ClearPlanes and DrawPlain, and runs in the caller's oneTBB arena.
+class TunedQueue {
+ public:
+  explicit TunedQueue(Framebuffer& framebuffer) : framebuffer_(&framebuffer) {}
+
+  void AddClear(const Clear& clear, const ClearExtent& extent);
+
+  // Vertices are read at once, but textures must stay as they are until Finish. A draw that only
+  // counts may be given `wide_counts`, laid out as the framebuffer's planes, to count in instead.
+  void AddDraw(const Pipeline& pipeline, Image<std::int32_t>* wide_counts = nullptr);
+
+  // Does all that is waiting. If a table shader throws, the rest is dropped.
+  void Finish();
+  bool empty() const { return steps_.empty(); }
+
+ private:
+  struct ClearStep {
+    Clear clear;
+    ClearExtent extent;
+  };
+  struct DrawStep {
+    std::shared_ptr<const Pipeline> pipeline;  // A long draw makes several steps.
+    std::size_t first_chunk = 0;
+    std::size_t end_chunk = 0;
+    Image<std::int32_t>* wide_counts = nullptr;
+  };
+  using Step = std::variant<ClearStep, DrawStep>;
+
+  void FillBand(const std::vector<Step>& steps, int band);
+
+  Framebuffer* framebuffer_;
+  std::vector<Step> steps_;
+  std::vector<Chunk> chunks_;  // Those from used_chunks_ on are kept only for their storage.
+  std::size_t used_chunks_ = 0;
+};
+
+}  // namespace gnomon

@@ -1,0 +1,37 @@
+// Which of two triangles is behind the other, and where.
+#pragma once
+
+#include <array>
+#include <cstdint>
+#include <optional>
+#include <span>
+#include <vector>
+
+#include "reference/math/vector.h"
+#include "reference/render/no_stencil/screen_polygon.h"
+
+namespace gnomon {
+
+struct ScreenTriangle {
+  ScreenPolygon polygon{};  // The part in view; empty if there is none.
+  Vec3d nearness{};         // Its dot product with a point is 1 / w there.
+  std::uint32_t object = 0;
+};
+
+// The corners are in clip space. The part nearer than `near_distance` is cut off.
+ScreenTriangle Project(const std::array<Vec4d, 3>& corners, int width, int height,
+                       double near_distance);
+
+struct Overlap {
+  std::uint32_t back = 0;
+  std::uint32_t front = 0;
+  ScreenPolygon where{};
+  // Two triangles that cross have an overlap on each side of this line, one after the other.
+  std::optional<Vec3d> crossing{};
+};
+
+// In one plane a later object is in front, and an object does not overlap itself. Throws
+// InputError if too many pairs lie close together.
+std::vector<Overlap> FindOverlaps(std::span<const ScreenTriangle> triangles);
+
+}  // namespace gnomon
