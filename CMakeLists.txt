@@ -7,6 +7,7 @@ option(GNOMON_DRIVERS_ONLY "Build only the drivers, which need just fmt and nloh
 option(GNOMON_TESTS "Build the tests, if their libraries are installed" ${PROJECT_IS_TOP_LEVEL})
 option(GNOMON_BENCH "Build gnomon-bench, if Google Benchmark is installed" ${PROJECT_IS_TOP_LEVEL})
 option(GNOMON_WINDOWS_DRIVERS "Cross-build the Windows drivers, if MinGW is installed" ${PROJECT_IS_TOP_LEVEL})
+option(GNOMON_UNITY "Compile the files of each target as one" ON)
 option(GNOMON_WERROR "Treat warnings as errors" OFF)
 option(GNOMON_SANITIZE "Build with AddressSanitizer and UndefinedBehaviorSanitizer" OFF)
 option(GNOMON_LIBFUZZER "Instrument for libFuzzer; needs clang" OFF)

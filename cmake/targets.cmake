@@ -30,10 +30,29 @@ if(GNOMON_LIBFUZZER)
   add_compile_options(-fsanitize=fuzzer-no-link -O1 -UNDEBUG)
 endif()
 
-# gnomon_library(NAME SOURCES ... [PUBLIC libraries...] [PRIVATE libraries...]) makes gnomon::NAME.
+# Most of a file's compile time goes on headers, so a target's files are compiled as one. Names in their
+# unnamed namespaces must therefore differ.
+set(CMAKE_UNITY_BUILD ${GNOMON_UNITY})
+set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
+
+# Code that no benchmark notices is compiled in half the time at -O1.
+add_compile_options($<$<CONFIG:Release>:$<IF:$<BOOL:$<TARGET_PROPERTY:GNOMON_HOT>>,,-O1>>)
+
+if(PROJECT_IS_TOP_LEVEL AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
+  find_program(GNOMON_CCACHE ccache)
+  if(GNOMON_CCACHE)
+    set(CMAKE_CXX_COMPILER_LAUNCHER ${GNOMON_CCACHE})
+  endif()
+endif()
+
+# gnomon_library(NAME [HOT] SOURCES ... [KERNELS ...] [PUBLIC libraries...] [PRIVATE libraries...]) makes
+# gnomon::NAME. HOT keeps the build type's optimisation. KERNELS are Highway's files, which include
+# themselves once for each instruction set and so are compiled alone.
 function(gnomon_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;PUBLIC;PRIVATE")
-  add_library(gnomon_${name} STATIC ${arg_SOURCES})
+  cmake_parse_arguments(PARSE_ARGV 1 arg "HOT" "" "SOURCES;KERNELS;PUBLIC;PRIVATE")
+  add_library(gnomon_${name} STATIC ${arg_SOURCES} ${arg_KERNELS})
+  set_target_properties(gnomon_${name} PROPERTIES GNOMON_HOT ${arg_HOT})
+  set_source_files_properties(${arg_KERNELS} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   add_library(gnomon::${name} ALIAS gnomon_${name})
   # These are only headers, so users of an installed library do not need them.
   list(TRANSFORM arg_PRIVATE REPLACE "^(Boost|nlohmann_json)::.+" "$<BUILD_INTERFACE:\\0>")
@@ -61,6 +80,7 @@ function(gnomon_test name)
   endif()
   gnomon_test_program(${name}_test SOURCES ${arg_SOURCES}
     LIBRARIES ${arg_LIBRARIES} GTest::gmock GTest::gtest_main)
+  target_compile_options(${name}_test PRIVATE -O0)
   target_compile_definitions(${name}_test PRIVATE
     GNOMON_SOURCE_DIR="${PROJECT_SOURCE_DIR}" GNOMON_BINARY_DIR="${PROJECT_BINARY_DIR}")
   if(arg_NEEDS)

@@ -12,10 +12,10 @@
 namespace gnomon {
 namespace {
 
-std::vector<Case> Stored() { return WorldCases(GNOMON_SOURCE_DIR "/conformance/scenes"); }
+std::vector<Case> StoredWorldCases() { return WorldCases(GNOMON_SOURCE_DIR "/conformance/scenes"); }
 
 Frame FrameOf(const std::string& name) {
-  const std::vector<Case> cases = Stored();
+  const std::vector<Case> cases = StoredWorldCases();
   return cases.at(std::ranges::find(cases, name, &Case::name) - cases.begin()).build();
 }
 
@@ -60,7 +60,7 @@ class WorldVerdicts : public ::testing::TestWithParam<int> {
 
 TEST_P(WorldVerdicts, PassTheOracleWithVerticesTruncatedOrMovedByAStep) {
   int changed = 0;
-  for (const Case& each : Stored()) {
+  for (const Case& each : StoredWorldCases()) {
     const Frame frame = each.build();
     const Captures exact = Rasterize(frame);
     for (const RasterOptions& options : {Truncating(GetParam()), Jittering(GetParam())}) {
@@ -92,7 +92,7 @@ TEST_P(WorldVerdicts, FailAFrameWithOneSideTriangleRemoved) {
 }
 
 TEST_P(WorldVerdicts, FailVolumesShiftedByOnePixel) {
-  for (const Case& each : Stored()) {
+  for (const Case& each : StoredWorldCases()) {
     const Frame frame = each.build();
     Frame shifted = frame;
     for (Command& command : shifted.commands) {

@@ -1,4 +1,4 @@
-gnomon_library(judge
+gnomon_library(judge HOT
   SOURCES band.cc blending.cc cause_of_doubt.cc counting.cc doubt.cc examiner.cc finding_text.cc
     footprint.cc footprint_depth.cc freedoms.cc geometry.cc judge.cc margins.cc outline.cc permitted.cc
     phong_bounds.cc possibility.cc rules.cc sample_bounds.cc shading.cc

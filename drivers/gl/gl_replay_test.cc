@@ -194,7 +194,7 @@ TEST(GlRewind, RestoresStateBuffersAndTargetWithoutCompilingAgain) {
   EXPECT_THAT(calls, Contains("CompileShader").Times(0));
 }
 
-auto Reports(const std::string& cause) {
+auto ReplayReports(const std::string& cause) {
   return ThrowsMessage<std::runtime_error>(HasSubstr(cause));
 }
 
@@ -204,31 +204,33 @@ TEST(GlDevice, AMissingStencilBufferIsReported) {
     if (point != GL_STENCIL_ATTACHMENT) Real::Call(target, point, kind, name);
   };
   EXPECT_THAT([&] { DeviceWith("glFramebufferRenderbuffer", without_stencil); },
-              Reports("the framebuffer has 0 stencil bits, not 8"));
+              ReplayReports("the framebuffer has 0 stencil bits, not 8"));
 }
 
 TEST(GlDevice, AnIncompleteFramebufferIsReported) {
   const auto no_storage = [](GLenum, GLenum, GLsizei, GLsizei) {};
-  EXPECT_THAT([&] { DeviceWith("glRenderbufferStorage", no_storage); }, Reports("is incomplete"));
+  EXPECT_THAT([&] { DeviceWith("glRenderbufferStorage", no_storage); },
+              ReplayReports("is incomplete"));
 }
 
 TEST(GlDevice, AMissingFunctionIsReported) {
   EXPECT_THAT([] { SpiedDevice({{"glStencilOpSeparate", nullptr}}); },
-              Reports("OpenGL lacks glStencilOpSeparate"));
+              ReplayReports("OpenGL lacks glStencilOpSeparate"));
 }
 
 TEST(GlDevice, AnErrorIsReportedWithItsCommandAndTheDebugOutput) {
   const auto device = DeviceWith("glDrawArrays", [](GLenum mode, GLint first, GLsizei) {
     Spy<&Functions::DrawArrays, decltype(&glDrawArrays)>::Call(mode, first, -1);
   });
-  EXPECT_THAT(
-      [&] { RunFrame(*device, TriangleFrame()); },
-      AllOf(Reports("commands[0]: OpenGL reports GL_INVALID_VALUE: "), Reports("glDrawArrays")));
+  EXPECT_THAT([&] { RunFrame(*device, TriangleFrame()); },
+              AllOf(ReplayReports("commands[0]: OpenGL reports GL_INVALID_VALUE: "),
+                    Reports("glDrawArrays")));
 }
 
 TEST(GlDevice, AShaderThatDoesNotCompileIsReported) {
   const auto device = DeviceWith("glCompileShader", [](GLuint) {});
-  EXPECT_THAT([&] { RunFrame(*device, TriangleFrame()); }, Reports("a shader does not compile"));
+  EXPECT_THAT([&] { RunFrame(*device, TriangleFrame()); },
+              ReplayReports("a shader does not compile"));
 }
 
 // Mesa has no variable that hides some of its extensions, so these tests answer for it.
@@ -293,7 +295,7 @@ TEST(GlFloor, BitPlanesReadStencilAndLeaveContentsAndStateAlone) {
 
 TEST(GlFloor, ATextureThatBareEs2CannotRepeatIsReported) {
   EXPECT_THAT([] { RunFrame(*BareEs2Device(), TexturedFrame(ThreeTexels(), Wrap::kRepeat)); },
-              Reports("GL_OES_texture_npot"));
+              ReplayReports("GL_OES_texture_npot"));
   EXPECT_NO_THROW(RunFrame(*BareEs2Device(), TexturedFrame(Texture::Filled(4, 1), Wrap::kRepeat)));
 }
 
@@ -308,7 +310,7 @@ TEST(GlFloor, OpenGl21UsesTheExtFramebuffer) {
 // Mesa refuses separate buffers, as a device may (OpenGL ES 2.0, section 4.4.5).
 TEST(GlFloor, WithoutAPackedFormatDepthAndStencilAreSeparate) {
   EXPECT_THAT([] { DeviceClaiming("OpenGL ES 2.0", "GL_OES_depth24"); },
-              Reports("d24s8 in separate buffers is incomplete: status 0x8cdd"));
+              ReplayReports("d24s8 in separate buffers is incomplete: status 0x8cdd"));
 }
 
 std::unique_ptr<Device> DeviceThatReadsNoFloats(const char* extensions) {
@@ -335,7 +337,7 @@ TEST(GlFloor, EsMayRefuseToReadFloatDepthUnlessAnExtensionPromisesIt) {
 
   const auto broken = DeviceThatReadsNoFloats(
       "GL_NV_read_depth GL_NV_read_depth_stencil GL_NV_depth_buffer_float2");
-  EXPECT_THAT([&] { RunFrame(*broken, frame); }, Reports("GL_INVALID_"));
+  EXPECT_THAT([&] { RunFrame(*broken, frame); }, ReplayReports("GL_INVALID_"));
 }
 
 template <GLint Bits>
@@ -357,8 +359,8 @@ TEST(GlFloor, ADeviceWhoseD24S8IsDeeperIsJudgedWithFloatDepth) {
 
   EXPECT_THAT(
       [] { DeviceClaiming("OpenGL ES 2.0", "GL_OES_packed_depth_stencil", DepthBits<32>()); },
-      Reports("32 depth bits, not 24, and there is no float depth"));
-  EXPECT_THAT([] { SpiedDevice(DepthBits<16>()); }, Reports("16 depth bits, not 24"));
+      ReplayReports("32 depth bits, not 24, and there is no float depth"));
+  EXPECT_THAT([] { SpiedDevice(DepthBits<16>()); }, ReplayReports("16 depth bits, not 24"));
 }
 
 TEST(GlDevice, TheFlatAndTheExtrudingShaderHaveTheSameTextSoThatInvarianceBinds) {

@@ -1,4 +1,4 @@
-gnomon_library(frame
+gnomon_library(frame HOT
   SOURCES api_rules.cc capabilities.cc limits.cc phong.cc playback.cc shader_table.cc validate.cc
   PUBLIC gnomon::base)
 gnomon_test(frame SOURCES api_rules_test.cc capabilities_test.cc validate_test.cc

@@ -50,7 +50,7 @@ TEST(ReadModel, AnUntidyFileGivesTheSameMesh) {
   }
 }
 
-constexpr std::string_view kNehe = "3\n0 0 0\n12 0 0\n0 0.5 0\n1\n1 2 3\n";
+constexpr std::string_view kNeheText = "3\n0 0 0\n12 0 0\n0 0.5 0\n1\n1 2 3\n";
 
 // Of a text in ASCII.
 std::string Utf16(std::string_view text, bool big_endian) {
@@ -71,7 +71,7 @@ TEST(ReadModel, EveryTextFormatReadsAlikeHoweverItIsSavedAndInAnyLocale) {
                                    {"é b.STL", kStl},
                                    {"é b.GLTF", kGltf},
                                    {"é b.N3D", kObj},
-                                   {"é b.TXT", kNehe}}) {
+                                   {"é b.TXT", kNeheText}}) {
     for (const std::string& saved : {"\xef\xbb\xbf\r\n" + Replaced(text, "\n", " \t\r\n\r\n"),
                                      Utf16(text, false), Utf16(text, true)}) {
       EXPECT_THAT(Flatten(ReadText(name, saved)).positions,
@@ -102,7 +102,7 @@ TEST(ReadModel, AModelFarFromTheOriginKeepsItsDetail) {
                                    {"a.ply", kPly},
                                    {"a.stl", kStl},
                                    {"a.n3d", kObj},
-                                   {"a.nehe", kNehe}}) {
+                                   {"a.nehe", kNeheText}}) {
     SCOPED_TRACE(name);
     ExpectFarTriangle(Flatten(ReadText(name, moved(text))));
   }

@@ -45,7 +45,7 @@ TextureMap MapOf(int width, std::vector<Rgba8> texels) {
           Filter::kNearest};
 }
 
-Image<Rgba8> ImageOf(const Scene& scene, const RasterOptions& options = {}) {
+Image<Rgba8> ColorsOf(const Scene& scene, const RasterOptions& options = {}) {
   const Frame frame = RenderFrame(scene);
   Validate(frame);
   return Rasterize(frame, options).back().color;
@@ -63,27 +63,27 @@ auto IsAbout(double red, double green, double blue) {
 TEST(Materials, ATextureStandsUprightAndTakesAmbientAndDiffuseLight) {
   Material material{
       .texture = MapOf(2, {{200, 0, 0, 9}, {0, 200, 0, 9}, {0, 0, 200, 9}, {50, 50, 50, 9}})};
-  const Image<Rgba8> image = ImageOf(SquareScene(material));
+  const Image<Rgba8> image = ColorsOf(SquareScene(material));
   EXPECT_THAT(image.at(4, 4), IsAbout(160, 0, 0));
   EXPECT_THAT(image.at(28, 4), IsAbout(0, 160, 0));
   EXPECT_THAT(image.at(4, 28), IsAbout(0, 0, 160));
   material.texture->tiles = {2, 1};
-  EXPECT_THAT(ImageOf(SquareScene(material)).at(12, 4), IsAbout(0, 160, 0));
+  EXPECT_THAT(ColorsOf(SquareScene(material)).at(12, 4), IsAbout(0, 160, 0));
 }
 
 TEST(Materials, ASecondTextureMultipliesOrGlows) {
   Material material{.texture = MapOf(1, {{100, 100, 100, 255}}),
                     .second_texture = MapOf(1, {{51, 102, 0, 255}})};
-  EXPECT_THAT(ImageOf(SquareScene(material)).at(9, 9), IsAbout(16, 32, 0));
+  EXPECT_THAT(ColorsOf(SquareScene(material)).at(9, 9), IsAbout(16, 32, 0));
   material.second_mode = SecondTextureMode::kGlow;
-  EXPECT_THAT(ImageOf(SquareScene(material)).at(9, 9), IsAbout(131, 182, 80));
+  EXPECT_THAT(ColorsOf(SquareScene(material)).at(9, 9), IsAbout(131, 182, 80));
 }
 
 TEST(Materials, VertexColoursAreInterpolatedOrAveraged) {
   Mesh mesh = Square();
   mesh.colors = {{0, 1, 0}, {1, 1, 0}, {1, 1, 0}, {0, 1, 0}};
-  EXPECT_THAT(ImageOf(SquareScene({}, mesh)).at(7, 3), IsAbout(204 * 7.5 / kSize, 204, 0));
-  const Image<Rgba8> flat = ImageOf(SquareScene({.shading = Shading::kFlat}, mesh));
+  EXPECT_THAT(ColorsOf(SquareScene({}, mesh)).at(7, 3), IsAbout(204 * 7.5 / kSize, 204, 0));
+  const Image<Rgba8> flat = ColorsOf(SquareScene({.shading = Shading::kFlat}, mesh));
   EXPECT_THAT(flat.at(7, 3), IsAbout(68, 204, 0));
   EXPECT_THAT(flat.at(30, 20), IsAbout(136, 204, 0));
 }
@@ -92,7 +92,7 @@ TEST(Materials, AHighlightIsComputedWhereTheShadingSays) {
   const auto red_at_centre = [](Shading shading) {
     Scene scene = SquareScene({.shading = shading, .specular = {1, 0, 0}, .shininess = 2});
     scene.objects[0].color = {};
-    return ImageOf(scene).at(16, 16);
+    return ColorsOf(scene).at(16, 16);
   };
   EXPECT_THAT(red_at_centre(Shading::kGouraud), IsAbout(153.0 / 3, 0, 0));
   EXPECT_THAT(red_at_centre(Shading::kFlat), IsAbout(153 * 9.0 / 11, 0, 0));
@@ -110,7 +110,7 @@ Material WithEverything() {
 TEST(Materials, AFaceThatIsGivenTwiceShinesAndGlowsOnce) {
   Mesh twice = Square();
   twice.triangles.insert(twice.triangles.end(), {{0, 1, 2}, {0, 2, 3}});
-  EXPECT_THAT(ImageOf(SquareScene(WithEverything(), twice)).at(9, 9), IsAbout(160, 51, 90));
+  EXPECT_THAT(ColorsOf(SquareScene(WithEverything(), twice)).at(9, 9), IsAbout(160, 51, 90));
 }
 
 TEST(Materials, AShadowOfAnyCountKeepsTheGlowAndLosesTheHighlight) {
@@ -136,7 +136,7 @@ TEST(Materials, OnATransparentLayerOpacityAndATexturesAlphaWeighTheLight) {
   Scene scene = SquareScene(material);
   scene.objects[0].opacity = 0.5;
   scene.background = {0, 0, 0.5};
-  EXPECT_THAT(ImageOf(scene).at(9, 9), IsAbout(160 * 0.2, 51 * 0.5, 128 * 0.8 + 90 * 0.5));
+  EXPECT_THAT(ColorsOf(scene).at(9, 9), IsAbout(160 * 0.2, 51 * 0.5, 128 * 0.8 + 90 * 0.5));
 }
 
 TEST(Materials, MayCallAShaderOfTheUsersTable) {
@@ -149,7 +149,7 @@ TEST(Materials, MayCallAShaderOfTheUsersTable) {
                              .varyings = kPhongVaryings,
                              .constants = 1});
   const Scene scene = SquareScene({.shading = Shading::kPhong, .shader = "normals"});
-  EXPECT_THAT(ImageOf(scene, {.shaders = &table}).at(9, 9), IsAbout(51, 51, 178.5));
+  EXPECT_THAT(ColorsOf(scene, {.shaders = &table}).at(9, 9), IsAbout(51, 51, 178.5));
 }
 
 TEST(Materials, ATextureIsStoredOnceAndNeedsUvs) {

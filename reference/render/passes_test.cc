@@ -32,7 +32,7 @@ SceneObject Pane(double size, const Vec3d& centre, const Vec3d& color, double op
 }
 
 // A black floor from above, in ambient light alone.
-Scene Floor() {
+Scene PassFloor() {
   return {.width = 16,
           .height = 16,
           .ambient = {1, 1, 1},
@@ -46,7 +46,7 @@ Image<Rgba8> LastImage(const Frame& frame) {
 }
 
 TEST(Passes, RunInTheOrderOfTheirListsForEachLayer) {
-  Scene scene = Floor();
+  Scene scene = PassFloor();
   scene.lights.resize(2, {.position = {0, 3, 0}});
   scene.objects.push_back(Pane(2, {0, 1, 0}, {}, 0.5));
   std::string log;
@@ -60,7 +60,7 @@ TEST(Passes, RunInTheOrderOfTheirListsForEachLayer) {
 }
 
 TEST(Passes, OfAUserJoinTheDefaultOnes) {
-  const Scene scene = Floor();
+  const Scene scene = PassFloor();
   PassLists passes = DefaultPasses(scene);
   passes.after.insert(passes.after.begin(), [](const PassContext& context) {
     context.frame.commands.emplace_back(
@@ -72,7 +72,7 @@ TEST(Passes, OfAUserJoinTheDefaultOnes) {
 }
 
 TEST(Passes, AddEachLightsAmbientTermInItsShadowToo) {
-  Scene scene = Floor();
+  Scene scene = PassFloor();
   scene.ambient = {0.2, 0, 0};
   scene.objects = {Pane(20, {}, {1, 1, 1}, 1), Pane(90, {0, 5, 0}, {}, 1)};
   scene.objects[1].casts_shadow = true;
@@ -82,7 +82,7 @@ TEST(Passes, AddEachLightsAmbientTermInItsShadowToo) {
 }
 
 TEST(Transparency, BlendsFromBackToFrontWhateverTheFilesOrder) {
-  Scene scene = Floor();
+  Scene scene = PassFloor();
   scene.objects.push_back(Pane(4, {0, 2, 0}, {1, 0, 0}, 0.8));
   scene.objects.push_back(Pane(4, {0, 1, 0}, {0, 1, 0}, 0.8));
   scene.objects.push_back(Pane(4, {0, -1, 0}, {0, 0, 1}, 0.8));
@@ -90,7 +90,7 @@ TEST(Transparency, BlendsFromBackToFrontWhateverTheFilesOrder) {
 }
 
 TEST(Transparency, ChangesItsOrderWhereTwoPanesCross) {
-  Scene scene = Floor();
+  Scene scene = PassFloor();
   scene.objects.push_back(Pane(3, {0, 2, 0}, {1, 0, 0}, 0.8));
   scene.objects.push_back(Pane(3, {0, 2, 0}, {0, 1, 0}, 0.8));
   scene.objects[1].rotate = {0, 0, 20};
@@ -135,7 +135,7 @@ TEST(Transparency, OfRandomTrianglesEqualsSortingEachRaysHits) {
   };
   int compared = 0;
   for (int round = 0; round < 12; ++round) {
-    Scene scene = Floor();
+    Scene scene = PassFloor();
     scene.width = scene.height = 32;
     for (int i = 0; i < 3 + round; ++i) {
       Mesh mesh{.triangles = {{0, 1, 2}}};
@@ -160,7 +160,7 @@ TEST(Transparency, OfRandomTrianglesEqualsSortingEachRaysHits) {
 }
 
 TEST(Transparency, OfThreeBarsThatOverlapInARingHasEachOverTheNext) {
-  Scene scene = Floor();
+  Scene scene = PassFloor();
   scene.width = scene.height = 32;
   for (int i = 0; i < 3; ++i) {
     SceneObject bar =
@@ -175,7 +175,7 @@ TEST(Transparency, OfThreeBarsThatOverlapInARingHasEachOverTheNext) {
 }
 
 TEST(Transparency, InAnOpaqueSurfacesPlaneIsSeenOnceAndSelected) {
-  Scene scene = Floor();
+  Scene scene = PassFloor();
   scene.width = scene.height = 64;
   scene.camera.position = {0.7, 4, 1.3};
   scene.ambient = {};
@@ -192,7 +192,7 @@ TEST(Transparency, InAnOpaqueSurfacesPlaneIsSeenOnceAndSelected) {
 }
 
 TEST(Transparency, OutOfViewChangesNothingUnderAFarDistance) {
-  Scene scene = Floor();
+  Scene scene = PassFloor();
   scene.camera.far_distance = 5;
   scene.lights = {{.position = {1, 3, 0}}};
   scene.objects = {Pane(1, {0, 1, 0}, {1, 1, 1}, 1)};
@@ -204,7 +204,7 @@ TEST(Transparency, OutOfViewChangesNothingUnderAFarDistance) {
 }
 
 TEST(Passes, RefuseTooManyVerticesBeforeMakingThem) {
-  Scene scene = Floor();
+  Scene scene = PassFloor();
   scene.objects[0].mesh = std::make_shared<const Mesh>(MakeShape(Shape::kSheet, 100));
   scene.lights.resize(256);
   scene.earlier_times.resize(64);
@@ -212,7 +212,7 @@ TEST(Passes, RefuseTooManyVerticesBeforeMakingThem) {
 }
 
 TEST(Transparency, IsRefusedPastItsLimits) {
-  Scene scene = Floor();
+  Scene scene = PassFloor();
   for (int i = 0; i < 257; ++i) scene.objects.push_back(Pane(2, {0, 1 + i / 256.0, 0}, {}, 0.1));
   EXPECT_THAT([&] { RenderFrame(scene); }, ThrowsMessage<InputError>(HasSubstr("256 layers")));
   scene.objects.resize(2);
@@ -223,7 +223,7 @@ TEST(Transparency, IsRefusedPastItsLimits) {
 }
 
 TEST(Selection, NumbersTheNearestObjectAloneOrAfterTheColour) {
-  Scene scene = Floor();
+  Scene scene = PassFloor();
   scene.objects[0].scale = {6, 1, 6};
   scene.objects.push_back({});
   scene.objects[1].children.resize(299, Pane(1, {0, -1, 0}, {}, 1));
@@ -242,7 +242,7 @@ TEST(WithoutStencil, ShadowsAreOffAndTheFrameIsLitEverywhere) {
   EXPECT_THAT(WhyShadowsAreOff({}), Optional(HasSubstr("no stencil buffer")));
   EXPECT_EQ(WhyShadowsAreOff(OracleProfile()), std::nullopt);
 
-  Scene scene = Floor();
+  Scene scene = PassFloor();
   scene.ambient = {};
   scene.camera.far_distance = 50;
   scene.lights = {{.type = LightType::kDirectional}};

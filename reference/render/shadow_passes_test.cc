@@ -40,7 +40,7 @@ Scene Planar(Scene scene) {
   return scene;
 }
 
-Captures Drawn(const Scene& scene) {
+Captures DrawnShadows(const Scene& scene) {
   const Frame frame = RenderFrame(scene);
   Validate(frame);
   return Rasterize(frame);
@@ -51,7 +51,7 @@ TEST(PlanarShadows, DarkenOnceWhereTheyOverlap) {
   scene.ambient = {1, 1, 1};
   scene.lights[0].color = {};
   scene.shadow.look = ShadowLook::kModulated;
-  const Captures captures = Drawn(scene);
+  const Captures captures = DrawnShadows(scene);
   const auto& stencil = captures[1].stencil.pixels;
   EXPECT_THAT(std::set(stencil.begin(), stencil.end()), ElementsAre(0, 1));
   for (std::size_t i = 0; i < stencil.size(); ++i) {
@@ -90,9 +90,9 @@ TEST(ShaderExtrusion, UsesOneStaticBufferForEveryLightInstanceAndMoment) {
   scene.lights.push_back({.type = LightType::kDirectional, .direction = {0.3, -1, 0.1}});
   scene.objects[1].motion.spin = {10, 20, 0};
   scene.earlier_times = {-1};
-  const Captures on_cpu = Drawn(scene);
+  const Captures on_cpu = DrawnShadows(scene);
   scene.shadow.extrusion = Extrusion::kShader;
-  EXPECT_TRUE(Drawn(scene) == on_cpu);
+  EXPECT_TRUE(DrawnShadows(scene) == on_cpu);
 
   const Frame frame = RenderFrame(scene);
   std::map<int, int> draws;
@@ -122,12 +122,12 @@ TEST(FiniteVolumes, RefuseTheShaderAndADistanceOfZero) {
 TEST(VisibleVolumes, TintWhatTheStencilWouldKeepAndChangeNoCount) {
   Scene scene = BoxesOverAFloor();
   scene.objects.pop_back();
-  const Captures hidden = Drawn(scene);
+  const Captures hidden = DrawnShadows(scene);
   ObjectShadow& shadow = scene.objects[1].shadow;
   shadow = {.volume = VolumeLook::kStencil};
-  const Image<std::uint8_t> kept = Drawn(scene)[1].stencil;
+  const Image<std::uint8_t> kept = DrawnShadows(scene)[1].stencil;
   shadow = {.volume = VolumeLook::kTranslucent, .volume_color = {1, 0, 0}, .volume_opacity = 0.5};
-  const Captures tinted = Drawn(scene);
+  const Captures tinted = DrawnShadows(scene);
 
   EXPECT_TRUE(tinted[1] == hidden[1]);
   EXPECT_FALSE(kept == hidden[1].stencil);
@@ -142,9 +142,9 @@ TEST(NoShadows, LeavesTheImageOfASceneWithoutCasters) {
   Scene scene = BoxesOverAFloor();
   Scene off = scene;
   off.shadow.technique = ShadowTechnique::kNone;
-  EXPECT_FALSE(Drawn(off).back() == Drawn(scene).back());
+  EXPECT_FALSE(DrawnShadows(off).back() == DrawnShadows(scene).back());
   for (SceneObject& object : scene.objects) object.casts_shadow = false;
-  EXPECT_TRUE(Drawn(off).back() == Drawn(scene).back());
+  EXPECT_TRUE(DrawnShadows(off).back() == DrawnShadows(scene).back());
 }
 
 }  // namespace

@@ -45,7 +45,7 @@ void WriteSkinnedGltf(const ScratchFolder& folder) {
       {"bufferView": 0, "byteOffset": 108, "componentType": 5126, "count": 2, "type": "MAT4"}]})");
 }
 
-Scene ReadText(const std::string& text) {
+Scene ReadAnimated(const std::string& text) {
   const ScratchFolder folder;
   folder.Write("arm.obj", "v 0 0 0\nv 2 0 0\nv 2 1 0\nf 1 2 3\n");
   WriteSkinnedGltf(folder);
@@ -54,8 +54,8 @@ Scene ReadText(const std::string& text) {
 
 std::string WithObject(const std::string& keys) { return R"({"objects": [{)" + keys + "}]}"; }
 
-void ExpectRefused(const std::string& text, const std::string& message) {
-  EXPECT_THAT([&] { ReadText(text); }, ThrowsMessage<InputError>(HasSubstr(message)));
+void ExpectAnimationRefused(const std::string& text, const std::string& message) {
+  EXPECT_THAT([&] { ReadAnimated(text); }, ThrowsMessage<InputError>(HasSubstr(message)));
 }
 
 TEST(Track, IsLinearBetweenKeyframesAndHoldsOrRepeatsOutsideThem) {
@@ -72,7 +72,7 @@ TEST(Track, IsLinearBetweenKeyframesAndHoldsOrRepeatsOutsideThem) {
 }
 
 TEST(SceneAt, EveryTrackReachesItsFieldOnce) {
-  const Scene scene = ReadText(R"({
+  const Scene scene = ReadAnimated(R"({
     "time": 3, "shadow": {"look": "modulated"},
     "background": {"keyframes": [[0, [0, 0, 0]], [2, [1, 0, 0]]]},
     "ambient": {"keyframes": [[-2, [0, 0, 0]], [0, [0, 1, 0]]], "loop": true},
@@ -106,7 +106,7 @@ TEST(SceneAt, EveryTrackReachesItsFieldOnce) {
 }
 
 TEST(SceneAt, AnObjectsLightsMoveWithItAndFollowTheScenesOwn) {
-  const Scene scene = ReadText(R"({
+  const Scene scene = ReadAnimated(R"({
     "objects": [{"spin": [0, 0, 45], "translate": [0, 0, 5], "children": [
       {"scale": 2, "translate": [1, 0, 0], "lights": [
         {"type": "point", "position": [1, 0, 0]}, {"type": "directional", "direction": [1, 0, 0]}]}]}],
@@ -121,7 +121,7 @@ TEST(SceneAt, AnObjectsLightsMoveWithItAndFollowTheScenesOwn) {
 // The arm turns by 90 degrees about (1, 0, 0), which takes (2, 1, 0) to (0, 1, 0); half of that is
 // (1, 1, 0). The root then lifts everything.
 void ExpectBentArm(const std::string& object) {
-  const Scene scene = ReadText(WithObject(object));
+  const Scene scene = ReadAnimated(WithObject(object));
   const SceneObject posed = SceneAt(scene, 2).objects.at(0);
   EXPECT_THAT(posed.mesh->positions, ElementsAre(Vec3{0, 0, 3}, Vec3{1, 1, 3}, Vec3{1, 1, 3}));
   EXPECT_EQ(posed.rest_mesh, scene.objects.at(0).mesh);
@@ -151,31 +151,34 @@ TEST(SceneAt, RefusesALightThatLeavesTheRangeOfFloats) {
 
 TEST(ReadScene, KeyframesThatMakeNoSenseAreRefused) {
   const auto expect = [](const std::string& scale, const std::string& message) {
-    ExpectRefused(WithObject(R"("shape": "box", "scale": )" + scale), "objects[0].scale" + message);
+    ExpectAnimationRefused(WithObject(R"("shape": "box", "scale": )" + scale),
+                           "objects[0].scale" + message);
   };
   expect("{}", R"(: the key "keyframes" is missing)");
   expect(R"({"keyframes": []})", ".keyframes: expected a list of 1 to 65536");
   expect(R"({"keyframes": [[0, 1, 1, 1]]})", ".keyframes[0]: expected a list of 2");
   expect(R"({"keyframes": [[1, 1], [1, 2]]})", ".keyframes[1][0]: must be later");
   expect(R"({"keyframes": [[0, 1], [1, [1, -1, 1]]]})", ".keyframes[1][1]: the scale would pass");
-  ExpectRefused(R"({"lights": [{"type": "directional",
+  ExpectAnimationRefused(R"({"lights": [{"type": "directional",
                     "direction": {"keyframes": [[0, [1, 1, 0]], [1, [-3, -3, 0]]]}}]})",
-                "lights[0].direction.keyframes[1][1]: it is opposite");
-  ExpectRefused(R"({"lights": [{"type": "point", "position": [0, 1, 0], "shadow_density": 1}]})",
-                R"(lights[0].shadow_density: this needs "look": "modulated")");
+                         "lights[0].direction.keyframes[1][1]: it is opposite");
+  ExpectAnimationRefused(
+      R"({"lights": [{"type": "point", "position": [0, 1, 0], "shadow_density": 1}]})",
+      R"(lights[0].shadow_density: this needs "look": "modulated")");
 }
 
 TEST(ReadScene, TheLimitOnLightsCountsThoseOfObjects) {
   const std::string light = R"({"type": "point", "position": [0, 1, 0]})";
   std::string lights = light;
   for (int i = 1; i < 256; ++i) lights += "," + light;
-  ExpectRefused(R"({"lights": [)" + lights + R"(], "objects": [{"lights": [)" + light + "]}]}",
-                "objects[0].lights[0]: a scene may have at most 256 lights");
+  ExpectAnimationRefused(
+      R"({"lights": [)" + lights + R"(], "objects": [{"lights": [)" + light + "]}]}",
+      "objects[0].lights[0]: a scene may have at most 256 lights");
 }
 
 TEST(ReadScene, ASkinThatMakesNoSenseIsRefused) {
   const auto expect = [](const std::string& keys, const std::string& message) {
-    ExpectRefused(WithObject(keys), "objects[0]." + message);
+    ExpectAnimationRefused(WithObject(keys), "objects[0]." + message);
   };
   expect(R"("mesh": "arm.gltf", "joints": [{"name": "leg"}])",
          R"(joints[0].name: the mesh has no joint of this name; it has "arm", "root")");

@@ -1,6 +1,7 @@
-gnomon_library(shadow
-  SOURCES caster.cc collecting_server.cc edge_table.cc facing.cc flatten.cc frame_part.cc
+gnomon_library(shadow HOT
+  SOURCES caster.cc collecting_server.cc flatten.cc frame_part.cc
     near_rectangle.cc planar_server.cc planes.cc silhouette.cc stencil_volume_server.cc volume.cc
+  KERNELS edge_table.cc facing.cc
   PUBLIC gnomon::frame gnomon::mesh
   PRIVATE hwy::hwy)
 gnomon_test(shadow

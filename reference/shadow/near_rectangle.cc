@@ -17,7 +17,7 @@ constexpr double kRayY = -0.2918273645108461;
 
 // How far a point is inside each of the six planes of the near rectangle, taken as a flat box and
 // grown by the point's possible error. It is linear along a triangle, as the error bound is.
-using Clearance = std::array<double, 6>;
+using ClipDistances = std::array<double, 6>;
 
 // What every vertex keeps. The few triangles that come near find their clearances again.
 struct ClipVertex {
@@ -28,7 +28,7 @@ struct ClipVertex {
 };
 
 struct Measured {
-  Clearance clearance{};
+  ClipDistances clearance{};
   ClipVertex vertex{};
 };
 
@@ -48,29 +48,30 @@ Measured ToClip(const Float4x4& matrix, const Float4& position) {
   const double half_width = w + error[3] + error[0];
   const double half_height = w + error[3] + error[1];
   const double half_depth = error[3] + error[2];
-  const Clearance clearance{half_depth - z, half_depth + z,  half_width - x,
-                            half_width + x, half_height - y, half_height + y};
+  const ClipDistances clearance{half_depth - z, half_depth + z,  half_width - x,
+                                half_width + x, half_height - y, half_height + y};
   unsigned outside = 0;
   for (const double each : clearance) outside = 2 * outside + (each < 0 ? 1 : 0);
   return {clearance, {.across = x - kRayX * w, .up = y - kRayY * w, .z = z, .outside = outside}};
 }
 
-std::vector<Clearance> KeepInside(const std::vector<Clearance>& polygon, std::size_t plane) {
-  std::vector<Clearance> kept;
+std::vector<ClipDistances> KeepInside(const std::vector<ClipDistances>& polygon,
+                                      std::size_t plane) {
+  std::vector<ClipDistances> kept;
   for (std::size_t i = 0; i < polygon.size(); ++i) {
-    const Clearance& from = polygon[i];
-    const Clearance& to = polygon[(i + 1) % polygon.size()];
+    const ClipDistances& from = polygon[i];
+    const ClipDistances& to = polygon[(i + 1) % polygon.size()];
     if (from[plane] >= 0) kept.push_back(from);
     if ((from[plane] >= 0) == (to[plane] >= 0)) continue;
     const double t = from[plane] / (from[plane] - to[plane]);
-    Clearance& crossing = kept.emplace_back();
+    ClipDistances& crossing = kept.emplace_back();
     for (std::size_t k = 0; k < crossing.size(); ++k) crossing[k] = from[k] + t * (to[k] - from[k]);
   }
   return kept;
 }
 
-bool MayCutNearRectangle(std::vector<Clearance> polygon) {
-  constexpr std::size_t kPlanes = Clearance{}.size();
+bool MayCutNearRectangle(std::vector<ClipDistances> polygon) {
+  constexpr std::size_t kPlanes = ClipDistances{}.size();
   for (std::size_t plane = 0; plane < kPlanes; ++plane) polygon = KeepInside(polygon, plane);
   return !polygon.empty();
 }

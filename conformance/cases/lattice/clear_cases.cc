@@ -48,7 +48,7 @@ void AddSubset(CaseList& list, int planes) {
            });
 }
 
-void AddMasks(CaseList& list) {
+void AddMaskedClears(CaseList& list) {
   const Clear stencil = Only(4, kValues);
   AddOverPatches(list, "masked.low_bits", "A masked clear keeps the high stencil bits.",
                  InTurn({Masked(0x0f, stencil)}));
@@ -172,7 +172,7 @@ void AddObstacle(CaseList& list, const Obstacle& obstacle) {
 
 void AddClearCases(CaseList& list) {
   for (int planes = 1; planes < 8; ++planes) AddSubset(list, planes);
-  AddMasks(list);
+  AddMaskedClears(list);
   AddRepeats(list);
   AddValues(list);
   for (const Obstacle& obstacle : kObstacles) AddObstacle(list, obstacle);

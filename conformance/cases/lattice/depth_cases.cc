@@ -5,8 +5,8 @@
 namespace gnomon {
 namespace {
 
-void AddCounted(CaseList& list, const std::string& name, std::string purpose,
-                CaseList::Script script) {
+void AddCountedDepth(CaseList& list, const std::string& name, std::string purpose,
+                     CaseList::Script script) {
   list.Add("depth." + name, std::move(purpose), [script = std::move(script)](FrameBuilder& b) {
     b.Add(Clear{.color = Float4{}, .depth = 0.5F, .stencil = 0});
     b.state.stencil = kCountOutcome;
@@ -25,45 +25,46 @@ void NearerSameFarther(FrameBuilder& b, const DepthState& depth) {
   b.Triangles(QuadCorners(Band(b, 0, 16), 0.125F) + same + QuadCorners(Band(b, 2, 16), 0.75F));
 }
 
-void AddFunction(CaseList& list, Compare compare) {
-  AddCounted(list, fmt::format("func.{}", compare),
-             fmt::format("The test {} meets a nearer, an equal and a farther fragment.", compare),
-             [compare](FrameBuilder& b) {
-               b.Add(Clear{.depth = 0.625F});
-               NearerSameFarther(b, {.test = true, .compare = compare});
-               RevealDepth(b);
-             });
+void AddDepthFunction(CaseList& list, Compare compare) {
+  AddCountedDepth(
+      list, fmt::format("func.{}", compare),
+      fmt::format("The test {} meets a nearer, an equal and a farther fragment.", compare),
+      [compare](FrameBuilder& b) {
+        b.Add(Clear{.depth = 0.625F});
+        NearerSameFarther(b, {.test = true, .compare = compare});
+        RevealDepth(b);
+      });
 }
 
-void AddSwitches(CaseList& list) {
+void AddDepthSwitches(CaseList& list) {
   const auto add = [&](const char* name, const char* purpose, DepthState depth) {
-    AddCounted(list, name, purpose, [depth](FrameBuilder& b) {
+    AddCountedDepth(list, name, purpose, [depth](FrameBuilder& b) {
       NearerSameFarther(b, depth);
       RevealDepth(b);
     });
   };
   add("write_off", "With writes off, the test runs and depth stays.", kTestDepth);
   add("test_off", "With the test off, every fragment passes and none writes depth.", {});
-  AddCounted(list, "range", "The depth range maps z before the test and the write.",
-             [](FrameBuilder& b) {
-               int cell = 0;
-               for (const auto [least, greatest] :
-                    {std::array{0.0F, 0.5F}, {0.5F, 1.0F}, {0.25F, 0.25F}}) {
-                 b.state.depth = {.test = true, .range_min = least, .range_max = greatest};
-                 for (const float z : {0.25F, 0.75F}) b.Quad(Cell(b, cell++), z);
-               }
-               RevealDepth(b);
-             });
+  AddCountedDepth(list, "range", "The depth range maps z before the test and the write.",
+                  [](FrameBuilder& b) {
+                    int cell = 0;
+                    for (const auto [least, greatest] :
+                         {std::array{0.0F, 0.5F}, {0.5F, 1.0F}, {0.25F, 0.25F}}) {
+                      b.state.depth = {.test = true, .range_min = least, .range_max = greatest};
+                      for (const float z : {0.25F, 0.75F}) b.Quad(Cell(b, cell++), z);
+                    }
+                    RevealDepth(b);
+                  });
   // Direct3D 9 does not say what an empty range does.
   for (const Api api : {Api::kOpenGl, Api::kVulkan, Api::kDirect3d11}) {
-    AddCounted(list, fmt::format("range.empty.{}", api),
-               "An empty depth range gives every fragment its one depth.", [api](FrameBuilder& b) {
-                 b.frame().api = api;
-                 b.Add(Clear{.depth = 0.2502F});
-                 b.state.depth = {
-                     .test = true, .write = false, .range_min = 0.25F, .range_max = 0.25F};
-                 b.Quad(Cell(b, 5), 0.875F);
-               });
+    AddCountedDepth(
+        list, fmt::format("range.empty.{}", api),
+        "An empty depth range gives every fragment its one depth.", [api](FrameBuilder& b) {
+          b.frame().api = api;
+          b.Add(Clear{.depth = 0.2502F});
+          b.state.depth = {.test = true, .write = false, .range_min = 0.25F, .range_max = 0.25F};
+          b.Quad(Cell(b, 5), 0.875F);
+        });
   }
   for (const Compare compare : {Compare::kLess, Compare::kGreater}) {
     list.Add(fmt::format("depth.hidden_blocks.{}", compare),
@@ -85,7 +86,7 @@ void AddSwitches(CaseList& list) {
 
 void AddFormat(CaseList& list, DepthFormat format) {
   const auto add = [&](const char* name, const char* purpose, const CaseList::Script& script) {
-    AddCounted(list, fmt::format("{}.{}", format, name), purpose, [=](FrameBuilder& b) {
+    AddCountedDepth(list, fmt::format("{}.{}", format, name), purpose, [=](FrameBuilder& b) {
       b.frame().target.depth_format = format;
       script(b);
     });
@@ -114,7 +115,7 @@ void AddClamp(CaseList& list) {
   const auto add = [&](const char* name, const char* purpose, DepthState depth, float left,
                        float right) {
     depth.test = depth.clamp = true;
-    AddCounted(list, fmt::format("clamp.{}", name), purpose, [=](FrameBuilder& b) {
+    AddCountedDepth(list, fmt::format("clamp.{}", name), purpose, [=](FrameBuilder& b) {
       b.state.depth = depth;
       b.Triangles(Slope(Band(b, 0, 16), left, right) + QuadCorners(Band(b, 1, 16), left) +
                   QuadCorners(Band(b, 2, 16), right));
@@ -123,55 +124,58 @@ void AddClamp(CaseList& list) {
   add("near", "Clamped, what lies before the near plane is drawn at depth 0.", {}, -1.25F, 0.75F);
   add("far", "Clamped, what lies beyond the far plane is drawn at depth 1.",
       {.compare = Compare::kGreater}, 0.25F, 2.25F);
-  AddCounted(list, "clamp.to_range", "Depth is clamped to a narrowed range, not to 0 and 1.",
-             [](FrameBuilder& b) {
-               b.Add(Clear{.depth = 0.875F, .rect = Band(b, 0, 32)});
-               b.Add(Clear{.depth = 0.125F, .rect = Band(b, 1, 32)});
-               b.state.depth = {
-                   .test = true, .clamp = true, .range_min = 0.25F, .range_max = 0.75F};
-               b.Triangles(QuadCorners(Band(b, 0, 24), 1.5F) + QuadCorners({0, 40, 64, 24}, -0.5F));
-             });
+  AddCountedDepth(
+      list, "clamp.to_range", "Depth is clamped to a narrowed range, not to 0 and 1.",
+      [](FrameBuilder& b) {
+        b.Add(Clear{.depth = 0.875F, .rect = Band(b, 0, 32)});
+        b.Add(Clear{.depth = 0.125F, .rect = Band(b, 1, 32)});
+        b.state.depth = {.test = true, .clamp = true, .range_min = 0.25F, .range_max = 0.75F};
+        b.Triangles(QuadCorners(Band(b, 0, 24), 1.5F) + QuadCorners({0, 40, 64, 24}, -0.5F));
+      });
 }
 
 void AddBias(CaseList& list) {
   for (const int sign : {-1, 1}) {
     const char* way = sign < 0 ? "nearer" : "farther";
     const Compare compare = sign < 0 ? Compare::kLess : Compare::kGreater;
-    AddCounted(
+    AddCountedDepth(
         list, fmt::format("bias.constant.{}", way),
         fmt::format("A few steps of constant bias move a triangle {} than itself.", way),
         [=](FrameBuilder& b) { NearerSameFarther(b, {true, compare, false, false, 4 * sign}); });
-    AddCounted(list, fmt::format("bias.slope.{}", way),
-               fmt::format("Slope bias moves a steep surface {} by its change per pixel.", way),
-               [=](FrameBuilder& b) {
-                 b.state.depth = {true, compare, true, false, 0, 8.0F * static_cast<float>(sign)};
-                 Corners steep_in_y = Slope({0, 32, 64, 32}, 0.25F, 0.25F);
-                 for (Corner& corner : steep_in_y) corner.z += (corner.y - 32) / 64;
-                 b.Triangles(Slope(Band(b, 0, 16), 0.25F, 0.75F) + steep_in_y);
-               });
+    AddCountedDepth(
+        list, fmt::format("bias.slope.{}", way),
+        fmt::format("Slope bias moves a steep surface {} by its change per pixel.", way),
+        [=](FrameBuilder& b) {
+          b.state.depth = {true, compare, true, false, 0, 8.0F * static_cast<float>(sign)};
+          Corners steep_in_y = Slope({0, 32, 64, 32}, 0.25F, 0.25F);
+          for (Corner& corner : steep_in_y) corner.z += (corner.y - 32) / 64;
+          b.Triangles(Slope(Band(b, 0, 16), 0.25F, 0.75F) + steep_in_y);
+        });
   }
-  AddCounted(list, "bias.slope.level", "Slope bias leaves a level surface where it is.",
-             [](FrameBuilder& b) {
-               b.state.depth = {.test = true, .bias_slope = 16};
-               b.Triangles(QuadCorners(Band(b, 0, 32), 0.49F) + QuadCorners(Band(b, 1, 32), 0.51F));
-             });
-  AddCounted(list, "bias.constant.size", "A step of constant bias is small.", [](FrameBuilder& b) {
-    b.state.depth = {.test = true, .bias_constant = 100};
-    b.Triangles(QuadCorners(Band(b, 0, 32), 0.498F) + QuadCorners(Band(b, 1, 32), 0.502F));
-  });
-  AddCounted(list, "bias.constant.float_size",
-             "A triangle whose float depth reaches 1 has a bias step of 2^-23.",
-             [](FrameBuilder& b) {
-               b.frame().target.depth_format = DepthFormat::kD32FS8;
-               b.Add(Clear{.depth = 1 - 1.5F * 0x1p-7F});
-               b.state.depth = {.test = true, .bias_constant = -(1 << 16)};
-               b.Triangles(Slope(Band(b, 1, 16), 1 - 0x1p-9F, 1));
-             });
+  AddCountedDepth(
+      list, "bias.slope.level", "Slope bias leaves a level surface where it is.",
+      [](FrameBuilder& b) {
+        b.state.depth = {.test = true, .bias_slope = 16};
+        b.Triangles(QuadCorners(Band(b, 0, 32), 0.49F) + QuadCorners(Band(b, 1, 32), 0.51F));
+      });
+  AddCountedDepth(
+      list, "bias.constant.size", "A step of constant bias is small.", [](FrameBuilder& b) {
+        b.state.depth = {.test = true, .bias_constant = 100};
+        b.Triangles(QuadCorners(Band(b, 0, 32), 0.498F) + QuadCorners(Band(b, 1, 32), 0.502F));
+      });
+  AddCountedDepth(list, "bias.constant.float_size",
+                  "A triangle whose float depth reaches 1 has a bias step of 2^-23.",
+                  [](FrameBuilder& b) {
+                    b.frame().target.depth_format = DepthFormat::kD32FS8;
+                    b.Add(Clear{.depth = 1 - 1.5F * 0x1p-7F});
+                    b.state.depth = {.test = true, .bias_constant = -(1 << 16)};
+                    b.Triangles(Slope(Band(b, 1, 16), 1 - 0x1p-9F, 1));
+                  });
 }
 
 void AddBounds(CaseList& list) {
   for (const bool test : {false, true}) {
-    AddCounted(
+    AddCountedDepth(
         list, test ? "bounds.depth_test_on" : "bounds.depth_test_off",
         "The bounds test drops fragments by the stored depth, before any stencil operation.",
         [test](FrameBuilder& b) {
@@ -181,28 +185,28 @@ void AddBounds(CaseList& list) {
           b.Triangles(QuadCorners(Band(b, 0, 24), 0.125F) + QuadCorners({0, 24, 64, 40}, 0.625F));
         });
   }
-  AddCounted(list, "bounds.initial", "Bounds that were never set are 0 and 1.",
-             [](FrameBuilder& b) {
-               b.state.depth.bounds_test = true;
-               b.Quad(Band(b, 1, 16));
-             });
-  AddCounted(list, "bounds.inclusive", "Depths 0 and 1 are inside bounds that end there.",
-             [](FrameBuilder& b) {
-               b.Add(Clear{.depth = 0, .rect = Rect{0, 0, 16, 64}});
-               b.Add(Clear{.depth = 1, .rect = Rect{48, 0, 16, 64}});
-               b.state.depth = {.bounds_test = true, .bounds_max = 0.25F};
-               b.Quad(Band(b, 0, 32));
-               b.state.depth = {.bounds_test = true, .bounds_min = 0.75F};
-               b.Quad(Band(b, 1, 32));
-             });
+  AddCountedDepth(list, "bounds.initial", "Bounds that were never set are 0 and 1.",
+                  [](FrameBuilder& b) {
+                    b.state.depth.bounds_test = true;
+                    b.Quad(Band(b, 1, 16));
+                  });
+  AddCountedDepth(list, "bounds.inclusive", "Depths 0 and 1 are inside bounds that end there.",
+                  [](FrameBuilder& b) {
+                    b.Add(Clear{.depth = 0, .rect = Rect{0, 0, 16, 64}});
+                    b.Add(Clear{.depth = 1, .rect = Rect{48, 0, 16, 64}});
+                    b.state.depth = {.bounds_test = true, .bounds_max = 0.25F};
+                    b.Quad(Band(b, 0, 32));
+                    b.state.depth = {.bounds_test = true, .bounds_min = 0.75F};
+                    b.Quad(Band(b, 1, 32));
+                  });
 }
 
 }  // namespace
 
 void AddDepthCases(CaseList& list) {
-  for (const Compare compare : ValuesOf<Compare>()) AddFunction(list, compare);
+  for (const Compare compare : ValuesOf<Compare>()) AddDepthFunction(list, compare);
   for (const DepthFormat format : ValuesOf<DepthFormat>()) AddFormat(list, format);
-  AddSwitches(list);
+  AddDepthSwitches(list);
   AddClamp(list);
   AddBias(list);
   AddBounds(list);

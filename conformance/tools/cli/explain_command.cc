@@ -12,14 +12,14 @@
 namespace gnomon {
 namespace {
 
-struct Arguments {
+struct ExplainArguments {
   std::string subject{};
   DeviceChoice device{};
   Fault fault{};
   std::string pixel{};  // X,Y
 };
 
-ExitStatus ExplainSubject(const Arguments& arguments) {
+ExitStatus ExplainSubject(const ExplainArguments& arguments) {
   const Subject subject = LoadSubject(arguments.subject);
   std::optional<PixelPlace> place;
   if (!arguments.pixel.empty()) {
@@ -46,7 +46,7 @@ ExitStatus ExplainSubject(const Arguments& arguments) {
 }  // namespace
 
 Subcommand ExplainCommand() {
-  const auto given = std::make_shared<Arguments>();
+  const auto given = std::make_shared<ExplainArguments>();
   return {
       .name = "explain",
       .summary = "Find the first wrong command, and a pixel's history",

@@ -18,7 +18,7 @@ namespace {
 constexpr std::uint32_t kDefaultCount = 1000;
 constexpr std::uint32_t kFuzzFrames = 1'000'000'000;  // They are numbered from 0.
 
-struct Arguments {
+struct FuzzArguments {
   RunSettings run{};
   std::uint32_t seed = 1;
   std::uint32_t first = 0;
@@ -26,7 +26,7 @@ struct Arguments {
   std::optional<double> seconds{};
 };
 
-std::vector<std::string> WordsOf(const Arguments& arguments) {
+std::vector<std::string> WordsOf(const FuzzArguments& arguments) {
   std::vector<std::string> words{"fuzz", "--seed", fmt::to_string(arguments.seed)};
   if (arguments.first != 0) words.insert(words.end(), {"--first", fmt::to_string(arguments.first)});
   if (arguments.count) words.insert(words.end(), {"--count", fmt::to_string(*arguments.count)});
@@ -35,7 +35,7 @@ std::vector<std::string> WordsOf(const Arguments& arguments) {
   return words;
 }
 
-ExitStatus Fuzz(const Arguments& arguments) {
+ExitStatus Fuzz(const FuzzArguments& arguments) {
   CaseSupply supply{.count = arguments.count,
                     .seconds = arguments.seconds,
                     .identity = ShellCommand(WordsOf(arguments)),
@@ -51,7 +51,7 @@ ExitStatus Fuzz(const Arguments& arguments) {
   };
   supply.make = [&](std::size_t index) { return FuzzCase(arguments.seed, number(index)); };
   supply.command_of_case = [&](std::size_t index) {
-    Arguments alone = arguments;
+    FuzzArguments alone = arguments;
     alone.first = number(index);
     alone.count = 1;
     alone.seconds.reset();
@@ -66,7 +66,7 @@ ExitStatus Fuzz(const Arguments& arguments) {
 }  // namespace
 
 Subcommand FuzzCommand(const std::string& program) {
-  const auto given = std::make_shared<Arguments>();
+  const auto given = std::make_shared<FuzzArguments>();
   given->run.program = program;
   return {.name = "fuzz",
           .summary = "Judge a device on random frames",

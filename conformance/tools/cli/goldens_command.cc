@@ -26,7 +26,7 @@ namespace {
 
 namespace fs = std::filesystem;
 
-struct Arguments {
+struct GoldensArguments {
   std::vector<std::string> cases{};  // Globs, or a folder of scenes.
   std::string goldens = StoredGoldensFolder();
   std::string out = "gnomon-changes";  // For an update's pictures.
@@ -65,7 +65,7 @@ std::vector<std::string> StaleNames(const Work& work, const std::string& prefix)
   return names;
 }
 
-Work WorkOnScenes(const std::string& scenes, const Arguments& arguments, bool update) {
+Work WorkOnScenes(const std::string& scenes, const GoldensArguments& arguments, bool update) {
   if (arguments.cases.size() > 1) {
     throw InputError(scenes + ": a folder of scenes is given alone, with no other folder or glob");
   }
@@ -80,7 +80,7 @@ Work WorkOnScenes(const std::string& scenes, const Arguments& arguments, bool up
   return work;
 }
 
-Work ChooseWork(const Arguments& arguments, bool update) {
+Work ChooseWork(const GoldensArguments& arguments, bool update) {
   std::vector<Case> catalogue = StoredCases();
   for (const std::string& argument : arguments.cases) {
     if (NamesFolder(argument, catalogue)) return WorkOnScenes(argument, arguments, update);
@@ -121,7 +121,7 @@ std::map<std::string, std::string> ShowChanges(const std::vector<GoldenChange>& 
   return lines;
 }
 
-ExitStatus Check(const Arguments& arguments) {
+ExitStatus Check(const GoldensArguments& arguments) {
   const Work work = ChooseWork(arguments, /*update=*/false);
   const std::vector<Case>& cases = work.cases;
   const auto found = ForEachFrame(cases, [&](const std::string& name, const Frame& frame) {
@@ -142,7 +142,7 @@ ExitStatus Check(const Arguments& arguments) {
   return problems.empty() ? ExitStatus::kSuccess : ExitStatus::kFailure;
 }
 
-ExitStatus Update(const Arguments& arguments) {
+ExitStatus Update(const GoldensArguments& arguments) {
   DeferInterruptions();
   const LockedFolder lock(arguments.goldens);  // Two updates would lose each other's entries.
   if (std::error_code absent; fs::equivalent(arguments.out, arguments.goldens, absent)) {
@@ -176,7 +176,7 @@ ExitStatus Update(const Arguments& arguments) {
 }  // namespace
 
 Subcommand GoldensCommand() {
-  const auto given = std::make_shared<Arguments>();
+  const auto given = std::make_shared<GoldensArguments>();
   const Options shared{ListOption("cases", given->cases, "GLOB|FOLDER",
                                   "Globs of stored cases, or a folder of your scenes"),
                        TextOption("--goldens", given->goldens, "DIR", "Their folder")};

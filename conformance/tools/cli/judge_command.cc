@@ -20,7 +20,7 @@
 namespace gnomon {
 namespace {
 
-struct Arguments {
+struct JudgeArguments {
   std::string program{};
   std::vector<std::string> scenes{};
   std::string masks{};
@@ -32,7 +32,7 @@ struct Arguments {
   BaselineChoice baseline{};
 };
 
-std::string CommandFor(const MaskedScene& each, const Arguments& arguments) {
+std::string CommandFor(const MaskedScene& each, const JudgeArguments& arguments) {
   return ShellCommand({arguments.program, "judge", each.name, "--masks", each.masks, "--polarity",
                        arguments.polarity, "--rows", arguments.rows, "--subpixel-bits",
                        std::to_string(arguments.subpixel_bits), "--out", "gnomon-repeat"});
@@ -53,7 +53,7 @@ CaseResult JudgeScene(const MaskedScene& each, const MaskConvention& convention,
   return std::move(verdict.result);
 }
 
-ExitStatus JudgeEngine(const Arguments& arguments) {
+ExitStatus JudgeEngine(const JudgeArguments& arguments) {
   const auto start = std::chrono::steady_clock::now();
   const MaskConvention convention{ParsePolarity(arguments.polarity), arguments.rows == "bottom-up",
                                   arguments.subpixel_bits};
@@ -105,7 +105,7 @@ ExitStatus JudgeEngine(const Arguments& arguments) {
 }  // namespace
 
 Subcommand JudgeCommand(const std::string& program) {
-  const auto given = std::make_shared<Arguments>();
+  const auto given = std::make_shared<JudgeArguments>();
   given->program = program;
   const Options own{
       ListOption("scenes", given->scenes, "SCENE", "SCENE.json, or a folder of them").Required(),

@@ -17,7 +17,7 @@
 namespace gnomon {
 namespace {
 
-struct Arguments {
+struct MeshArguments {
   std::string file{};
   std::string out{};
   bool json = false;
@@ -25,7 +25,7 @@ struct Arguments {
 
 bool IsN3d(const std::filesystem::path& path) { return ExtensionOf(path) == ".n3d"; }
 
-void CheckOutput(const Arguments& arguments) {
+void CheckOutput(const MeshArguments& arguments) {
   if (!IsN3d(arguments.out))
     FailInFile(arguments.out, "--out writes only .n3d; end the name with that");
   if (std::error_code absent; std::filesystem::equivalent(arguments.file, arguments.out, absent)) {
@@ -33,7 +33,7 @@ void CheckOutput(const Arguments& arguments) {
   }
 }
 
-void WriteN3d(const Arguments& arguments, const Mesh& mesh) {
+void WriteN3d(const MeshArguments& arguments, const Mesh& mesh) {
   const std::string text =
       IsN3d(arguments.file) ? ParseMeshFile(arguments.file, WithNewWingedEdges) : N3dText(mesh);
   const N3dFile written = ParseN3d(text);
@@ -48,7 +48,7 @@ void WriteN3d(const Arguments& arguments, const Mesh& mesh) {
   }
 }
 
-ExitStatus CountMesh(const Arguments& arguments) {
+ExitStatus CountMesh(const MeshArguments& arguments) {
   if (!arguments.out.empty()) CheckOutput(arguments);
   const Mesh mesh = Flatten(ReadModel(arguments.file));
   const MeshStatistics statistics = StatisticsOf(mesh);
@@ -81,7 +81,7 @@ ExitStatus CountMesh(const Arguments& arguments) {
 }  // namespace
 
 Subcommand MeshCommand() {
-  const auto given = std::make_shared<Arguments>();
+  const auto given = std::make_shared<MeshArguments>();
   return {.name = "mesh",
           .summary = "Count a mesh's triangles and edges, after welding",
           .options = {TextOption("file", given->file, "FILE",

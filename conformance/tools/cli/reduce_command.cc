@@ -23,7 +23,7 @@ namespace {
 namespace fs = std::filesystem;
 using Words = std::vector<std::string>;
 
-struct Arguments {
+struct ReduceArguments {
   std::string subject{};
   DeviceChoice device{};
   Fault fault{};
@@ -69,11 +69,10 @@ std::vector<std::string> DiagnosisOf(const Subject& subject, Captures original,
 
 Reduction ReduceAloud(const Frame& frame, const Outcome& outcome, const DeviceUnderTest& device,
                       double seconds) {
-  using Clock = std::chrono::steady_clock;
-  const Clock::time_point start = Clock::now();
-  Clock::time_point spoke = start;
+  const std::chrono::steady_clock::time_point start = std::chrono::steady_clock::now();
+  std::chrono::steady_clock::time_point spoke = start;
   return Reduce(frame, outcome, device, [&](const Reduction& best) {
-    const Clock::time_point now = Clock::now();
+    const std::chrono::steady_clock::time_point now = std::chrono::steady_clock::now();
     if (now - spoke > std::chrono::seconds(2)) {
       spoke = now;
       std::cerr << "After " << best.replays << " replays: " << SizeText(best.frame) << '\n';
@@ -82,7 +81,7 @@ Reduction ReduceAloud(const Frame& frame, const Outcome& outcome, const DeviceUn
   });
 }
 
-ExitStatus ReduceSubject(const Arguments& arguments) {
+ExitStatus ReduceSubject(const ReduceArguments& arguments) {
   const Subject subject = LoadSubject(arguments.subject);
   DeferInterruptions();
   OutputFolder folder(arguments.out, "reduce", BugReportClaims());
@@ -135,7 +134,7 @@ ExitStatus ReduceSubject(const Arguments& arguments) {
 }  // namespace
 
 Subcommand ReduceCommand() {
-  const auto given = std::make_shared<Arguments>();
+  const auto given = std::make_shared<ReduceArguments>();
   return {.name = "reduce",
           .summary = "Shrink a failing case, and write a bug report",
           .options = Joined(

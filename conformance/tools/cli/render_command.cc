@@ -28,7 +28,7 @@ namespace {
 
 constexpr int kMaxFrames = 100'000;  // Their numbers have five digits.
 
-struct Arguments {
+struct RenderArguments {
   std::string scene{};
   DeviceChoice device{};
   std::string out = "gnomon-render";
@@ -69,7 +69,7 @@ std::vector<ImageFile> ImageFilesOf(const Frame& frame) {
 // A scene file's frames. One Renderer makes them all, so each caster is built once.
 class Film {
  public:
-  explicit Film(const Arguments& arguments) : path_(arguments.scene) {
+  explicit Film(const RenderArguments& arguments) : path_(arguments.scene) {
     if (HoldsFrame(path_)) {
       throw InputError(path_ +
                        ": a frame file has no time; --time, --frames and --pick need a scene");
@@ -125,7 +125,7 @@ ExitStatus Publish(OutputFolder& folder, const std::vector<std::string>& names,
   return ExitStatus::kSuccess;
 }
 
-ExitStatus RenderSequence(const Arguments& arguments, int frames) {
+ExitStatus RenderSequence(const RenderArguments& arguments, int frames) {
   Film film(arguments);
   std::vector<std::string> names(frames);
   for (int i = 0; i < frames; ++i) names[i] = fmt::format("frame-{:05}.{}", i, arguments.format);
@@ -183,7 +183,7 @@ ExitStatus WriteImages(Painter& painter, const Frame& frame, const std::string& 
   return Publish(folder, names, out);
 }
 
-ExitStatus RenderMoment(const Arguments& arguments) {
+ExitStatus RenderMoment(const RenderArguments& arguments) {
   if (HoldsFrame(arguments.scene) && !arguments.time) {
     const Frame frame = ReadFrameFile(arguments.scene);
     Painter painter(arguments.device);
@@ -198,7 +198,7 @@ ExitStatus RenderMoment(const Arguments& arguments) {
   return WriteImages(painter, film.FrameAfter(0, painter.Profile()), arguments.out);
 }
 
-ExitStatus Pick(const Arguments& arguments, const Pixel& pixel) {
+ExitStatus Pick(const RenderArguments& arguments, const Pixel& pixel) {
   Film film(arguments);
   const Frame frame = film.Selection();
   RequireInside("--pick", pixel, frame.target);
@@ -215,7 +215,7 @@ ExitStatus Pick(const Arguments& arguments, const Pixel& pixel) {
   return ExitStatus::kSuccess;
 }
 
-ExitStatus Render(const Arguments& arguments) {
+ExitStatus Render(const RenderArguments& arguments) {
   if (!arguments.pick.empty()) return Pick(arguments, ParsePixel("--pick", arguments.pick));
   return arguments.frames ? RenderSequence(arguments, *arguments.frames) : RenderMoment(arguments);
 }
@@ -223,7 +223,7 @@ ExitStatus Render(const Arguments& arguments) {
 }  // namespace
 
 Subcommand RenderCommand() {
-  const auto given = std::make_shared<Arguments>();
+  const auto given = std::make_shared<RenderArguments>();
   const Options own{
       TextOption("--out", given->out, "DIR", "For color.png and stencil-N.png"),
       NumberOption("--time", given->time, "SECONDS", -kMaxSeconds, kMaxSeconds,

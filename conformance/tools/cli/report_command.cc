@@ -11,14 +11,14 @@
 namespace gnomon {
 namespace {
 
-struct Arguments {
+struct ReportArguments {
   std::vector<std::string> runs{};  // To merge.
   std::string out = "gnomon-merged";
   std::string before{};  // To compare.
   std::string after{};
 };
 
-ExitStatus MergeRuns(const Arguments& arguments) {
+ExitStatus MergeRuns(const ReportArguments& arguments) {
   std::vector<SavedRun> runs;
   runs.reserve(arguments.runs.size());
   for (const std::string& path : arguments.runs) runs.push_back(ReadSavedRun(path));
@@ -44,7 +44,7 @@ ExitStatus MergeRuns(const Arguments& arguments) {
   return ExitStatus::kSuccess;
 }
 
-ExitStatus DiffRuns(const Arguments& arguments) {
+ExitStatus DiffRuns(const ReportArguments& arguments) {
   const SavedRun before = ReadSavedRun(arguments.before);
   const RunDifference difference = Compare(before.report, ReadSavedRun(arguments.after).report);
   std::cout << difference.text;
@@ -54,7 +54,7 @@ ExitStatus DiffRuns(const Arguments& arguments) {
 }  // namespace
 
 Subcommand ReportCommand() {
-  const auto given = std::make_shared<Arguments>();
+  const auto given = std::make_shared<ReportArguments>();
   const Subcommand merge{
       .name = "merge",
       .summary = "Join shards into one report, and devices into a matrix",

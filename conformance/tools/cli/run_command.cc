@@ -12,7 +12,7 @@ namespace {
 namespace fs = std::filesystem;
 using Words = std::vector<std::string>;
 
-struct Arguments {
+struct RunArguments {
   Words cases{};
   RunSettings run{};
 };
@@ -20,7 +20,7 @@ struct Arguments {
 bool IsScene(const Case& each) { return each.name.find('/') != std::string::npos; }
 
 // With the goldens of a user's scenes, a scene that is named alone has one too.
-Selection SelectWithGoldens(const Arguments& arguments) {
+Selection SelectWithGoldens(const RunArguments& arguments) {
   const RunSettings& run = arguments.run;
   Selection selection = Select(StoredCases(), arguments.cases);
   const bool own_goldens = run.goldens != StoredGoldensFolder();
@@ -42,7 +42,7 @@ Selection SelectWithGoldens(const Arguments& arguments) {
   return selection;
 }
 
-ExitStatus Run(const Arguments& arguments) {
+ExitStatus Run(const RunArguments& arguments) {
   const Selection selection = SelectWithGoldens(arguments);
   CaseSupply supply{.count = CaseCount(selection),
                     .stored = selection.stored.size(),
@@ -62,7 +62,7 @@ ExitStatus Run(const Arguments& arguments) {
 }  // namespace
 
 Subcommand RunCommand(const std::string& program) {
-  const auto given = std::make_shared<Arguments>();
+  const auto given = std::make_shared<RunArguments>();
   given->run.program = program;
   return {.name = "run",
           .summary = "Judge a device and write a report",

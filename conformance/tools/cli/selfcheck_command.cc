@@ -15,7 +15,7 @@
 namespace gnomon {
 namespace {
 
-struct Arguments {
+struct SelfcheckArguments {
   std::vector<std::string> faults{};
   std::vector<std::string> globs{};
   std::optional<std::size_t> sample{};
@@ -51,7 +51,7 @@ std::vector<Mutant> Sample(std::vector<Mutant> mutants, std::size_t count, std::
   return mutants;
 }
 
-ExitStatus Selfcheck(const Arguments& arguments) {
+ExitStatus Selfcheck(const SelfcheckArguments& arguments) {
   std::vector<Fault> faults;
   faults.reserve(arguments.faults.size());
   for (const std::string& name : arguments.faults) faults.push_back(FaultNamed(name));
@@ -79,7 +79,7 @@ ExitStatus Selfcheck(const Arguments& arguments) {
 }  // namespace
 
 Subcommand SelfcheckCommand() {
-  const auto given = std::make_shared<Arguments>();
+  const auto given = std::make_shared<SelfcheckArguments>();
   return {.name = "selfcheck",
           .summary = "Prove that the cases catch every fault",
           .options = {ListOption("faults", given->faults, "FAULT",

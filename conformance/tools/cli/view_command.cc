@@ -12,7 +12,7 @@
 namespace gnomon {
 namespace {
 
-struct Arguments {
+struct ViewArguments {
   std::string scene{};
   DeviceChoice device{};
   Fault fault{};
@@ -21,7 +21,7 @@ struct Arguments {
 
 #ifdef GNOMON_HAS_VIEWER
 
-ExitStatus Show(const Arguments& arguments) {
+ExitStatus Show(const ViewArguments& arguments) {
   if (HoldsFrame(arguments.scene)) {
     throw InputError(arguments.scene +
                      ": a frame file has no camera or objects; view needs a scene");
@@ -53,7 +53,7 @@ ExitStatus Show(const Arguments& arguments) {
 
 #else
 
-ExitStatus Show(const Arguments& /*arguments*/) {
+ExitStatus Show(const ViewArguments& /*arguments*/) {
   throw InputError("this build has no viewer; install libcpp-httplib-dev and build again");
 }
 
@@ -62,7 +62,7 @@ ExitStatus Show(const Arguments& /*arguments*/) {
 }  // namespace
 
 Subcommand ViewCommand() {
-  const auto given = std::make_shared<Arguments>();
+  const auto given = std::make_shared<ViewArguments>();
   return {
       .name = "view",
       .summary = "Show a scene live in a browser, with controls",

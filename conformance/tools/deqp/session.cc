@@ -54,7 +54,7 @@ DeqpResult JudgedResult(const DeqpSession& session, const std::string& name,
 
   DeqpResult result{.status = std::string(kStatuses.at(static_cast<std::size_t>(judged.verdict))),
                     .reason = judged.detail.empty() ? "Pass" : judged.detail,
-                    .texts = Explanation(judged)};
+                    .texts = ExplainingLines(judged)};
   std::vector<std::string>& texts = result.texts;
   texts.insert(texts.begin(), {judged.purpose, judged.remark});
   try {

@@ -48,7 +48,7 @@ void AppendCase(pugi::xml_node suite, const RunReport& report, const CaseResult&
   if (const std::string remark = BaselineRemark(result); !remark.empty()) message += ", " + remark;
   if (!result.flaky.empty()) message += ", flaky";
   // GitLab shows only the element's text, so that starts with the verdict too.
-  std::vector<std::string> lines = Explanation(result);
+  std::vector<std::string> lines = ExplainingLines(result);
   lines.insert(lines.begin(), {message, result.purpose});
   if (!result.detail.empty()) message += ": " + result.detail;
   if (const std::string outcome = OutcomeOf(result); !outcome.empty()) {

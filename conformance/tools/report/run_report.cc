@@ -181,7 +181,7 @@ std::string DifferenceRemark(const CaseResult& result) {
   return "It fails differently from this device's known failure: " + result.known_difference;
 }
 
-std::vector<std::string> Explanation(const CaseResult& result) {
+std::vector<std::string> ExplainingLines(const CaseResult& result) {
   std::vector<std::string> lines;
   lines.reserve(result.mismatches.size());
   for (const Mismatch& mismatch : result.mismatches) lines.push_back(Describe(mismatch));

@@ -84,6 +84,6 @@ std::string RepeatCommand(const RunReport& report, const CaseResult& result);
 std::string CommandOnDevice(const RunReport& report, std::vector<std::string> arguments);
 
 // A line for each mismatch, or else the detail if there is one.
-std::vector<std::string> Explanation(const CaseResult& result);
+std::vector<std::string> ExplainingLines(const CaseResult& result);
 
 }  // namespace gnomon

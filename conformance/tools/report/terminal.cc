@@ -16,7 +16,7 @@ std::string CaseText(const CaseResult& result) {
   if (IsDeviceFailure(result.verdict) && !result.purpose.empty()) {
     text += fmt::format("  {}\n", PrintableLine(result.purpose));
   }
-  for (const std::string& line : Explanation(result)) {
+  for (const std::string& line : ExplainingLines(result)) {
     text += fmt::format("  {}\n", PrintableLine(line));
   }
   if (!result.flaky.empty()) text += fmt::format("  {}\n", PrintableLine(FlakyRemark(result)));

@@ -105,15 +105,17 @@ class ObjFaces {
 
   // Few files need this second pass.
   const ObjCounts& Totals() {
-    if (totals_) return *totals_;
+    if (counted_) return totals_;
     ObjCounts totals;
     for (auto lines = LineReader::WithContinuations(text_); lines.Next();)
       totals.Add(lines.Word(0));
-    return totals_.emplace(totals);
+    counted_ = true;
+    return totals_ = totals;
   }
 
   std::string_view text_;
-  std::optional<ObjCounts> totals_;
+  ObjCounts totals_;
+  bool counted_ = false;
   std::vector<Corner> corners_;
   std::size_t triangles_ = 0;
   std::int64_t highest_ = 0;
