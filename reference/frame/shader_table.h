@@ -1,4 +1,4 @@
-// Shaders written in C++, which a draw calls by name. docs/materials.md describes the table.
+// Shaders written in C++, which a draw calls by name. docs/library.md describes the table.
 #pragma once
 
 #include <array>

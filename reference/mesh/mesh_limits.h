@@ -1,4 +1,4 @@
-// docs/meshes.md states these, and kMaxTriangles.
+// docs/scene.schema.json states these, and kMaxTriangles.
 #pragma once
 
 #include <cstddef>

@@ -1,4 +1,4 @@
-// The passes of docs/lights.md.
+// The passes for the "lighting" keys of docs/scene.schema.json.
 #pragma once
 
 #include "reference/render/no_stencil/lightmap_pass.h"

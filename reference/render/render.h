@@ -1,4 +1,4 @@
-// A scene in, a Frame out. docs/passes.md describes the passes.
+// A scene in, a Frame out. docs/techniques.md describes the passes.
 #pragma once
 
 #include <memory>

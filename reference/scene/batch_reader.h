@@ -5,7 +5,7 @@
 
 namespace gnomon {
 
-// `field` is an object's "batch": indexed triangles, as docs/materials.md describes them.
+// `field` is an object's "batch": indexed triangles, as docs/scene.schema.json describes them.
 Mesh ReadBatch(const JsonField& field);
 
 }  // namespace gnomon

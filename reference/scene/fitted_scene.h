@@ -1,4 +1,4 @@
-// The scene of a model file that is given alone; docs/meshes.md describes it.
+// The scene of a model file that is given alone; docs/scenes.md describes it.
 #pragma once
 
 #include <filesystem>

@@ -1,4 +1,4 @@
-// The "lighting" of a scene and of an object, and a light's reach; see docs/lights.md.
+// The "lighting" of a scene and of an object, and a light's reach; see docs/scene.schema.json.
 #pragma once
 
 #include <cstddef>

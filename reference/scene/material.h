@@ -1,4 +1,4 @@
-// An object's "material"; docs/materials.md describes each field.
+// An object's "material"; docs/scene.schema.json describes each field.
 #pragma once
 
 #include <array>

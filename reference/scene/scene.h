@@ -1,4 +1,4 @@
-// What a scene file says, as plain data; docs/scenes.md describes each field.
+// What a scene file says, as plain data; docs/scene.schema.json describes each field.
 #pragma once
 
 #include <cstdint>

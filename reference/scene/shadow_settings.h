@@ -1,4 +1,4 @@
-// The "shadow" of a scene and of an object; docs/shadows.md describes each field.
+// The "shadow" of a scene and of an object; docs/scene.schema.json describes each field.
 #pragma once
 
 #include <cstdint>

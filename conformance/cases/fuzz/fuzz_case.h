@@ -1,4 +1,4 @@
-// Random cases, which need no goldens. docs/fuzzing.md describes them.
+// Random cases, which need no goldens. docs/triage.md describes them.
 #pragma once
 
 #include <cstdint>

@@ -205,7 +205,7 @@ class Search {
 };
 
 int Main() {
-  fmt::print("// Written by make_pair_rows: docs/cases.md says when to run it.\n");
+  fmt::print("// Written by make_pair_rows: see docs/architecture.md.\n");
   PairCoverage coverage;
   for (const auto* tier = kTiers.begin(); tier != kTiers.end(); ++tier) {
     SettingSet allowed;

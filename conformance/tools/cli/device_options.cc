@@ -13,7 +13,7 @@ Options DeviceOptions(DeviceChoice& choice, const std::string& by_default) {
               .Needs("--driver"),
           TextOption("--expect-device", choice.expected, "REGEX",
                      "Exit with 125 unless the renderer, version or library matches"),
-          SecondsOption("--timeout", choice.timeout_seconds, "The driver's time for each frame")};
+          SecondsOption("--timeout", choice.timeout_seconds, "To start, and for each frame")};
 }
 
 Option InjectOption(Fault& fault) {

@@ -29,9 +29,9 @@ class FarmTest : public ProgramTest {
     return values;
   }
 
-  // Runs the first shell script under that heading of docs/ci.md, with gnomon on the path.
+  // Runs the first shell script under that heading of docs/running.md, with gnomon on the path.
   int Recipe(const std::string& heading, const Words& arguments, const std::string& folder = ".") {
-    const std::string page = ReadFile(GNOMON_SOURCE_DIR "/docs/ci.md");
+    const std::string page = ReadFile(GNOMON_SOURCE_DIR "/docs/running.md");
     const std::size_t start = page.find("```sh\n", page.find("# " + heading + "\n")) + 6;
     const auto script =
         scratch.Write("recipe.sh", page.substr(start, page.find("```", start) - start));

@@ -1,4 +1,4 @@
-// The limits of docs/limits.md, through the real program with little memory and time.
+// The limits on input, through the real program with little memory and time.
 #include <gmock/gmock.h>
 
 #include <functional>

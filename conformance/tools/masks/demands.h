@@ -1,4 +1,4 @@
-// What a shadow mask must show, whichever way an engine draws it. docs/own-scenes.md has the rules.
+// What a shadow mask must show, whichever way an engine draws it. docs/scenes.md has the rules.
 #pragma once
 
 #include <cstdint>

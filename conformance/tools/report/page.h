@@ -1,4 +1,4 @@
-// The report as HTML, filled in from the sources in conformance/tools/web. docs/report.md describes
+// The report as HTML, filled in from the sources in conformance/tools/web. docs/triage.md describes
 // it.
 #pragma once
 

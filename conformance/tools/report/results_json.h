@@ -6,7 +6,7 @@
 
 namespace gnomon {
 
-// The text of results.json, which docs/running.md specifies.
+// The text of results.json, which docs/results.schema.json specifies.
 std::string ResultsJson(const RunReport& report);
 
 }  // namespace gnomon

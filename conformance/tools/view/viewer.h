@@ -1,4 +1,4 @@
-// `gnomon view`: a scene, live in a browser. docs/view.md describes it.
+// `gnomon view`: a scene, live in a browser. docs/scenes.md describes it.
 #pragma once
 
 #include <optional>

@@ -1,4 +1,4 @@
-// A scene file, as docs/scenes.md gives it, and the edits that the viewer makes to it.
+// A scene file, as docs/scene.schema.json gives it, and the edits that the viewer makes to it.
 
 /**
  * @typedef {number[]} Vector

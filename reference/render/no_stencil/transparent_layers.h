@@ -15,7 +15,7 @@ namespace gnomon {
 class TransparentLayers {
  public:
   // All must outlive this. Without `use_stencil`, surfaces that cross are blended in one order on
-  // both sides. Throws InputError past the limits of docs/passes.md.
+  // both sides. Throws InputError past the limits of docs/scene.schema.json.
   TransparentLayers(const Scene& scene, std::span<const Receiver> objects, bool use_stencil,
                     Frame& frame);
 

@@ -1,4 +1,4 @@
-// A frame is three lists of passes. docs/passes.md describes their order.
+// A frame is three lists of passes. docs/techniques.md describes their order.
 #pragma once
 
 #include <cstddef>
