@@ -11,7 +11,8 @@ if(NOT PROJECT_IS_TOP_LEVEL)
 endif()
 set(CMAKE_CXX_EXTENSIONS OFF)
 
-add_compile_options(-Wall -Wextra -Wshadow)
+# A switch with no default is how the code demands that a new format or API be handled.
+add_compile_options(-Wall -Wextra -Wshadow -Werror=switch)
 if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
   add_compile_options(-Wno-restrict)  # g++ 12 warns falsely of "text" + std::string.
 endif()

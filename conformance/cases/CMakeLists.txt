@@ -1,4 +1,4 @@
-add_subdirectory(fields)
+add_subdirectory(settings)
 add_subdirectory(faults)
 add_subdirectory(fuzz)
 

@@ -11,6 +11,7 @@
 
 #include "conformance/cases/faults/mutants.h"
 #include "conformance/cases/probes/pair_coverage.h"
+#include "conformance/cases/probes/probe.h"
 #include "conformance/judge/examiner.h"
 #include "reference/frame/api_rules.h"
 #include "reference/frame/playback.h"
@@ -110,7 +111,7 @@ TEST(LatticeCases, KeepToTheLatticeAndPutNoCentreOnAnEdge) {
 
 TEST(LatticeCases, OfOneFieldAloneCatchEachMutationOfIt) {
   const std::vector<Case> cases = LatticeCases();
-  for (Field field = 0; field < kFieldCount; ++field) {
+  for (const Field field : kFields) {
     const auto each =
         std::ranges::find(cases, "alone." + std::string(FieldName(field)), &Case::name);
     ASSERT_NE(each, cases.end());
@@ -160,11 +161,40 @@ TEST(LatticeCases, OfInvarianceFailADepthThatMovesOneStepEitherWay) {
 TEST(PairRows, ShowEverySettingBesideEveryOtherAndAfterEveryWholeClear) {
   PairCoverage coverage;
   EXPECT_GT(coverage.Missing().size(), 20000);
-  for (const StoredRow& stored : StoredRows()) {
-    const PairRow row = PairRow::Parse(stored.digits);
-    coverage.Cover(row, coverage.Examine(row));
+  for (const auto& [name, rows] : StoredRows()) {
+    for (const PairRow& row : rows) coverage.Cover(row, coverage.Examine(row));
   }
   EXPECT_THAT(coverage.Missing(), ::testing::IsEmpty());
+}
+
+// Pairs and generated faults are left out where a setting hides a field. That is tried on a probe
+// in which the field does matter without the setting.
+TEST(Probes, ShowEachFieldAndNoLongerUnderASettingThatHidesIt) {
+  const auto matters = [](Field field, const State& state) {
+    FrameBuilder b(kProbeTargetSide, kProbeTargetSide);
+    PrepareProbes(b);
+    LayBackground(b, std::array{state});
+    b.state = state;
+    const Draw probe = StoreProbe(b, 0);
+    const auto drawn_with = [&](const Setting& setting) {
+      FrameBuilder rest = b;
+      CopyField(field, setting.holder, rest.state);
+      rest.Add(probe);
+      return Rasterize(rest.Finish());
+    };
+    const Captures first = drawn_with(SettingsOf(field).front());
+    return std::ranges::any_of(SettingsOf(field).subspan(1),
+                               [&](const Setting& other) { return drawn_with(other) != first; });
+  };
+  for (const Setting& setting : Settings()) {
+    for (const Field field : kFields) {
+      if (!setting.hides[field]) continue;
+      State state = StateShowing(field);
+      EXPECT_TRUE(matters(field, state)) << FieldName(field);
+      CopyField(setting.field, setting.holder, state);
+      EXPECT_FALSE(matters(field, state)) << setting.text << " does not hide " << FieldName(field);
+    }
+  }
 }
 
 TEST(PairRows, OfTheCoreTierNeedNoCapability) {

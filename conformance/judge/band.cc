@@ -9,6 +9,7 @@ Band::Band(const Rect& area)
 
 bool Band::Matters(int x, int y, const Fragment& fragment) const {
   const DrawRules& rules = fragment.rules();
+  if (!rules.takes_shortcuts) return true;
   const Pixel& pixel = pixels_[IndexOf(x, y)];
   // Waiting fragments may move the depth either way, unless the pass keeps an extreme.
   if (rules.depth_write && rules.kind == PassKind::kOther && pixel.doubt >= 0 &&
@@ -29,7 +30,7 @@ bool Band::Matters(int x, int y, const Fragment& fragment) const {
 
 void Band::Take(int x, int y, const Fragment& fragment) {
   Pixel& pixel = pixels_[IndexOf(x, y)];
-  if (pixel.doubt < 0 && TakeAtOnce(fragment, pixel)) return;
+  if (pixel.doubt < 0 && fragment.rules().takes_shortcuts && TakeAtOnce(fragment, pixel)) return;
   Doubt& doubt = DoubtOf(pixel);
   if (doubt.waiting.empty()) waiting_pixels_.push_back(IndexOf(x, y));
   doubt.waiting.push_back(fragment);
@@ -38,20 +39,13 @@ void Band::Take(int x, int y, const Fragment& fragment) {
 bool Band::TakeAtOnce(const Fragment& fragment, Pixel& pixel) {
   if (!fragment.SurelyCovers() || fragment.facing_unsure || fragment.may_be_discarded) return false;
   const DrawRules& rules = fragment.rules();
-  const Outcomes bounds = rules.BoundsOutcomes(pixel.depth);
-  if (bounds.may_fail) return !bounds.may_pass;
-
   const StencilFace& face = rules.FaceOf(fragment.sign);
-  if (!PassesStencilTest(face, pixel.stencil)) {
-    pixel.stencil = ApplyStencilOp(face, face.on_stencil_fail, pixel.stencil);
-    return true;
-  }
-  const Outcomes depth_test =
-      OutcomesOf(rules.depth_compare, OrdersAgainst(fragment, pixel.depth, pixel.visible));
-  if (!depth_test.sure()) return false;
-  pixel.stencil =
-      ApplyStencilOp(face, depth_test.may_pass ? face.on_pass : face.on_depth_fail, pixel.stencil);
-  if (depth_test.may_fail) return true;
+  const Fates fates = FatesOf(rules.DroppingTests(pixel.depth, false), face, pixel.stencil, [&] {
+    return OutcomesOf(rules.depth_compare, OrdersAgainst(fragment, pixel.depth, pixel.visible));
+  });
+  if (!IsSure(fates)) return false;
+  pixel.stencil = ApplyStencilOp(face, OpOf(face, fates), pixel.stencil);
+  if (fates != kPassesAll) return true;
   if (rules.depth_write) {
     pixel.depth = fragment.depth;
     pixel.visible = fragment.surface;
@@ -71,7 +65,7 @@ Doubt& Band::DoubtOf(Pixel& pixel) {
   Doubt& doubt = doubts_[pixel.doubt];
   doubt.possibilities.assign(
       1, {pixel.visible, pixel.depth, pixel.color, StencilSet::Of(pixel.stencil)});
-  doubt.contest.entrants.clear();
+  doubt.tested.surfaces.clear();
   return doubt;
 }
 
@@ -80,9 +74,9 @@ void Band::Summarize(Pixel& pixel) {
   const Doubt& doubt = doubts_[pixel.doubt];
   const Possibility hull = HullOf(doubt.possibilities);
   pixel.depth = hull.depth;
-  const auto is_visible = [&](const Surface& entrant) { return entrant == hull.visible; };
+  const auto is_visible = [&](const Surface& surface) { return surface == hull.visible; };
   if (doubt.possibilities.size() > 1 || hull.stencil.size() > 1 ||
-      !std::ranges::all_of(doubt.contest.entrants, is_visible)) {
+      !std::ranges::all_of(doubt.tested.surfaces, is_visible)) {
     return;
   }
   spare_doubts_.push_back(pixel.doubt);
@@ -131,7 +125,7 @@ void Band::ClearPlanes(const Clear& clear, const ClearExtent& extent, const Free
         Include(cleared, after);
       }
       doubt.possibilities = cleared;
-      if (extent.depth) doubt.contest.entrants.clear();
+      if (extent.depth) doubt.tested.surfaces.clear();
       Summarize(pixel);
     }
   }
@@ -144,6 +138,7 @@ Possibility Band::HullAt(int x, int y) const {
 }
 
 void Band::Read(PermittedPlanes& planes) const {
+  assert(waiting_pixels_.empty());
   for (int y = area_.y; y < area_.bottom(); ++y) {
     for (int x = area_.x; x < area_.right(); ++x) {
       const Pixel& pixel = pixels_[IndexOf(x, y)];

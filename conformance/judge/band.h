@@ -73,22 +73,16 @@ class Band::RunTests {
         compare_(hull.rules().depth_compare),
         bounded_(hull.rules().state.depth.bounds_test) {}
 
-  // For a pixel that has no Doubt. Its stencil is updated if the outcome is sure.
-  Outcomes Apply(Pixel& pixel) {
-    if (bounded_) {
-      if (const Outcomes bounds = hull_.rules().BoundsOutcomes(pixel.depth); bounds.may_fail) {
-        return bounds;
-      }
-    }
-    if (face_.compare != Compare::kAlways && !PassesStencilTest(face_, pixel.stencil)) {
-      pixel.stencil = ApplyStencilOp(face_, face_.on_stencil_fail, pixel.stencil);
-      return {.may_fail = true};
-    }
-    const Outcomes test = OutcomesOf(compare_, OrdersAt(pixel));
-    if (!test.sure()) return test;
-    const StencilOp op = test.may_pass ? face_.on_pass : face_.on_depth_fail;
+  // For a pixel that has no Doubt. Its stencil is updated if the fate is sure.
+  Fates Apply(Pixel& pixel) {
+    const Outcomes dropping =
+        bounded_ ? hull_.rules().DroppingTests(pixel.depth, false) : Outcomes{.may_pass = true};
+    const Fates fates = FatesOf(dropping, face_, pixel.stencil,
+                                [&] { return OutcomesOf(compare_, OrdersAt(pixel)); });
+    if (!IsSure(fates)) return fates;
+    const StencilOp op = OpOf(face_, fates);
     if (op != StencilOp::kKeep) pixel.stencil = ApplyStencilOp(face_, op, pixel.stencil);
-    return test;
+    return fates;
   }
 
  private:
@@ -117,6 +111,7 @@ class Band::RunTests {
 template <class Triangle>
 void Band::TakeRun(const Range<int>& columns, int y, const Fragment& hull, Triangle& triangle) {
   const DrawRules& rules = hull.rules();
+  assert(rules.takes_shortcuts && hull.SurelyCovers() && !hull.facing_unsure);
   RunTests tests(hull);
   Pixel* pixel = &pixels_[IndexOf(columns.lo, y)];
   for (int x = columns.lo; x <= columns.hi; ++x, ++pixel) {
@@ -124,12 +119,12 @@ void Band::TakeRun(const Range<int>& columns, int y, const Fragment& hull, Trian
       if (Matters(x, y, hull)) triangle.Take(x, y, hull.touch);
       continue;
     }
-    const Outcomes outcomes = tests.Apply(*pixel);
-    if (!outcomes.sure()) {
+    const Fates fates = tests.Apply(*pixel);
+    if (!IsSure(fates)) {
       triangle.Take(x, y, hull.touch);
       continue;
     }
-    if (outcomes.may_fail) continue;
+    if (fates != kPassesAll) continue;
     if (rules.depth_write) {
       pixel->depth = triangle.DepthAt(x, y);
       pixel->visible = hull.surface;

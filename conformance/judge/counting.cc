@@ -91,7 +91,7 @@ void Accumulate(const Fragment& fragment, const Steps& steps, Range<int>& sum,
 }  // namespace
 
 std::optional<StencilSet> CountedStencil(std::span<const Fragment> fragments,
-                                         const Possibility& before, const Contest& contest,
+                                         const Possibility& before, const TestedSurfaces& tested,
                                          NearBoundary& scratch) {
   Range<int> sum;
   Saturation saturation;
@@ -102,15 +102,16 @@ std::optional<StencilSet> CountedStencil(std::span<const Fragment> fragments,
   for (const Fragment& fragment : fragments) {
     const DrawRules& rules = fragment.rules();
     Orders orders = OrdersAgainst(fragment, before.depth, before.visible);
-    if ((orders & contest.winning) != 0 && orders != contest.winning) {
-      orders &= OrdersLeftBy(contest, fragment);
+    if ((orders & tested.passing) != 0 && orders != tested.passing) {
+      orders &= OrdersLeftBy(tested, fragment);
     }
-    const Outcomes bounds = rules.BoundsOutcomes(before.depth);
-    if (orders == 0 || !bounds.may_pass) continue;
+    const Outcomes dropping = rules.DroppingTests(before.depth, fragment.may_be_discarded);
+    if (orders == 0 || !dropping.may_pass) continue;
     const Outcomes depth_test = OutcomesOf(rules.depth_compare, orders);
     const auto step_range = [&](int sign) {
       if (sign != fragment.sign && !fragment.facing_unsure) return Range<int>{};
-      return StepRange(rules, sign, depth_test, bounds.may_fail || fragment.may_vanish, saturation);
+      return StepRange(rules, sign, depth_test, dropping.may_fail || fragment.may_vanish,
+                       saturation);
     };
     const Steps steps{step_range(1), step_range(-1)};
     if (fragment.facing_unsure && !fragment.stray && rules.state.cull != CullMode::kNone) {

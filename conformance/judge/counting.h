@@ -12,7 +12,7 @@ namespace gnomon {
 // number, so the edges that its triangles share give a device no freedom. None if a saturating
 // operation may reach its limit midway, where the order of the fragments matters.
 std::optional<StencilSet> CountedStencil(std::span<const Fragment> fragments,
-                                         const Possibility& before, const Contest& contest,
+                                         const Possibility& before, const TestedSurfaces& tested,
                                          NearBoundary& scratch);
 
 }  // namespace gnomon

@@ -7,32 +7,32 @@
 namespace gnomon {
 namespace {
 
-// The side on which a depth wins under the rules, or 0 if they keep neither extreme.
-Orders WinningOrder(const DrawRules& rules) {
+// The side on which a depth passes under the rules, or 0 if they keep neither extreme.
+Orders PassingOrder(const DrawRules& rules) {
   if (rules.kind == PassKind::kKeepsNearest) return kLess;
   return rules.kind == PassKind::kKeepsFarthest ? kGreater : 0;
 }
 
-// Depth measured so that less always wins.
-Range<std::int64_t> Ranked(const DepthRange& depth, Orders winning) {
-  if (winning == kLess) return {depth.lo, depth.hi};
+// Depth measured so that less always passes.
+Range<std::int64_t> Ranked(const DepthRange& depth, Orders passing) {
+  if (passing == kLess) return {depth.lo, depth.hi};
   return {-std::int64_t{depth.hi}, -std::int64_t{depth.lo}};
 }
 
-// Enters the surfaces that are visible, and those of the pass that may tie with what is.
-void Enter(Doubt& doubt, std::span<const Surface> visible_before, Orders winning) {
-  Contest& contest = doubt.contest;
-  if (contest.winning != winning) contest = {.winning = winning};
+// Notes the surfaces that are visible, and those of the pass that may tie with what is.
+void NoteTested(Doubt& doubt, std::span<const Surface> visible_before, Orders passing) {
+  TestedSurfaces& tested = doubt.tested;
+  if (tested.passing != passing) tested = {.passing = passing};
   const auto enter = [&](const Surface& surface) {
-    if (std::ranges::find(contest.entrants, surface) != contest.entrants.end()) return;
-    contest.entrants.push_back(surface);
+    if (std::ranges::find(tested.surfaces, surface) != tested.surfaces.end()) return;
+    tested.surfaces.push_back(surface);
   };
   std::ranges::for_each(visible_before, enter);
   const DepthRange stored = HullOf(doubt.possibilities).depth;
   for (const Fragment& fragment : doubt.waiting) {
     const bool may_be_culled =
         fragment.facing_unsure && fragment.rules().state.cull != CullMode::kNone;
-    if (!may_be_culled && !fragment.stray && (OrdersOf(fragment.depth, stored) & winning) != 0)
+    if (!may_be_culled && !fragment.stray && (OrdersOf(fragment.depth, stored) & passing) != 0)
       enter(fragment.surface);
   }
 }
@@ -41,15 +41,15 @@ void Enter(Doubt& doubt, std::span<const Surface> visible_before, Orders winning
 
 void DoubtResolver::Resolve(Doubt& doubt) {
   const DrawRules& rules = doubt.waiting.front().rules();
-  if (const Orders winning = WinningOrder(rules); winning != 0) {
+  if (const Orders passing = PassingOrder(rules); passing != 0) {
     // Only a surface that is visible in every possibility is known to have met the stored depth.
     const Surface visible = HullOf(doubt.possibilities).visible;
-    ApplyInOrder(doubt, doubt.contest.winning == winning);
-    DropWhatIsHidden(doubt, winning);
-    Enter(doubt, std::span(&visible, visible.rules == nullptr ? 0 : 1), winning);
+    ApplyInOrder(doubt, doubt.tested.passing == passing);
+    DropWhatIsHidden(doubt, passing);
+    NoteTested(doubt, std::span(&visible, visible.rules == nullptr ? 0 : 1), passing);
   } else if (rules.kind != PassKind::kCounts || !ApplyAsCounts(doubt)) {
     ApplyInOrder(doubt, !rules.depth_write);
-    if (rules.depth_write) doubt.contest = {};
+    if (rules.depth_write) doubt.tested = {};
   }
   doubt.waiting.clear();
 }
@@ -57,7 +57,7 @@ void DoubtResolver::Resolve(Doubt& doubt) {
 bool DoubtResolver::ApplyAsCounts(Doubt& doubt) {
   next_.clear();
   for (Possibility possibility : doubt.possibilities) {
-    const auto stencil = CountedStencil(doubt.waiting, possibility, doubt.contest, boundary_);
+    const auto stencil = CountedStencil(doubt.waiting, possibility, doubt.tested, boundary_);
     if (!stencil) return false;
     possibility.stencil = *stencil;
     Include(next_, possibility);
@@ -66,19 +66,19 @@ bool DoubtResolver::ApplyAsCounts(Doubt& doubt) {
   return true;
 }
 
-void DoubtResolver::ApplyInOrder(Doubt& doubt, bool contest_holds) {
-  const Contest none;
-  const Contest& contest = contest_holds ? doubt.contest : none;
+void DoubtResolver::ApplyInOrder(Doubt& doubt, bool still_tested) {
+  const TestedSurfaces none;
+  const TestedSurfaces& tested = still_tested ? doubt.tested : none;
   for (std::span<const Fragment> rest = doubt.waiting; !rest.empty();) {
     const std::span<const Fragment> sheet = rest.first(SheetLength(rest));
     const auto layers =
         std::ranges::count_if(sheet, [](const Fragment& f) { return f.touch.covers; });
     if (sheet.empty() || layers > 1) {
-      ApplyOneOf(rest.first(1), !rest.front().SurelyCovers(), contest, doubt.possibilities);
+      ApplyOneOf(rest.first(1), !rest.front().SurelyCovers(), tested, doubt.possibilities);
       rest = rest.subspan(1);
       continue;
     }
-    if (layers == 1) ApplyOneOf(sheet, false, contest, doubt.possibilities);
+    if (layers == 1) ApplyOneOf(sheet, false, tested, doubt.possibilities);
     rest = rest.subspan(sheet.size());
   }
 }
@@ -98,9 +98,9 @@ std::size_t DoubtResolver::SheetLength(std::span<const Fragment> fragments) {
 }
 
 void DoubtResolver::ApplyOneOf(std::span<const Fragment> choices, bool may_miss,
-                               const Contest& contest, Possibilities& possibilities) {
+                               const TestedSurfaces& tested, Possibilities& possibilities) {
   open_.clear();
-  for (const Fragment& choice : choices) open_.push_back(OrdersLeftBy(contest, choice));
+  for (const Fragment& choice : choices) open_.push_back(OrdersLeftBy(tested, choice));
   next_.clear();
   for (const Possibility& before : possibilities) {
     const auto visible =
@@ -118,12 +118,12 @@ void DoubtResolver::ApplyOneOf(std::span<const Fragment> choices, bool may_miss,
 
 // Takes the fragments from the front until they cover the pixel with every near edge cancelled.
 // One of those is there on any device, so nothing behind them all is visible.
-void DoubtResolver::DropWhatIsHidden(Doubt& doubt, Orders winning) {
+void DoubtResolver::DropWhatIsHidden(Doubt& doubt, Orders passing) {
   by_depth_.clear();
   for (const Fragment& fragment : doubt.waiting) {
     if (!fragment.may_vanish) by_depth_.push_back(&fragment);
   }
-  std::ranges::sort(by_depth_, {}, [&](const Fragment* f) { return Ranked(f->depth, winning).hi; });
+  std::ranges::sort(by_depth_, {}, [&](const Fragment* f) { return Ranked(f->depth, passing).hi; });
   boundary_.Clear();
   int layers = 0;
   for (const Fragment* fragment : by_depth_) {
@@ -133,12 +133,12 @@ void DoubtResolver::DropWhatIsHidden(Doubt& doubt, Orders winning) {
     if (fragment->touch.covers) layers += weight * fragment->sign;
     if (layers <= boundary_.Slack()) continue;
 
-    const std::int64_t limit = Ranked(fragment->depth, winning).hi;
+    const std::int64_t limit = Ranked(fragment->depth, passing).hi;
     std::erase_if(doubt.possibilities,
-                  [&](const Possibility& each) { return Ranked(each.depth, winning).lo > limit; });
+                  [&](const Possibility& each) { return Ranked(each.depth, passing).lo > limit; });
     for (Possibility& each : doubt.possibilities) {
-      if (winning == kLess) each.depth.hi = std::min(each.depth.hi, fragment->depth.hi);
-      if (winning == kGreater) each.depth.lo = std::max(each.depth.lo, fragment->depth.lo);
+      if (passing == kLess) each.depth.hi = std::min(each.depth.hi, fragment->depth.hi);
+      if (passing == kGreater) each.depth.lo = std::max(each.depth.lo, fragment->depth.lo);
     }
     return;
   }

@@ -12,7 +12,7 @@ namespace gnomon {
 // because what they may do together is far less than what each may do alone.
 struct Doubt {
   Possibilities possibilities{};
-  Contest contest{};
+  TestedSurfaces tested{};
   std::vector<Fragment> waiting{};
 };
 
@@ -24,11 +24,11 @@ class DoubtResolver {
 
  private:
   bool ApplyAsCounts(Doubt& doubt);
-  void ApplyInOrder(Doubt& doubt, bool contest_holds);
+  void ApplyInOrder(Doubt& doubt, bool still_tested);
   std::size_t SheetLength(std::span<const Fragment> fragments);
-  void ApplyOneOf(std::span<const Fragment> choices, bool may_miss, const Contest& contest,
+  void ApplyOneOf(std::span<const Fragment> choices, bool may_miss, const TestedSurfaces& tested,
                   Possibilities& possibilities);
-  void DropWhatIsHidden(Doubt& doubt, Orders winning);
+  void DropWhatIsHidden(Doubt& doubt, Orders passing);
 
   NearBoundary boundary_;
   Possibilities next_;

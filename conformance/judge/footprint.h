@@ -15,19 +15,9 @@
 #include "conformance/judge/geometry.h"
 #include "conformance/judge/ranges.h"
 #include "conformance/judge/rules.h"
+#include "conformance/judge/triangle_stages.h"
 
 namespace gnomon {
-
-// A function of a position in pixels.
-struct Linear {
-  double per_x = 0;
-  double per_y = 0;
-  double constant = 0;
-
-  double At(double x, double y) const { return per_x * x + (per_y * y + constant); }
-  // The most it changes by within a square of half side 1.
-  double Slope() const { return std::abs(per_x) + std::abs(per_y); }
-};
 
 struct Touch {
   bool covers = false;          // With no error at all, and top-left ties.
@@ -105,59 +95,42 @@ class Footprint {
   void AddMargin(const Rect& area, std::vector<MarginalPixel>& margin) const;
 
   // The plane that, divided by InverseW, interpolates the corners' values in perspective.
-  Linear PlaneOf(const std::array<double, 3>& values) const;
-  const Linear& InverseW() const { return inverse_w_; }
+  Linear PlaneOf(const std::array<double, 3>& values) const {
+    return PlaneThrough(values, edges_, planes_.inverse_area);
+  }
+  const Linear& InverseW() const { return planes_.inverse_w; }
   // How far from the pixel's centre the point that it shades may lie. Infinite for no plane.
   double ShadingReach(int x, int y) const;
-  // What setting up a plane and evaluating it may add, relative to the corners' values.
-  double PlaneError() const { return 4 * kRoundoff * (4 + thinness_); }
+  // What setting up a plane and evaluating it may add, relative to the corners' values. It is
+  // Conditioning::depth_error for values up to 1, with the evaluation counted four times: for this
+  // plane, that of 1 / w, and the products and the division between them.
+  double PlaneError() const { return 4 * kRoundoff * (4 + conditioning_.thinness); }
 
-  // About how many times the pixel's w the terms of the corners' transforms are.
+  // About how many times the pixel's w the terms of the corners' transforms are. error_z is 4u of
+  // the terms of z and of w, so 8u of their mean.
   double CornerSizeOverDistance(int x, int y) const {
-    return error_z_ / (8 * kRoundoff) * std::abs(inverse_w_.At(x + 0.5, y + 0.5));
+    return corners_.error_z / (8 * kRoundoff) * std::abs(planes_.inverse_w.At(x + 0.5, y + 0.5));
   }
 
   bool empty() const { return box_.empty(); }
   bool through_eye() const { return through_eye_; }
   bool clipped() const { return clipped_; }
-  int sign() const { return sign_; }  // 1 if clockwise in the image, else -1.
+  int sign() const { return planes_.sign; }  // 1 if clockwise in the image, else -1.
   bool facing_unsure() const { return facing_unsure_; }
   // Bit i: the near or the far plane may cut the edge opposite corner i.
-  std::uint8_t cut_edges() const { return cut_edges_; }
-  bool at_planes() const { return at_planes_; }
+  std::uint8_t cut_edges() const;
+  bool at_planes() const { return corners_.at_planes != 0; }
 
  private:
-  static constexpr Interval kAnyDepth{-0x1p200, 0x1p200};
-
-  struct EdgeModel {
-    Linear line;  // Positive on the triangle's side.
-    Homogeneous from;
-    Homogeneous to;
-    double reach = 0;  // How far it may move, in pixels.
-    double band = -1;  // The largest |line| at which it may be near; negative for never.
-    double hairline = -1;
-  };
-
-  struct Pixel {
-    double x = 0;
-    double y = 0;
-    double z = 0;
-  };
-
   // What the errors at a pixel grow with.
   struct Sensitivity {
     double inverse_w = 0;
     std::array<double, 3> edges{};  // The size of each one's value, if a corner is behind the eye.
   };
 
-  EdgeModel ModelEdge(const JudgedVertex& from, const JudgedVertex& to) const;
   Rect BoxAround(const Interval& xs, const Interval& ys, double reach) const;
   Rect BoxNearEye(std::span<const Homogeneous> outline, double least_w) const;
-  void MeasureOutline();
-  void MeasureThinness();
-  void SetPlanes(const std::array<Homogeneous, 3>& corners);
   Range<int> ColumnsOf(int y, const Rect& box) const;
-  void MeasureDrift();
   bool IsSteep() const;
   Sensitivity SensitivityAt(int x, int y) const;
   double ReachOf(const Sensitivity& sensitivity) const;
@@ -169,10 +142,6 @@ class Footprint {
   Interval CornerClamping(const Interval& bias) const;
 
   bool BordersThinPiece(std::size_t i, std::size_t j) const;
-
-  // The most that moving each corner by the reach can change twice an area by. `extent` is the sum
-  // of its box's sides.
-  double AreaDoubt(double extent) const { return 4 * reach_ * extent + 8 * reach_ * reach_; }
 
   void AddPixelsNear(const EdgeModel& edge, double reach, Flaw flaw, const Rect& box,
                      std::vector<MarginalPixel>& margin) const;
@@ -203,36 +172,19 @@ class Footprint {
 
   const DrawRules* rules_;
   const Freedoms* freedoms_;
-  Interval band_xs_;
-  Interval band_ys_;
+
+  TriangleCorners corners_;
+  Movement movement_{};
   std::array<EdgeModel, 3> edges_{};
-  std::array<double, 3> corner_w_{};
-  std::array<Pixel, 12> outline_{};
-  std::size_t outline_size_ = 0;
-  Interval corner_depths_{kInfinity, -kInfinity};  // Before the depth range.
-  Pixel extent_{};                                 // Of the outline.
+  ScreenOutline outline_{};
+  Conditioning conditioning_{};
+  TrianglePlanes planes_{};
+
   Rect box_{};
-  Linear depth_{};
-  Linear inverse_w_{};
-  double inverse_area_ = 0;  // 0 if the triangle has no plane.
-  double error_xy_ = 0;
-  double error_z_ = 0;
-  double corner_depth_error_ = 0;
-  double snap_ = 0;
-  double reach_ = 0;
-  double hairline_ = 0;
-  double thinness_ = 0;     // The largest box over twice the area, of any piece.
-  double depth_setup_ = 0;  // What set-up, interpolation and storage may add to depth.
-  double slope_leverage_ = 0;
-  double drift_ = 0;  // How far snapping may move the corners' weights, if one is behind the eye.
-  int sign_ = 1;
-  std::uint8_t cut_edges_ = 0;
   bool clipped_ = false;
   bool cut_at_sides_ = false;
   bool steep_ = false;  // Rounding in its plane may swallow a bias.
   bool facing_unsure_ = false;
-  bool at_planes_ = false;
-  bool behind_eye_ = false;
   bool through_eye_ = false;
 };
 

@@ -4,25 +4,22 @@
 namespace gnomon {
 
 // A device may add the bias to a plane in float32. Where the plane's terms are far larger than the
-// depth that the bias's step belongs to, their rounding is larger than the step.
+// depth that the bias's step belongs to, their rounding is larger than the step: it
+// is u times the terms, and a step is at most 2u times its depth.
 bool Footprint::IsSteep() const {
   // A piece's plane may be anchored anywhere in the viewport.
-  const double width = clipped_ ? rules_->viewport.width : extent_.x;
-  const double height = clipped_ ? rules_->viewport.height : extent_.y;
-  const double terms = std::abs(depth_.per_x) * width + std::abs(depth_.per_y) * height;
-  return terms > 2 * (freedoms_->bias_step_follows_depth ? std::max(0.0, corner_depths_.lo) : 1);
-}
-
-void Footprint::MeasureDrift() {
-  for (std::size_t i = 0; i < 3; ++i) {
-    drift_ += snap_ * (std::abs(corner_w_[i]) * inverse_area_) * edges_[i].line.Slope();
-  }
+  const double width = clipped_ ? rules_->viewport.width : outline_.xs.hi - outline_.xs.lo;
+  const double height = clipped_ ? rules_->viewport.height : outline_.ys.hi - outline_.ys.lo;
+  const double terms =
+      std::abs(planes_.depth.per_x) * width + std::abs(planes_.depth.per_y) * height;
+  return terms > 2 * (freedoms_->bias_step_follows_depth ? std::max(0.0, corners_.depths.lo) : 1);
 }
 
 inline Footprint::Sensitivity Footprint::SensitivityAt(int x, int y) const {
   const auto size = [&](const Linear& line) { return std::abs(line.At(x + 0.5, y + 0.5)); };
-  Sensitivity sensitivity{.inverse_w = size(inverse_w_) + reach_ * inverse_w_.Slope()};
-  if (behind_eye_) {
+  Sensitivity sensitivity{.inverse_w = size(planes_.inverse_w) +
+                                       movement_.reach * planes_.inverse_w.Slope()};
+  if (corners_.behind_eye) {
     sensitivity.edges = {size(edges_[0].line), size(edges_[1].line), size(edges_[2].line)};
   }
   return sensitivity;
@@ -31,16 +28,16 @@ inline Footprint::Sensitivity Footprint::SensitivityAt(int x, int y) const {
 // A device may set its planes up from the snapped corners before clipping. With one behind the eye
 // the pixel lies outside their triangle, and their moves are magnified.
 inline double Footprint::ReachOf(const Sensitivity& sensitivity) const {
-  if (inverse_area_ == 0) return kInfinity;
+  if (planes_.inverse_area == 0) return kInfinity;
   double leverage = 1;
-  if (behind_eye_) {
+  if (corners_.behind_eye) {
     double weights = 0;
     for (std::size_t i = 0; i < 3; ++i) {
-      weights += std::abs(corner_w_[i]) * inverse_area_ * sensitivity.edges[i];
+      weights += std::abs(corners_.at[i].w) * planes_.inverse_area * sensitivity.edges[i];
     }
-    leverage = drift_ < 1 ? std::max(1.0, weights / (1 - drift_)) : kInfinity;
+    leverage = planes_.drift < 1 ? std::max(1.0, weights / (1 - planes_.drift)) : kInfinity;
   }
-  return snap_ * leverage + error_xy_ * sensitivity.inverse_w;
+  return movement_.snap * leverage + corners_.error_xy * sensitivity.inverse_w;
 }
 
 double Footprint::ShadingReach(int x, int y) const { return ReachOf(SensitivityAt(x, y)); }
@@ -48,7 +45,8 @@ double Footprint::ShadingReach(int x, int y) const { return ReachOf(SensitivityA
 inline double Footprint::DepthErrorOf(const Sensitivity& sensitivity) const {
   const double reach = ReachOf(sensitivity);
   if (reach == kInfinity) return kAnyDepth.hi;
-  return reach * depth_.Slope() + error_z_ * sensitivity.inverse_w + depth_setup_;
+  return reach * planes_.depth.Slope() + corners_.error_z * sensitivity.inverse_w +
+         conditioning_.depth_error;
 }
 
 // A float's step is the last place of the primitive's deepest corner. A clipper's piece is at least
@@ -63,10 +61,10 @@ Interval Footprint::BiasStep(const Interval& window) const {
   const auto last_place = [](double depth) {
     return std::ldexp(1.0, std::ilogb(std::max(depth, kLeastNormal)) - 23);
   };
-  const double nearest = in_window(corner_depths_.lo);
-  const double deepest = in_window(corner_depths_.hi);
+  const double nearest = in_window(corners_.depths.lo);
+  const double deepest = in_window(corners_.depths.hi);
   const double largest = std::max(std::abs(nearest), std::abs(deepest));
-  const double error = (1 + largest) * (corner_depth_error_ + 4 * kRoundoff);
+  const double error = (1 + largest) * (corners_.depth_error + 4 * kRoundoff);
   const double least = clipped_ ? window.lo : deepest - error;
   return {last_place(std::min(least, 1.0)),
           last_place(state.clamp ? largest + error : std::min(largest + error, 1.0))};
@@ -84,32 +82,33 @@ Interval Footprint::Bias(const Interval& window, double depth_error) const {
   const double range = state.range_max - state.range_min;
   // A clipper may cut outside the viewport as close to a corner as it likes, and snapping gives the
   // thin piece that this leaves any slope, unless depth is the same all over.
-  const bool any_slope = cut_at_sides_ && depth_.Slope() > 0;
-  const double doubt = any_slope ? kInfinity : depth_error * slope_leverage_;
-  const double larger = std::max(std::abs(depth_.per_x), std::abs(depth_.per_y));
-  const double length = std::hypot(depth_.per_x, depth_.per_y);
+  const bool any_slope = cut_at_sides_ && planes_.depth.Slope() > 0;
+  const double doubt = any_slope ? kInfinity : depth_error * conditioning_.slope_leverage;
+  const double larger = std::max(std::abs(planes_.depth.per_x), std::abs(planes_.depth.per_y));
+  const double length = std::hypot(planes_.depth.per_x, planes_.depth.per_y);
   const double least = range * larger - doubt;
-  const double most = range * (freedoms_->slope_may_be_length ? length : larger) + doubt;
+  const double most = range * (freedoms_->api.slope_may_be_length ? length : larger) + doubt;
   const Interval slope = scaled(state.bias_slope, {std::max(0.0, least), most});
   return {constant.lo + slope.lo, constant.hi + slope.hi};
 }
 
 // What clamping the biased corners to 0 and 1 may add to any fragment (OpenGL 2.1, section 3.5.5).
 Interval Footprint::CornerClamping(const Interval& bias) const {
-  if (!freedoms_->clamps_biased_corners) return {};
+  if (!freedoms_->api.clamps_biased_corners) return {};
   const DepthState& state = rules_->state.depth;
   const auto window = [&](double z) {
     const double unclipped = state.clamp ? z : std::clamp(z, 0.0, 1.0);
     return state.range_min + (state.range_max - state.range_min) * unclipped;
   };
-  return {std::min(0.0, 1 - window(corner_depths_.hi) - bias.hi),
-          std::max(0.0, -window(corner_depths_.lo) - bias.lo)};
+  return {std::min(0.0, 1 - window(corners_.depths.hi) - bias.hi),
+          std::max(0.0, -window(corners_.depths.lo) - bias.lo)};
 }
 
 inline DepthEstimate Footprint::InWindow(const Interval& z, double error) const {
   const DepthState& state = rules_->state.depth;
   DepthEstimate estimate;
   const double range = state.range_max - state.range_min;
+  // Mapping to a range takes up to four operations more, which the whole range makes exact.
   const double window_error = range * error + (1 - range) * 4 * kRoundoff;
   Interval window{state.range_min + range * z.lo - window_error,
                   state.range_min + range * z.hi + window_error};
@@ -118,14 +117,14 @@ inline DepthEstimate Footprint::InWindow(const Interval& z, double error) const 
     const Interval clamping = CornerClamping(bias);
     window = {window.lo + bias.lo + clamping.lo, window.hi + bias.hi + clamping.hi};
     estimate.may_lose_bias = clamping != Interval{};
-    if (freedoms_->loses_depth_biased_out_of_range && !state.clamp &&
+    if (freedoms_->api.loses_depth_biased_out_of_range && !state.clamp &&
         (window.lo < state.range_min || window.hi > state.range_max)) {
       window = {0, 1};
     }
   }
   estimate.may_lose_bias |= steep_ || window.lo <= state.range_min || window.hi >= state.range_max;
   // Otherwise a device may clamp to the range or only to 0 and 1.
-  const bool to_range = state.clamp || freedoms_->always_clamps_to_range;
+  const bool to_range = state.clamp || freedoms_->api.always_clamps_to_range;
   const double least = to_range ? state.range_min : 0;
   const double greatest = to_range ? state.range_max : 1;
   estimate.depth = ToStored({std::clamp<double>(window.lo, least, state.range_max),
@@ -135,7 +134,7 @@ inline DepthEstimate Footprint::InWindow(const Interval& z, double error) const 
 }
 
 inline std::optional<DepthEstimate> Footprint::Estimate(const Interval& z, double error) const {
-  const bool cut = at_planes_ && !rules_->state.depth.clamp;
+  const bool cut = at_planes() && !rules_->state.depth.clamp;
   if (cut && (z.hi + error < 0 || z.lo - error > 1)) return std::nullopt;
   DepthEstimate estimate = InWindow(z, error);
   estimate.may_be_clipped = through_eye_ || (cut && (z.lo - error < 0 || z.hi + error > 1));
@@ -143,12 +142,12 @@ inline std::optional<DepthEstimate> Footprint::Estimate(const Interval& z, doubl
 }
 
 std::optional<DepthEstimate> Footprint::DepthAt(int x, int y) const {
-  const double z = depth_.At(x + 0.5, y + 0.5);
+  const double z = planes_.depth.At(x + 0.5, y + 0.5);
   return Estimate({z, z}, DepthErrorOf(SensitivityAt(x, y)));
 }
 
 DepthRange Footprint::UnclippedDepthAt(int x, int y) const {
-  const double z = depth_.At(x + 0.5, y + 0.5);
+  const double z = planes_.depth.At(x + 0.5, y + 0.5);
   return InWindow({z, z}, DepthErrorOf(SensitivityAt(x, y))).depth;
 }
 
@@ -159,8 +158,8 @@ std::optional<DepthEstimate> Footprint::DepthOver(const Range<int>& columns, int
   const Sensitivity last = SensitivityAt(columns.hi, y);
   most.inverse_w = std::max(most.inverse_w, last.inverse_w);
   for (std::size_t i = 0; i < 3; ++i) most.edges[i] = std::max(most.edges[i], last.edges[i]);
-  const double left = depth_.At(columns.lo + 0.5, y + 0.5);
-  const double right = depth_.At(columns.hi + 0.5, y + 0.5);
+  const double left = planes_.depth.At(columns.lo + 0.5, y + 0.5);
+  const double right = planes_.depth.At(columns.hi + 0.5, y + 0.5);
   return Estimate({std::min(left, right), std::max(left, right)}, DepthErrorOf(most));
 }
 

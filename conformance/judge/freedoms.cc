@@ -6,51 +6,41 @@
 namespace gnomon {
 namespace {
 
-// For float depth the step is the last place of the deepest corner.
-bool StepFollowsDepth(std::optional<Api> api, DepthFormat format) {
-  return format == DepthFormat::kD32FS8 && api != Api::kDirect3d9;
-}
-
-Interval BiasStep(std::optional<Api> api) {
-  if (api == Api::kDirect3d11) return {1.0 / kMaxD24, 1.0 / kMaxD24};
-  // OpenGL leaves the step to the device, and asks of arithmetic about one part in 10^5.
-  if (api == Api::kOpenGl) return {0x1p-24, 1e-5};
-  return {0x1p-24, 0x1p-23};
-}
-
-// OpenGL and Vulkan define a step as enough to keep two depths apart. Direct3D only adds it in
-// float32. The two interpolations may then round towards each other by half a step each. In fixed
-// point, the sum's rounding may take another half, and the two conversions 0.6 each.
-int BiasStepsLost(std::optional<Api> api, DepthFormat format) {
-  if (api != Api::kDirect3d9 && api != Api::kDirect3d11) return 0;
-  return StepFollowsDepth(api, format) ? 1 : 2;
-}
-
-// OpenGL and Direct3D 9 state no precision, and get the least that Vulkan permits.
-double TexelSnap(const DeviceProfile& profile) {
-  if (profile.api == Api::kDirect3d11) return 0x1p-8;
-  return std::ldexp(1.0, -std::min(profile.subtexel_bits, 8));
+Interval BiasStep(BiasUnit unit, DepthFormat format) {
+  // A float near 1 has 24 bits.
+  const int bits = IsFloat(format) ? 24 : InfoOf(format).depth_bits;
+  const double step = std::ldexp(1.0, -bits);
+  const double exact = 1.0 / ((1 << bits) - 1);
+  switch (unit) {
+    case BiasUnit::kOneStep: return {exact, exact};
+    case BiasUnit::kOneOrTwoSteps: return {step, 2 * step};
+    case BiasUnit::kDevicesChoice: return {step, std::max(2 * step, 1e-5)};
+  }
+  return {};
 }
 
 }  // namespace
 
 Freedoms FreedomsOf(const DeviceProfile& profile, const Target& target) {
-  const double grid = std::ldexp(1.0, -std::min(profile.subpixel_bits, kMostSubpixelBitsJudged));
-  const bool direct3d11 = profile.api == Api::kDirect3d11;
+  const ApiRules& api = RulesOf(profile.api);
   const DepthFormat format = DepthFormatOf(target, profile);
-  return {.grid = grid,
-          .snap = direct3d11 ? 0.6 * grid : grid,
-          .top_left_ties = profile.api != Api::kOpenGl && profile.api != Api::kVulkan,
-          .texel_snap = TexelSnap(profile),
-          .rounding = direct3d11 ? Rounding::kNearest : Rounding::kEitherNeighbour,
-          .bias_step = BiasStep(profile.api),
-          .bias_step_follows_depth = StepFollowsDepth(profile.api, format),
-          .bias_steps_lost = BiasStepsLost(profile.api, format),
-          .slope_may_be_length = !direct3d11,
-          .clamps_biased_corners = profile.api == Api::kOpenGl || profile.api == Api::kDirect3d9,
-          .always_clamps_to_range = direct3d11,
-          .loses_depth_biased_out_of_range = profile.api == Api::kVulkan,
-          .format = format};
+  const double grid = std::ldexp(1.0, -std::min(profile.subpixel_bits, kMostSubpixelBitsJudged));
+  const int texel_bits =
+      api.subtexel_bits > 0 ? api.subtexel_bits : std::min(profile.subtexel_bits, 8);
+  const bool follows_depth = IsFloat(format) && api.float_bias_follows_depth;
+  // Where a bias is only added in float32, the two interpolations may round towards each other by
+  // half a step each. In fixed point the sum may lose another half, and the two conversions 0.6
+  // each.
+  const int lost_if_only_added = follows_depth ? 1 : 2;
+  return {.api = api,
+          .format = format,
+          .grid = grid,
+          .snap = api.snap_error * grid,
+          .texel_snap = std::ldexp(1.0, -texel_bits),
+          .rounding = api.rounds_to_nearest ? Rounding::kNearest : Rounding::kEitherNeighbour,
+          .bias_step = BiasStep(api.bias_unit, format),
+          .bias_step_follows_depth = follows_depth,
+          .bias_steps_lost = api.bias_keeps_apart ? 0 : lost_if_only_added};
 }
 
 }  // namespace gnomon

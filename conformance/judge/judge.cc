@@ -1,6 +1,7 @@
 #include "conformance/judge/judge.h"
 
 #include <algorithm>
+#include <cassert>
 
 #include "conformance/judge/finding_text.h"
 #include "conformance/judge/permitted.h"
@@ -62,6 +63,7 @@ Judgement Judge(const Frame& frame, const DeviceProfile& profile, const Captures
 
 Judgement Judge(const Frame& frame, const DeviceProfile& profile,
                 const std::vector<PermittedPlanes>& permitted, const Captures& captures) {
+  assert(captures.size() <= permitted.size());
   Judgement judgement{.free_pixel_share = FreePixelShare(permitted)};
   for (std::size_t index = 0; index < captures.size(); ++index) {
     for (const Plane plane : {Plane::kStencil, Plane::kDepth, Plane::kColor}) {

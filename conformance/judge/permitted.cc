@@ -37,28 +37,21 @@ class BandJudge {
   // Calls read(index, band) at each capture.
   template <class Read>
   void Run(const Read& read) {
-    ClearPlanes(kInitialContents);
     std::size_t captures = 0;
     std::size_t draws = 0;
-    for (const Command& command : prepared_.frame->commands) {
-      playback_.Apply(command);
-      if (const auto* draw = std::get_if<Draw>(&command)) TakeDraw(*draw, draws++);
-      if (const auto* clear = std::get_if<Clear>(&command)) ClearPlanes(*clear);
-      if (std::holds_alternative<ResetDevice>(command)) ClearPlanes(kInitialContents);
-      if (std::holds_alternative<Capture>(command)) {
-        band_.EndPass();
-        read(captures++, band_);
-      }
-    }
+    const Overloaded take{[&](const Clearing& clearing) {
+                            band_.EndPass();
+                            band_.ClearPlanes(clearing.values, clearing.extent, prepared_.freedoms);
+                          },
+                          [&](const Draw& draw) { TakeDraw(draw, draws++); },
+                          [&](const Capture& /*capture*/) {
+                            band_.EndPass();
+                            read(captures++, band_);
+                          }};
+    playback_.PlayAll(take);
   }
 
  private:
-  void ClearPlanes(const Clear& clear) {
-    band_.EndPass();
-    band_.ClearPlanes(clear, ExtentOf(clear, playback_.state(), playback_.frame()),
-                      prepared_.freedoms);
-  }
-
   void TakeDraw(const Draw& draw, std::size_t number) {
     const DrawRules& rules = prepared_.rules[number];
     if (rules.kind != pass_ || pass_ == PassKind::kOther) band_.EndPass();
@@ -87,7 +80,7 @@ class BandJudge {
       return;
     }
     const auto take = [&](int x, int y, Touch touch) { fragments.Take(x, y, touch); };
-    if (path_ == JudgePath::kPixels || footprint.facing_unsure() ||
+    if (path_ == JudgePath::kPixels || !rules.takes_shortcuts || footprint.facing_unsure() ||
         rules.state.alpha.compare != Compare::kAlways) {
       footprint.ForEachTouch(area_, take);
       return;

@@ -14,12 +14,11 @@ void ApplyFace(const Fragment& fragment, const StencilFace& face, const Outcomes
   StencilSet failed;
   StencilSet passed;
   before.stencil.ForEach([&](std::uint8_t value) {
-    if (!PassesStencilTest(face, value)) {
-      failed.Insert(ApplyStencilOp(face, face.on_stencil_fail, value));
-      return;
+    const Fates fates = FatesOf({.may_pass = true}, face, value, [&] { return depth_test; });
+    for (const Fates fate : {kFailsStencil, kFailsDepth, kPassesAll}) {
+      if ((fates & fate) == 0) continue;
+      (fate == kPassesAll ? passed : failed).Insert(ApplyStencilOp(face, OpOf(face, fate), value));
     }
-    if (depth_test.may_fail) failed.Insert(ApplyStencilOp(face, face.on_depth_fail, value));
-    if (depth_test.may_pass) passed.Insert(ApplyStencilOp(face, face.on_pass, value));
   });
   if (!failed.empty()) Include(after, {before.visible, before.depth, before.color, failed});
   if (passed.empty()) return;
@@ -55,6 +54,7 @@ void Include(Possibilities& all, const Possibility& one) {
 }
 
 Possibility HullOf(const Possibilities& all) {
+  assert(!all.empty());
   Possibility hull = all.front();
   for (const Possibility& each : all) {
     if (each.visible != hull.visible) hull.visible = {};
@@ -65,14 +65,14 @@ Possibility HullOf(const Possibilities& all) {
   return hull;
 }
 
-Orders OrdersLeftBy(const Contest& contest, const Fragment& fragment) {
+Orders OrdersLeftBy(const TestedSurfaces& tested, const Fragment& fragment) {
   Orders open = kLess | kEqual | kGreater;
   if (fragment.stray) return open;
-  for (const Surface& entrant : contest.entrants) {
-    if (entrant.triangle != fragment.surface.triangle) continue;
+  for (const Surface& surface : tested.surfaces) {
+    if (surface.triangle != fragment.surface.triangle) continue;
     const Orders orders =
-        OrdersOfTwins(fragment.rules(), *entrant.rules, fragment.at_planes, fragment.may_lose_bias);
-    if ((orders & contest.winning) == 0) open &= ~contest.winning;
+        OrdersOfTwins(fragment.rules(), *surface.rules, fragment.at_planes, fragment.may_lose_bias);
+    if ((orders & tested.passing) == 0) open &= ~tested.passing;
   }
   return open;
 }
@@ -90,9 +90,9 @@ void ApplyFragment(const Fragment& fragment, Orders open, const Possibility& bef
                    Possibilities& after) {
   const DrawRules& rules = fragment.rules();
   const Orders orders = open & OrdersAgainst(fragment, before.depth, before.visible);
-  const Outcomes bounds = rules.BoundsOutcomes(before.depth);
-  if (orders == 0 || bounds.may_fail || fragment.may_be_discarded) Include(after, before);
-  if (orders == 0 || !bounds.may_pass) return;
+  const Outcomes dropping = rules.DroppingTests(before.depth, fragment.may_be_discarded);
+  if (orders == 0 || dropping.may_fail) Include(after, before);
+  if (orders == 0 || !dropping.may_pass) return;
 
   for (const int sign : {1, -1}) {
     if (sign != fragment.sign && !fragment.facing_unsure) continue;

@@ -24,11 +24,11 @@ void Include(Possibilities& all, const Possibility& one);
 Possibility HullOf(const Possibilities& all);
 
 // Surfaces that went through the depth test at a pixel since it last kept anything but the nearest
-// (or the farthest) depth. If one covers the pixel, its depth is not on the winning side of the
+// (or the farthest) depth. If one covers the pixel, its depth is not on the passing side of the
 // stored one, so drawing it again, as a cap or to add light, is not a near tie.
-struct Contest {
-  Orders winning = 0;
-  std::vector<Surface> entrants{};
+struct TestedSurfaces {
+  Orders passing = 0;
+  std::vector<Surface> surfaces{};
 };
 
 // How the fragment's depth may compare with a depth that `visible` wrote. None means that the
@@ -42,8 +42,8 @@ inline Orders OrdersAgainst(const Fragment& fragment, const DepthRange& depth,
                                 fragment.may_lose_bias);
 }
 
-// The orders that a contest leaves open for the fragment.
-Orders OrdersLeftBy(const Contest& contest, const Fragment& fragment);
+// The orders that earlier tests leave open for the fragment.
+Orders OrdersLeftBy(const TestedSurfaces& tested, const Fragment& fragment);
 
 // Whether the possibility's visible surface is this very triangle, which therefore covers the
 // pixel.

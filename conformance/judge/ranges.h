@@ -95,7 +95,7 @@ inline constexpr double kLeastNormal = std::numeric_limits<float>::min();
 // The ends are from 0 to 1.
 inline DepthRange ToStored(const Interval& depth, DepthFormat format,
                            Rounding rounding = Rounding::kEitherNeighbour) {
-  if (format == DepthFormat::kD24S8) return ToFixed<StoredDepth>(depth, kMaxD24, rounding);
+  if (!IsFloat(format)) return ToFixed<StoredDepth>(depth, FarthestDepth(format), rounding);
   return {depth.lo < kLeastNormal ? 0 : std::bit_cast<StoredDepth>(static_cast<float>(depth.lo)),
           std::bit_cast<StoredDepth>(static_cast<float>(depth.hi) + 0.0F)};
 }

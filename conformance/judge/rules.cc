@@ -3,9 +3,15 @@
 #include <cstdlib>
 
 #include "reference/frame/api_rules.h"
+#include "reference/frame/fields.h"
 
 namespace gnomon {
 namespace {
+
+static_assert(kEveryFormatHasBothAspects,
+              "a test of an absent aspect must pass, and write nothing");
+
+constexpr FieldSet kShortcutFields = kVersion1Fields;
 
 bool Counts(const StencilFace& face) {
   const auto counts = [](StencilOp op) { return op == StencilOp::kKeep || StepOf(op) != 0; };
@@ -13,8 +19,8 @@ bool Counts(const StencilFace& face) {
 }
 
 PassKind KindOf(const DrawRules& rules) {
-  if (rules.front.compare != Compare::kAlways || rules.back.compare != Compare::kAlways ||
-      rules.state.alpha.compare != Compare::kAlways) {
+  if (!rules.takes_shortcuts || rules.front.compare != Compare::kAlways ||
+      rules.back.compare != Compare::kAlways || rules.state.alpha.compare != Compare::kAlways) {
     return PassKind::kOther;
   }
   if (!rules.depth_write) {
@@ -52,7 +58,8 @@ DrawRules RulesOf(const State& state, const Frame& frame, const Freedoms& freedo
                   .depth_write = depth.test && depth.write,
                   .bounds_min = ToStored({depth.bounds_min, depth.bounds_min}, freedoms.format),
                   .bounds_max = ToStored({depth.bounds_max, depth.bounds_max}, freedoms.format),
-                  .bias_steps_lost = freedoms.bias_steps_lost};
+                  .bias_steps_lost = freedoms.bias_steps_lost,
+                  .takes_shortcuts = UsesOnly(kShortcutFields, state)};
   rules.kind = KindOf(rules);
   return rules;
 }

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <cassert>
 #include <cstdint>
 
 #include "conformance/judge/freedoms.h"
@@ -17,6 +18,36 @@ enum class PassKind : std::uint8_t {
   kOther,
 };
 
+// What may become of a fragment.
+using Fates = unsigned;
+inline constexpr Fates kDropped = 1;
+inline constexpr Fates kFailsStencil = 2;
+inline constexpr Fates kFailsDepth = 4;
+inline constexpr Fates kPassesAll = 8;
+
+constexpr bool IsSure(Fates fates) { return fates != 0 && (fates & (fates - 1)) == 0; }
+
+// The order of the fragment tests (OpenGL 4.6, section 17.3). `dropping` is the outcome of those
+// that come first and only drop the fragment. `depth_test()` is called only if it is reached.
+template <class DepthTest>
+[[gnu::always_inline]] inline Fates FatesOf(const Outcomes& dropping, const StencilFace& face,
+                                            std::uint8_t stencil, const DepthTest& depth_test) {
+  const Fates dropped = dropping.may_fail ? kDropped : 0;
+  if (!dropping.may_pass) return dropped;
+  if (face.compare != Compare::kAlways && !PassesStencilTest(face, stencil)) {
+    return dropped | kFailsStencil;
+  }
+  const Outcomes depth = depth_test();
+  return dropped | (depth.may_fail ? kFailsDepth : 0) | (depth.may_pass ? kPassesAll : 0);
+}
+
+inline StencilOp OpOf(const StencilFace& face, Fates fate) {
+  assert(IsSure(fate));
+  if (fate == kPassesAll) return face.on_pass;
+  if (fate == kFailsDepth) return face.on_depth_fail;
+  return fate == kFailsStencil ? face.on_stencil_fail : StencilOp::kKeep;
+}
+
 // The state of one draw, as the judge reads it.
 struct DrawRules {
   State state{};
@@ -29,6 +60,9 @@ struct DrawRules {
   DepthRange bounds_min{};
   DepthRange bounds_max{};
   int bias_steps_lost = 0;  // As in Freedoms.
+  // Whether it uses only fields that the shortcuts take into account: kinds of pass, runs of
+  // pixels, and skipping fragments that change nothing.
+  bool takes_shortcuts = false;
   PassKind kind = PassKind::kOther;
 
   // Triangles are told apart by `sign`: 1 if clockwise in the image, else -1.
@@ -39,10 +73,11 @@ struct DrawRules {
   bool WritesColor() const { return state.color_mask != ColorMask::kNone; }
   bool WritesStencil() const;
 
-  Outcomes BoundsOutcomes(const DepthRange& stored) const {
-    if (!state.depth.bounds_test) return {.may_pass = true};
+  // The tests that only drop a fragment: depth bounds, and alpha, which shading has decided.
+  Outcomes DroppingTests(const DepthRange& stored, bool may_fail_alpha) const {
+    if (!state.depth.bounds_test) return {.may_pass = true, .may_fail = may_fail_alpha};
     return {.may_pass = stored.hi >= bounds_min.lo && stored.lo <= bounds_max.hi,
-            .may_fail = stored.lo < bounds_min.hi || stored.hi > bounds_max.lo};
+            .may_fail = may_fail_alpha || stored.lo < bounds_min.hi || stored.hi > bounds_max.lo};
   }
 };
 

@@ -40,9 +40,7 @@ void Check(const JsonField& node, const DeviceProfile& profile) {
   node.Get("subpixel_bits").Integer(4, 24);
   if (const auto bits = node.Find("subtexel_bits")) bits->Integer(4, 32);
   node.Get("max_image_size").Integer(1, std::numeric_limits<int>::max());
-  const bool fixed_point = profile.depth_format == DepthFormat::kD24S8;
-  if (HasStencil(profile) &&
-      !profile.capabilities.contains(fixed_point ? Capability::kD24S8 : Capability::kD32FS8)) {
+  if (HasStencil(profile) && !profile.capabilities.contains(CapabilityOf(profile.depth_format))) {
     node.Fail("the depth format is not among the capabilities");
   }
 }

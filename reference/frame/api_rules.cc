@@ -3,19 +3,134 @@
 #include <algorithm>
 
 namespace gnomon {
+namespace {
+
+// Sections are those of OpenGL 4.6.
+constexpr ApiRules kOpenGlRules{
+    .reference_above_255 = LargeReference::kClamped,  // 17.3.3
+    .clear_obeys_write_masks = true,                  // 17.4.3
+    .clear_obeys_scissor = true,                      // 17.4.3
+    .clear_obeys_viewport = false,                    // 17.4.3
+    .can_lose_device = false,
+    .snap_error = 1,                           // Table 23.53 states no rounding.
+    .top_left_ties = false,                    // 14.6.1
+    .subtexel_bits = 0,                        // Not stated.
+    .rounds_to_nearest = false,                // 2.3.5.2
+    .bias_unit = BiasUnit::kDevicesChoice,     // 14.6.5 and 2.3.4.1
+    .float_bias_follows_depth = true,          // 14.6.5
+    .bias_keeps_apart = true,                  // 14.6.5
+    .slope_may_be_length = true,               // 14.6.5
+    .clamps_biased_corners = true,             // OpenGL 2.1, 3.5.5
+    .always_clamps_to_range = false,           // 13.7
+    .loses_depth_biased_out_of_range = false,  // 14.6.5
+};
+
+// The comments name sections and limits of the Vulkan specification.
+constexpr ApiRules kVulkanRules{
+    .reference_above_255 = LargeReference::kInvalid,
+    .clear_obeys_write_masks = false,  // Clear Commands
+    .clear_obeys_scissor = false,      // Clear Commands
+    .clear_obeys_viewport = false,     // Clear Commands
+    .can_lose_device = false,
+    .snap_error = 1,                          // subPixelPrecisionBits states no rounding.
+    .top_left_ties = false,                   // Basic Polygon Rasterization
+    .subtexel_bits = 0,                       // subTexelPrecisionBits
+    .rounds_to_nearest = false,               // Fixed-Point Data Conversions
+    .bias_unit = BiasUnit::kOneOrTwoSteps,    // Depth Bias
+    .float_bias_follows_depth = true,         // Depth Bias
+    .bias_keeps_apart = true,                 // Depth Bias
+    .slope_may_be_length = true,              // Depth Bias
+    .clamps_biased_corners = false,           // Depth Bias
+    .always_clamps_to_range = false,          // Depth Clamping and Range Adjustment
+    .loses_depth_biased_out_of_range = true,  // The same.
+};
+
+// Direct3D 9 has no specification. Where its reference pages say nothing, a device is free.
+constexpr ApiRules kDirect3d9Rules{
+    .reference_above_255 = LargeReference::kLowBits,
+    .clear_obeys_write_masks = false,  // IDirect3DDevice9::Clear
+    .clear_obeys_scissor = true,       // The same.
+    .clear_obeys_viewport = true,      // The same.
+    .can_lose_device = true,           // Lost Devices
+    .snap_error = 1,
+    .top_left_ties = true,  // Rasterization Rules
+    .subtexel_bits = 0,
+    .rounds_to_nearest = false,
+    .bias_unit = BiasUnit::kOneOrTwoSteps,  // It takes a float, which the driver scales.
+    .float_bias_follows_depth = false,      // Depth Bias
+    .bias_keeps_apart = false,
+    .slope_may_be_length = true,
+    .clamps_biased_corners = true,
+    .always_clamps_to_range = false,
+    .loses_depth_biased_out_of_range = false,
+};
+
+// Sections are those of the Direct3D 11.3 Functional Specification.
+constexpr ApiRules kDirect3d11Rules{
+    .reference_above_255 = LargeReference::kLowBits,
+    .clear_obeys_write_masks = false,  // ClearDepthStencilView reads no state.
+    .clear_obeys_scissor = false,
+    .clear_obeys_viewport = false,
+    .can_lose_device = false,
+    .snap_error = 0.6,                         // 3.2.4.1
+    .top_left_ties = true,                     // 3.4.2.1
+    .subtexel_bits = 8,                        // 7.18.16.1
+    .rounds_to_nearest = true,                 // 3.2.3.6
+    .bias_unit = BiasUnit::kOneStep,           // 15.10
+    .float_bias_follows_depth = true,          // 15.10
+    .bias_keeps_apart = false,                 // 15.10 adds it in float32, and promises no more.
+    .slope_may_be_length = false,              // 15.10
+    .clamps_biased_corners = false,            // 15.10
+    .always_clamps_to_range = true,            // 15.6
+    .loses_depth_biased_out_of_range = false,  // 15.6
+};
+
+// For the oracle, and for a frame that names no API.
+constexpr ApiRules kNoApiRules{
+    .reference_above_255 = LargeReference::kInvalid,
+    .clear_obeys_write_masks = false,
+    .clear_obeys_scissor = false,
+    .clear_obeys_viewport = false,
+    .can_lose_device = false,
+    .snap_error = 1,
+    .top_left_ties = true,
+    .subtexel_bits = 0,
+    .rounds_to_nearest = false,
+    .bias_unit = BiasUnit::kOneOrTwoSteps,
+    .float_bias_follows_depth = true,
+    .bias_keeps_apart = true,
+    .slope_may_be_length = true,
+    .clamps_biased_corners = false,
+    .always_clamps_to_range = false,
+    .loses_depth_biased_out_of_range = false,
+};
+
+}  // namespace
+
+const ApiRules& RulesOf(std::optional<Api> api) {
+  if (!api) return kNoApiRules;
+  switch (*api) {
+    case Api::kOpenGl: return kOpenGlRules;
+    case Api::kVulkan: return kVulkanRules;
+    case Api::kDirect3d9: return kDirect3d9Rules;
+    case Api::kDirect3d11: return kDirect3d11Rules;
+  }
+  return kNoApiRules;
+}
 
 ClearExtent ExtentOf(const Clear& clear, const State& state, const Frame& frame) {
   ClearExtent extent{.rect = clear.rect.value_or(frame.target.bounds()),
                      .color_mask = ColorMask::kAll,
                      .depth = true,
                      .stencil_mask = clear.stencil_mask};
-  if (clear.native && frame.api == Api::kOpenGl) {
-    extent = {.rect = state.scissor_test ? state.scissor : frame.target.bounds(),
-              .color_mask = state.color_mask,
-              .depth = state.depth.write,
-              .stencil_mask = state.stencil.front.write_mask};
+  const ApiRules& rules = RulesOf(clear.native ? frame.api : std::nullopt);
+  if (rules.clear_obeys_write_masks) {
+    extent = {extent.rect, state.color_mask, state.depth.write, state.stencil.front.write_mask};
   }
-  if (clear.native && frame.api == Api::kDirect3d9) extent.rect = DrawableRect(state, frame.target);
+  if (rules.clear_obeys_viewport) extent.rect = ViewportOf(state, frame.target);
+  if (rules.clear_obeys_scissor && state.scissor_test) {
+    extent.rect = Intersect(extent.rect, state.scissor);
+  }
   if (!clear.color) extent.color_mask = ColorMask::kNone;
   if (!clear.depth) extent.depth = false;
   if (!clear.stencil) extent.stencil_mask = 0;
@@ -30,7 +145,8 @@ bool ObeysState(const Command& command) {
 StencilFace EffectiveFace(const StencilState& stencil, bool front, std::optional<Api> api) {
   if (!stencil.test) return {};
   StencilFace face = front || !stencil.two_sided ? stencil.front : stencil.back;
-  face.reference = api == Api::kOpenGl ? std::min(face.reference, 255U) : face.reference & 255U;
+  const bool clamps = RulesOf(api).reference_above_255 == LargeReference::kClamped;
+  face.reference = clamps ? std::min(face.reference, 255U) : face.reference & 255U;
   return face;
 }
 

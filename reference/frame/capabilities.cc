@@ -4,26 +4,33 @@
 #include <variant>
 #include <vector>
 
+#include "reference/base/overloaded.h"
 #include "reference/frame/shader_table.h"
+#include "reference/frame/state_fields.h"
 
 namespace gnomon {
 namespace {
 
+static_assert(std::ranges::all_of(ValuesOf<DepthFormat>(),
+                                  [](DepthFormat format) {
+                                    return FromName<Capability>(NameOf(format)).has_value();
+                                  }),
+              "each format needs a capability of its name");
+
 void AddNeeds(const State& state, std::set<Capability>& needs) {
+  static constexpr State kDefault;
+  ForEachDescriptor(
+      [&](const FieldDescriptor& field, const auto& /*test_values*/, const auto& value,
+          const auto& by_default) {
+        if (field.needs && value != by_default) needs.insert(*field.needs);
+      },
+      state, kDefault);
   const StencilFace& front = state.stencil.front;
   const StencilFace& back = state.stencil.back;
-  if (state.stencil.two_sided) {
-    needs.insert(Capability::kTwoSidedStencil);
-    if (front.reference != back.reference || front.read_mask != back.read_mask ||
-        front.write_mask != back.write_mask) {
-      needs.insert(Capability::kPerFaceStencilValues);
-    }
-  }
-  if (state.scissor_test) needs.insert(Capability::kScissor);
-  if (state.depth.clamp) needs.insert(Capability::kDepthClamp);
-  if (state.depth.bounds_test) needs.insert(Capability::kDepthBounds);
-  if (state.depth.bias_constant != 0 || state.depth.bias_slope != 0) {
-    needs.insert(Capability::kDepthBias);
+  if (state.stencil.two_sided &&
+      (front.reference != back.reference || front.read_mask != back.read_mask ||
+       front.write_mask != back.write_mask)) {
+    needs.insert(Capability::kPerFaceStencilValues);
   }
 }
 
@@ -41,23 +48,30 @@ DeviceProfile OracleProfile() {
   return {.capabilities = {kAll.begin(), kAll.end()}};
 }
 
+bool HasStencil(const DeviceProfile& profile) {
+  return std::ranges::any_of(ValuesOf<DepthFormat>(), [&](DepthFormat format) {
+    return InfoOf(format).stencil_bits > 0 && profile.capabilities.contains(CapabilityOf(format));
+  });
+}
+
 std::set<Capability> RequiredCapabilities(const Frame& frame) {
   std::set<Capability> needs;
-  if (frame.target.depth_format == DepthFormat::kD24S8) needs.insert(Capability::kD24S8);
-  if (frame.target.depth_format == DepthFormat::kD32FS8) needs.insert(Capability::kD32FS8);
+  if (frame.target.depth_format) needs.insert(CapabilityOf(*frame.target.depth_format));
   for (const Buffer& buffer : frame.buffers) {
     if (std::holds_alternative<std::vector<std::uint32_t>>(buffer.data)) {
       needs.insert(Capability::kIndex32);
     }
   }
   bool judged_without_depth = false;
-  for (const Command& command : frame.commands) {
-    if (const auto* set = std::get_if<SetState>(&command)) AddNeeds(set->state, needs);
-    if (const auto* capture = std::get_if<Capture>(&command)) {
-      judged_without_depth |= capture->planes.color || capture->planes.stencil;
-      if (capture->direct) needs.insert(Capability::kStencilReadback);
-    }
-  }
+  const Overloaded add_needs{
+      [&](const SetState& set) { AddNeeds(set.state, needs); },
+      [&](const Capture& capture) {
+        judged_without_depth |= capture.planes.color || capture.planes.stencil;
+        if (capture.direct) needs.insert(Capability::kStencilReadback);
+      },
+      [](const OneOf<Clear, Draw, UpdateBuffer, UpdateTexture, BreakPass, EndFrame, ResetDevice,
+                     Marker> auto& /*every device has it*/) {}};
+  for (const Command& command : frame.commands) std::visit(add_needs, command);
   if (!judged_without_depth) needs.insert(Capability::kDepthReadback);
   if (OracleOnlyShader(frame)) needs.insert(Capability::kTableShaders);
   return needs;

@@ -44,11 +44,12 @@ struct DeviceProfile {
 
 DeviceProfile OracleProfile();
 
-// A device without a stencil buffer reports neither format.
-inline bool HasStencil(const DeviceProfile& profile) {
-  return profile.capabilities.contains(Capability::kD24S8) ||
-         profile.capabilities.contains(Capability::kD32FS8);
+constexpr Capability CapabilityOf(DepthFormat format) {
+  return FromName<Capability>(NameOf(format)).value();
 }
+
+// A device without a stencil buffer reports no format that has one.
+bool HasStencil(const DeviceProfile& profile);
 
 constexpr DepthFormat DepthFormatOf(const Target& target, const DeviceProfile& profile) {
   return target.depth_format.value_or(profile.depth_format);

@@ -9,6 +9,7 @@
 #include <vector>
 
 #include "reference/base/enum_names.h"
+#include "reference/frame/formats.h"
 #include "reference/frame/image.h"
 #include "reference/frame/state.h"
 
@@ -19,9 +20,6 @@ inline constexpr int kMaxImageSize = 8192;
 // Families of APIs with the same rules: OpenGL includes GLES, and Direct3D 9 includes 8.
 enum class Api : std::uint8_t { kOpenGl, kVulkan, kDirect3d9, kDirect3d11 };
 constexpr auto NamesOf(Api /*tag*/) { return Names("opengl", "vulkan", "d3d9", "d3d11"); }
-
-enum class DepthFormat : std::uint8_t { kD24S8, kD32FS8 };
-constexpr auto NamesOf(DepthFormat /*tag*/) { return Names("d24s8", "d32fs8"); }
 
 // An off-screen RGBA8 colour buffer with depth and eight bits of stencil.
 struct Target {

@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <cassert>
 #include <cstddef>
 #include <cstdint>
 #include <vector>
@@ -41,8 +42,12 @@ struct Image {
     return {width, height, std::vector<Pixel>(static_cast<std::size_t>(width) * height, value)};
   }
 
-  Pixel& at(int x, int y) { return pixels[static_cast<std::size_t>(y) * width + x]; }
-  const Pixel& at(int x, int y) const { return pixels[static_cast<std::size_t>(y) * width + x]; }
+  Pixel& at(int x, int y) { return pixels[IndexOf(x, y)]; }
+  const Pixel& at(int x, int y) const { return pixels[IndexOf(x, y)]; }
+  std::size_t IndexOf(int x, int y) const {
+    assert(x >= 0 && x < width && y >= 0 && y < height);
+    return static_cast<std::size_t>(y) * width + x;
+  }
   bool empty() const { return pixels.empty(); }
   friend bool operator==(const Image&, const Image&) = default;
 };

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <array>
+#include <cassert>
 #include <cstddef>
 #include <cstdint>
 #include <map>
@@ -8,6 +9,8 @@
 #include <span>
 #include <variant>
 
+#include "reference/base/overloaded.h"
+#include "reference/frame/api_rules.h"
 #include "reference/frame/frame.h"
 
 namespace gnomon {
@@ -20,6 +23,12 @@ inline std::span<const std::byte> BytesOf(const BufferData& data) {
   return std::visit([](const auto& elements) { return std::as_bytes(std::span(elements)); }, data);
 }
 
+// A clear, with what the state and the API's rules leave of it.
+struct Clearing {
+  Clear values{};
+  ClearExtent extent{};
+};
+
 // The state, buffers and textures of a frame as they stand after the commands applied so far. The
 // frame must outlive it; only what is updated is copied.
 class Playback {
@@ -28,6 +37,29 @@ class Playback {
 
   // Takes in a SetState, an UpdateBuffer or an UpdateTexture, and passes over other commands.
   void Apply(const Command& command);
+
+  // What each command means. It applies the command, and tells the visitor what that does to the
+  // target: a Clearing, a Draw or a Capture. Neither this nor a visitor has a catch-all, so a new
+  // command or effect does not compile until all who follow a frame handle it.
+  template <class Visitor>
+  void Play(const Command& command, Visitor& visitor) {
+    Apply(command);
+    const auto clear = [&](const Clear& values) {
+      visitor(Clearing{values, ExtentOf(values, state_, *frame_)});
+    };
+    std::visit(Overloaded{clear, [&](const ResetDevice& /*reset*/) { clear(kInitialContents); },
+                          [&](const OneOf<Draw, Capture> auto& effect) { visitor(effect); },
+                          [](const OneOf<SetState, UpdateBuffer, UpdateTexture, BreakPass, EndFrame,
+                                         Marker> auto& /*leaves the target as it is*/) {}},
+               command);
+  }
+
+  // The whole frame, from the target's initial contents.
+  template <class Visitor>
+  void PlayAll(Visitor& visitor) {
+    Play(kInitialContents, visitor);
+    for (const Command& command : frame_->commands) Play(command, visitor);
+  }
 
   const Frame& frame() const { return *frame_; }
   const State& state() const { return state_; }
@@ -49,8 +81,9 @@ class VertexFetch {
  public:
   VertexFetch(const Playback& playback, const Draw& draw);
 
-  // The vertex at a corner, from 0 to draw.count.
+  // The vertex at a corner of the draw.
   std::size_t VertexAt(std::size_t corner) const {
+    assert(corner < draw_.count);
     const std::size_t at = draw_.first + corner;
     if (!indices16_.empty()) return std::size_t{draw_.base_vertex} + indices16_[at];
     return draw_.base_vertex + (indices32_.empty() ? at : indices32_[at]);

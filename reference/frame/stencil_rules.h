@@ -1,6 +1,7 @@
 // The exact integer rules that every API shares (OpenGL 4.6, section 17.3.3).
 #pragma once
 
+#include <cassert>
 #include <cstdint>
 
 #include "reference/frame/state.h"
@@ -13,8 +14,9 @@ constexpr bool Passes(Compare compare, Value incoming, Value stored) {
   return ((static_cast<int>(compare) >> bit) & 1) != 0;
 }
 
-// `face.reference` is at most 255 here and below: see EffectiveFace.
+// The face is an EffectiveFace, here and below.
 constexpr bool PassesStencilTest(const StencilFace& face, std::uint8_t stored) {
+  assert(face.reference <= 255);
   return Passes<unsigned>(face.compare, face.reference & face.read_mask, stored & face.read_mask);
 }
 

@@ -9,12 +9,16 @@
 #include <vector>
 
 #include "reference/base/input_error.h"
+#include "reference/base/overloaded.h"
+#include "reference/frame/api_rules.h"
 #include "reference/frame/limits.h"
 #include "reference/frame/playback.h"
 #include "reference/frame/shader_table.h"
 
 namespace gnomon {
 namespace {
+
+static_assert(kEveryFormatHasBothAspects, "refuse the use of an aspect that the target lacks");
 
 // Direct3D 9 devices commonly stop at 255 bytes.
 constexpr int kMaxStride = 63;
@@ -62,17 +66,17 @@ void CheckDepth(const DepthState& depth) {
   Require(std::isfinite(depth.bias_slope), "the depth bias is not finite");
 }
 
-struct Field {
+struct Attribute {
   int offset = 0;
   int size = 0;
 };
 
-std::vector<Field> FieldsRead(const State& state) {
-  std::vector<Field> fields{{state.layout.position, state.layout.position_size}};
-  if (UsesVertexColor(state.shader)) fields.push_back({state.layout.color, 4});
-  if (TextureCount(state.shader) > 0) fields.push_back({state.layout.uv0, 2});
-  if (TextureCount(state.shader) > 1) fields.push_back({state.layout.uv1, 2});
-  return fields;
+std::vector<Attribute> AttributesRead(const State& state) {
+  std::vector<Attribute> read{{state.layout.position, state.layout.position_size}};
+  if (UsesVertexColor(state.shader)) read.push_back({state.layout.color, 4});
+  if (TextureCount(state.shader) > 0) read.push_back({state.layout.uv0, 2});
+  if (TextureCount(state.shader) > 1) read.push_back({state.layout.uv1, 2});
+  return read;
 }
 
 bool IsName(std::string_view name) {
@@ -152,11 +156,10 @@ class Validator {
     }
   }
 
-  template <class Interruption>
-  static void CheckOne(const Interruption& /*always valid*/) {}
+  static void CheckOne(const OneOf<BreakPass, EndFrame, Marker> auto& /*always valid*/) {}
 
   void CheckOne(const ResetDevice& reset) const {
-    Require(!reset.lost || frame_.api == Api::kDirect3d9,
+    Require(!reset.lost || RulesOf(frame_.api).can_lose_device,
             "a lost device needs a frame that names Direct3D 9");
   }
 
@@ -175,7 +178,8 @@ class Validator {
     const State& state = set.state;
     CheckDepth(state.depth);
     for (const StencilFace& face : {state.stencil.front, state.stencil.back}) {
-      Require(face.reference <= 255 || (frame_.api && frame_.api != Api::kVulkan),
+      Require(face.reference <= 255 ||
+                  RulesOf(frame_.api).reference_above_255 != LargeReference::kInvalid,
               "a stencil reference above 255 needs a frame that names OpenGL or Direct3D");
       Require(face.reference < 1U << 31, "a stencil reference must be below 2^31");
     }
@@ -203,8 +207,8 @@ class Validator {
     Require(layout.position_size == 3 || layout.position_size == 4,
             "a position has 3 or 4 components");
     Require(layout.stride >= 3 && layout.stride <= kMaxStride, "the stride must be from 3 to 63");
-    for (const Field& field : FieldsRead(state)) {
-      Require(field.offset >= 0 && field.offset <= layout.stride - field.size,
+    for (const Attribute& read : AttributesRead(state)) {
+      Require(read.offset >= 0 && read.offset <= layout.stride - read.size,
               "an attribute lies outside the vertex");
     }
   }

@@ -23,6 +23,32 @@ struct Rasterizer::Parts {
     }
   }
 
+  void Finish() {
+    if (!queue.empty()) InArena([&] { queue.Finish(); });
+  }
+
+  void operator()(const Clearing& clearing) {
+    if (options.path == RasterPath::kPlain) {
+      ClearPlanes(clearing.values, clearing.extent, framebuffer);
+    } else {
+      queue.AddClear(clearing);
+    }
+  }
+
+  void operator()(const Draw& draw) {
+    const Pipeline pipeline(playback, draw, options);
+    if (options.path == RasterPath::kPlain) {
+      DrawPlain(pipeline, framebuffer);
+    } else {
+      InArena([&] { queue.AddDraw(pipeline); });
+    }
+  }
+
+  void operator()(const Capture& capture) {
+    Finish();
+    captures.push_back(ReadPlanes(capture, framebuffer));
+  }
+
   RasterOptions options;
   Playback playback;
   Framebuffer framebuffer;
@@ -50,36 +76,12 @@ void Rasterizer::Execute(const Command& command) {
 }
 
 void Rasterizer::Submit(const Command& command) {
-  Playback& playback = parts_->playback;
-  Framebuffer& framebuffer = parts_->framebuffer;
-  const bool plain = parts_->options.path == RasterPath::kPlain;
+  // Waiting draws have yet to read their textures.
   if (std::holds_alternative<UpdateTexture>(command)) Finish();
-  playback.Apply(command);
-  if (const auto* clear = std::get_if<Clear>(&command)) {
-    const ClearExtent extent = ExtentOf(*clear, playback.state(), playback.frame());
-    if (plain) {
-      ClearPlanes(*clear, extent, framebuffer);
-    } else {
-      parts_->queue.AddClear(*clear, extent);
-    }
-  } else if (const auto* draw = std::get_if<Draw>(&command)) {
-    const Pipeline pipeline(playback, *draw, parts_->options);
-    if (plain) {
-      DrawPlain(pipeline, framebuffer);
-    } else {
-      parts_->InArena([&] { parts_->queue.AddDraw(pipeline); });
-    }
-  } else if (const auto* capture = std::get_if<Capture>(&command)) {
-    Finish();
-    parts_->captures.push_back(ReadPlanes(*capture, framebuffer));
-  } else if (std::holds_alternative<ResetDevice>(command)) {
-    Submit(kInitialContents);
-  }
+  parts_->playback.Play(command, *parts_);
 }
 
-void Rasterizer::Finish() {
-  if (!parts_->queue.empty()) parts_->InArena([&] { parts_->queue.Finish(); });
-}
+void Rasterizer::Finish() { parts_->Finish(); }
 
 Captures Rasterizer::TakeCaptures() { return std::exchange(parts_->captures, {}); }
 

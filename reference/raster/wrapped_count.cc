@@ -17,31 +17,31 @@ class WideCounter {
       : playback_(frame),
         framebuffer_(MakeFramebuffer(frame.target,
                                      frame.target.depth_format.value_or(options_.depth_format))),
-        counts_(Image<std::int32_t>::Filled(framebuffer_.stencil.width, frame.target.height)) {
-    Execute(kInitialContents);
-  }
+        counts_(Image<std::int32_t>::Filled(framebuffer_.stencil.width, frame.target.height)) {}
 
-  void Execute(const Command& command) {
-    if (!std::holds_alternative<Draw>(command) && !std::holds_alternative<SetState>(command)) {
-      queue_.Finish();
+  std::optional<WrappedCount> FirstWrapped() {
+    playback_.Play(kInitialContents, *this);
+    for (const Command& command : playback_.frame().commands) {
+      if (std::holds_alternative<UpdateTexture>(command)) queue_.Finish();
+      playback_.Play(command, *this);
+      if (found_) break;
     }
-    playback_.Apply(command);
-    if (const auto* clear = std::get_if<Clear>(&command)) ClearCounts(*clear);
-    if (const auto* draw = std::get_if<Draw>(&command)) Count(*draw);
-    if (std::holds_alternative<ResetDevice>(command)) ClearCounts(kInitialContents);
+    return found_;
   }
 
-  std::optional<WrappedCount> FirstWrapped(const Capture& capture) const {
+  void operator()(const Capture& capture) {
+    if (!capture.planes.stencil) return;
+    queue_.Finish();
     const auto wrapped = std::ranges::find_if(
         counts_.pixels, [](std::int32_t count) { return count != 0 && count % 256 == 0; });
-    if (wrapped == counts_.pixels.end()) return std::nullopt;
+    if (wrapped == counts_.pixels.end()) return;
     const auto at = static_cast<int>(wrapped - counts_.pixels.begin());
-    return WrappedCount{capture.name, at % counts_.width, at / counts_.width, *wrapped};
+    found_ = WrappedCount{capture.name, at % counts_.width, at / counts_.width, *wrapped};
   }
 
- private:
-  void ClearCounts(const Clear& clear) {
-    const ClearExtent extent = ExtentOf(clear, playback_.state(), playback_.frame());
+  void operator()(const Clearing& clearing) {
+    const auto& [clear, extent] = clearing;
+    queue_.Finish();
     ClearPlanes(clear, extent, framebuffer_);
     if (extent.stencil_mask == 0 || extent.rect.empty()) return;
     for (int y = extent.rect.y; y < extent.rect.bottom(); ++y) {
@@ -50,7 +50,7 @@ class WideCounter {
     }
   }
 
-  void Count(Draw draw) {
+  void operator()(Draw draw) {
     draw.shader.reset();  // Its table is not known here, and colours do not count.
     Pipeline pipeline(playback_, draw, options_);
     if (OnlyCounts(pipeline)) {
@@ -61,25 +61,20 @@ class WideCounter {
     }
   }
 
+ private:
   RasterOptions options_;
   Playback playback_;
   Framebuffer framebuffer_;
   Image<std::int32_t> counts_;
   TunedQueue queue_{framebuffer_};
+  std::optional<WrappedCount> found_;
 };
 
 }  // namespace
 
 std::optional<WrappedCount> FindWrappedCount(const Frame& frame) {
   ApplyRasterEnvironment();
-  WideCounter counter(frame);
-  for (const Command& command : frame.commands) {
-    counter.Execute(command);
-    const auto* capture = std::get_if<Capture>(&command);
-    if (capture == nullptr || !capture->planes.stencil) continue;
-    if (auto wrapped = counter.FirstWrapped(*capture)) return wrapped;
-  }
-  return std::nullopt;
+  return WideCounter(frame).FirstWrapped();
 }
 
 }  // namespace gnomon

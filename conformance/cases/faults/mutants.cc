@@ -43,7 +43,7 @@ Frame Mutated(const Frame& frame, const Mutant& mutant, bool keep_altered_draws)
 
 std::vector<Mutant> Mutants() {
   std::vector<Mutant> mutants;
-  for (Field field = 0; field < kFieldCount; ++field) {
+  for (const Field field : kFields) {
     for (const Mutation mutation : ValuesOf<Mutation>()) {
       if (!Applies({mutation, field})) continue;
       mutants.push_back({mutation, field});
@@ -120,7 +120,7 @@ Exposure::Exposure(const Frame& frame) {
     const FieldSet hidden = HiddenBy(settings);
     for (const Mutation mutation : ValuesOf<Mutation>()) {
       const FieldSet altered = Differences(wrong.asked(), wrong.Under(mutation)) & ~hidden;
-      for (Field field = 0; field < kFieldCount; ++field) {
+      for (const Field field : kFields) {
         if (altered[field]) under_[static_cast<std::size_t>(mutation)][field] |= settings;
       }
     }

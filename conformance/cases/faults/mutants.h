@@ -8,7 +8,7 @@
 #include <vector>
 
 #include "conformance/cases/faults/fault.h"
-#include "conformance/cases/fields/settings.h"
+#include "conformance/cases/settings/settings.h"
 
 namespace gnomon {
 
@@ -27,7 +27,7 @@ inline constexpr std::size_t kMutationCount = NamesOf(Mutation{}).size();
 
 struct Mutant {
   Mutation mutation = Mutation::kIgnored;
-  Field field = 0;
+  Field field{};
   const Setting* condition = nullptr;  // Of another field, as it was asked for at the draw.
 };
 

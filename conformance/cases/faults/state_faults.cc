@@ -3,6 +3,7 @@
 #include <utility>
 
 #include "conformance/cases/faults/listed.h"
+#include "reference/frame/api_rules.h"
 
 namespace gnomon {
 namespace {
@@ -52,9 +53,9 @@ bool WritesDepth(const State& state) { return state.depth.test && state.depth.wr
 
 void OtherApisReference(Rewriter& r, const Draw& draw) {
   State state = r.asked();
+  const bool clamps = RulesOf(r.frame().api).reference_above_255 == LargeReference::kClamped;
   ForEachFace(state, [&](StencilFace& face) {
-    face.reference =
-        r.frame().api == Api::kOpenGl ? face.reference & 255U : std::min(face.reference, 255U);
+    face.reference = clamps ? face.reference & 255U : std::min(face.reference, 255U);
   });
   r.Add(state, draw);
 }

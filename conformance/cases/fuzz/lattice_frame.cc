@@ -55,7 +55,8 @@ class FrameMaker {
   }
 
   std::uint32_t AnyReference() {
-    const bool wide = palette_.api && palette_.api != Api::kVulkan && random_.OneIn(3);
+    const bool wide =
+        RulesOf(palette_.api).reference_above_255 != LargeReference::kInvalid && random_.OneIn(3);
     return AnyStencil() + (wide ? 256U : 0U);
   }
 
@@ -88,7 +89,7 @@ class FrameMaker {
   void Interrupt(int step) {
     const std::string name = "step-" + std::to_string(step);
     if (random_.OneIn(24)) {
-      builder_.Add(ResetDevice{.lost = palette_.api == Api::kDirect3d9 && random_.OneIn(2)});
+      builder_.Add(ResetDevice{.lost = RulesOf(palette_.api).can_lose_device && random_.OneIn(2)});
       return;
     }
     const Planes planes{.color = random_.OneIn(2), .depth = random_.OneIn(2), .stencil = true};

@@ -3,7 +3,7 @@
 #include <utility>
 
 #include "conformance/cases/fuzz/values.h"
-#include "reference/frame/state_fields.h"
+#include "reference/frame/fields.h"
 #include "reference/lattice/builder.h"
 
 namespace gnomon {
@@ -113,11 +113,10 @@ class PaletteMaker {
       State other = AnyState();
       other.shader = original.shader;  // The layout must suit it.
       other.layout = original.layout;
-      ForEachField(
-          [&](const char* /*name*/, auto& field, const auto& value) {
-            if (random_.OneIn(32)) field = value;
-          },
-          state, other);
+      // A later field takes no number from this stream, so a seed keeps its frames.
+      for (const Field field : kFields) {
+        if (kVersion1Fields[field] && random_.OneIn(32)) CopyField(field, other, state);
+      }
     }
     return state;
   }

@@ -1,4 +1,4 @@
-// Writes pair_rows.inc to standard output: a greedy covering array, in the manner of Cohen and
+// Prints the rows that pair_rows.inc lacks: a greedy covering array, in the manner of Cohen and
 // others 1997, "The AETG System". Rows that need fewer capabilities come first, and cover all that
 // they can, so that an old device is tested pairwise too.
 #include <fmt/format.h>
@@ -13,25 +13,42 @@
 namespace gnomon {
 namespace {
 
+constexpr std::size_t kRowsInACase = 4;
+
 struct Tier {
-  const char* name;
-  std::array<std::string_view, 5> adds;  // Settings that the tiers before it may not use.
-  bool per_face_values = false;
+  std::string_view name;
+  std::vector<Capability> adds;  // To those of the tiers before it.
 };
 
-constexpr std::array kTiers{
-    Tier{"core", {}},
-    Tier{"two_sided",
-         {"stencil.two_sided=true", "scissor_test=true", "depth.bias_constant=-64",
-          "depth.bias_slope=2", "index_buffer=3"}},
-    Tier{"clamp", {"depth.clamp=true"}},
-    Tier{"per_face", {}, true},
-    Tier{"bounds", {"depth.bounds_test=true"}, true},
-};
+std::vector<Tier> Tiers() {
+  using enum Capability;
+  std::vector<Tier> tiers{{"core", {}},
+                          {"two_sided", {kTwoSidedStencil, kScissor, kDepthBias, kIndex32}},
+                          {"clamp", {kDepthClamp}},
+                          {"per_face", {kPerFaceStencilValues}},
+                          {"bounds", {kDepthBounds}}};
+  // Any other capability that a field needs gets a tier of its own.
+  for (const Field field : kFields) {
+    const std::optional<Capability> needs = DescriptorOf(field).needs;
+    const auto adds_it = [&](const Tier& tier) { return std::ranges::count(tier.adds, needs) > 0; };
+    if (needs && std::ranges::none_of(tiers, adds_it)) tiers.push_back({NameOf(*needs), {*needs}});
+  }
+  return tiers;
+}
+
+SettingSet AllowedWith(const std::set<Capability>& capabilities) {
+  SettingSet allowed;
+  for (const Setting& setting : Settings()) {
+    std::optional<Capability> needs = DescriptorOf(setting.field).needs;
+    if (setting.text == "index_buffer=3") needs = Capability::kIndex32;  // A probe's wide indices.
+    allowed[setting.index] = !needs || setting.holder == State{} || capabilities.contains(*needs);
+  }
+  return allowed;
+}
 
 FieldSet FieldsStarting(std::initializer_list<std::string_view> starts) {
   FieldSet fields;
-  for (Field field = 0; field < kFieldCount; ++field) {
+  for (const Field field : kFields) {
     fields[field] = std::ranges::any_of(
         starts, [&](auto start) { return FieldName(field).starts_with(start); });
   }
@@ -40,9 +57,7 @@ FieldSet FieldsStarting(std::initializer_list<std::string_view> starts) {
 
 // What several settings hide together. This only steers the search.
 FieldSet Unlikely(const PairRow& row) {
-  static const auto is = [](const char* text) {
-    return &*std::ranges::find(Settings(), text, &Setting::text);
-  };
+  static const auto is = [](const char* text) { return SettingsNamed(text).front(); };
   struct Rule {
     std::vector<const Setting*> when;
     FieldSet hidden;
@@ -121,7 +136,7 @@ class Search {
  private:
   FieldSet AlwaysHidden() const {
     FieldSet hidden;
-    for (Field field = 0; field < kFieldCount; ++field) {
+    for (const Field field : kFields) {
       FieldSet by_all = FieldSet().set();
       for (const Setting& setting : SettingsOf(field)) {
         if (allowed_[setting.index]) by_all &= setting.hides;
@@ -150,9 +165,9 @@ class Search {
   // The gain if the trusted fields all showed, unless hidden.
   std::size_t Hope(const PairRow& row, const FieldSet& trusted) const {
     Shown shown{.first = trusted & ~Unlikely(row)};
-    for (Field field = 0; field < kFieldCount; ++field) shown.first &= ~row.SettingOf(field).hides;
+    for (const Field field : kFields) shown.first &= ~row.SettingOf(field).hides;
     shown.after_whole_clear = shown.first;
-    for (Field field = 0; field < kFieldCount; ++field) {
+    for (const Field field : kFields) {
       shown.apart_from_other_face[field] =
           shown.first[field] && row.choices[field] != row.choices[others_[field]];
     }
@@ -182,12 +197,12 @@ class Search {
     PairRow row{.whole_clear = static_cast<std::uint8_t>(random_.Int(0, kWholeClears - 1)),
                 .clear_depth = static_cast<std::uint8_t>(random_.Int(0, 1))};
     FieldSet trusted;
-    for (Field field = 0; field < kFieldCount; ++field) {
+    for (const Field field : kFields) {
       Improve(row, field, {});
       trusted[field] = sweeps == 3 || random_.OneIn(2);
     }
     for (int step = 0; step < 100 * sweeps + 100; ++step) {
-      Improve(row, random_.Int(0, kFieldCount - 1), trusted);
+      Improve(row, random_.Pick(kFields), trusted);
     }
     return row;
   }
@@ -197,29 +212,40 @@ class Search {
   bool per_face_values_;
   std::array<Field, kFieldCount> others_ = [] {
     std::array<Field, kFieldCount> others{};
-    for (Field field = 0; field < kFieldCount; ++field)
-      others[field] = OnOtherFace(field).value_or(field);
+    for (const Field field : kFields) others[field] = OnOtherFace(field).value_or(field);
     return others;
   }();
   Random random_{1};
 };
 
+void PrintRow(std::string_view tier, std::size_t number, const PairRow& row) {
+  std::string digits;
+  for (const std::uint8_t choice : row.choices) digits += kChoiceDigits[choice];
+  fmt::print("{{\"{}.{:02}\", \"{}{}{}\"}},\n", tier, number, digits, row.whole_clear,
+             row.clear_depth);
+}
+
 int Main() {
-  fmt::print("// Written by make_pair_rows: see docs/architecture.md.\n");
   PairCoverage coverage;
-  for (const auto* tier = kTiers.begin(); tier != kTiers.end(); ++tier) {
-    SettingSet allowed;
-    for (const Setting& setting : Settings()) {
-      allowed[setting.index] = std::none_of(tier + 1, kTiers.end(), [&](const Tier& later) {
-        return std::ranges::count(later.adds, setting.text) > 0;
-      });
-    }
-    Search search(coverage, allowed, tier->per_face_values);
-    while (const std::optional<PairRow> row = search.NextRow()) {
+  std::map<std::string_view, std::size_t> cases_in_tier;
+  for (const auto& [name, rows] : StoredRows()) {
+    ++cases_in_tier[name.substr(0, name.find('.'))];
+    for (const PairRow& row : rows) coverage.Cover(row, coverage.Examine(row));
+  }
+  if (coverage.Missing().empty()) return 0;
+
+  std::string fields;
+  for (const Field field : kFields) fields += fmt::format(" {}", FieldName(field));
+  fmt::print("{{\"fields\", \"{}\"}},\n", fields.substr(1));
+  std::set<Capability> capabilities;
+  for (const Tier& tier : Tiers()) {
+    capabilities.insert(tier.adds.begin(), tier.adds.end());
+    Search search(coverage, AllowedWith(capabilities),
+                  capabilities.contains(Capability::kPerFaceStencilValues));
+    for (std::size_t count = 0; const std::optional<PairRow> row = search.NextRow(); ++count) {
       coverage.Cover(*row, coverage.Examine(*row));
-      fmt::print("{{\"{}\", \"{}\"}},\n", tier->name, row->Digits());
+      PrintRow(tier.name, cases_in_tier[tier.name] + count / kRowsInACase, *row);
     }
-    fmt::print(stderr, "{}: {} left\n", tier->name, coverage.Missing().size());
   }
   for (const std::string& missing : coverage.Missing())
     fmt::print(stderr, "not reached: {}\n", missing);

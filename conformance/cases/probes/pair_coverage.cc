@@ -1,7 +1,7 @@
 #include "conformance/cases/probes/pair_coverage.h"
 
 #include <fmt/format.h>
-#include <tbb/parallel_for.h>
+#include <tbb/parallel_for_each.h>
 
 #include <algorithm>
 
@@ -15,7 +15,7 @@ namespace {
 
 SettingSet SettingsOfRow(const PairRow& row) {
   SettingSet settings;
-  for (Field field = 0; field < kFieldCount; ++field) settings.set(row.SettingOf(field).index);
+  for (const Field field : kFields) settings.set(row.SettingOf(field).index);
   return settings;
 }
 
@@ -93,7 +93,7 @@ Shown PairCoverage::Examine(const PairRow& row) const {
   const Trial first(b, draws.first, state);
   const Trial cleared(b, draws.after_whole_clear, state);
   std::array<std::array<bool, 3>, kFieldCount> found{};
-  tbb::parallel_for(Field{0}, kFieldCount, [&](Field field) {
+  tbb::parallel_for_each(kFields, [&](Field field) {
     if (hidden[field]) return;
     const Setting& setting = row.SettingOf(field);
     found[field] = {(beside[setting.index] & settings).any() && first.Shows(setting),
@@ -101,7 +101,7 @@ Shown PairCoverage::Examine(const PairRow& row) const {
                     (apart[field] & settings).any() && first.Notices(field, swapped)};
   });
   Shown shown;
-  for (Field field = 0; field < kFieldCount; ++field) {
+  for (const Field field : kFields) {
     shown.first[field] = found[field][0];
     shown.after_whole_clear[field] = found[field][1];
     shown.apart_from_other_face[field] = found[field][2];
@@ -112,7 +112,7 @@ Shown PairCoverage::Examine(const PairRow& row) const {
 std::size_t PairCoverage::Gain(const PairRow& row, const Shown& shown) const {
   const SettingSet settings = SettingsOfRow(row);
   std::size_t gain = 0;
-  for (Field field = 0; field < kFieldCount; ++field) {
+  for (const Field field : kFields) {
     const std::size_t index = row.SettingOf(field).index;
     if (shown.first[field]) gain += (beside[index] & settings).count();
     if (shown.after_whole_clear[field] && after_clear[row.whole_clear][index]) ++gain;
@@ -123,7 +123,7 @@ std::size_t PairCoverage::Gain(const PairRow& row, const Shown& shown) const {
 
 void PairCoverage::Cover(const PairRow& row, const Shown& shown) {
   const SettingSet settings = SettingsOfRow(row);
-  for (Field field = 0; field < kFieldCount; ++field) {
+  for (const Field field : kFields) {
     const std::size_t index = row.SettingOf(field).index;
     if (shown.first[field]) beside[index] &= ~settings;
     if (shown.after_whole_clear[field]) after_clear[row.whole_clear].reset(index);
@@ -142,7 +142,7 @@ std::vector<std::string> PairCoverage::Missing() const {
       if (after_clear[clear][setting.index])
         missing.push_back(fmt::format("{} after clear {}", setting.text, clear));
     }
-    for (Field field = 0; field < kFieldCount; ++field) {
+    for (const Field field : kFields) {
       if (apart[field][setting.index]) {
         missing.push_back(
             fmt::format("{} apart from the other face beside {}", FieldName(field), setting.text));

@@ -1,5 +1,8 @@
 #include "conformance/cases/probes/pair_row.h"
 
+#include <span>
+#include <sstream>
+#include <string>
 #include <vector>
 
 #include "conformance/cases/lattice/stock.h"
@@ -7,23 +10,9 @@
 
 namespace gnomon {
 
-PairRow PairRow::Parse(std::string_view digits) {
-  const auto digit = [&](std::size_t at) { return static_cast<std::uint8_t>(digits.at(at) - '0'); };
-  PairRow row{.whole_clear = digit(kFieldCount), .clear_depth = digit(kFieldCount + 1)};
-  for (Field field = 0; field < kFieldCount; ++field) row.choices[field] = digit(field);
-  return row;
-}
-
-std::string PairRow::Digits() const {
-  std::string digits;
-  for (const std::uint8_t choice : choices) digits += std::to_string(choice);
-  return digits + std::to_string(whole_clear) + std::to_string(clear_depth);
-}
-
 State PairRow::ToState() const {
   State state;
-  for (Field field = 0; field < kFieldCount; ++field)
-    CopyField(field, SettingOf(field).holder, state);
+  for (const Field field : kFields) CopyField(field, SettingOf(field).holder, state);
   return state;
 }
 
@@ -56,11 +45,42 @@ RowDraws DrawRow(FrameBuilder& b, const PairRow& row) {
   return draws;
 }
 
-std::span<const StoredRow> StoredRows() {
-  static constexpr auto kRows = std::to_array<StoredRow>({
+State StateShowing(Field field) {
+  using enum StencilOp;
+  State state = PairRow{}.ToState();
+  state.depth.test = state.depth.write = state.stencil.test = true;
+  state.depth.compare = Compare::kLess;
+  state.stencil.front = {Compare::kLessEqual, kIncrementWrap, kDecrementWrap, kInvert, 0x95};
+  state.stencil.back = {Compare::kGreater, kInvert, kIncrementWrap, kDecrementWrap, 0x95};
+  state.shader = Shader::kTwoTextures;
+  for (const Setting* setting : SettingsNamed(DescriptorOf(field).shown_by)) {
+    CopyField(setting->field, setting->holder, state);
+  }
+  return state;
+}
+
+// A line named "fields" names the digits of the rows below it. Other fields have their first value.
+std::map<std::string_view, std::vector<PairRow>> StoredRows() {
+  static constexpr auto kLines = std::to_array<std::array<const char*, 2>>({
 #include "conformance/cases/probes/pair_rows.inc"
   });
-  return kRows;
+  std::map<std::string_view, std::vector<PairRow>> cases;
+  std::vector<Field> fields;
+  for (const auto& [name, text] : kLines) {
+    if (name == std::string_view("fields")) {
+      fields.clear();
+      std::istringstream words(text);
+      for (std::string word; words >> word;) fields.push_back(FieldNamed(word).value());
+      continue;
+    }
+    const char* digit = text;
+    const auto next = [&] { return static_cast<std::uint8_t>(kChoiceDigits.find(*digit++)); };
+    PairRow& row = cases[name].emplace_back();
+    for (const Field field : fields) row.choices[field] = next();
+    row.whole_clear = next();
+    row.clear_depth = next();
+  }
+  return cases;
 }
 
 }  // namespace gnomon

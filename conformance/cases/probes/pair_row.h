@@ -3,11 +3,11 @@
 
 #include <array>
 #include <cstdint>
-#include <span>
-#include <string>
+#include <map>
 #include <string_view>
+#include <vector>
 
-#include "conformance/cases/fields/settings.h"
+#include "conformance/cases/settings/settings.h"
 #include "reference/lattice/builder.h"
 
 namespace gnomon {
@@ -19,10 +19,6 @@ struct PairRow {
   std::array<std::uint8_t, kFieldCount> choices{};  // For each field, a place in SettingsOf.
   std::uint8_t whole_clear = 0;
   std::uint8_t clear_depth = 0;  // 0 is before the probe and 1 behind it.
-
-  // A digit for each of the above.
-  static PairRow Parse(std::string_view digits);
-  std::string Digits() const;
 
   const Setting& SettingOf(Field field) const { return SettingsOf(field)[choices[field]]; }
   State ToState() const;
@@ -37,12 +33,13 @@ struct RowDraws {
 // Draws the row's probes. The builder has been through PrepareProbes.
 RowDraws DrawRow(FrameBuilder& b, const PairRow& row);
 
-struct StoredRow {
-  std::string_view tier;  // Names the capabilities that the row may need.
-  std::string_view digits;
-};
+// A state in which a probe shows the field, and which needs no capability that the field does not.
+State StateShowing(Field field);
 
-// What make_pair_rows wrote.
-std::span<const StoredRow> StoredRows();
+// The rows that make_pair_rows wrote, by their case's name: a tier of capabilities and a number.
+std::map<std::string_view, std::vector<PairRow>> StoredRows();
+
+// A row's choices, as pair_rows.inc has them.
+inline constexpr std::string_view kChoiceDigits = "0123456789abcdefghijklmnopqrstuvwxyz";
 
 }  // namespace gnomon

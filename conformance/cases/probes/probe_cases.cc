@@ -1,6 +1,5 @@
 // The cases that are made of probes: each field changed alone, and all settings pairwise.
 #include <algorithm>
-#include <map>
 
 #include "conformance/cases/lattice/case_list.h"
 #include "conformance/cases/lattice/stock.h"
@@ -12,25 +11,6 @@ namespace {
 
 constexpr TargetSize kSize{kProbeTargetSide, kProbeTargetSide};
 
-// A state in which the field shows, and which needs no capability that the field does not.
-State Showing(std::string_view name) {
-  using enum StencilOp;
-  State state = PairRow{}.ToState();
-  state.depth.test = state.depth.write = state.stencil.test = true;
-  state.depth.compare = name == "depth.bias_slope" ? Compare::kLessEqual : Compare::kLess;
-  state.stencil.front = {Compare::kLessEqual, kIncrementWrap, kDecrementWrap, kInvert, 0x95};
-  state.stencil.back = {Compare::kGreater, kInvert, kIncrementWrap, kDecrementWrap, 0x95};
-  state.stencil.two_sided = name.starts_with("stencil.back.");
-  state.scissor_test = name == "scissor";
-  state.depth.bounds_test = name.starts_with("depth.bounds");
-  if (name == "depth.bounds_test") state.depth.bounds_min = 0.35F;
-  if (name == "front_face") state.cull = CullMode::kBack;
-  if (name == "alpha.reference") state.alpha.compare = Compare::kGreater;
-  state.shader = name == "light" ? Shader::kExtrude : Shader::kTwoTextures;
-  if (name == "color") state.shader = Shader::kFlat;
-  return state;
-}
-
 struct Step {
   State state;
   std::optional<Command> interruption{};  // Before the probe.
@@ -41,7 +21,7 @@ struct Step {
 std::vector<Step> StepsOf(Field field) {
   std::vector<Step> up;
   for (const Setting& setting : SettingsOf(field)) {
-    up.push_back({Showing(FieldName(field))});
+    up.push_back({StateShowing(field)});
     CopyField(field, setting.holder, up.back().state);
   }
   if (!Differences(up.back().state, {})[field]) std::swap(up.front(), up.back());
@@ -75,9 +55,8 @@ void DrawSteps(FrameBuilder& b, std::span<const Step> steps) {
   }
 }
 
-void AddRows(CaseList& list, std::string_view tier, std::size_t number,
-             const std::vector<PairRow>& rows) {
-  list.Add(fmt::format("pairs.{}.{:02}", tier, number),
+void AddRows(CaseList& list, std::string_view name, const std::vector<PairRow>& rows) {
+  list.Add(fmt::format("pairs.{}", name),
            "Settings meet in pairs, and hold across clears, a pass break and a buffer update.",
            kSize, [rows](FrameBuilder& b) {
              PrepareProbes(b);
@@ -91,22 +70,13 @@ void AddRows(CaseList& list, std::string_view tier, std::size_t number,
 }  // namespace
 
 void AddProbeCases(CaseList& list) {
-  for (Field field = 0; field < kFieldCount; ++field) {
+  for (const Field field : kFields) {
     list.Add(fmt::format("alone.{}", FieldName(field)),
              fmt::format("{} changes alone between draws, and holds across each interruption.",
                          FieldName(field)),
              kSize, [field](FrameBuilder& b) { DrawSteps(b, StepsOf(field)); });
   }
-  constexpr std::size_t kRowsInACase = 4;
-  std::map<std::string_view, std::vector<std::vector<PairRow>>> tiers;
-  for (const StoredRow& row : StoredRows()) {
-    auto& cases = tiers[row.tier];
-    if (cases.empty() || cases.back().size() == kRowsInACase) cases.emplace_back();
-    cases.back().push_back(PairRow::Parse(row.digits));
-  }
-  for (const auto& [tier, cases] : tiers) {
-    for (std::size_t i = 0; i < cases.size(); ++i) AddRows(list, tier, i, cases[i]);
-  }
+  for (const auto& [name, rows] : StoredRows()) AddRows(list, name, rows);
 }
 
 }  // namespace gnomon

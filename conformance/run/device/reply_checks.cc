@@ -33,10 +33,12 @@ void AcceptCapture(const Capture& capture, const Target& target, const DevicePro
   CheckPlane(capture, Plane::kDepth, depth, read.depth, target);
   CheckPlane(capture, Plane::kStencil, capture.planes.stencil, read.stencil, target);
 
-  if (DepthFormatOf(target, profile) == DepthFormat::kD32FS8) {
+  const DepthFormat format = DepthFormatOf(target, profile);
+  if (IsFloat(format)) {
     std::ranges::replace(read.depth.pixels, std::bit_cast<StoredDepth>(-0.0F), StoredDepth{0});
-  } else if (depth && std::ranges::max(read.depth.pixels) > kMaxD24) {
-    throw InputError("a depth of capture " + capture.name + " has more than 24 bits");
+  } else if (depth && std::ranges::max(read.depth.pixels) > FarthestDepth(format)) {
+    throw InputError("a depth of capture " + capture.name + " has more than " +
+                     std::to_string(InfoOf(format).depth_bits) + " bits");
   }
 }
 

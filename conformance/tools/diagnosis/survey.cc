@@ -22,7 +22,7 @@ void AddTraits(const Clear& clear, std::set<std::string>& traits) {
 // Values of these fields say nothing to a reader.
 FieldSet Incidental() {
   FieldSet fields;
-  for (Field field = 0; field < kFieldCount; ++field) {
+  for (const Field field : kFields) {
     const std::string_view name = FieldName(field);
     fields[field] = name.starts_with("layout.") || name == "matrix" || name == "color" ||
                     name == "light" || name == "vertex_buffer" || name.ends_with(".texture");
@@ -42,7 +42,7 @@ void Measure(const Frame& frame, Surveyed& surveyed) {
     surveyed.cost += 200 + 20UL * draw.count;
     const FieldSet shown = Differences(state, {}) & ~HiddenBy(SettingsIn(state)) & ~incidental;
     const FieldSet fresh = shown & (Differences(state, listed) | ~listed_fields);
-    for (Field field = 0; field < kFieldCount; ++field) {
+    for (const Field field : kFields) {
       if (fresh[field]) traits.insert(FieldText(field, state));
     }
     listed = state;

@@ -7,7 +7,7 @@
 #include <span>
 #include <vector>
 
-#include "conformance/cases/fields/fields.h"
+#include "conformance/cases/settings/settings.h"
 #include "conformance/judge/finding_text.h"
 #include "conformance/tools/report/text.h"
 #include "reference/base/enum_format.h"
@@ -60,7 +60,7 @@ std::string CommandText(const Command& command) {
 std::string StateText(const State& state, const State& other) {
   const FieldSet differing = Differences(state, other);
   std::vector<std::string> fields;
-  for (Field field = 0; field < kFieldCount; ++field) {
+  for (const Field field : kFields) {
     if (differing[field]) fields.push_back(FieldText(field, state));
   }
   return fmt::to_string(fmt::join(fields, " "));

@@ -7,6 +7,7 @@
 #include <vector>
 
 #include "reference/frame/captures.h"
+#include "reference/raster/plain/plain.h"
 
 namespace gnomon {
 
@@ -16,17 +17,6 @@ struct PixelValue {
   std::uint8_t stencil = 0;
 
   friend bool operator==(const PixelValue&, const PixelValue&) = default;
-};
-
-// The stage that stops a fragment, in the pipeline's order.
-enum class Fate : std::uint8_t {
-  kCulled,
-  kScissored,
-  kOutOfBounds,
-  kAlphaFail,
-  kStencilFail,
-  kDepthFail,
-  kPass,
 };
 
 struct TracedFragment {

@@ -6,7 +6,7 @@
 #include <ranges>
 #include <utility>
 
-#include "conformance/cases/fields/fields.h"
+#include "conformance/cases/settings/settings.h"
 #include "conformance/run/device/interruption.h"
 #include "conformance/tools/triage/draw_edits.h"
 #include "conformance/tools/triage/frame_edits.h"
@@ -229,7 +229,7 @@ class Reducer {
   }
 
   void ResetState() {
-    for (Field field = 0; field < kFieldCount; ++field) {
+    for (const Field field : kFields) {
       if (FieldName(field) == "vertex_buffer") continue;  // Buffer 0 is no simpler than another.
       const auto reset = [&](SetState& set) { CopyField(field, State{}, set.state); };
       Edit([&](Frame& edited) {

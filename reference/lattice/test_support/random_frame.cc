@@ -23,7 +23,7 @@ class Generator {
   Frame Generate() {
     for (int i = 0; i < 2; ++i) builder_.AddTexture(Texels(random_.Pick({1, 4, 8})));
     const auto format = random_.Any<DepthFormat>();
-    if (Has(format == DepthFormat::kD24S8 ? Capability::kD24S8 : Capability::kD32FS8)) {
+    if (Has(CapabilityOf(format))) {
       builder_.frame().target.depth_format = format;
     }
     for (int step = random_.Int(4, 16); step > 0; --step) {

@@ -4,20 +4,22 @@
 
 #include <algorithm>
 #include <bit>
+#include <cassert>
 #include <cmath>
 
 #include "reference/frame/captures.h"
 
 namespace gnomon {
 
-// Depth is computed in the format's own unit: steps for D24, and 0 to 1 for float.
+// Depth is computed in the format's own unit: steps for fixed point, and 0 to 1 for float.
 constexpr double DepthScale(DepthFormat format) {
-  return format == DepthFormat::kD24S8 ? kMaxD24 : 1.0;
+  return IsFloat(format) ? 1.0 : FarthestDepth(format);
 }
 
-// `scaled` is from 0 to DepthScale. D24 takes the nearest integer, ties to even.
+// Fixed point takes the nearest integer, ties to even.
 inline StoredDepth RoundDepth(float scaled, DepthFormat format) {
-  if (format == DepthFormat::kD24S8) return static_cast<StoredDepth>(std::lrint(scaled));
+  assert(scaled >= 0 && scaled <= DepthScale(format));
+  if (!IsFloat(format)) return static_cast<StoredDepth>(std::lrint(scaled));
   return std::bit_cast<StoredDepth>(scaled + 0.0F);  // Adding zero turns -0 into 0.
 }
 

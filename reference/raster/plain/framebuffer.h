@@ -10,6 +10,9 @@
 
 namespace gnomon {
 
+static_assert(kEveryFormatHasBothAspects,
+              "a test of an absent aspect must pass, and write nothing");
+
 // To the nearest of 256 levels, ties to even.
 inline std::uint8_t ToUnorm8(double value) {
   return static_cast<std::uint8_t>(std::lrint(std::clamp(value, 0.0, 1.0) * 255));

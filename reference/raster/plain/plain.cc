@@ -2,20 +2,69 @@
 
 #include <algorithm>
 
-#include "reference/raster/plain/fragment_ops.h"
-#include "reference/raster/plain/setup.h"
-#include "reference/raster/plain/shade.h"
+#include "reference/frame/stencil_rules.h"
 
 namespace gnomon {
 namespace {
 
-bool Covers(const SnappedTriangle& triangle, int x, int y) {
-  return std::ranges::all_of(triangle.edges, [&](const EdgeFunction& edge) {
-    return edge.At(x, y) >= edge.LeastInside();
-  });
+double Blended(Blend blend, double source, double source_alpha, double target) {
+  switch (blend) {
+    case Blend::kAdd: return source + target;
+    case Blend::kAlpha: return source * source_alpha + target * (1 - source_alpha);
+    case Blend::kMultiply: return source * target;
+    case Blend::kOff: break;
+  }
+  return source;
+}
+
+void WriteColor(const State& state, const Color& source, Rgba8& target) {
+  for (int channel = 0; channel < 4; ++channel) {
+    if (!Writes(state.color_mask, channel)) continue;
+    target[channel] =
+        ToUnorm8(Blended(state.blend, source[channel], source[3], target[channel] / 255.0));
+  }
 }
 
 }  // namespace
+
+StoredDepth FragmentDepth(const Pipeline& pipeline, const SnappedTriangle& triangle, int x, int y) {
+  const DepthLimits& limits = pipeline.depth_limits;
+  return RoundDepth(std::clamp(triangle.depth.At(x, y), limits.least, limits.greatest),
+                    pipeline.format);
+}
+
+Fate ProcessFragment(const Pipeline& pipeline, const SnappedTriangle& triangle,
+                     const PieceShader& shader, int x, int y, Framebuffer& framebuffer) {
+  const State& state = pipeline.state;
+  StoredDepth& stored_depth = framebuffer.depth.at(x, y);
+  if (stored_depth < pipeline.bounds_min || stored_depth > pipeline.bounds_max)
+    return Fate::kOutOfBounds;
+
+  if (state.alpha.compare != Compare::kAlways &&
+      !Passes(state.alpha.compare, static_cast<float>(shader.At(x, y)[3]), state.alpha.reference)) {
+    return Fate::kAlphaFail;
+  }
+
+  const StencilFace& face = pipeline.face(triangle.front);
+  std::uint8_t& stencil = framebuffer.stencil.at(x, y);
+  if (!PassesStencilTest(face, stencil)) {
+    stencil = ApplyStencilOp(face, face.on_stencil_fail, stencil);
+    return Fate::kStencilFail;
+  }
+
+  const StoredDepth depth = FragmentDepth(pipeline, triangle, x, y);
+  if (!Passes(pipeline.depth_compare, depth, stored_depth)) {
+    stencil = ApplyStencilOp(face, face.on_depth_fail, stencil);
+    return Fate::kDepthFail;
+  }
+
+  stencil = ApplyStencilOp(face, face.on_pass, stencil);
+  if (pipeline.depth_write) stored_depth = depth;
+  if (state.color_mask != ColorMask::kNone) {
+    WriteColor(state, shader.At(x, y), framebuffer.color.at(x, y));
+  }
+  return Fate::kPass;
+}
 
 void DrawPlain(const Pipeline& pipeline, Framebuffer& framebuffer) {
   ClipPolygon polygon;
@@ -25,7 +74,7 @@ void DrawPlain(const Pipeline& pipeline, Framebuffer& framebuffer) {
                    const PieceShader shader(pipeline, index, triangle, corners);
                    for (int y = triangle.bounds.y; y < triangle.bounds.bottom(); ++y) {
                      for (int x = triangle.bounds.x; x < triangle.bounds.right(); ++x) {
-                       if (Covers(triangle, x, y))
+                       if (triangle.Covers(x, y))
                          ProcessFragment(pipeline, triangle, shader, x, y, framebuffer);
                      }
                    }

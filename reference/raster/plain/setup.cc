@@ -12,12 +12,12 @@ namespace {
 constexpr int kHalfPixel = kSubpixels / 2;
 
 // To the nearest subpixel, ties to even.
-std::int32_t SnapToGrid(double pixels) {
-  return static_cast<std::int32_t>(std::lrint(pixels * kSubpixels));
+Subpixel SnapToGrid(double pixels) {
+  return static_cast<Subpixel>(std::lrint(pixels * kSubpixels));
 }
 
 // The first pixel whose centre is at or past the coordinate.
-int FirstCenterFrom(std::int32_t subpixels) { return (subpixels + kHalfPixel - 1) >> 8; }
+int FirstCenterFrom(Subpixel at) { return (at + kHalfPixel - 1) >> kSubpixelBits; }
 
 // The top-left rule never takes a centre on the right or the bottom limit.
 Rect CentersWithin(const std::array<WindowVertex, 3>& corners) {
@@ -42,9 +42,9 @@ EdgeFunction EdgeBetween(const WindowVertex& from, const WindowVertex& to, std::
           .at_origin = dx * (kHalfPixel - from.y) - dy * (kHalfPixel - from.x)};
 }
 
-// One step of constant bias: 1 for D24, and for float the last place of the deepest corner.
+// One step of constant bias: 1 for fixed point, and for float the last place of the deepest corner.
 double BiasStep(const std::array<WindowVertex, 3>& corners, DepthFormat format) {
-  if (format == DepthFormat::kD24S8) return 1;
+  if (!IsFloat(format)) return 1;
   const double deepest = std::max({corners[0].depth, corners[1].depth, corners[2].depth,
                                    double{std::numeric_limits<float>::min()}});
   return std::ldexp(1.0, std::ilogb(deepest) - 23);
@@ -57,8 +57,8 @@ float Narrow(double value) {
 DepthPlane PlaneThrough(const std::array<WindowVertex, 3>& corners, const SnappedTriangle& triangle,
                         std::int64_t area, const Pipeline& pipeline) {
   const Rect& viewport = pipeline.viewport;
-  const int x = std::clamp(corners[0].x >> 8, viewport.x, viewport.right() - 1);
-  const int y = std::clamp(corners[0].y >> 8, viewport.y, viewport.bottom() - 1);
+  const int x = std::clamp(corners[0].x >> kSubpixelBits, viewport.x, viewport.right() - 1);
+  const int y = std::clamp(corners[0].y >> kSubpixelBits, viewport.y, viewport.bottom() - 1);
   const double inverse_area = 1 / static_cast<double>(area);
   const double rise1 = (corners[1].depth - corners[0].depth) * inverse_area;
   const double rise2 = (corners[2].depth - corners[0].depth) * inverse_area;

@@ -2,6 +2,7 @@
 // Algorithm for Polygon Rasterization".
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cstdint>
 #include <optional>
@@ -12,14 +13,19 @@
 
 namespace gnomon {
 
-inline constexpr int kSubpixels = 256;
+inline constexpr int kSubpixelBits = 8;
+inline constexpr int kSubpixels = 1 << kSubpixelBits;
+
+// A snapped coordinate, in 1/kSubpixels of a pixel. It serves as a number, but no count of pixels
+// serves as it. The guard band keeps differences within 2^23.
+enum Subpixel : std::int32_t {};
 
 // Unclipped depth has no limit. This one keeps a plane's float arithmetic finite.
 inline constexpr double kMaxPlaneTerm = 0x1p100;
 
 struct WindowVertex {
-  std::int32_t x = 0;  // In 1/256 pixel. The guard band keeps differences within 2^23.
-  std::int32_t y = 0;
+  Subpixel x{};
+  Subpixel y{};
   double depth = 0;  // Scaled: see DepthScale.
   double inverse_w = 0;
   std::array<double, 3> weights{};
@@ -45,6 +51,11 @@ struct SnappedTriangle {
   Rect bounds{};                        // Holds every covered pixel that the draw can reach.
   DepthPlane depth{};
   bool front = false;
+
+  bool Covers(int x, int y) const {
+    return std::ranges::all_of(
+        edges, [&](const EdgeFunction& edge) { return edge.At(x, y) >= edge.LeastInside(); });
+  }
 };
 
 WindowVertex ToWindow(const ClipVertex& vertex, const Pipeline& pipeline);

@@ -138,7 +138,7 @@ struct TallPiece {
 };
 
 // Wrapping steps add up alike in any order, so each kind of work waits in a list of its own.
-template <DepthFormat Format, class Count>
+template <DepthEncoding Encoding, class Count>
 class Counter {
  public:
   Counter(const BandWork& work, const Image<StoredDepth>& depth, DepthRanges& ranges,
@@ -196,9 +196,9 @@ class Counter {
                   hn::Mul(hn::Set(floats, plane.per_y), hn::ConvertTo(floats, down)));
       const FloatVec first = UnroundedDepths(plane, limits, at_row, begin);
       const FloatVec last = UnroundedDepths(plane, limits, at_row, hn::Sub(end, AllInts(1)));
-      const IntMask nearer = hn::Lt(RoundDepths<Format>(hn::Max(first, last)),
+      const IntMask nearer = hn::Lt(RoundDepths<Encoding>(hn::Max(first, last)),
                                     hn::Load(ints, &ranges_.least[strip][row]));
-      const IntMask farther = hn::Gt(RoundDepths<Format>(hn::Min(first, last)),
+      const IntMask farther = hn::Gt(RoundDepths<Encoding>(hn::Min(first, last)),
                                      hn::Load(ints, &ranges_.greatest[strip][row]));
       const IntMask covered = hn::Lt(begin, end);
       const IntVec step = hn::IfThenElse(nearer, AllInts(steps.less),
@@ -219,14 +219,14 @@ class Counter {
     spans_.Drain([&](const SpanList::Span& span) HWY_ATTR {
       const DepthPlane plane = pieces[span.piece].depth;
       const Steps steps = steps_[static_cast<int>(pieces[span.piece].front)];
-      WalkSpan<Format>(plane, limits, top + span.row, span.begin, span.end,
-                       [&](int x, IntVec depths, IntMask covered) HWY_ATTR {
-                         const std::ptrdiff_t at = span.row * pitch + x;
-                         const IntVec step =
-                             ByOrder(depths, LoadDepths(stored + at), AllInts(steps.less),
-                                     AllInts(steps.equal), AllInts(steps.greater));
-                         AddTo(counts + at, hn::IfThenElseZero(covered, step));
-                       });
+      WalkSpan<Encoding>(plane, limits, top + span.row, span.begin, span.end,
+                         [&](int x, IntVec depths, IntMask covered) HWY_ATTR {
+                           const std::ptrdiff_t at = span.row * pitch + x;
+                           const IntVec step =
+                               ByOrder(depths, LoadDepths(stored + at), AllInts(steps.less),
+                                       AllInts(steps.equal), AllInts(steps.greater));
+                           AddTo(counts + at, hn::IfThenElseZero(covered, step));
+                         });
     });
   }
 
@@ -244,10 +244,10 @@ class Counter {
 template <class Count>
 void CountKernel(const BandWork& work, const Image<StoredDepth>& depth, DepthRanges& ranges,
                  Image<Count>& counts) {
-  if (work.pipeline->format == DepthFormat::kD24S8) {
-    Counter<DepthFormat::kD24S8, Count>(work, depth, ranges, counts).Run();
+  if (!IsFloat(work.pipeline->format)) {
+    Counter<DepthEncoding::kFixed, Count>(work, depth, ranges, counts).Run();
   } else {
-    Counter<DepthFormat::kD32FS8, Count>(work, depth, ranges, counts).Run();
+    Counter<DepthEncoding::kFloat, Count>(work, depth, ranges, counts).Run();
   }
 }
 

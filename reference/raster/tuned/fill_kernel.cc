@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 
-#include "reference/raster/plain/fragment_ops.h"
+#include "reference/raster/plain/plain.h"
 
 #undef HWY_TARGET_INCLUDE
 #define HWY_TARGET_INCLUDE "reference/raster/tuned/fill_kernel.cc"
@@ -127,7 +127,7 @@ enum class Paint : std::uint8_t {
   kShaded,
 };
 
-template <DepthFormat Format, Paint Painted>
+template <DepthEncoding Encoding, Paint Painted>
 void FillWith(const BandWork& work, Framebuffer& framebuffer) {
   const Ints ints;
   const Pipeline& pipeline = *work.pipeline;
@@ -157,21 +157,21 @@ void FillWith(const BandWork& work, Framebuffer& framebuffer) {
         painter.Add({span.piece, x, top + span.row}, passes);
       }
     };
-    WalkSpan<Format>(plane, limits, top + span.row, span.begin, span.end, visit);
+    WalkSpan<Encoding>(plane, limits, top + span.row, span.begin, span.end, visit);
   };
   ForEachSpanList(work, [&](SpanList& spans) HWY_ATTR { spans.Drain(fill_span); });
   if constexpr (Painted == Paint::kShaded) painter.Flush();
 }
 
-template <DepthFormat Format>
+template <DepthEncoding Encoding>
 void FillIn(const BandWork& work, Framebuffer& framebuffer) {
   const State& state = work.pipeline->state;
   if (state.color_mask == ColorMask::kNone) {
-    FillWith<Format, Paint::kNone>(work, framebuffer);
+    FillWith<Encoding, Paint::kNone>(work, framebuffer);
   } else if (!UsesVertexColor(state.shader) && state.blend == Blend::kOff) {
-    FillWith<Format, Paint::kFlat>(work, framebuffer);
+    FillWith<Encoding, Paint::kFlat>(work, framebuffer);
   } else {
-    FillWith<Format, Paint::kShaded>(work, framebuffer);
+    FillWith<Encoding, Paint::kShaded>(work, framebuffer);
   }
 }
 
@@ -190,10 +190,10 @@ void FillOneByOne(const BandWork& work, Framebuffer& framebuffer) {
 void FillKernel(const BandWork& work, Framebuffer& framebuffer) {
   if (ShadesOneByOne(*work.pipeline)) {
     FillOneByOne(work, framebuffer);
-  } else if (work.pipeline->format == DepthFormat::kD24S8) {
-    FillIn<DepthFormat::kD24S8>(work, framebuffer);
+  } else if (!IsFloat(work.pipeline->format)) {
+    FillIn<DepthEncoding::kFixed>(work, framebuffer);
   } else {
-    FillIn<DepthFormat::kD32FS8>(work, framebuffer);
+    FillIn<DepthEncoding::kFloat>(work, framebuffer);
   }
 }
 

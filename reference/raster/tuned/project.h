@@ -23,7 +23,7 @@ struct ProjectedBlock {
 
   // As ToWindow gives it, but for the weights, for a triangle whose route is Route::kBlock.
   WindowVertex Corner(std::size_t triangle, std::size_t corner) const {
-    return {x[corner][triangle], y[corner][triangle], depth[corner][triangle],
+    return {Subpixel{x[corner][triangle]}, Subpixel{y[corner][triangle]}, depth[corner][triangle],
             inverse_w[corner][triangle]};
   }
 

@@ -120,21 +120,21 @@ HWY_INLINE FloatVec UnroundedDepths(const DepthPlane& plane, const DepthLimits& 
 }
 
 // RoundDepth. The limits keep a depth within an integer's range, and the absolute value mends -0.
-template <DepthFormat Format>
+template <DepthEncoding Encoding>
 HWY_INLINE IntVec RoundDepths(FloatVec scaled) {
-  if constexpr (Format == DepthFormat::kD24S8) return hn::NearestInt(scaled);
+  if constexpr (Encoding == DepthEncoding::kFixed) return hn::NearestInt(scaled);
   return hn::BitCast(Ints(), hn::Abs(scaled));
 }
 
 // Calls visit(first column, fragments' depths, which lanes are covered) along a span in row y.
-template <DepthFormat Format, class Visit>
+template <DepthEncoding Encoding, class Visit>
 HWY_INLINE void WalkSpan(const DepthPlane& plane, const DepthLimits& limits, int y, int begin,
                          int end, const Visit& visit) {
   const FloatVec at_row = hn::Set(Floats(), plane.AtRow(y));
   IntVec columns = hn::Add(hn::Iota(Ints(), 0), AllInts(begin));
   int x = begin;
   do {
-    visit(x, RoundDepths<Format>(UnroundedDepths(plane, limits, at_row, columns)),
+    visit(x, RoundDepths<Encoding>(UnroundedDepths(plane, limits, at_row, columns)),
           hn::Lt(columns, AllInts(end)));
     columns = hn::Add(columns, AllInts(LaneCount(Ints())));
     x += LaneCount(Ints());

@@ -3,10 +3,13 @@
 #include <oneapi/tbb/parallel_for.h>
 
 #include <algorithm>
+#include <cassert>
 #include <span>
 #include <utility>
 
+#include "reference/frame/fields.h"
 #include "reference/frame/stencil_rules.h"
+#include "reference/raster/plain/plain.h"
 #include "reference/raster/tuned/count_kernel.h"
 #include "reference/raster/tuned/fill_kernel.h"
 
@@ -16,6 +19,11 @@ namespace {
 // Bounds the memory that waiting pieces take, whatever the size of the frame.
 constexpr std::size_t kMaxChunks = 128;
 
+// What the vector set-up with the fill kernel, and with the count kernel, take into account. A draw
+// that uses any other field is left to the slower path.
+constexpr FieldSet kFilledFields = kVersion1Fields;
+constexpr FieldSet kCountedFields = kVersion1Fields;
+
 bool FaceOnlyCounts(const StencilFace& face) {
   return face.compare == Compare::kAlways && face.write_mask == 0xff &&
          KeepsOrWraps(face.on_depth_fail) && KeepsOrWraps(face.on_pass);
@@ -24,15 +32,18 @@ bool FaceOnlyCounts(const StencilFace& face) {
 }  // namespace
 
 bool OnlyCounts(const Pipeline& pipeline) {
-  return !pipeline.NeedsShading() && !pipeline.depth_write && !pipeline.state.depth.bounds_test &&
+  return UsesOnly(kCountedFields, pipeline.state) && !pipeline.NeedsShading() &&
+         !pipeline.depth_write && !pipeline.state.depth.bounds_test &&
          FaceOnlyCounts(pipeline.front) && FaceOnlyCounts(pipeline.back);
 }
 
-void TunedQueue::AddClear(const Clear& clear, const ClearExtent& extent) {
-  steps_.emplace_back(ClearStep{clear, extent});
-}
-
 void TunedQueue::AddDraw(const Pipeline& pipeline, Image<std::int32_t>* wide_counts) {
+  assert(wide_counts == nullptr || OnlyCounts(pipeline));
+  if (!UsesOnly(kFilledFields, pipeline.state)) {
+    Finish();
+    DrawPlain(pipeline, *framebuffer_);
+    return;
+  }
   const auto kept = std::make_shared<const Pipeline>(pipeline);
   const std::size_t total = (pipeline.triangle_count + Chunk::kTriangles - 1) / Chunk::kTriangles;
   for (std::size_t done = 0; done < total;) {
@@ -61,10 +72,10 @@ void TunedQueue::FillBand(const std::vector<Step>& steps, int band) {
   const Rect rows{0, band * kBandRows, framebuffer.bounds.width, kBandRows};
   DepthRanges ranges;
   for (const Step& step : steps) {
-    if (const auto* clear = std::get_if<ClearStep>(&step)) {
+    if (const auto* clear = std::get_if<Clearing>(&step)) {
       ClearExtent extent = clear->extent;
       extent.rect = Intersect(extent.rect, rows);
-      ClearPlanes(clear->clear, extent, framebuffer);
+      ClearPlanes(clear->values, extent, framebuffer);
       if (extent.depth) ranges.measured.reset();
       continue;
     }

@@ -23,7 +23,7 @@ class TunedQueue {
  public:
   explicit TunedQueue(Framebuffer& framebuffer) : framebuffer_(&framebuffer) {}
 
-  void AddClear(const Clear& clear, const ClearExtent& extent);
+  void AddClear(const Clearing& clearing) { steps_.emplace_back(clearing); }
 
   // Vertices are read at once, but textures must stay as they are until Finish. A draw that only
   // counts may be given `wide_counts`, laid out as the framebuffer's planes, to count in instead.
@@ -34,17 +34,13 @@ class TunedQueue {
   bool empty() const { return steps_.empty(); }
 
  private:
-  struct ClearStep {
-    Clear clear;
-    ClearExtent extent;
-  };
   struct DrawStep {
     std::shared_ptr<const Pipeline> pipeline;  // A long draw makes several steps.
     std::size_t first_chunk = 0;
     std::size_t end_chunk = 0;
     Image<std::int32_t>* wide_counts = nullptr;
   };
-  using Step = std::variant<ClearStep, DrawStep>;
+  using Step = std::variant<Clearing, DrawStep>;
 
   void FillBand(const std::vector<Step>& steps, int band);
 

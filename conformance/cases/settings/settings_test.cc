@@ -1,4 +1,4 @@
-#include "conformance/cases/fields/settings.h"
+#include "conformance/cases/settings/settings.h"
 
 #include <gtest/gtest.h>
 
@@ -31,7 +31,7 @@ TEST(Fields, AreNamedComparedAndCopiedOneAtATime) {
 }
 
 TEST(Settings, GiveEachFieldSeveralDistinctValues) {
-  for (Field field = 0; field < kFieldCount; ++field) {
+  for (const Field field : kFields) {
     EXPECT_GE(SettingsOf(field).size(), 2) << FieldName(field);
     for (const Setting& setting : SettingsOf(field)) {
       const SettingSet held = SettingsIn(setting.holder);
@@ -50,13 +50,18 @@ TEST(Settings, HideOnlyFieldsThatChangeNoRandomFrame) {
           With(RandomFrame(4 * setting.index + seed, RandomGeometry::kLattice, OracleProfile()),
                setting);
       const Captures captures = Rasterize(frame);
-      for (Field field = 0; field < kFieldCount; ++field) {
+      for (const Field field : kFields) {
         if (!setting.hides[field]) continue;
         EXPECT_TRUE(Rasterize(With(frame, SettingsOf(field).back())) == captures)
             << setting.text << " does not hide " << FieldName(field);
       }
     }
   }
+}
+
+TEST(Settings, AMisspeltOneIsAnError) {
+  EXPECT_EQ(SettingsNamed("cull=back blend=add").size(), 2);
+  EXPECT_THROW(SettingsNamed("cull=bak"), std::logic_error);
 }
 
 }  // namespace
