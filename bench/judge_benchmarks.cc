@@ -5,7 +5,7 @@
 
 #include <vector>
 
-#include "conformance/cases/world_cases.h"
+#include "conformance/cases/catalogue.h"
 #include "conformance/judge/judge.h"
 #include "conformance/tools/cli/data_folder.h"
 #include "reference/raster/rasterizer.h"

@@ -3,7 +3,7 @@ add_subdirectory(faults)
 add_subdirectory(fuzz)
 
 gnomon_library(cases
-  SOURCES catalogue.cc world_cases.cc
+  SOURCES catalogue.cc
     lattice/buffer_cases.cc lattice/clear_cases.cc lattice/depth_cases.cc lattice/engine_cases.cc
     lattice/facing_cases.cc lattice/geometry_cases.cc lattice/relied_on_cases.cc
     lattice/shading_cases.cc lattice/stencil_cases.cc lattice/stock.cc lattice/tie_cases.cc

@@ -7,6 +7,14 @@
 
 namespace gnomon {
 
+// The cases of each scene file in the folder, sorted by name. `world.SCENE.METHOD` is the scene as
+// its file gives it. `world.SCENE.METHOD-culled` draws it in two culled passes, which every device
+// can: by z-fail, by z-pass and by the file's own method. Throws InputError.
+std::vector<Case> WorldCases(const std::filesystem::path& scenes_folder);
+
+// One case, no_stencil.SCENE, for each scene of the subfolder of that name.
+std::vector<Case> NoStencilCases(const std::filesystem::path& scenes_folder);
+
 // The cases that are built in pixels, from no scene.
 std::vector<Case> LatticeCases();
 

@@ -1,4 +1,4 @@
-#include "conformance/cases/world_cases.h"
+#include "conformance/cases/catalogue.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>

@@ -3,7 +3,7 @@
 
 #include <algorithm>
 
-#include "conformance/cases/world_cases.h"
+#include "conformance/cases/catalogue.h"
 #include "conformance/judge/judge.h"
 #include "conformance/judge/permitted.h"
 #include "conformance/judge/test_support.h"

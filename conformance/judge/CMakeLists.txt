@@ -1,7 +1,7 @@
 gnomon_library(judge HOT
-  SOURCES band.cc blending.cc cause_of_doubt.cc counting.cc doubt.cc examiner.cc finding_text.cc
-    footprint.cc footprint_depth.cc freedoms.cc geometry.cc judge.cc margins.cc outline.cc permitted.cc
-    phong_bounds.cc possibility.cc rules.cc sample_bounds.cc shading.cc triangle_stages.cc
+  SOURCES band.cc blending.cc cause_of_doubt.cc doubt.cc examiner.cc finding_text.cc
+    footprint.cc footprint_depth.cc freedoms.cc geometry.cc judge.cc margins.cc permitted.cc
+    possibility.cc rules.cc shading.cc triangle_stages.cc
   PUBLIC gnomon::frame
   PRIVATE fmt::fmt TBB::tbb)
 gnomon_test(judge SOURCES judge_test.cc margins_test.cc

@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -7,6 +8,13 @@
 #include "conformance/judge/possibility.h"
 
 namespace gnomon {
+
+// The stencil values that a pass which only counts may leave. A closed volume's count is a winding
+// number, so the edges that its triangles share give a device no freedom. None if a saturating
+// operation may reach its limit midway, where the order of the fragments matters.
+std::optional<StencilSet> CountedStencil(std::span<const Fragment> fragments,
+                                         const Possibility& before, const TestedSurfaces& tested,
+                                         NearBoundary& scratch);
 
 // A pixel at which some decision may go either way. A pass's fragments wait here until it ends,
 // because what they may do together is far less than what each may do alone.

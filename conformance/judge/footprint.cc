@@ -1,7 +1,7 @@
 // Which pixels a triangle may cover. Its depths are in footprint_depth.cc.
 #include "conformance/judge/footprint.h"
 
-#include "conformance/judge/outline.h"
+#include "conformance/judge/triangle_stages.h"
 
 namespace gnomon {
 namespace {

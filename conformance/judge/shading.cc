@@ -1,14 +1,165 @@
 #include "conformance/judge/shading.h"
 
 #include <algorithm>
+#include <array>
 #include <cmath>
+#include <cstdint>
 
 #include "conformance/judge/blending.h"
-#include "conformance/judge/phong_bounds.h"
-#include "conformance/judge/sample_bounds.h"
 #include "reference/frame/phong.h"
 
 namespace gnomon {
+namespace {
+
+// Above the rounding of the few operations in double, here and in the shader.
+constexpr double kArithmetic = 1e-12;
+
+// The unit vectors within `doubt` of `centre`.
+struct Cone {
+  Vec3d centre{};
+  double doubt = 0;
+};
+
+// The directions of a and b differ by at most 2 |a - b| / (|a| + |b|), which is the inequality of
+// Dunkl and Williams.
+Cone ConeOf(std::span<const Interval> box) {
+  const Vec3d lo{box[0].lo, box[1].lo, box[2].lo};
+  const Vec3d hi{box[0].hi, box[1].hi, box[2].hi};
+  const double length = Length(lo + hi) / 2;
+  const double radius = Length(hi - lo) / 2;
+  return {Normalize(lo + hi), radius < length ? 2 * radius / (2 * length - radius) : 2};
+}
+
+Interval Cosine(double centre, double doubt) {
+  return {std::clamp(centre - doubt - kArithmetic, 0.0, 1.0),
+          std::clamp(centre + doubt + kArithmetic, 0.0, 1.0)};
+}
+
+}  // namespace
+
+ColorRange PhongBounds(const ColorRange& color, std::span<const Interval> varyings,
+                       float shininess) {
+  const Cone normal = ConeOf(varyings);
+  const Cone light = ConeOf(varyings.subspan(3));
+  const Cone eye = ConeOf(varyings.subspan(6));
+  const double facing = Dot(normal.centre, light.centre);
+  const Interval diffuse = Cosine(facing, normal.doubt + light.doubt);
+  // A mirror that turns moves the ray by twice as much.
+  const Interval mirrored =
+      Cosine(2 * facing * Dot(normal.centre, eye.centre) - Dot(light.centre, eye.centre),
+             2 * normal.doubt + light.doubt + eye.doubt);
+  const double power = std::floor(std::clamp<double>(shininess, 1, kMaxShininess));
+  const Interval highlight{diffuse.lo > 0 ? std::pow(mirrored.lo, power) : 0,
+                           diffuse.hi > 0 ? std::pow(mirrored.hi, power) : 0};
+
+  ColorRange result = color;
+  for (int c = 0; c < 3; ++c) {
+    const Interval& tint = varyings[9 + c];
+    result[c] = ToLevels(Interval{
+        color[c].lo * diffuse.lo / 255 + std::min(tint.lo * highlight.lo, tint.lo * highlight.hi),
+        color[c].hi * diffuse.hi / 255 + std::max(tint.hi * highlight.lo, tint.hi * highlight.hi)});
+  }
+  return result;
+}
+
+namespace {
+
+constexpr ColorRange kNoColor{{{255, 0}, {255, 0}, {255, 0}, {255, 0}}};
+
+// Past this many texels of doubt along an axis, a sample is not worth bounding.
+constexpr double kMaxTexelDoubt = 16;
+
+// The interpolation's error grows with the coordinate, so the second test only guards the casts.
+bool WorthBounding(const Interval& texels) {
+  return texels.hi - texels.lo <= kMaxTexelDoubt && std::abs(texels.lo) < 0x1p30;
+}
+
+int Floor(double value) {
+  const int whole = static_cast<int>(value);
+  return whole - static_cast<int>(whole > value);
+}
+
+int Wrapped(int index, int size, Wrap wrap) {
+  if (index >= 0 && index < size) return index;
+  if (wrap == Wrap::kClamp) return index < 0 ? 0 : size - 1;
+  const int rest = index % size;
+  return rest < 0 ? rest + size : rest;
+}
+
+ColorRange NearestHull(const Texture& texture, Wrap wrap, const Interval& xs, const Interval& ys) {
+  ColorRange hull = kNoColor;
+  for (int row = Floor(ys.lo); row <= ys.hi; ++row) {
+    for (int column = Floor(xs.lo); column <= xs.hi; ++column) {
+      const Rgba8& texel =
+          texture.at(Wrapped(column, texture.width, wrap), Wrapped(row, texture.height, wrap));
+      for (int c = 0; c < 4; ++c) hull[c] = Hull(hull[c], {texel[c], texel[c]});
+    }
+  }
+  return hull;
+}
+
+// Two neighbouring texels along an axis. A bilinear sample has its extremes at the ends of an
+// interval and at the whole numbers between, and `weights` are the first and last of those here.
+struct Cell {
+  int first = 0;
+  int second = 0;
+  Interval weights{};
+};
+
+Cell CellAt(int index, const Interval& within, int size, Wrap wrap) {
+  const double start = std::max<double>(within.lo, index);
+  const double end = within.hi < index + 1 ? within.hi : start;
+  return {Wrapped(index, size, wrap), Wrapped(index + 1, size, wrap), {start - index, end - index}};
+}
+
+double Mix(double a, double b, double weight) { return a + weight * (b - a); }
+
+// Coordinates count texel centres.
+ColorRange BilinearHull(const Texture& texture, Wrap wrap, const Interval& xs, const Interval& ys) {
+  ColorRange hull = kNoColor;
+  for (int row = Floor(ys.lo); row <= ys.hi; ++row) {
+    const Cell y = CellAt(row, ys, texture.height, wrap);
+    for (int column = Floor(xs.lo); column <= xs.hi; ++column) {
+      const Cell x = CellAt(column, xs, texture.width, wrap);
+      const std::array texels{texture.at(x.first, y.first), texture.at(x.second, y.first),
+                              texture.at(x.first, y.second), texture.at(x.second, y.second)};
+      for (int c = 0; c < 4; ++c) {
+        const auto [least, most] =
+            std::minmax<int>({texels[0][c], texels[1][c], texels[2][c], texels[3][c]});
+        Range<int> levels{least, most};
+        if (least < most) {
+          const auto down = [&](double across) {
+            const double top = Mix(texels[0][c], texels[1][c], across);
+            const double bottom = Mix(texels[2][c], texels[3][c], across);
+            const double a = Mix(top, bottom, y.weights.lo);
+            const double b = Mix(top, bottom, y.weights.hi);
+            return Interval{std::min(a, b), std::max(a, b)};
+          };
+          const Interval exact = Hull(down(x.weights.lo), down(x.weights.hi));
+          // One rounding for each axis, which cannot lead outside the four texels.
+          const Range<int> rounded = EitherNeighbour<int>(exact.lo, exact.hi, 1);
+          levels = {std::max(least, rounded.lo - 1), std::min(most, rounded.hi + 1)};
+        }
+        hull[c] = Hull(
+            hull[c], {static_cast<std::uint8_t>(levels.lo), static_cast<std::uint8_t>(levels.hi)});
+      }
+    }
+  }
+  return hull;
+}
+
+}  // namespace
+
+ColorRange SampleBounds(const Texture& texture, const Sampler& sampler, const Interval& u,
+                        const Interval& v, double snap) {
+  const double shift = sampler.filter == Filter::kBilinear ? 0.5 : 0;
+  const Interval xs{u.lo * texture.width - shift - snap, u.hi * texture.width - shift + snap};
+  const Interval ys{v.lo * texture.height - shift - snap, v.hi * texture.height - shift + snap};
+  if (!WorthBounding(xs) || !WorthBounding(ys)) return kAnyColor;
+  return sampler.filter == Filter::kBilinear ? BilinearHull(texture, sampler.wrap, xs, ys)
+                                             : NearestHull(texture, sampler.wrap, xs, ys);
+}
+
 namespace {
 
 // A colour that is multiplied or tested before it is stored may keep its fraction until then, so

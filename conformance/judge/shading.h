@@ -4,13 +4,23 @@
 
 #include <array>
 #include <cstddef>
+#include <span>
 #include <vector>
 
 #include "conformance/judge/footprint.h"
 #include "conformance/judge/ranges.h"
+#include "reference/frame/frame.h"
 #include "reference/frame/playback.h"
 
 namespace gnomon {
+
+// Holds what the table's Phong shader gives for any colour and varyings within these ranges.
+ColorRange PhongBounds(const ColorRange& color, std::span<const Interval> varyings,
+                       float shininess);
+
+// Holds each sample at coordinates within these, moved by up to `snap` texels.
+ColorRange SampleBounds(const Texture& texture, const Sampler& sampler, const Interval& u,
+                        const Interval& v, double snap);
 
 // For triangle `index` of a draw. It is valid as long as the footprint, the fetch and the playback
 // are.

@@ -5,8 +5,12 @@
 #include "reference/render/no_stencil/overlay_passes.h"
 #include "reference/render/passes/pass.h"
 #include "reference/render/passes/scene_facets.h"
+#include "reference/scene/scene.h"
 
 namespace gnomon {
+
+// For a result of SceneAt. Throws InputError if its lighting mode cannot draw it.
+void CheckLighting(const Scene& scene);
 
 // What a Renderer keeps of its lights from one moment to the next.
 class DynamicLights {

@@ -14,7 +14,6 @@
 #include "reference/raster/wrapped_count.h"
 #include "reference/render/default_passes.h"
 #include "reference/render/dynamic_passes.h"
-#include "reference/render/lighting_checks.h"
 #include "reference/render/no_stencil/transparent_layers.h"
 #include "reference/render/passes/shadow_passes.h"
 #include "reference/scene/animation.h"

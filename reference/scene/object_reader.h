@@ -3,10 +3,14 @@
 #include <filesystem>
 
 #include "reference/json/json_field.h"
+#include "reference/mesh/mesh.h"
 #include "reference/scene/matrix_reader.h"
 #include "reference/scene/scene.h"
 
 namespace gnomon {
+
+// `field` is an object's "batch": indexed triangles, as docs/scene.schema.json describes them.
+Mesh ReadBatch(const JsonField& field);
 
 // The scene's other keys are already read. Paths are relative to the folder.
 void ReadLightsAndObjects(const JsonField& root, const std::filesystem::path& folder,

@@ -5,7 +5,7 @@
 
 #include "reference/base/input_error.h"
 #include "reference/mesh/shapes.h"
-#include "reference/shadow/planes.h"
+#include "reference/shadow/planar_server.h"
 
 namespace gnomon {
 namespace {

@@ -3,6 +3,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <vector>
 
 #include "reference/frame/state.h"
@@ -11,9 +12,23 @@
 #include "reference/mesh/mesh.h"
 #include "reference/shadow/caster.h"
 #include "reference/shadow/frame_part.h"
-#include "reference/shadow/volume_style.h"
 
 namespace gnomon {
+
+enum class VolumeDisplay : std::uint8_t {
+  kHidden,
+  kTranslucent,  // Its surface is blended over the finished image.
+  kStencil,      // Leaving it does not decrement, so all that is seen through it reads as shadow.
+};
+
+// How one caster's volume is made and shown.
+struct VolumeStyle {
+  // Each vertex moves this far from the light, in the world's units, and the far caps are flat
+  // between the moved vertices. It is positive; none is infinity.
+  std::optional<double> distance{};
+  VolumeDisplay display = VolumeDisplay::kHidden;
+  Float4 color{1, 1, 1, 0.25F};  // For kTranslucent; alpha is the opacity of each surface.
+};
 
 // All three leave the same stencil values. z-pass cannot count a volume whose surface comes between
 // the corners of the near plane, so that caster is drawn with z-fail whatever the method.

@@ -5,7 +5,6 @@
 #include <vector>
 
 #include "conformance/cases/fuzz/random_geometry.h"
-#include "conformance/cases/fuzz/values.h"
 #include "conformance/cases/fuzz/vertex_store.h"
 #include "reference/frame/api_rules.h"
 

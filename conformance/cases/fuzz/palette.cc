@@ -2,7 +2,7 @@
 
 #include <utility>
 
-#include "conformance/cases/fuzz/values.h"
+#include "conformance/cases/fuzz/random_geometry.h"
 #include "reference/frame/fields.h"
 #include "reference/lattice/builder.h"
 

@@ -2,8 +2,6 @@
 
 #include <algorithm>
 
-#include "conformance/cases/fuzz/values.h"
-
 namespace gnomon {
 namespace {
 

@@ -1,11 +1,30 @@
 #pragma once
 
+#include <cstdint>
 #include <span>
 
 #include "conformance/cases/fuzz/palette.h"
+#include "reference/frame/state.h"
 #include "reference/lattice/builder.h"
+#include "reference/lattice/random.h"
 
 namespace gnomon {
+
+// Random values that several parts of the fuzzer take. Braces evaluate from left to right and
+// arguments need not, so no call in this folder has two random arguments.
+inline std::uint8_t AnyByte(Random& random) {
+  return static_cast<std::uint8_t>(random.Int(0, 255));
+}
+
+inline float Sixteenths(Random& random, int least, int greatest) {
+  return static_cast<float>(random.Int(least, greatest)) / 16;
+}
+
+inline Float4 AnyColor(Random& random) {
+  Float4 color{};
+  for (float& channel : color) channel = Sixteenths(random, 0, 16);
+  return color;
+}
 
 // A rectangle inside `bounds`, which starts at the origin. It is not empty.
 Rect AnyRect(Random& random, const Rect& bounds);

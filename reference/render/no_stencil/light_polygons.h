@@ -8,8 +8,8 @@
 #include <vector>
 
 #include "reference/frame/image.h"
-#include "reference/render/passes/convex_polygon.h"
-#include "reference/render/passes/sphere_light.h"
+#include "reference/render/passes/facets.h"
+#include "reference/render/passes/light_bounds.h"
 
 namespace gnomon {
 

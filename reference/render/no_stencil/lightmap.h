@@ -5,8 +5,8 @@
 #include <string>
 
 #include "reference/frame/image.h"
-#include "reference/render/passes/convex_polygon.h"
-#include "reference/render/passes/sphere_light.h"
+#include "reference/render/passes/facets.h"
+#include "reference/render/passes/light_bounds.h"
 
 namespace gnomon {
 

@@ -10,6 +10,19 @@
 
 namespace gnomon {
 
+// The planes of the opaque objects' triangles.
+class OpaquePlanes {
+ public:
+  OpaquePlanes(const Vec3d& eye, std::span<const Receiver> objects);
+
+  // Whether the triangle from this corner lies in one of them, as far as floats can tell.
+  bool Hold(const VisibleSurface& surface, std::size_t first_corner) const;
+
+ private:
+  Vec3d eye_;
+  std::vector<Vec4d> planes_;  // A unit normal and the distance from the eye, sorted by that.
+};
+
 // The transparent triangles of one moment, in layers from back to front. A layer has at most one
 // surface at each pixel, so it can stand in the depth buffer and be shadowed as opaque ones are.
 class TransparentLayers {

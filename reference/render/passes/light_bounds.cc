@@ -4,7 +4,7 @@
 #include <cmath>
 #include <utility>
 
-#include "reference/render/passes/convex_polygon.h"
+#include "reference/render/passes/facets.h"
 
 namespace gnomon {
 namespace {

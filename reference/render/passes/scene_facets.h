@@ -6,8 +6,8 @@
 #include <vector>
 
 #include "reference/render/passes/facets.h"
+#include "reference/render/passes/light_bounds.h"
 #include "reference/render/passes/receiver.h"
-#include "reference/render/passes/sphere_light.h"
 
 namespace gnomon {
 
