@@ -54,7 +54,7 @@ constexpr std::string_view kStoredText = R"({
 Frame StoredFrame() {
   const State first{.stencil = {.back = {.on_pass = StencilOp::kDecrementWrap}},
                     .color_mask = ColorMask{5},
-                    .index_buffer = 1};
+                    .index_buffer = BufferId{1}};
   State second = first;
   second.depth.bias_constant = -2;
   second.index_buffer.reset();
@@ -64,14 +64,15 @@ Frame StoredFrame() {
                       {std::vector<std::uint16_t>{0, 0, 0}},
                       {std::vector<std::uint32_t>{70000}}},
           .textures = {{2, 1, {{1, 2, 3, 4}, {5, 6, 7, 8}}}},
-          .commands = {Clear{.color = Float4{0, 0.5, 0, 1},
-                             .stencil = 128,
-                             .rect = Rect{1, 2, 3, 1},
-                             .stencil_mask = 15},
-                       Clear{.depth = 1, .native = true}, Marker{"a \"span\""}, SetState{first},
-                       Draw{.count = 3}, SetState{second}, UpdateBuffer{0, 1, std::vector{2.0F}},
-                       UpdateTexture{0, 1, 0, {1, 1, {{9, 8, 7, 6}}}}, BreakPass{}, EndFrame{},
-                       ResetDevice{}, Capture{"end", {.color = true, .stencil = true}}}};
+          .commands = {
+              Clear{.color = Float4{0, 0.5, 0, 1},
+                    .stencil = 128,
+                    .rect = Rect{1, 2, 3, 1},
+                    .stencil_mask = 15},
+              Clear{.depth = 1, .native = true}, Marker{"a \"span\""}, SetState{first},
+              Draw{.count = 3}, SetState{second}, UpdateBuffer{BufferId{0}, 1, std::vector{2.0F}},
+              UpdateTexture{TextureId{0}, 1, 0, {1, 1, {{9, 8, 7, 6}}}}, BreakPass{}, EndFrame{},
+              ResetDevice{}, Capture{"end", {.color = true, .stencil = true}}}};
 }
 
 std::string Edited(std::string_view from, std::string_view to) {
@@ -118,6 +119,8 @@ class Mutator {
 
   void Change(bool& field) { field = Below(2) == 0; }
   void Change(int& field) { field = Below(2000) - 1000; }
+  void Change(BufferId& field) { field = BufferId{Below(2000) - 1000}; }
+  void Change(TextureId& field) { field = TextureId{Below(2000) - 1000}; }
   void Change(std::uint8_t& field) { field = Below(256); }
   void Change(std::uint32_t& field) { field = Below(1U << 31); }
   void Change(float& field) { field = std::bit_cast<float>(Below(std::bit_cast<int>(1.0F))); }

@@ -7,6 +7,7 @@
 
 #include "drivers/protocol/json_mapping.h"
 #include "drivers/protocol/schema.h"
+#include "reference/base/overloaded.h"
 #include "reference/frame/limits.h"
 #include "reference/frame/state_fields.h"
 #include "reference/frame/validate.h"
@@ -64,6 +65,13 @@ class Decoder {
   template <NamedEnum Enum>
   static void Decode(const JsonField& node, Enum& value) {
     value = node.Named<Enum>();
+  }
+
+  template <OneOf<BufferId, TextureId> Id>
+  static void Decode(const JsonField& node, Id& id) {
+    int number = 0;
+    Decode(node, number);
+    id = Id{number};
   }
 
   static void Decode(const JsonField& node, ColorMask& mask) {

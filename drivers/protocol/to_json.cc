@@ -4,6 +4,7 @@
 
 #include "drivers/protocol/json_mapping.h"
 #include "drivers/protocol/schema.h"
+#include "reference/base/overloaded.h"
 #include "reference/frame/state_fields.h"
 
 namespace gnomon {
@@ -38,6 +39,8 @@ class Encoder {
   static Json Encode(Enum value) {
     return NameOf(value);
   }
+
+  static Json Encode(OneOf<BufferId, TextureId> auto id) { return int{id}; }
 
   static Json Encode(const std::string& text) { return ValidUtf8(text); }
 

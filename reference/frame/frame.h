@@ -99,7 +99,7 @@ enum class UpdateMode : std::uint8_t {
 constexpr auto NamesOf(UpdateMode /*tag*/) { return Names("discard", "no_overwrite"); }
 
 struct UpdateBuffer {
-  int buffer = 0;
+  BufferId buffer{};
   std::uint32_t offset = 0;
   BufferData data{};  // Of the buffer's own type.
   UpdateMode mode = UpdateMode::kDiscard;
@@ -107,7 +107,7 @@ struct UpdateBuffer {
 };
 
 struct UpdateTexture {
-  int texture = 0;
+  TextureId texture{};
   int x = 0;
   int y = 0;
   Image<Rgba8> texels{};

@@ -11,6 +11,11 @@
 
 namespace gnomon {
 
+// Places in Frame::buffers and Frame::textures. Each serves as an index, but no other number serves
+// as it.
+enum BufferId : int {};
+enum TextureId : int {};
+
 using Float4 = std::array<float, 4>;
 
 // Row after row, for column vectors: clip[r] is the sum over c of matrix[4 * r + c] * position[c].
@@ -140,7 +145,7 @@ struct VertexLayout {
 };
 
 struct Sampler {
-  int texture = 0;
+  TextureId texture{};
   Filter filter = Filter::kNearest;
   Wrap wrap = Wrap::kClamp;
   friend constexpr bool operator==(const Sampler&, const Sampler&) = default;
@@ -157,8 +162,8 @@ struct State {
   AlphaTest alpha{};
   ColorMask color_mask = ColorMask::kAll;
   Blend blend = Blend::kOff;
-  int vertex_buffer = 0;
-  std::optional<int> index_buffer{};  // With none, a draw takes vertices in order.
+  BufferId vertex_buffer{};
+  std::optional<BufferId> index_buffer{};  // With none, a draw takes vertices in order.
   VertexLayout layout{};
   std::array<Sampler, 2> samplers{};
   Shader shader = Shader::kFlat;

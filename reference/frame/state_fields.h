@@ -132,8 +132,10 @@ constexpr void ForEachDescriptor(const Visitor& visit, States&... s) {
   visit({.name = "color_mask"}, std::array{0b1111, 0b0000, 0b0101}, s.color_mask...);
   visit({.name = "blend", .hidden_by = {"color_mask=none"}}, kEveryValue, s.blend...);
   visit({.name = "vertex_buffer"}, std::array{0, 1}, s.vertex_buffer...);
-  visit({.name = "index_buffer"},
-        std::array{std::optional<int>(), std::optional(2), std::optional(3)}, s.index_buffer...);
+  visit(
+      {.name = "index_buffer"},
+      std::array{std::optional<BufferId>(), std::optional(BufferId{2}), std::optional(BufferId{3})},
+      s.index_buffer...);
   visit({.name = "layout.stride"}, std::array{24, 26}, s.layout.stride...);
   visit({.name = "layout.position"}, std::array{0, 4}, s.layout.position...);
   visit({.name = "layout.position_size"}, std::array{4, 3}, s.layout.position_size...);

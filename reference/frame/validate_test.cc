@@ -32,9 +32,9 @@ std::string Complaint(const Frame& frame) {
 }
 
 TEST(Validate, AcceptsStreamingAsEnginesDoIt) {
-  EXPECT_EQ(Complaint(With({UpdateBuffer{0, 0, Floats(12)}, Draw{0, 3},
-                            UpdateBuffer{0, 12, Floats(12), UpdateMode::kNoOverwrite}, Draw{3, 3},
-                            UpdateBuffer{0, 0, Floats(12)}, Draw{0, 3}})),
+  EXPECT_EQ(Complaint(With({UpdateBuffer{BufferId{0}, 0, Floats(12)}, Draw{0, 3},
+                            UpdateBuffer{BufferId{0}, 12, Floats(12), UpdateMode::kNoOverwrite},
+                            Draw{3, 3}, UpdateBuffer{BufferId{0}, 0, Floats(12)}, Draw{0, 3}})),
             "");
 }
 
@@ -44,12 +44,13 @@ TEST(Validate, NamesTheCommandAndTheCause) {
       {{Draw{0, 9}}, "commands[0]: the draw reads past the end"},
       {{Draw{0, 3, ~0U, ~0U}}, "past the end"},
       {{Draw{0, 4}}, "multiple of 3"},
-      {{SetState{{.index_buffer = 1}}, draw}, "commands[1]: the draw reads past the end"},
-      {{SetState{{.index_buffer = 0}}, draw}, "no buffer of indices"},
-      {{SetState{{.vertex_buffer = 2}}, draw}, "no buffer of vertices"},
+      {{SetState{{.index_buffer = BufferId{1}}}, draw}, "commands[1]: the draw reads past the end"},
+      {{SetState{{.index_buffer = BufferId{0}}}, draw}, "no buffer of indices"},
+      {{SetState{{.vertex_buffer = BufferId{2}}}, draw}, "no buffer of vertices"},
       {{SetState{{.layout = {.color = 1}, .shader = Shader::kGouraud}}, draw},
        "outside the vertex"},
-      {{SetState{{.samplers = {{{1}}}, .shader = Shader::kTexture}}, draw}, "names no texture"},
+      {{SetState{{.samplers = {{{TextureId{1}}}}, .shader = Shader::kTexture}}, draw},
+       "names no texture"},
       {{SetState{{.viewport = Rect{4, 0, 5, 8}}}}, "viewport"},
       {{SetState{{.scissor = {1, 1, std::numeric_limits<int>::max(), 1}}}}, "scissor"},
       {{SetState{{.stencil = {.back = {.reference = 256}}}}}, "above 255"},
@@ -58,11 +59,11 @@ TEST(Validate, NamesTheCommandAndTheCause) {
       {{Clear{}}, "no plane"},
       {{Clear{.depth = 2}}, "from 0 to 1"},
       {{Clear{.depth = 1, .native = true}}, "names its API"},
-      {{UpdateBuffer{0, 0, Floats(12)}, Draw{3, 3}}, "discarded"},
-      {{draw, UpdateBuffer{0, 8, Floats(8), UpdateMode::kNoOverwrite}}, "overwrites"},
-      {{UpdateBuffer{0, 20, Floats(8)}}, "leaves the buffer"},
-      {{UpdateBuffer{1, 0, std::vector<std::uint16_t>{0}}}, "not dynamic"},
-      {{UpdateTexture{0, 1, 1, Texture::Filled(2, 1)}}, "leaves the texture"},
+      {{UpdateBuffer{BufferId{0}, 0, Floats(12)}, Draw{3, 3}}, "discarded"},
+      {{draw, UpdateBuffer{BufferId{0}, 8, Floats(8), UpdateMode::kNoOverwrite}}, "overwrites"},
+      {{UpdateBuffer{BufferId{0}, 20, Floats(8)}}, "leaves the buffer"},
+      {{UpdateBuffer{BufferId{1}, 0, std::vector<std::uint16_t>{0}}}, "not dynamic"},
+      {{UpdateTexture{TextureId{0}, 1, 1, Texture::Filled(2, 1)}}, "leaves the texture"},
       {{Capture{"../x", {.color = true}}}, "letters, digits"},
       {{Capture{"end", {.color = true}}}, "same name"}};
   for (const auto& [commands, complaint] : bad) {

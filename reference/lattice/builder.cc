@@ -47,14 +47,14 @@ void FrameBuilder::Add(Command command) {
   frame_.commands.push_back(std::move(command));
 }
 
-int FrameBuilder::AddBuffer(Buffer buffer) {
+BufferId FrameBuilder::AddBuffer(Buffer buffer) {
   frame_.buffers.push_back(std::move(buffer));
-  return static_cast<int>(frame_.buffers.size()) - 1;
+  return static_cast<BufferId>(frame_.buffers.size() - 1);
 }
 
-int FrameBuilder::AddTexture(Texture texture) {
+TextureId FrameBuilder::AddTexture(Texture texture) {
   frame_.textures.push_back(std::move(texture));
-  return static_cast<int>(frame_.textures.size()) - 1;
+  return static_cast<TextureId>(frame_.textures.size() - 1);
 }
 
 std::vector<float> FrameBuilder::Vertices(std::span<const Corner> corners) const {

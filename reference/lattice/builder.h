@@ -47,8 +47,8 @@ class FrameBuilder {
   Rect bounds() const { return frame_.target.bounds(); }
 
   void Add(Command command);
-  int AddBuffer(Buffer buffer);
-  int AddTexture(Texture texture);
+  BufferId AddBuffer(Buffer buffer);
+  TextureId AddTexture(Texture texture);
 
   // The corners as vertices of the current layout, placed for the current viewport and an identity
   // matrix. Where attributes overlap, the position wins.

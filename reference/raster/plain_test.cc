@@ -208,7 +208,7 @@ TEST(Shading, TwoTexturesMultiplyAndSeeUpdates) {
   FrameBuilder builder = Cleared(1, 1);
   builder.AddTexture({1, 1, {{255, 102, 51, 255}}});
   builder.state.samplers[1].texture = builder.AddTexture(Texture::Filled(1, 1));
-  builder.Add(UpdateTexture{1, 0, 0, {1, 1, {{10, 100, 200, 255}}}});
+  builder.Add(UpdateTexture{TextureId{1}, 0, 0, {1, 1, {{10, 100, 200, 255}}}});
   builder.state.shader = Shader::kTwoTextures;
   builder.Quad(builder.bounds());
   EXPECT_EQ(Drawn(builder).color.at(0, 0), (Rgba8{10, 40, 40, 255}));
@@ -261,7 +261,7 @@ TEST(Commands, ADrawSeesTheBufferAsItWasWhenItWasIssued) {
   const auto quad = [&](int x) { return builder.Vertices(QuadCorners({x, 0, 1, 1})); };
   builder.state.vertex_buffer = builder.AddBuffer({quad(0), BufferUsage::kDynamic});
   builder.Add(Draw{.count = 6});
-  builder.Add(UpdateBuffer{.buffer = 1, .data = quad(2)});
+  builder.Add(UpdateBuffer{.buffer = BufferId{1}, .data = quad(2)});
   builder.Add(Draw{.count = 6});
   EXPECT_THAT(Rows(Drawn(builder).stencil), ElementsAre("1010"));
 }

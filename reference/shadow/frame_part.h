@@ -13,9 +13,9 @@ namespace gnomon {
 inline constexpr auto kAllButAlpha = static_cast<ColorMask>(0b0111);
 
 // Each returns the new buffer's number. Indices take 16 bits if they fit.
-int AddVertexBuffer(std::vector<float> floats, std::vector<Buffer>& buffers);
-int AddPositionBuffer(std::span<const Float4> positions, std::vector<Buffer>& buffers);
-int AddIndexBuffer(std::span<const std::uint32_t> indices, std::vector<Buffer>& buffers);
+BufferId AddVertexBuffer(std::vector<float> floats, std::vector<Buffer>& buffers);
+BufferId AddPositionBuffer(std::span<const Float4> positions, std::vector<Buffer>& buffers);
+BufferId AddIndexBuffer(std::span<const std::uint32_t> indices, std::vector<Buffer>& buffers);
 
 void AddDraw(const State& state, std::size_t first_corner, std::size_t corners,
              std::vector<Command>& commands);

@@ -46,9 +46,9 @@ void Rewriter::Add(const State& state, const Draw& draw) {
   result_.commands.emplace_back(draw);
 }
 
-int Rewriter::AddBuffer(Buffer buffer) {
+BufferId Rewriter::AddBuffer(Buffer buffer) {
   result_.buffers.push_back(std::move(buffer));
-  return static_cast<int>(result_.buffers.size()) - 1;
+  return static_cast<BufferId>(result_.buffers.size() - 1);
 }
 
 std::vector<float> Rewriter::Vertices(const Draw& draw, std::size_t triangle) const {

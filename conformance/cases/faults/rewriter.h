@@ -31,7 +31,7 @@ class Rewriter {
   // Adds a command under the state that was asked for.
   void Add(const Command& command);
   void Add(const State& state, const Draw& draw);
-  int AddBuffer(Buffer buffer);
+  BufferId AddBuffer(Buffer buffer);
 
   // The vertices of one of the draw's triangles, whole.
   std::vector<float> Vertices(const Draw& draw, std::size_t triangle) const;

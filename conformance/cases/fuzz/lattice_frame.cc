@@ -69,7 +69,7 @@ class FrameMaker {
 
   UpdateTexture AnyTextureUpdate() {
     const Rect rect = AnyRect(random_, {0, 0, kTextureSize, kTextureSize});
-    return {random_.Int(0, 1), rect.x, rect.y, AnyTexels(rect.width, rect.height)};
+    return {TextureId{random_.Int(0, 1)}, rect.x, rect.y, AnyTexels(rect.width, rect.height)};
   }
 
   Clear AnyClear() {
@@ -135,7 +135,10 @@ class FrameMaker {
     if (Often(Feature::kAlphaTest)) state.alpha.reference = random_.Pick({0.22F, 0.47F, 0.78F});
     if (Often(Feature::kScissor)) state.scissor = AnyRect(random_, builder_.bounds());
     if (Often(Feature::kViewports)) state.viewport = AnyViewport();
-    if (Often(Feature::kTextures)) state.samplers[random_.Int(0, 1)].texture ^= 1;
+    if (Often(Feature::kTextures)) {
+      TextureId& texture = state.samplers[random_.Int(0, 1)].texture;
+      texture = TextureId{texture ^ 1};
+    }
     if (Often(Feature::kDepthRanges)) {
       state.depth.range_min = random_.Pick({0.0F, 0.25F});
       state.depth.range_max = random_.Pick({0.5F, 0.75F, 1.0F});

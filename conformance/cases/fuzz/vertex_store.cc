@@ -61,7 +61,7 @@ Draw VertexStore::StoreDynamic(std::span<const float> vertices) {
 
 Draw VertexStore::StoreStatic(std::span<const float> vertices) {
   State& state = builder_.state;
-  state.vertex_buffer = random_.Pick({0, spare_vertices_});
+  state.vertex_buffer = random_.Pick({BufferId{0}, spare_vertices_});
   if (random_.OneIn(2)) {
     Draw draw = builder_.Store(vertices);
     if (random_.OneIn(3)) std::swap(draw.first, draw.base_vertex);

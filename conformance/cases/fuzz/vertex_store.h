@@ -20,7 +20,7 @@ class VertexStore {
  private:
   // A dynamic buffer that is filled from its start, and discarded when it is full.
   struct Ring {
-    int buffer = 0;
+    BufferId buffer{};
     std::uint32_t used = 0;
   };
 
@@ -31,8 +31,8 @@ class VertexStore {
   Random& random_;
   const Palette& palette_;
   FrameBuilder& builder_;
-  int spare_vertices_ = 0;
-  int indices_ = 0;
+  BufferId spare_vertices_{};
+  BufferId indices_{};
   Ring dynamic_vertices_;
   Ring dynamic_indices_;
 };

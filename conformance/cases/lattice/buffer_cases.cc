@@ -75,7 +75,7 @@ void AddIndices(CaseList& list) {
              Indexed<std::uint32_t>({65532, 70001}));
   AddMarking(list, "index.alternating", "Draws alternate between no, 16-bit and 32-bit indices.",
              [](FrameBuilder& b) {
-               const std::array<std::optional<int>, 3> buffers{
+               const std::array<std::optional<BufferId>, 3> buffers{
                    std::nullopt, b.AddBuffer({std::vector<std::uint16_t>{}}),
                    b.AddBuffer({std::vector<std::uint32_t>{}})};
                for (int cell = 0; const int choice : {0, 1, 2, 0, 2, 1, 0}) {
@@ -111,14 +111,14 @@ void AddOffsets(CaseList& list) {
 }
 
 // Shaded draws come from buffer 0, and stencil-only ones from `volumes`.
-void Alternate(FrameBuilder& b, int volumes) {
+void Alternate(FrameBuilder& b, BufferId volumes) {
   constexpr std::array kLayouts{VertexLayout{.stride = 8, .color = 4},
                                 VertexLayout{.stride = 8, .position = 4},
                                 VertexLayout{.stride = 7, .position_size = 3, .color = 3},
                                 VertexLayout{.stride = 61, .position = 55, .color = 17}};
   for (int cell = 0; cell < 12; ++cell) {
     const bool volume = cell % 2 == 1;
-    b.state.vertex_buffer = volume ? volumes : 0;
+    b.state.vertex_buffer = volume ? volumes : BufferId{0};
     b.state.layout = kLayouts[cell % 4];
     b.state.shader = volume ? Shader::kFlat : Shader::kGouraud;
     b.state.color_mask = volume ? ColorMask::kNone : ColorMask::kAll;
@@ -134,7 +134,7 @@ void AddLayouts(CaseList& list) {
              [](FrameBuilder& b) { Alternate(b, b.AddBuffer({})); });
   AddMarking(list, "alternating.layouts",
              "Shaded and stencil draws alternate between layouts in one buffer.",
-             [](FrameBuilder& b) { Alternate(b, 0); });
+             [](FrameBuilder& b) { Alternate(b, BufferId{0}); });
 }
 
 // Streams 16 cells through a dynamic buffer with room for `room` of them, discarding when full.
@@ -149,7 +149,7 @@ CaseList::Script Streamed(int room, bool indices, BufferUsage usage = BufferUsag
     const std::uint32_t size = indices ? 6 : 6 * kPositions.stride;
     BufferData empty = data(0);
     std::visit([&](auto& elements) { elements.assign(std::size_t{size} * room, 0); }, empty);
-    const int buffer = b.AddBuffer({empty, usage});
+    const BufferId buffer = b.AddBuffer({empty, usage});
     if (usage == BufferUsage::kSystemMemory || (reset && reset->lost))
       b.frame().api = Api::kDirect3d9;
     if (indices) {

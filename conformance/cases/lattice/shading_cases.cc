@@ -75,7 +75,7 @@ void AddSampler(CaseList& list, Filter filter, Wrap wrap) {
                 const Sampler white{b.AddTexture(Texture::Filled(1, 1, {255, 255, 255, 255}))};
                 for (int unit = 0; unit < 2; ++unit) {
                   b.state.samplers = {white, white};
-                  b.state.samplers[unit] = {0, filter, wrap};
+                  b.state.samplers[unit] = {TextureId{0}, filter, wrap};
                   Corners corners = QuadCorners(Band(b, unit, 32));
                   for (Corner& corner : corners) {
                     corner.uv0 = corner.uv1 = {2 * corner.uv0[0] - 0.5F, 2 * corner.uv0[1] - 0.5F};
@@ -91,7 +91,7 @@ void AddTextureChanges(CaseList& list) {
       b.state.shader = Shader::kTexture;
       for (int cell = 0; cell < 4; ++cell) {
         b.Quad(Cell(b, cell, 32));
-        b.Add(UpdateTexture{0, x, y, Mosaic(width, height, 70 + 40 * cell)});
+        b.Add(UpdateTexture{TextureId{0}, x, y, Mosaic(width, height, 70 + 40 * cell)});
       }
     };
   };
@@ -108,8 +108,8 @@ void AddTextureChanges(CaseList& list) {
   AddTextured(list, "texture.shared_by_both_units", "Two units sample one texture in two ways.",
               [](FrameBuilder& b) {
                 b.state.shader = Shader::kTwoTextures;
-                b.state.samplers = {Sampler{1, Filter::kNearest},
-                                    {1, Filter::kBilinear, Wrap::kRepeat}};
+                b.state.samplers = {Sampler{TextureId{1}, Filter::kNearest},
+                                    {TextureId{1}, Filter::kBilinear, Wrap::kRepeat}};
                 b.Quad({0, 0, 64, 32});
               });
 }

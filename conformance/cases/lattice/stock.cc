@@ -53,10 +53,10 @@ void LayPatches(FrameBuilder& b) {
                                      {0, height / 4, width, height / 4},
                                      {width / 8, height / 8, width / 4, height * 3 / 4}}};
   constexpr std::array kDepths{0.25F, 0.75F, 0.5F, 0.875F};
-  constexpr std::array kValues{0x33U, 0xccU, 0x69U, 0xf6U};
+  constexpr std::array kStamped{0x33U, 0xccU, 0x69U, 0xf6U};
   for (int i = 0; i < 4; ++i) {
     b.state.color = Tint(i);
-    b.state.stencil = Stamp(kValues[i]);
+    b.state.stencil = Stamp(kStamped[i]);
     b.Quad(patches[i], kDepths[i]);
   }
   b.state = saved;

@@ -10,7 +10,7 @@ namespace gnomon {
 namespace {
 
 constexpr int kTileWidth = 16;
-constexpr int kWideIndices = 3;  // A buffer's number.
+constexpr BufferId kWideIndices{3};
 
 // Rows of the target. Strips meet a stored depth of 3/4 from kTop, their own from kEqualRow, and
 // 1/4 from kFartherRow.
@@ -136,7 +136,7 @@ void PrepareProbes(FrameBuilder& b) {
   b.AddTexture(TwoColors({160, 255, 255, 255}, {255, 64, 32, 255}));
 }
 
-UpdateBuffer SpareUpdate() { return {.buffer = 4, .data = std::vector<float>(12, 1)}; }
+UpdateBuffer SpareUpdate() { return {.buffer = BufferId{4}, .data = std::vector<float>(12, 1)}; }
 
 State BackgroundState() {
   return {

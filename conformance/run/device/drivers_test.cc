@@ -217,7 +217,7 @@ TEST_P(Drivers, FacingChoosesWhatIsCulledAndWhichStencilStateApplies) {
   frame.buffers = {{Quad(-1, 0, 0.5, 0.5)}, {Quad(1, 0, 0.5, 0.5)}};
   const auto both = [](State state) {
     std::vector<Command> commands{SetState{state}, kQuad};
-    state.vertex_buffer = 1;
+    state.vertex_buffer = BufferId{1};
     commands.insert(commands.end(), {SetState{state}, kQuad});
     return commands;
   };
@@ -285,9 +285,9 @@ TEST_P(Drivers, ShadersReadTheirAttributesAndTextures) {
                    {std::vector<std::uint16_t>{0, 1, 2, 0, 2, 3}}};
   frame.textures = {{1, 1, {{0, 255, 51, 255}}},
                     {2, 2, {{0, 200, 255, 255}, {0, 100, 255, 255}, {0, 55, 255, 255}, {}}}};
-  State state{.index_buffer = 1,
+  State state{.index_buffer = BufferId{1},
               .layout = {.stride = 11, .position = 6, .position_size = 3, .color = 2, .uv0 = 9},
-              .samplers = {{{.texture = 1}}},
+              .samplers = {{{.texture = TextureId{1}}}},
               .shader = Shader::kGouraud};
   const auto greens = [](const std::array<std::uint8_t, 4>& green, std::uint8_t blue = 255) {
     std::vector<Rgba8> pixels(green.size());
@@ -301,13 +301,13 @@ TEST_P(Drivers, ShadersReadTheirAttributesAndTextures) {
   ExpectColors({SetState{state}, kQuad}, greens({200, 100, 100, 100}));
   state.samplers[0].wrap = Wrap::kRepeat;
   ExpectColors({SetState{state}, kQuad}, greens({200, 100, 200, 100}));
-  const UpdateTexture update{.texture = 1, .x = 1, .texels = {1, 1, {{0, 7, 255, 255}}}};
+  const UpdateTexture update{.texture = TextureId{1}, .x = 1, .texels = {1, 1, {{0, 7, 255, 255}}}};
   ExpectColors({SetState{state}, kQuad, update, kQuad}, greens({200, 7, 200, 7}));
   ExpectColors({SetState{state}, update, ResetDevice{}, kQuad}, greens({200, 7, 200, 7}));
   state.shader = Shader::kTwoTextures;
   ExpectColors({SetState{state}, kQuad}, greens({200, 100, 200, 100}, 51));
   // The same texture with another filter, half way from 200 to 55: a factor of one half.
-  state.samplers[1] = {.texture = 1, .filter = Filter::kBilinear};
+  state.samplers[1] = {.texture = TextureId{1}, .filter = Filter::kBilinear};
   ExpectColors({SetState{state}, kQuad}, greens({100, 50, 100, 50}));
 }
 
@@ -331,9 +331,9 @@ TEST_P(Drivers, ADrawsOffsetsAddUp) {
                    {std::vector<std::uint32_t>{0, 0, 70000, 70001, 70002, 70003, 70004, 70005}}};
   ExpectStencil({SetState{{.stencil = kCount}}, Draw{.first = 1U << 31},
                  Draw{.first = 2, .count = 6, .base_vertex = 69998, .vertex_offset = 3},
-                 SetState{{.stencil = kCount, .index_buffer = 1}},
+                 SetState{{.stencil = kCount, .index_buffer = BufferId{1}}},
                  Draw{.first = 1, .count = 6, .base_vertex = 69989, .vertex_offset = 7},
-                 SetState{{.stencil = kCount, .index_buffer = 2}},
+                 SetState{{.stencil = kCount, .index_buffer = BufferId{2}}},
                  Draw{.first = 2, .count = 6, .vertex_offset = 3}},
                 {0, 3, 0, 0});
 }
@@ -342,16 +342,17 @@ TEST_P(Drivers, UpdatesReachOnlyLaterDrawsAndSurviveAReset) {
   frame.buffers = {{std::vector<float>(48), BufferUsage::kDynamic},
                    {std::vector<std::uint16_t>(7), BufferUsage::kDynamic}};
   const Draw second{.first = 6, .count = 6};
-  std::vector<Command> commands{SetState{{.stencil = kCount}},
-                                UpdateBuffer{0, 0, Quad(-1, -0.5, 0, 0)},
-                                kQuad,
-                                UpdateBuffer{0, 0, Quad(-1, 0, 0, 0)},
-                                kQuad,
-                                UpdateBuffer{0, 24, Quad(-1, 0.5, 0, 0), UpdateMode::kNoOverwrite},
-                                second,
-                                UpdateBuffer{1, 1, std::vector<std::uint16_t>{6, 7, 8, 9, 10, 11}},
-                                SetState{{.stencil = kCount, .index_buffer = 1}},
-                                Draw{.first = 1, .count = 6}};
+  std::vector<Command> commands{
+      SetState{{.stencil = kCount}},
+      UpdateBuffer{BufferId{0}, 0, Quad(-1, -0.5, 0, 0)},
+      kQuad,
+      UpdateBuffer{BufferId{0}, 0, Quad(-1, 0, 0, 0)},
+      kQuad,
+      UpdateBuffer{BufferId{0}, 24, Quad(-1, 0.5, 0, 0), UpdateMode::kNoOverwrite},
+      second,
+      UpdateBuffer{BufferId{1}, 1, std::vector<std::uint16_t>{6, 7, 8, 9, 10, 11}},
+      SetState{{.stencil = kCount, .index_buffer = BufferId{1}}},
+      Draw{.first = 1, .count = 6}};
   ExpectStencil(commands, {4, 3, 2, 0});
   commands.insert(commands.end(), {ResetDevice{}, Draw{.first = 1, .count = 6}});
   ExpectStencil(commands, {0xa6, 0xa6, 0xa6, 0xa5});

@@ -105,18 +105,18 @@ class Surveyor {
 
  private:
   struct Uploaded {
-    int vertices = 0;
-    int indices = 0;
+    BufferId vertices{};
+    BufferId indices{};
     bool solid = false;
   };
 
-  int AddIndices(const std::vector<Triangle>& triangles) {
+  BufferId AddIndices(const std::vector<Triangle>& triangles) {
     std::vector<std::uint32_t> corners;
     for (const Triangle& each : triangles) corners.insert(corners.end(), each.begin(), each.end());
     return AddIndexBuffer(corners, frame_.buffers);
   }
 
-  void DrawSome(const Receiver& receiver, State state, int indices, std::size_t triangles) {
+  void DrawSome(const Receiver& receiver, State state, BufferId indices, std::size_t triangles) {
     if (triangles == 0) return;
     state.color_mask = ColorMask::kNone;
     state.vertex_buffer = meshes_.at(receiver.object->mesh.get()).vertices;

@@ -41,7 +41,8 @@ class Renumbering {
   Renumbering(const std::vector<Resource>& old, std::set<int> updated)
       : old_(old), updated_(std::move(updated)) {}
 
-  void Use(int& index) {
+  template <class Id>
+  void Use(Id& index) {
     // A state that only a native clear obeys may name anything.
     if (index < 0 || index >= std::ssize(old_)) return;
     const auto same = std::ranges::find_if(used_, [&](int other) {
@@ -50,7 +51,7 @@ class Renumbering {
     });
     const int place = static_cast<int>(same - used_.begin());
     if (same == used_.end()) used_.push_back(index);
-    index = place;
+    index = Id{place};
   }
 
   std::vector<Resource> Kept() const {
@@ -105,7 +106,7 @@ Frame Tidied(const Frame& frame) {
   const auto first = std::ranges::find_if(tidy.commands, [](const Command& command) {
     return std::holds_alternative<Draw>(command) || std::holds_alternative<SetState>(command);
   });
-  if (int zero = 0; first != tidy.commands.end() && std::holds_alternative<Draw>(*first)) {
+  if (BufferId zero{}; first != tidy.commands.end() && std::holds_alternative<Draw>(*first)) {
     buffers.Use(zero);
   }
   ForEach<SetState>(tidy, [&](SetState& set) {

@@ -30,7 +30,8 @@ class Generator {
       ChangeState();
       if (random_.OneIn(6)) builder_.Add(AnyClear());
       if (random_.OneIn(12)) builder_.Add(BreakPass{});
-      if (random_.OneIn(12)) builder_.Add(UpdateTexture{random_.Int(0, 1), 0, 0, Texels(1)});
+      if (random_.OneIn(12))
+        builder_.Add(UpdateTexture{TextureId{random_.Int(0, 1)}, 0, 0, Texels(1)});
       if (drawn_.empty() || !random_.OneIn(3)) drawn_.push_back(builder_.Store(AnyVertices()));
       builder_.Add(random_.OneIn(4) ? random_.Pick(drawn_) : drawn_.back());
       if (random_.OneIn(6)) builder_.Add(Capture{"step-" + std::to_string(step), kAllPlanes});
@@ -136,7 +137,7 @@ class Generator {
     if (random_.OneIn(8)) state.alpha = {random_.Any<Compare>(), 0.47F};
     if (random_.OneIn(8)) state.matrix[0] = -1;
     for (Sampler& sampler : state.samplers) {
-      sampler = {random_.Int(0, 1), random_.Any<Filter>(), random_.Any<Wrap>()};
+      sampler = {TextureId{random_.Int(0, 1)}, random_.Any<Filter>(), random_.Any<Wrap>()};
     }
     return state;
   }

@@ -108,8 +108,8 @@ void LightmapPass::DrawFacet(const PassContext& context, const Receiver& receive
     // once.
     const auto [known, is_new] = materials_.try_emplace(map->image.get());
     if (is_new) {
-      known->second =
-          static_cast<int>(std::ranges::find(frame.textures, *map->image) - frame.textures.begin());
+      known->second = static_cast<TextureId>(std::ranges::find(frame.textures, *map->image) -
+                                             frame.textures.begin());
     }
     state.samplers[1] = {known->second, map->filter, map->wrap};
     state.shader = Shader::kTwoTextures;
@@ -117,7 +117,7 @@ void LightmapPass::DrawFacet(const PassContext& context, const Receiver& receive
   AddDraw(state, 0, 3 * facet.triangles.size(), frame.commands);
 }
 
-int LightmapPass::Upload(int polygon, Frame& frame) {
+TextureId LightmapPass::Upload(int polygon, Frame& frame) {
   const auto [map, changed] = cache_.Use(polygon);
   const auto count_sent = [&](int width, int height) {
     constexpr std::size_t kMaxTexels = 1 << 26;
@@ -127,10 +127,10 @@ int LightmapPass::Upload(int polygon, Frame& frame) {
                      " texels");
   };
   const auto [known, is_new] = textures_.try_emplace(polygon);
-  int& texture = known->second;
+  TextureId& texture = known->second;
   if (is_new || frame.textures[texture].width != map->width ||
       frame.textures[texture].height != map->height) {
-    texture = static_cast<int>(frame.textures.size());
+    texture = static_cast<TextureId>(frame.textures.size());
     count_sent(map->width, map->height);
     frame.textures.push_back(*map);
     return texture;

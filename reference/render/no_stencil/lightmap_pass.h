@@ -27,13 +27,13 @@ class LightmapPass {
   void UpdateLights(const Scene& scene);
   void DrawFacet(const PassContext& context, const Receiver& receiver, const Facet& facet,
                  int polygon, const LightmapGrid& grid);
-  int Upload(int polygon, Frame& frame);
+  TextureId Upload(int polygon, Frame& frame);
 
   LightmapCache cache_{0};
   int lights_ = 0;  // Above every number that the cache has been given.
   int polygons_ = 0;
-  std::map<int, int> textures_;              // In the frame, by polygon.
-  std::map<const Texture*, int> materials_;  // In the frame, by the scene's image.
+  std::map<int, TextureId> textures_;              // In the frame, by polygon.
+  std::map<const Texture*, TextureId> materials_;  // In the frame, by the scene's image.
   std::size_t texels_sent_ = 0;
 };
 

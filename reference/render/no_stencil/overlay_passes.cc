@@ -145,7 +145,7 @@ void LightPolygonPass::Draw(const PassContext& context, const LightPolygon& poly
   }
   Frame& frame = context.frame;
   const auto [texture, is_new] =
-      textures_.try_emplace(disc.falloff, static_cast<int>(frame.textures.size()));
+      textures_.try_emplace(disc.falloff, static_cast<TextureId>(frame.textures.size()));
   if (is_new) frame.textures.push_back(DiscTexture(disc.falloff));
   State state = OverlayState(context.scene, polygon.plane, Blend::kAdd);
   // Erasing the mark keeps a face that is given twice from being lit twice.

@@ -35,8 +35,8 @@ class LightPolygonPass {
   void Draw(const PassContext& context, const LightPolygon& polygon, const SphereLight& light);
 
   LightPolygonCache cache_;
-  std::map<double, int> textures_;  // In the frame, by falloff.
-  std::uint32_t mark_ = 0;          // In the stencil, for the polygon that is drawn next.
+  std::map<double, TextureId> textures_;  // In the frame, by falloff.
+  std::uint32_t mark_ = 0;                // In the stencil, for the polygon that is drawn next.
 };
 
 // Darkens the opaque layer under each object that paints a shadow.

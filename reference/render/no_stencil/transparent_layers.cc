@@ -139,7 +139,8 @@ TransparentLayers::TransparentLayers(const Scene& scene, std::span<const Receive
   }
   for (const Receiver& receiver : objects) {
     const bool drawn = !receiver.surface.corners.empty();
-    positions_.push_back(drawn ? AddVertexBuffer(PositionsOf(receiver), frame.buffers) : 0);
+    positions_.push_back(drawn ? AddVertexBuffer(PositionsOf(receiver), frame.buffers)
+                               : BufferId{});
   }
 }
 

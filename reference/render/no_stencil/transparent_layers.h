@@ -60,8 +60,8 @@ class TransparentLayers {
   std::vector<Source> sources_;
   std::vector<SortedRegion> regions_;
   std::size_t size_ = 0;
-  std::vector<int> positions_;  // A buffer for each object.
-  std::vector<int> masks_;      // A buffer for each region, if there are several.
+  std::vector<BufferId> positions_;  // A buffer for each object.
+  std::vector<BufferId> masks_;      // A buffer for each region, if there are several.
 };
 
 }  // namespace gnomon

@@ -16,7 +16,7 @@ struct Receiver {
   Matrix world{};
   Float4x4 object_to_clip = kIdentity;
   VisibleSurface surface{};
-  std::optional<int> index_buffer{};  // In the frame; none if no two corners share a vertex.
+  std::optional<BufferId> index_buffer{};  // In the frame; none if no two corners share a vertex.
 };
 
 Matrix ProjectionOf(const Scene& scene);

@@ -53,9 +53,9 @@ Texture WeightedByAlpha(Texture image) {
 }
 
 // An earlier pass may have added it.
-int FindOrAdd(const Texture& image, std::vector<Texture>& textures) {
-  const auto index = static_cast<int>(std::ranges::find(textures, image) - textures.begin());
-  if (std::cmp_equal(index, textures.size())) textures.push_back(image);
+TextureId FindOrAdd(const Texture& image, std::vector<Texture>& textures) {
+  const auto index = static_cast<TextureId>(std::ranges::find(textures, image) - textures.begin());
+  if (std::cmp_equal(int{index}, textures.size())) textures.push_back(image);
   return index;
 }
 
@@ -86,7 +86,7 @@ void AppendUv(const TextureMap& map, const Vec2& uv, std::vector<float>& floats)
   floats.push_back(static_cast<float>(1 - map.tiles[1] * uv.y));
 }
 
-int SurfacePainter::TextureFor(const Texture& image, bool weighted_by_alpha) {
+TextureId SurfacePainter::TextureFor(const Texture& image, bool weighted_by_alpha) {
   const auto [entry, is_new] = textures_.try_emplace({&image, weighted_by_alpha});
   if (is_new) {
     std::vector<Texture>& all = context_.frame.textures;

@@ -45,10 +45,10 @@ class SurfacePainter {
   void Paint(const Receiver& receiver, const Coat& coat, State state);
 
  private:
-  int TextureFor(const Texture& image, bool weighted_by_alpha);
+  TextureId TextureFor(const Texture& image, bool weighted_by_alpha);
 
   const PassContext& context_;
-  std::map<std::pair<const Texture*, bool>, int> textures_;
+  std::map<std::pair<const Texture*, bool>, TextureId> textures_;
 };
 
 }  // namespace gnomon

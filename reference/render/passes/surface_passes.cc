@@ -150,7 +150,7 @@ void PaintWithSeparateHighlight(const Receiver& receiver, const Illumination& li
 void PushBackgroundBehindVolumes(Frame& frame) {
   // Halfway from infinity to 1: behind every volume, and clear of the far clipping plane.
   constexpr float kZ = (kDepthAtInfinity + 1) / 2;
-  const int whole_view =
+  const BufferId whole_view =
       AddVertexBuffer({-2, -2, kZ, 1, 6, -2, kZ, 1, -2, 6, kZ, 1}, frame.buffers);
   AddDraw({.depth = {.test = true, .compare = Compare::kAlways},
            .stencil = {.test = true, .front = {.compare = Compare::kEqual}},
