@@ -44,14 +44,14 @@ PipelineKey KeyOf(const State& state) {
 VkBool32 Flag(bool on) { return on ? VK_TRUE : VK_FALSE; }
 
 // Vulkan numbers comparisons, stencil operations, cull modes, windings and channels as we do.
-VkCompareOp ToVulkan(Compare compare) { return static_cast<VkCompareOp>(compare); }
-VkStencilOp ToVulkan(StencilOp op) { return static_cast<VkStencilOp>(op); }
+VkCompareOp OpOf(Compare compare) { return static_cast<VkCompareOp>(compare); }
+VkStencilOp OpOf(StencilOp op) { return static_cast<VkStencilOp>(op); }
 
-VkStencilOpState ToVulkan(const PipelineKey::Face& face) {
-  return {.failOp = ToVulkan(face.on_stencil_fail),
-          .passOp = ToVulkan(face.on_pass),
-          .depthFailOp = ToVulkan(face.on_depth_fail),
-          .compareOp = ToVulkan(face.compare)};
+VkStencilOpState OpsOf(const PipelineKey::Face& face) {
+  return {.failOp = OpOf(face.on_stencil_fail),
+          .passOp = OpOf(face.on_pass),
+          .depthFailOp = OpOf(face.on_depth_fail),
+          .compareOp = OpOf(face.compare)};
 }
 
 std::uint32_t Bytes(int floats) { return static_cast<std::uint32_t>(floats * sizeof(float)); }
@@ -82,11 +82,11 @@ VkPipelineDepthStencilStateCreateInfo DepthStencilOf(const PipelineKey& key) {
   return {.sType = VK_STRUCTURE_TYPE_PIPELINE_DEPTH_STENCIL_STATE_CREATE_INFO,
           .depthTestEnable = Flag(key.depth_test),
           .depthWriteEnable = Flag(key.depth_write),
-          .depthCompareOp = ToVulkan(key.depth_compare),
+          .depthCompareOp = OpOf(key.depth_compare),
           .depthBoundsTestEnable = Flag(key.depth_bounds),
           .stencilTestEnable = Flag(key.stencil_test),
-          .front = ToVulkan(key.front),
-          .back = ToVulkan(key.back)};
+          .front = OpsOf(key.front),
+          .back = OpsOf(key.back)};
 }
 
 std::array<VkBlendFactor, 2> FactorsOf(Blend blend) {
