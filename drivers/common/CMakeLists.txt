@@ -1,6 +1,6 @@
 gnomon_library(driver_common
-  SOURCES bit_planes.cc direct_readback.cc driver_main.cc run_frame.cc serve.cc standard_streams.cc
+  SOURCES driver_main.cc replayer.cc run_frame.cc serve.cc standard_streams.cc
   PUBLIC gnomon::protocol
   PRIVATE fmt::fmt)
-gnomon_test(driver_common SOURCES readback_test.cc run_frame_test.cc serve_test.cc
+gnomon_test(driver_common SOURCES replayer_test.cc run_frame_test.cc serve_test.cc
   LIBRARIES gnomon::driver_common gnomon::raster)

@@ -1,17 +1,36 @@
-// What a driver implements. The rest of a driver is DriverMain, in driver_main.h.
+// What DriverMain, in driver_main.h, serves. For a graphics API, replayer.h implements it.
 //
 // A process opens one Device. For each request it loads the frame, executes the commands in order
 // and destroys the Replay. A function that fails throws; the message becomes the error reply.
 #pragma once
 
 #include <memory>
+#include <optional>
+#include <stdexcept>
 
-#include "drivers/common/timer_query.h"
 #include "drivers/protocol/device_info.h"
 #include "reference/frame/captures.h"
 #include "reference/frame/frame.h"
 
 namespace gnomon {
+
+// What was asked for does not exist here, through no fault of a device: a device of that number, or
+// something that a frame needs and no capability names. A case then gets `unsupported`.
+class Unsupported : public std::runtime_error {
+ public:
+  using std::runtime_error::runtime_error;
+};
+
+// A stopwatch on the device's own clock.
+class TimerQuery {
+ public:
+  virtual ~TimerQuery() = default;
+
+  virtual void Start() = 0;
+
+  // Waits for the work since Start. None if the clock changed its rate meanwhile.
+  virtual std::optional<double> StopSeconds() = 0;
+};
 
 // A frame on a device, with its buffers and textures uploaded. It starts with State{}, and with
 // kInitialContents in the target.
@@ -22,8 +41,7 @@ class Replay {
   // Any command but a Capture. Its work may still be under way on return.
   virtual void Execute(const Command& command) = 0;
 
-  // Reads stencil by the API's own call if the capture is direct, and else by bit planes: see
-  // direct_readback.h.
+  // Reads stencil by the API's own call if the capture is direct, and else in a way that works.
   virtual CapturedPlanes Read(const Capture& capture) = 0;
 
   // Returns when all work so far is done.

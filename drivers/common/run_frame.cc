@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <string_view>
 
-#include "drivers/common/unsupported.h"
+#include "drivers/common/device.h"
 
 namespace gnomon {
 namespace {

@@ -6,8 +6,8 @@
 #include <cerrno>
 #include <system_error>
 
+#include "drivers/common/device.h"
 #include "drivers/common/run_frame.h"
-#include "drivers/common/unsupported.h"
 #include "drivers/protocol/messages.h"
 #include "reference/base/input_error.h"
 #include "reference/base/overloaded.h"

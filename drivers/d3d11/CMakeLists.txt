@@ -1,11 +1,11 @@
 # The shaders need nothing of Windows, so they are tested where the tests are built.
-gnomon_library(dxbc SOURCES dxbc_assembler.cc dxbc_checksum.cc dxbc_container.cc shader_code.cc)
+gnomon_library(dxbc SOURCES dxbc_assembler.cc dxbc_container.cc shader_code.cc)
 if(NOT WIN32)
   gnomon_test(dxbc SOURCES dxbc_test.cc LIBRARIES gnomon::dxbc)
   return()
 endif()
 
 gnomon_driver(d3d11
-  SOURCES adapter.cc attachments.cc d3d11_device.cc d3d11_replay.cc fixed_state.cc geometry.cc
-    gpu.cc main.cc programs.cc textures.cc timer.cc
+  SOURCES adapter.cc attachments.cc fixed_state.cc geometry.cc gpu.cc main.cc programs.cc
+    textures.cc
   LIBRARIES gnomon::dxbc gnomon::windows)

@@ -5,8 +5,8 @@
 #include <array>
 #include <stdexcept>
 
+#include "drivers/common/device.h"
 #include "drivers/common/device_names.h"
-#include "drivers/common/unsupported.h"
 #include "drivers/windows/direct3d_identity.h"
 #include "drivers/windows/graphics_library.h"
 #include "drivers/windows/system.h"

@@ -1,6 +1,8 @@
 #include "drivers/d3d11/attachments.h"
 
+#include <cassert>
 #include <cstring>
+#include <stdexcept>
 
 namespace gnomon::d3d11 {
 namespace {
@@ -10,11 +12,15 @@ struct Layout {
   DXGI_FORMAT format;
   std::size_t pixel_size;
   std::size_t stencil_offset;
+  StoredDepth depth_mask;  // Of the first word.
 };
 
 constexpr Layout LayoutOf(DepthFormat format) {
-  if (format == DepthFormat::kD24S8) return {DXGI_FORMAT_D24_UNORM_S8_UINT, 4, 3};
-  return {DXGI_FORMAT_D32_FLOAT_S8X24_UINT, 8, 4};
+  switch (format) {
+    case DepthFormat::kD24S8: return {DXGI_FORMAT_D24_UNORM_S8_UINT, 4, 3, kMaxD24};
+    case DepthFormat::kD32FS8: return {DXGI_FORMAT_D32_FLOAT_S8X24_UINT, 8, 4, UINT32_MAX};
+  }
+  throw std::logic_error("no such depth format");
 }
 
 // Takes a Part from `offset` bytes into each pixel, by way of a staging texture.
@@ -77,14 +83,15 @@ void DepthStencilBuffer::Clear(std::optional<float> depth,
 }
 
 Image<StoredDepth> DepthStencilBuffer::ReadDepth() const {
-  auto depths = ReadBack<StoredDepth>(gpu_, *texture_.Get(), LayoutOf(format_).pixel_size, 0);
-  if (format_ == DepthFormat::kD24S8) {
-    for (StoredDepth& depth : depths.pixels) depth &= kMaxD24;
-  }
+  assert(gpu_.device().GetFeatureLevel() >= D3D_FEATURE_LEVEL_10_1);
+  const Layout layout = LayoutOf(format_);
+  auto depths = ReadBack<StoredDepth>(gpu_, *texture_.Get(), layout.pixel_size, 0);
+  for (StoredDepth& depth : depths.pixels) depth &= layout.depth_mask;
   return depths;
 }
 
 Image<std::uint8_t> DepthStencilBuffer::ReadStencil() const {
+  assert(gpu_.device().GetFeatureLevel() >= D3D_FEATURE_LEVEL_10_1);
   const Layout layout = LayoutOf(format_);
   return ReadBack<std::uint8_t>(gpu_, *texture_.Get(), layout.pixel_size, layout.stencil_offset);
 }

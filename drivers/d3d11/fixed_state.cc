@@ -2,7 +2,7 @@
 
 #include <array>
 
-#include "drivers/common/changes.h"
+#include "drivers/common/replayer.h"
 #include "reference/frame/api_rules.h"
 
 namespace gnomon::d3d11 {

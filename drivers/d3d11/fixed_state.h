@@ -5,7 +5,6 @@
 #include <tuple>
 
 #include "drivers/d3d11/gpu.h"
-#include "drivers/d3d11/object_cache.h"
 #include "reference/frame/frame.h"
 
 namespace gnomon::d3d11 {

@@ -1,16 +1,8 @@
 #include "drivers/d3d11/geometry.h"
 
-#include "drivers/common/bit_planes.h"
-#include "drivers/common/changes.h"
+#include "drivers/common/replayer.h"
 
 namespace gnomon::d3d11 {
-namespace {
-
-std::size_t ElementSize(const BufferData& data) {
-  return BytesOf(data).size() / ElementCount(data);
-}
-
-}  // namespace
 
 Geometry::Geometry(const Gpu& gpu, const Frame& frame) : gpu_(gpu), frame_(frame) {
   for (const auto& [data, usage] : frame.buffers) {
@@ -40,17 +32,15 @@ void Geometry::Update(const UpdateBuffer& update) const {
 }
 
 void Geometry::Submit(const Draw& draw, const State& state) {
-  // The offsets of an empty draw may be anything, and the debug layer would object to some.
-  const Draw sent = draw.count == 0 ? Draw{} : draw;
   ID3D11DeviceContext& context = gpu_.context();
   ID3D11Buffer* vertices = buffers_[state.vertex_buffer].Get();
   const UINT stride = state.layout.stride * sizeof(float);
-  const UINT offset = sent.vertex_offset * sizeof(float);
+  const UINT offset = draw.vertex_offset * sizeof(float);
   if (Changes(bound_vertices_, std::tuple(vertices, stride, offset))) {
     context.IASetVertexBuffers(0, 1, &vertices, &stride, &offset);
   }
   if (!state.index_buffer) {
-    context.Draw(sent.count, sent.base_vertex + sent.first);
+    context.Draw(draw.count, draw.base_vertex + draw.first);
     return;
   }
   if (Changes(bound_indices_, buffers_[*state.index_buffer].Get())) {
@@ -58,7 +48,7 @@ void Geometry::Submit(const Draw& draw, const State& state) {
     context.IASetIndexBuffer(bound_indices_, narrow ? DXGI_FORMAT_R16_UINT : DXGI_FORMAT_R32_UINT,
                              0);
   }
-  context.DrawIndexed(sent.count, sent.first, static_cast<INT>(sent.base_vertex));
+  context.DrawIndexed(draw.count, draw.first, static_cast<INT>(draw.base_vertex));
 }
 
 }  // namespace gnomon::d3d11

@@ -3,7 +3,7 @@
 #include <span>
 #include <vector>
 
-#include "drivers/common/changes.h"
+#include "drivers/common/replayer.h"
 
 namespace gnomon::d3d11 {
 namespace {

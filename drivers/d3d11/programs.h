@@ -5,7 +5,6 @@
 #include <utility>
 
 #include "drivers/d3d11/gpu.h"
-#include "drivers/d3d11/object_cache.h"
 #include "drivers/d3d11/shader_code.h"
 
 namespace gnomon::d3d11 {

@@ -1,6 +1,6 @@
 #include "drivers/d3d11/textures.h"
 
-#include "drivers/common/changes.h"
+#include "drivers/common/replayer.h"
 
 namespace gnomon::d3d11 {
 namespace {

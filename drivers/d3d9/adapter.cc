@@ -2,14 +2,23 @@
 
 #include <algorithm>
 
+#include "drivers/common/device.h"
 #include "drivers/common/device_names.h"
-#include "drivers/common/unsupported.h"
 #include "drivers/d3d9/version.h"
 #include "drivers/windows/direct3d_identity.h"
 #include "drivers/windows/graphics_library.h"
 
 namespace gnomon::d3d9 {
 namespace {
+
+// Null if the library cannot start.
+ComPtr<IDirect3d> NewDirect3d(HMODULE library) {
+  const std::string name = "Direct3DCreate" + std::to_string(GNOMON_DIRECT3D);
+  const auto create = windows::ExportOf<IDirect3d*(WINAPI*)(UINT)>(library, name.c_str());
+  ComPtr<IDirect3d> direct3d;
+  direct3d.Attach(create(D3D_SDK_VERSION));
+  return direct3d;
+}
 
 UINT NumberOf(const std::string& name, UINT count) {
   if (count == 0) throw std::runtime_error("Direct3D finds no adapter; is there a display?");
@@ -67,7 +76,7 @@ DeviceInfo Adapter::Describe() const {
   DeviceInfo info =
       windows::IdentifyDirect3d(library_, renderer, DriverVersionOf(identifier), dxvk_);
   DeviceProfile profile{.api = Api::kDirect3d9,
-                        .depth_format = DepthFormat::kD24S8,
+                        .depth_format = kOwnDepthFormat,
                         .max_image_size = static_cast<int>(std::min<DWORD>(
                             {caps_.MaxTextureWidth, caps_.MaxTextureHeight, kMaxImageSize})),
                         .capabilities = NewerCapabilities(caps_)};
@@ -111,6 +120,7 @@ void Adapter::RequireFormats() const {
                                                   D3DRTYPE_SURFACE, format));
   };
   Require(has(D3DUSAGE_RENDERTARGET, kColorFormat), "A8R8G8B8 render targets");
+  constexpr D3DFORMAT kDepthFormat = ToD3dFormat(kOwnDepthFormat);
   Require(has(D3DUSAGE_DEPTHSTENCIL, kDepthFormat) &&
               SUCCEEDED(direct3d_->CheckDepthStencilMatch(number_, D3DDEVTYPE_HAL, adapter_format,
                                                           kColorFormat, kDepthFormat)),

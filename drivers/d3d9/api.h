@@ -8,12 +8,16 @@
 #endif
 #include <wrl/client.h>
 
+#include <array>
+#include <cmath>
+#include <cstdint>
 #include <stdexcept>
 #include <string>
 #include <string_view>
 #include <utility>
 
 #include "drivers/windows/system.h"
+#include "reference/frame/frame.h"
 
 namespace gnomon::d3d9 {
 
@@ -31,6 +35,9 @@ using AdapterIdentifier = D3DADAPTER_IDENTIFIER8;
 using Caps = D3DCAPS8;
 using Viewport = D3DVIEWPORT8;
 using LockedBytes = BYTE*;
+using SamplerState = D3DTEXTURESTAGESTATETYPE;
+inline constexpr std::array kFilterStates{D3DTSS_MINFILTER, D3DTSS_MAGFILTER};
+inline constexpr std::array kAddressStates{D3DTSS_ADDRESSU, D3DTSS_ADDRESSV};
 #else
 inline constexpr const char* kLibraryName = "d3d9.dll";
 using IDirect3d = IDirect3D9;
@@ -43,10 +50,23 @@ using AdapterIdentifier = D3DADAPTER_IDENTIFIER9;
 using Caps = D3DCAPS9;
 using Viewport = D3DVIEWPORT9;
 using LockedBytes = void*;
+using SamplerState = D3DSAMPLERSTATETYPE;
+inline constexpr std::array kFilterStates{D3DSAMP_MINFILTER, D3DSAMP_MAGFILTER};
+inline constexpr std::array kAddressStates{D3DSAMP_ADDRESSU, D3DSAMP_ADDRESSV};
 #endif
 
 inline constexpr D3DFORMAT kColorFormat = D3DFMT_A8R8G8B8;
-inline constexpr D3DFORMAT kDepthFormat = D3DFMT_D24S8;
+
+constexpr D3DFORMAT ToD3dFormat(DepthFormat format) {
+  switch (format) {
+    case DepthFormat::kD24S8: return D3DFMT_D24S8;
+    case DepthFormat::kD32FS8: break;  // There is none, so no profile offers it.
+  }
+  return D3DFMT_UNKNOWN;
+}
+
+// For a target that names none.
+inline constexpr DepthFormat kOwnDepthFormat = DepthFormat::kD24S8;
 
 constexpr bool HasAll(DWORD flags, DWORD wanted) { return (flags & wanted) == wanted; }
 
@@ -60,6 +80,35 @@ inline void Check(HRESULT result, std::string_view call) {
     if (result == error) throw std::runtime_error(std::string(call) + " failed: " + name);
   }
   windows::Check(result, call);
+}
+
+// Calls a method that creates a resource. Direct3D 9 gave each a last parameter, for sharing it.
+template <class Resource, class Method, class... Arguments>
+ComPtr<Resource> Create(IDevice& device, Method method, std::string_view call,
+                        Arguments... arguments) {
+  ComPtr<Resource> resource;
+#if GNOMON_DIRECT3D == 8
+  Check((device.*method)(arguments..., resource.GetAddressOf()), call);
+#else
+  Check((device.*method)(arguments..., resource.GetAddressOf(), nullptr), call);
+#endif
+  return resource;
+}
+
+inline std::uint8_t LevelOf(float value) {
+  return static_cast<std::uint8_t>(std::lround(value * 255));
+}
+
+// A D3DCOLOR, like a pixel of A8R8G8B8, has alpha in its high byte and blue in its low one.
+inline std::uint32_t PackedColor(const Float4& color) {
+  std::uint32_t packed = 0;
+  for (const int channel : {3, 0, 1, 2}) packed = packed << 8 | LevelOf(color[channel]);
+  return packed;
+}
+
+// Converts a pixel in memory, either way.
+constexpr Rgba8 WithRedAndBlueSwapped(const Rgba8& pixel) {
+  return {pixel[2], pixel[1], pixel[0], pixel[3]};
 }
 
 }  // namespace gnomon::d3d9

@@ -4,8 +4,7 @@
 #include <cstring>
 #include <utility>
 
-#include "drivers/common/bit_planes.h"
-#include "drivers/d3d9/version.h"
+#include "drivers/common/replayer.h"
 
 namespace gnomon::d3d9 {
 namespace {
@@ -15,8 +14,9 @@ D3DPOOL PoolOf(BufferUsage usage) {
   return usage == BufferUsage::kDynamic ? D3DPOOL_DEFAULT : D3DPOOL_SYSTEMMEM;
 }
 
-std::size_t ElementSize(const BufferData& data) {
-  return BytesOf(data).size() / ElementCount(data);
+ComPtr<IVertexBuffer> NewVertexBuffer(IDevice& device, UINT bytes, DWORD usage, D3DPOOL pool) {
+  return Create<IVertexBuffer>(device, &IDevice::CreateVertexBuffer, "CreateVertexBuffer", bytes,
+                               usage, /*FVF=*/0, pool);
 }
 
 }  // namespace
@@ -91,7 +91,8 @@ const Buffers::Storage& Buffers::Find(const Key& key) {
     storage.vertices = NewVertexBuffer(device_, size, usage, pool);
   } else {
     const D3DFORMAT format = ElementSize(data) == 2 ? D3DFMT_INDEX16 : D3DFMT_INDEX32;
-    storage.indices = NewIndexBuffer(device_, size, usage, format, pool);
+    storage.indices = Create<IIndexBuffer>(device_, &IDevice::CreateIndexBuffer,
+                                           "CreateIndexBuffer", size, usage, format, pool);
   }
   Fill(key, storage);
   return stored_.emplace(key, std::move(storage)).first->second;

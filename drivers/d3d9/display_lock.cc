@@ -1,10 +1,11 @@
 #include "drivers/d3d9/display_lock.h"
 
+#include <windows.h>
+
 #include <array>
 #include <stdexcept>
 #include <string>
 
-#include "drivers/d3d9/wait.h"
 #include "drivers/windows/system.h"
 
 namespace gnomon::d3d9 {
@@ -41,6 +42,17 @@ void LockByte(HANDLE file, DWORD byte, bool alone) {
 }
 
 }  // namespace
+
+bool HappensWithin(std::chrono::seconds limit, const std::function<bool()>& done) {
+  const auto deadline = std::chrono::steady_clock::now() + limit;
+  while (true) {
+    MSG message{};
+    while (PeekMessageA(&message, nullptr, 0, 0, PM_REMOVE) != FALSE) DispatchMessageA(&message);
+    if (done()) return true;
+    if (std::chrono::steady_clock::now() > deadline) return false;
+    Sleep(10);
+  }
+}
 
 DisplayLock::DisplayLock(bool alone) : file_(OpenLockFile(), CloseHandle) {
   LockByte(file_.get(), kQueueByte, /*alone=*/true);

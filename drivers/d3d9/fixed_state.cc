@@ -2,9 +2,9 @@
 
 #include <array>
 #include <bit>
+#include <cassert>
 
-#include "drivers/common/changes.h"
-#include "drivers/d3d9/color.h"
+#include "drivers/common/replayer.h"
 #include "reference/frame/api_rules.h"
 
 namespace gnomon::d3d9 {
@@ -53,6 +53,7 @@ void FixedState::Apply(const State& state) {
 }
 
 void FixedState::Execute(const Clear& clear) {
+  assert(!MaskedPartOf(clear));
   if (clear.native) {
     CallClear(clear);
     return;

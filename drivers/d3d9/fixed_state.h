@@ -9,8 +9,7 @@
 
 namespace gnomon::d3d9 {
 
-// The render states of a device that is new or just reset. Like an engine, it sends only those that
-// have changed: sending everything again would hide a device that keeps stale state.
+// The render states of a device that is new or just reset.
 class FixedState {
  public:
   FixedState(IDevice& device, const Target& target) : device_(device), target_(target) {}
@@ -18,7 +17,7 @@ class FixedState {
   void Apply(const State& state);
 
   // Clears the bound surfaces, and leaves the state as it was. Direct3D's clear has no stencil
-  // mask, so this one ignores it.
+  // mask, so this one takes none.
   void Execute(const Clear& clear);
 
   // For when a change of render target has overwritten the viewport and the scissor rectangle.

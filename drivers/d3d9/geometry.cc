@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <cstdint>
 
-#include "drivers/common/changes.h"
+#include "drivers/common/replayer.h"
 #include "drivers/d3d9/vertex_shader.h"
 #include "reference/frame/api_rules.h"
 

@@ -8,16 +8,13 @@
 #include <span>
 #include <vector>
 
-#include "drivers/common/timer_query.h"
+#include "drivers/common/device.h"
 #include "drivers/d3d9/api.h"
-#include "drivers/d3d9/vertex_elements.h"
+#include "drivers/d3d9/vertex_shader.h"
 #include "drivers/windows/dxvk.h"
 #include "reference/frame/capabilities.h"
 
 namespace gnomon::d3d9 {
-
-// Null if the library cannot start.
-ComPtr<IDirect3d> NewDirect3d(HMODULE library);
 
 AdapterIdentifier IdentifierOf(IDirect3d& direct3d, UINT adapter);
 
@@ -36,19 +33,13 @@ void WaitUntilIdle(IDevice& device, ISurface& target);
 std::unique_ptr<TimerQuery> NewTimer(IDevice& device);
 
 ComPtr<ISurface> NewColorSurface(IDevice& device, UINT width, UINT height);
-ComPtr<ISurface> NewDepthSurface(IDevice& device, UINT width, UINT height);
+ComPtr<ISurface> NewDepthSurface(IDevice& device, UINT width, UINT height, D3DFORMAT format);
 ComPtr<ISurface> CopyToSystemMemory(IDevice& device, ISurface& color, UINT width, UINT height);
 
 // Also makes the viewport and the scissor rectangle the whole surface.
 void SetSurfaces(IDevice& device, ISurface& color, ISurface* depth);
 
-ComPtr<ITexture> NewManagedTexture(IDevice& device, UINT width, UINT height);
-void SetFilter(IDevice& device, DWORD stage, D3DTEXTUREFILTERTYPE filter);
-void SetAddress(IDevice& device, DWORD stage, D3DTEXTUREADDRESS address);
-
-ComPtr<IVertexBuffer> NewVertexBuffer(IDevice& device, UINT bytes, DWORD usage, D3DPOOL pool);
-ComPtr<IIndexBuffer> NewIndexBuffer(IDevice& device, UINT bytes, DWORD usage, D3DFORMAT format,
-                                    D3DPOOL pool);
+void SetSamplerState(IDevice& device, DWORD stage, SamplerState name, DWORD value);
 
 struct Stream {
   IVertexBuffer* buffer = nullptr;

@@ -1,8 +1,9 @@
 #include <algorithm>
+#include <cassert>
 #include <map>
 #include <utility>
 
-#include "drivers/common/changes.h"
+#include "drivers/common/replayer.h"
 #include "drivers/d3d9/version.h"
 #include "drivers/d3d9/vertex_shader.h"
 
@@ -80,13 +81,6 @@ class VertexStage8 final : public VertexStage {
 
 }  // namespace
 
-ComPtr<IDirect3d> NewDirect3d(HMODULE library) {
-  const auto create = windows::ExportOf<decltype(&Direct3DCreate8)>(library, "Direct3DCreate8");
-  ComPtr<IDirect3d> direct3d;
-  direct3d.Attach(create(D3D_SDK_VERSION));
-  return direct3d;
-}
-
 AdapterIdentifier IdentifierOf(IDirect3d& direct3d, UINT adapter) {
   AdapterIdentifier identifier{};
   Check(direct3d.GetAdapterIdentifier(adapter, D3DENUM_NO_WHQL_LEVEL, &identifier),
@@ -94,11 +88,11 @@ AdapterIdentifier IdentifierOf(IDirect3d& direct3d, UINT adapter) {
   return identifier;
 }
 
-// D3DRS_ZBIAS is no depth bias in a frame's sense: it has no slope, no sign and no stated size.
 std::optional<windows::DxvkDevice> DxvkBehind(IDirect3d& /*direct3d*/, UINT adapter) {
   return windows::DxvkBehindDirect3d8(adapter);
 }
 
+// D3DRS_ZBIAS is no depth bias in a frame's sense: it has no slope, no sign and no stated size.
 std::set<Capability> NewerCapabilities(const Caps& /*caps*/) { return {}; }
 
 bool HasStreamOffsets(const Caps& /*caps*/) { return false; }
@@ -119,25 +113,18 @@ void WaitUntilIdle(IDevice& device, ISurface& target) {
 std::unique_ptr<TimerQuery> NewTimer(IDevice& /*device*/) { return nullptr; }
 
 ComPtr<ISurface> NewColorSurface(IDevice& device, UINT width, UINT height) {
-  ComPtr<ISurface> surface;
-  Check(device.CreateRenderTarget(width, height, kColorFormat, D3DMULTISAMPLE_NONE,
-                                  /*Lockable=*/FALSE, surface.GetAddressOf()),
-        "CreateRenderTarget");
-  return surface;
+  return Create<ISurface>(device, &IDevice::CreateRenderTarget, "CreateRenderTarget", width, height,
+                          kColorFormat, D3DMULTISAMPLE_NONE, /*Lockable=*/FALSE);
 }
 
-ComPtr<ISurface> NewDepthSurface(IDevice& device, UINT width, UINT height) {
-  ComPtr<ISurface> surface;
-  Check(device.CreateDepthStencilSurface(width, height, kDepthFormat, D3DMULTISAMPLE_NONE,
-                                         surface.GetAddressOf()),
-        "CreateDepthStencilSurface");
-  return surface;
+ComPtr<ISurface> NewDepthSurface(IDevice& device, UINT width, UINT height, D3DFORMAT format) {
+  return Create<ISurface>(device, &IDevice::CreateDepthStencilSurface, "CreateDepthStencilSurface",
+                          width, height, format, D3DMULTISAMPLE_NONE);
 }
 
 ComPtr<ISurface> CopyToSystemMemory(IDevice& device, ISurface& color, UINT width, UINT height) {
-  ComPtr<ISurface> copy;
-  Check(device.CreateImageSurface(width, height, kColorFormat, copy.GetAddressOf()),
-        "CreateImageSurface");
+  auto copy = Create<ISurface>(device, &IDevice::CreateImageSurface, "CreateImageSurface", width,
+                               height, kColorFormat);
   const RECT from{0, 0, static_cast<LONG>(width), static_cast<LONG>(height)};
   const POINT to{0, 0};
   Check(device.CopyRects(&color, &from, 1, copy.Get(), &to), "CopyRects");
@@ -148,42 +135,12 @@ void SetSurfaces(IDevice& device, ISurface& color, ISurface* depth) {
   Check(device.SetRenderTarget(&color, depth), "SetRenderTarget");
 }
 
-ComPtr<ITexture> NewManagedTexture(IDevice& device, UINT width, UINT height) {
-  ComPtr<ITexture> texture;
-  Check(device.CreateTexture(width, height, 1, 0, kColorFormat, D3DPOOL_MANAGED,
-                             texture.GetAddressOf()),
-        "CreateTexture");
-  return texture;
-}
-
-void SetFilter(IDevice& device, DWORD stage, D3DTEXTUREFILTERTYPE filter) {
-  for (const auto name : {D3DTSS_MINFILTER, D3DTSS_MAGFILTER}) {
-    Check(device.SetTextureStageState(stage, name, filter), "SetTextureStageState");
-  }
-}
-
-void SetAddress(IDevice& device, DWORD stage, D3DTEXTUREADDRESS address) {
-  for (const auto name : {D3DTSS_ADDRESSU, D3DTSS_ADDRESSV}) {
-    Check(device.SetTextureStageState(stage, name, address), "SetTextureStageState");
-  }
-}
-
-ComPtr<IVertexBuffer> NewVertexBuffer(IDevice& device, UINT bytes, DWORD usage, D3DPOOL pool) {
-  ComPtr<IVertexBuffer> buffer;
-  Check(device.CreateVertexBuffer(bytes, usage, 0, pool, buffer.GetAddressOf()),
-        "CreateVertexBuffer");
-  return buffer;
-}
-
-ComPtr<IIndexBuffer> NewIndexBuffer(IDevice& device, UINT bytes, DWORD usage, D3DFORMAT format,
-                                    D3DPOOL pool) {
-  ComPtr<IIndexBuffer> buffer;
-  Check(device.CreateIndexBuffer(bytes, usage, format, pool, buffer.GetAddressOf()),
-        "CreateIndexBuffer");
-  return buffer;
+void SetSamplerState(IDevice& device, DWORD stage, SamplerState name, DWORD value) {
+  Check(device.SetTextureStageState(stage, name, value), "SetTextureStageState");
 }
 
 void SetStream(IDevice& device, UINT number, const Stream& stream) {
+  assert(stream.offset == 0);
   Check(device.SetStreamSource(number, stream.buffer, stream.stride), "SetStreamSource");
 }
 

@@ -1,6 +1,6 @@
 #include <map>
 
-#include "drivers/common/changes.h"
+#include "drivers/common/replayer.h"
 #include "drivers/d3d9/version.h"
 #include "drivers/d3d9/vertex_shader.h"
 
@@ -69,13 +69,6 @@ class VertexStage9 final : public VertexStage {
 
 }  // namespace
 
-ComPtr<IDirect3d> NewDirect3d(HMODULE library) {
-  const auto create = windows::ExportOf<decltype(&Direct3DCreate9)>(library, "Direct3DCreate9");
-  ComPtr<IDirect3d> direct3d;
-  direct3d.Attach(create(D3D_SDK_VERSION));
-  return direct3d;
-}
-
 AdapterIdentifier IdentifierOf(IDirect3d& direct3d, UINT adapter) {
   AdapterIdentifier identifier{};
   Check(direct3d.GetAdapterIdentifier(adapter, 0, &identifier), "GetAdapterIdentifier");
@@ -103,26 +96,19 @@ void PresentWithoutWaiting(D3DPRESENT_PARAMETERS& parameters) {
 }
 
 ComPtr<ISurface> NewColorSurface(IDevice& device, UINT width, UINT height) {
-  ComPtr<ISurface> surface;
-  Check(device.CreateRenderTarget(width, height, kColorFormat, D3DMULTISAMPLE_NONE, 0,
-                                  /*Lockable=*/FALSE, surface.GetAddressOf(), nullptr),
-        "CreateRenderTarget");
-  return surface;
+  return Create<ISurface>(device, &IDevice::CreateRenderTarget, "CreateRenderTarget", width, height,
+                          kColorFormat, D3DMULTISAMPLE_NONE, 0, /*Lockable=*/FALSE);
 }
 
-ComPtr<ISurface> NewDepthSurface(IDevice& device, UINT width, UINT height) {
-  ComPtr<ISurface> surface;
-  Check(device.CreateDepthStencilSurface(width, height, kDepthFormat, D3DMULTISAMPLE_NONE, 0,
-                                         /*Discard=*/FALSE, surface.GetAddressOf(), nullptr),
-        "CreateDepthStencilSurface");
-  return surface;
+ComPtr<ISurface> NewDepthSurface(IDevice& device, UINT width, UINT height, D3DFORMAT format) {
+  return Create<ISurface>(device, &IDevice::CreateDepthStencilSurface, "CreateDepthStencilSurface",
+                          width, height, format, D3DMULTISAMPLE_NONE, 0, /*Discard=*/FALSE);
 }
 
 ComPtr<ISurface> CopyToSystemMemory(IDevice& device, ISurface& color, UINT width, UINT height) {
-  ComPtr<ISurface> copy;
-  Check(device.CreateOffscreenPlainSurface(width, height, kColorFormat, D3DPOOL_SYSTEMMEM,
-                                           copy.GetAddressOf(), nullptr),
-        "CreateOffscreenPlainSurface");
+  auto copy =
+      Create<ISurface>(device, &IDevice::CreateOffscreenPlainSurface, "CreateOffscreenPlainSurface",
+                       width, height, kColorFormat, D3DPOOL_SYSTEMMEM);
   Check(device.GetRenderTargetData(&color, copy.Get()), "GetRenderTargetData");
   return copy;
 }
@@ -132,39 +118,8 @@ void SetSurfaces(IDevice& device, ISurface& color, ISurface* depth) {
   Check(device.SetDepthStencilSurface(depth), "SetDepthStencilSurface");
 }
 
-ComPtr<ITexture> NewManagedTexture(IDevice& device, UINT width, UINT height) {
-  ComPtr<ITexture> texture;
-  Check(device.CreateTexture(width, height, 1, 0, kColorFormat, D3DPOOL_MANAGED,
-                             texture.GetAddressOf(), nullptr),
-        "CreateTexture");
-  return texture;
-}
-
-void SetFilter(IDevice& device, DWORD stage, D3DTEXTUREFILTERTYPE filter) {
-  for (const auto name : {D3DSAMP_MINFILTER, D3DSAMP_MAGFILTER}) {
-    Check(device.SetSamplerState(stage, name, filter), "SetSamplerState");
-  }
-}
-
-void SetAddress(IDevice& device, DWORD stage, D3DTEXTUREADDRESS address) {
-  for (const auto name : {D3DSAMP_ADDRESSU, D3DSAMP_ADDRESSV}) {
-    Check(device.SetSamplerState(stage, name, address), "SetSamplerState");
-  }
-}
-
-ComPtr<IVertexBuffer> NewVertexBuffer(IDevice& device, UINT bytes, DWORD usage, D3DPOOL pool) {
-  ComPtr<IVertexBuffer> buffer;
-  Check(device.CreateVertexBuffer(bytes, usage, 0, pool, buffer.GetAddressOf(), nullptr),
-        "CreateVertexBuffer");
-  return buffer;
-}
-
-ComPtr<IIndexBuffer> NewIndexBuffer(IDevice& device, UINT bytes, DWORD usage, D3DFORMAT format,
-                                    D3DPOOL pool) {
-  ComPtr<IIndexBuffer> buffer;
-  Check(device.CreateIndexBuffer(bytes, usage, format, pool, buffer.GetAddressOf(), nullptr),
-        "CreateIndexBuffer");
-  return buffer;
+void SetSamplerState(IDevice& device, DWORD stage, SamplerState name, DWORD value) {
+  Check(device.SetSamplerState(stage, name, value), "SetSamplerState");
 }
 
 void SetStream(IDevice& device, UINT number, const Stream& stream) {

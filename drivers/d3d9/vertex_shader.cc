@@ -1,11 +1,10 @@
 // The token format is the same in both versions, and the numbers are those of d3d9types.h.
 #include "drivers/d3d9/vertex_shader.h"
 
+#include <algorithm>
 #include <cstdint>
 #include <initializer_list>
 #include <utility>
-
-#include "drivers/d3d9/vertex_elements.h"
 
 namespace gnomon::d3d9 {
 namespace {
@@ -106,6 +105,22 @@ void Extrude(Assembler& code, const Operand& position) {
 }
 
 }  // namespace
+
+std::vector<VertexElement> ElementsOf(Shader shader, const VertexLayout& layout) {
+  std::vector<VertexElement> elements{{0, layout.position, layout.position_size, kPositionInput}};
+  if (UsesVertexColor(shader)) elements.push_back({0, layout.color, 4, kColorInput});
+  if (TextureCount(shader) > 0) elements.push_back({0, layout.uv0, 2, kUvInputs[0]});
+  if (TextureCount(shader) > 1) elements.push_back({0, layout.uv1, 2, kUvInputs[1]});
+  std::ranges::sort(elements);
+
+  std::array<int, kMaxStreams> ends{};
+  for (VertexElement& element : elements) {
+    while (ends[element.stream] > element.offset) ++element.stream;
+    ends[element.stream] = element.offset + element.size;
+  }
+  std::ranges::sort(elements);
+  return elements;
+}
 
 std::vector<DWORD> VertexShaderTokens(Shader shader, bool declare_inputs) {
   constexpr Operand kPosition{File::kTemporary, 0};

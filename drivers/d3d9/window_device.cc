@@ -1,9 +1,9 @@
 #include "drivers/d3d9/window_device.h"
 
-#include "drivers/common/changes.h"
-#include "drivers/common/unsupported.h"
+#include "drivers/common/device.h"
+#include "drivers/common/replayer.h"
+#include "drivers/d3d9/display_lock.h"
 #include "drivers/d3d9/version.h"
-#include "drivers/d3d9/wait.h"
 
 namespace gnomon::d3d9 {
 namespace {

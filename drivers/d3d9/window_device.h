@@ -2,7 +2,7 @@
 
 #include "drivers/d3d9/adapter.h"
 #include "drivers/d3d9/display_lock.h"
-#include "drivers/windows/window.h"
+#include "drivers/windows/system.h"
 
 namespace gnomon::d3d9 {
 

@@ -7,16 +7,16 @@ if(NOT WIN32)
   endif()
 endif()
 
-# The replayer takes OpenGL's headers, but no library: a context gives it every function.
+# The back end takes OpenGL's headers, but no library: a context gives it every function.
 gnomon_library(gl
-  SOURCES errors.cc features.cc fixed_state.cc framebuffer.cc functions.cc geometry.cc gl_device.cc
-    gl_replay.cc programs.cc textures.cc timer.cc
+  SOURCES features.cc fixed_state.cc framebuffer.cc functions.cc geometry.cc gl_device.cc
+    programs.cc textures.cc
   PUBLIC gnomon::driver_common
   PRIVATE fmt::fmt)
 
 if(WIN32)
   target_link_libraries(gnomon_gl PUBLIC gnomon::windows)
-  gnomon_driver(wgl SOURCES wgl_context.cc wgl_main.cc LIBRARIES gnomon::gl gdi32)
+  gnomon_driver(wgl SOURCES wgl_main.cc LIBRARIES gnomon::gl gdi32)
   return()
 endif()
 
@@ -40,7 +40,7 @@ endif()
 find_path(GNOMON_EGL_INCLUDE EGL/eglext.h)
 find_library(GNOMON_EGL_LIBRARY EGL)
 if(GNOMON_EGL_INCLUDE AND GNOMON_EGL_LIBRARY)
-  gnomon_library(egl SOURCES egl_context.cc egl_device.cc egl_display.cc
+  gnomon_library(egl SOURCES egl_context.cc egl_device.cc
     PUBLIC gnomon::gl_posix
     PRIVATE fmt::fmt ${GNOMON_EGL_LIBRARY})
   target_include_directories(gnomon_egl SYSTEM PUBLIC ${GNOMON_EGL_INCLUDE})

@@ -6,7 +6,7 @@
 
 namespace gnomon::gl {
 
-// What a window system gives the replayer: a new context, current on this thread, that is
+// What a window system gives the back end: a new context, current on this thread, that is
 // compatible with OpenGL 2.1 or OpenGL ES 2.0. It shares nothing, so destroying it frees every
 // object made in it.
 class Context {

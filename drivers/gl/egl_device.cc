@@ -9,7 +9,7 @@
 #include <stdexcept>
 #include <vector>
 
-#include "drivers/common/unsupported.h"
+#include "drivers/common/device.h"
 #include "drivers/gl/gl_device.h"
 #include "drivers/gl/mesa_renderer.h"
 #include "reference/base/input_error.h"

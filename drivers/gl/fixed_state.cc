@@ -3,7 +3,7 @@
 #include <array>
 #include <tuple>
 
-#include "drivers/common/changes.h"
+#include "drivers/common/replayer.h"
 #include "reference/frame/api_rules.h"
 
 namespace gnomon::gl {

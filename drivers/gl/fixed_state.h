@@ -5,8 +5,7 @@
 
 namespace gnomon::gl {
 
-// The fixed-function state of a new context. Like an engine, it makes only the calls whose
-// arguments have changed: sending everything again would hide a device that keeps stale state.
+// The fixed-function state of a new context.
 class FixedState {
  public:
   FixedState(const Functions& gl, const Target& target);

@@ -2,9 +2,10 @@
 
 #include <fmt/format.h>
 
+#include <cassert>
 #include <stdexcept>
 
-#include "drivers/gl/errors.h"
+#include "drivers/gl/functions.h"
 
 namespace gnomon::gl {
 namespace {
@@ -17,16 +18,30 @@ void RequireBits(const Functions& gl, GLenum query, Plane plane, int wanted) {
   }
 }
 
+struct GlDepthFormat {
+  GLenum packed;       // With stencil.
+  GLenum depth_alone;  // GL_NONE if a context that has the format always has it packed.
+  int bits;
+  bool may_be_deeper;
+};
+
+GlDepthFormat ToGl(DepthFormat format) {
+  switch (format) {
+    case DepthFormat::kD24S8: return {GL_DEPTH24_STENCIL8, GL_DEPTH_COMPONENT24, 24, true};
+    case DepthFormat::kD32FS8: return {GL_DEPTH32F_STENCIL8, GL_NONE, 32, false};
+  }
+  throw std::logic_error("no such depth format");
+}
+
 }  // namespace
 
 Framebuffer::Framebuffer(const Functions& gl, int width, int height, DepthFormat format)
     : gl_(gl), width_(width), height_(height), format_(format) {
-  if (format == DepthFormat::kD32FS8) {
-    depth_ = stencil_ = NewRenderbuffer(GL_DEPTH32F_STENCIL8);
-  } else if (gl_.features.packed_depth_stencil) {
-    depth_ = stencil_ = NewRenderbuffer(GL_DEPTH24_STENCIL8);
+  const GlDepthFormat storage = ToGl(format);
+  if (gl_.features.packed_depth_stencil || storage.depth_alone == GL_NONE) {
+    depth_ = stencil_ = NewRenderbuffer(storage.packed);
   } else {
-    depth_ = NewRenderbuffer(GL_DEPTH_COMPONENT24);
+    depth_ = NewRenderbuffer(storage.depth_alone);
     stencil_ = NewRenderbuffer(GL_STENCIL_INDEX8);
   }
   Assemble();
@@ -45,14 +60,22 @@ Image<Rgba8> Framebuffer::ReadColor() const { return ReadPixels<Rgba8>(GL_RGBA, 
 
 // Each format is read in its own type where it can be, so that no conversion rounds it.
 Image<StoredDepth> Framebuffer::ReadDepth() const {
-  if (format_ == DepthFormat::kD32FS8) return ReadPixels<StoredDepth>(GL_DEPTH_COMPONENT, GL_FLOAT);
-  auto words = depth_ == stencil_ ? ReadPixels<StoredDepth>(GL_DEPTH_STENCIL, GL_UNSIGNED_INT_24_8)
-                                  : ReadPixels<StoredDepth>(GL_DEPTH_COMPONENT, GL_UNSIGNED_INT);
-  for (StoredDepth& pixel : words.pixels) pixel >>= 8;
-  return words;
+  assert(gl_.features.reads_depth);
+  switch (format_) {
+    case DepthFormat::kD32FS8: return ReadPixels<StoredDepth>(GL_DEPTH_COMPONENT, GL_FLOAT);
+    case DepthFormat::kD24S8: {
+      auto words = depth_ == stencil_
+                       ? ReadPixels<StoredDepth>(GL_DEPTH_STENCIL, GL_UNSIGNED_INT_24_8)
+                       : ReadPixels<StoredDepth>(GL_DEPTH_COMPONENT, GL_UNSIGNED_INT);
+      for (StoredDepth& pixel : words.pixels) pixel >>= 8;
+      return words;
+    }
+  }
+  throw std::logic_error("no such depth format");
 }
 
 Image<std::uint8_t> Framebuffer::ReadStencil() const {
+  assert(gl_.features.reads_stencil);
   return ReadPixels<std::uint8_t>(GL_STENCIL_INDEX, GL_UNSIGNED_BYTE);
 }
 
@@ -102,10 +125,9 @@ void Framebuffer::RequireComplete() const {
                                          depth_ == stencil_ ? "" : " in separate buffers", status));
   }
   RequireBits(gl_, GL_STENCIL_BITS, Plane::kStencil, 8);
-  if (format_ == DepthFormat::kD32FS8) {
-    RequireBits(gl_, GL_DEPTH_BITS, Plane::kDepth, 32);
-  } else if (IntegerOf(gl_, GL_DEPTH_BITS) < 24) {
-    RequireBits(gl_, GL_DEPTH_BITS, Plane::kDepth, 24);
+  const GlDepthFormat storage = ToGl(format_);
+  if (!storage.may_be_deeper || IntegerOf(gl_, GL_DEPTH_BITS) < storage.bits) {
+    RequireBits(gl_, GL_DEPTH_BITS, Plane::kDepth, storage.bits);
   }
   for (const GLenum channel : {GL_RED_BITS, GL_GREEN_BITS, GL_BLUE_BITS, GL_ALPHA_BITS}) {
     RequireBits(gl_, channel, Plane::kColor, 8);

@@ -1,4 +1,4 @@
-// The OpenGL entry points that the replayer calls. No driver links them: a context supplies them.
+// The OpenGL entry points that the back end calls. No driver links them: a context supplies them.
 // OpenGL ES has the same types and numbers, so OpenGL's headers serve both.
 #pragma once
 
@@ -56,5 +56,12 @@ struct Functions {
 
 std::string_view StringOf(const Functions& gl, GLenum name);
 GLint IntegerOf(const Functions& gl, GLenum name);
+
+// Has the context keep its debug messages, if it can, for CheckErrors.
+void StartDebugOutput(const Functions& gl);
+
+// Prints the debug messages since the last check on standard error. Throws, with their text, if a
+// call has failed.
+void CheckErrors(const Functions& gl);
 
 }  // namespace gnomon::gl

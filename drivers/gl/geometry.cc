@@ -1,14 +1,9 @@
 #include "drivers/gl/geometry.h"
 
-#include "drivers/common/bit_planes.h"
-#include "drivers/common/changes.h"
+#include "drivers/common/replayer.h"
 
 namespace gnomon::gl {
 namespace {
-
-std::size_t ElementSize(const BufferData& data) {
-  return BytesOf(data).size() / ElementCount(data);
-}
 
 // OpenGL takes an offset into the bound buffer in the place of a pointer.
 const void* AsPointer(std::size_t offset) {
@@ -38,11 +33,9 @@ void Geometry::Update(const UpdateBuffer& update) {
 }
 
 void Geometry::Submit(const Draw& draw, const State& state) {
-  // The offsets of an empty draw may be anything, and OpenGL would reject some.
-  const Draw sent = draw.count == 0 ? Draw{} : draw;
   const VertexLayout& layout = state.layout;
   // GLES 2.0 and OpenGL 2.1 have no base vertex, so it goes into the pointers.
-  const std::size_t start = sent.vertex_offset + std::size_t{sent.base_vertex} * layout.stride;
+  const std::size_t start = draw.vertex_offset + std::size_t{draw.base_vertex} * layout.stride;
   const auto at = [&](int offset, int components) {
     return Pointer{state.vertex_buffer, components, layout.stride, start + offset};
   };
@@ -51,15 +44,15 @@ void Geometry::Submit(const Draw& draw, const State& state) {
   SetAttribute(kUv0Attribute, TextureCount(state.shader) > 0, at(layout.uv0, 2));
   SetAttribute(kUv1Attribute, TextureCount(state.shader) > 1, at(layout.uv1, 2));
 
-  const auto count = static_cast<GLsizei>(sent.count);
+  const auto count = static_cast<GLsizei>(draw.count);
   if (!state.index_buffer) {
-    gl_.DrawArrays(GL_TRIANGLES, static_cast<GLint>(sent.first), count);
+    gl_.DrawArrays(GL_TRIANGLES, static_cast<GLint>(draw.first), count);
     return;
   }
   Bind(*state.index_buffer);
   const std::size_t size = ElementSize(frame_.buffers[*state.index_buffer].data);
   gl_.DrawElements(GL_TRIANGLES, count, size == 2 ? GL_UNSIGNED_SHORT : GL_UNSIGNED_INT,
-                   AsPointer(sent.first * size));
+                   AsPointer(draw.first * size));
 }
 
 int Geometry::CoveringTriangle() {

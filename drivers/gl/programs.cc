@@ -6,7 +6,7 @@
 #include <stdexcept>
 #include <string>
 
-#include "drivers/common/changes.h"
+#include "drivers/common/replayer.h"
 
 namespace gnomon::gl {
 namespace {

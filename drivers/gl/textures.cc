@@ -2,8 +2,8 @@
 
 #include <bit>
 
-#include "drivers/common/changes.h"
-#include "drivers/common/unsupported.h"
+#include "drivers/common/device.h"
+#include "drivers/common/replayer.h"
 
 namespace gnomon::gl {
 namespace {

@@ -1,19 +1,133 @@
+#include <fmt/format.h>
+
+#include <array>
+#include <cstdint>
+#include <memory>
+#include <stdexcept>
+#include <utility>
+
 #include "drivers/common/driver_main.h"
+#include "drivers/gl/functions.h"
 #include "drivers/gl/gl_device.h"
-#include "drivers/gl/wgl_context.h"
+#include "drivers/windows/graphics_library.h"
+#include "drivers/windows/system.h"
 #include "reference/base/input_error.h"
 
-namespace gnomon {
+// It needs OpenGL's types before it.
+#include <GL/wglext.h>
+
+namespace gnomon::gl {
 namespace {
+
+[[noreturn]] void ThrowLastError(std::string_view call) {
+  throw std::runtime_error(fmt::format("{} failed: error {:#x}", call, GetLastError()));
+}
+
+// opengl32.dll and a window that it can draw on, which all contexts share.
+struct Wgl {
+  Wgl() {
+    PIXELFORMATDESCRIPTOR wanted{};
+    wanted.nSize = sizeof wanted;
+    wanted.nVersion = 1;
+    wanted.dwFlags = PFD_DRAW_TO_WINDOW | PFD_SUPPORT_OPENGL | PFD_DOUBLEBUFFER;
+    wanted.iPixelType = PFD_TYPE_RGBA;
+    wanted.cColorBits = 24;
+    // GDI passes both calls to the opengl32.dll that is already loaded.
+    const int format = ChoosePixelFormat(dc, &wanted);
+    if (format == 0) ThrowLastError("ChoosePixelFormat");
+    if (SetPixelFormat(dc, format, &wanted) == FALSE) ThrowLastError("SetPixelFormat");
+  }
+
+  template <class Function>
+  Function Export(const char* name) const {
+    return windows::ExportOf<Function>(library, name);
+  }
+
+  HMODULE library = windows::LoadGraphicsLibrary("opengl32.dll");
+  decltype(&wglCreateContext) create = Export<decltype(create)>("wglCreateContext");
+  decltype(&wglDeleteContext) destroy = Export<decltype(destroy)>("wglDeleteContext");
+  decltype(&wglMakeCurrent) make_current = Export<decltype(make_current)>("wglMakeCurrent");
+  decltype(&wglGetProcAddress) address_of = Export<decltype(address_of)>("wglGetProcAddress");
+  PFNWGLCREATECONTEXTATTRIBSARBPROC create_with_attributes = nullptr;
+  windows::Window window;
+  HDC dc = GetDC(window.handle());  // The window's own, which needs no release.
+};
+
+// Only a debug context promises debug output. The default version, 1.0, gets the latest compatible.
+HGLRC NewHandle(const Wgl& wgl) {
+  constexpr std::array kDebug{WGL_CONTEXT_FLAGS_ARB, WGL_CONTEXT_DEBUG_BIT_ARB, 0};
+  HGLRC handle = nullptr;
+  if (wgl.create_with_attributes)
+    handle = wgl.create_with_attributes(wgl.dc, nullptr, kDebug.data());
+  if (handle == nullptr) handle = wgl.create(wgl.dc);
+  if (handle == nullptr) ThrowLastError("wglCreateContext");
+  return handle;
+}
+
+class WglContext final : public Context {
+ public:
+  explicit WglContext(std::shared_ptr<const Wgl> wgl)
+      : wgl_(std::move(wgl)), handle_(NewHandle(*wgl_), wgl_->destroy) {
+    if (wgl_->make_current(wgl_->dc, handle_.get()) == FALSE) ThrowLastError("wglMakeCurrent");
+  }
+  WglContext(const WglContext&) = delete;
+  WglContext& operator=(const WglContext&) = delete;
+  ~WglContext() override { wgl_->make_current(nullptr, nullptr); }
+
+  // The functions of OpenGL 1.1 are opengl32.dll's exports, and the rest the driver's, which may
+  // give a number from -1 to 3 for one that it lacks.
+  Address GetProcAddress(const char* name) const override {
+    if (const FARPROC exported = ::GetProcAddress(wgl_->library, name)) {
+      return reinterpret_cast<Address>(exported);
+    }
+    const PROC address = wgl_->address_of(name);
+    const auto number = reinterpret_cast<std::intptr_t>(address);
+    return number >= -1 && number <= 3 ? nullptr : reinterpret_cast<Address>(address);
+  }
+
+  // opengl32.dll only dispatches, but a constant string lies in the driver that answered, and so
+  // does a later version's function. Under Wine that is Wine's opengl32.dll.
+  std::string Library() const override {
+    const auto get_string = reinterpret_cast<decltype(&glGetString)>(GetProcAddress("glGetString"));
+    const std::array<const void*, 2> addresses{
+        get_string(GL_VENDOR), reinterpret_cast<const void*>(GetProcAddress("glCreateShader"))};
+    for (const void* address : addresses) {
+      HMODULE module = nullptr;
+      if (address != nullptr &&
+          GetModuleHandleExW(
+              GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT,
+              static_cast<LPCWSTR>(address), &module) != FALSE) {
+        return windows::SourceOf(module);
+      }
+    }
+    return windows::SourceOf(wgl_->library);
+  }
+
+  std::string WineVersion() const override { return windows::WineVersion(); }
+
+ private:
+  std::shared_ptr<const Wgl> wgl_;
+  std::unique_ptr<HGLRC__, decltype(&wglDeleteContext)> handle_;
+};
+
+// Contexts on a hidden window, from the driver that Windows picks for it. Throws the reason if
+// there is none.
+ContextFactory WglContexts() {
+  const auto wgl = std::make_shared<Wgl>();
+  // Only a current context can give the function that makes better ones.
+  wgl->create_with_attributes = reinterpret_cast<PFNWGLCREATECONTEXTATTRIBSARBPROC>(
+      WglContext(wgl).GetProcAddress("wglCreateContextAttribsARB"));
+  return [wgl] { return std::make_unique<WglContext>(wgl); };
+}
 
 std::unique_ptr<Device> Open(const std::string& name) {
   if (!name.empty() && name != "0") {
     throw InputError("WGL has only device 0, which Windows chooses, and no device " + name);
   }
-  return gl::OpenGlDevice(gl::WglContexts());
+  return OpenGlDevice(WglContexts());
 }
 
 }  // namespace
-}  // namespace gnomon
+}  // namespace gnomon::gl
 
-int main(int argc, char** argv) { return gnomon::DriverMain(argc, argv, gnomon::Open); }
+int main(int argc, char** argv) { return gnomon::DriverMain(argc, argv, gnomon::gl::Open); }

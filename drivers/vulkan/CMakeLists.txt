@@ -34,9 +34,8 @@ function(gnomon_vulkan_shader name extrude vertex_color textures)
 endfunction()
 
 gnomon_driver(vulkan
-  SOURCES adapter.cc bindings.cc commands.cc device_choice.cc functions.cc geometry.cc gpu_image.cc
-    icd_library.cc instance.cc logical_device.cc main.cc memory.cc pipelines.cc render_passes.cc
-    render_target.cc session.cc shaders.cc textures.cc timer.cc vulkan_replay.cc
+  SOURCES adapter.cc bindings.cc commands.cc functions.cc geometry.cc gpu_image.cc instance.cc
+    logical_device.cc main.cc memory.cc pipelines.cc render_target.cc shaders.cc textures.cc
   LIBRARIES ${CMAKE_DL_LIBS})
 target_include_directories(gnomon-driver-vulkan SYSTEM PRIVATE ${generated})
 target_compile_definitions(gnomon-driver-vulkan PRIVATE VK_NO_PROTOTYPES)

@@ -2,7 +2,7 @@
 
 #include <cstddef>
 
-#include "drivers/common/changes.h"
+#include "drivers/common/replayer.h"
 #include "drivers/vulkan/gpu_image.h"
 #include "drivers/vulkan/shaders.h"
 #include "reference/frame/api_rules.h"

@@ -2,14 +2,10 @@
 
 #include <utility>
 
-#include "drivers/common/bit_planes.h"
+#include "drivers/common/replayer.h"
 
 namespace gnomon::vulkan {
 namespace {
-
-std::size_t ElementSize(const BufferData& data) {
-  return BytesOf(data).size() / ElementCount(data);
-}
 
 VkBufferUsageFlags UsageOf(const BufferData& data) {
   return std::holds_alternative<std::vector<float>>(data) ? VK_BUFFER_USAGE_VERTEX_BUFFER_BIT
@@ -45,18 +41,16 @@ void Geometry::Update(const UpdateBuffer& update) {
 }
 
 void Geometry::Submit(const Draw& draw, const State& state, Bindings& bindings) {
-  // The offsets of an empty draw may be anything, and Vulkan forbids some.
-  const Draw sent = draw.count == 0 ? Draw{} : draw;
-  bindings.SetVertices(buffers_[state.vertex_buffer].handle(), sent.vertex_offset * sizeof(float));
+  bindings.SetVertices(buffers_[state.vertex_buffer].handle(), draw.vertex_offset * sizeof(float));
   if (!state.index_buffer) {
-    vk_.CmdDraw(commands_.Recording(), sent.count, 1, sent.base_vertex + sent.first, 0);
+    vk_.CmdDraw(commands_.Recording(), draw.count, 1, draw.base_vertex + draw.first, 0);
     return;
   }
   const bool narrow = ElementSize(frame_.buffers[*state.index_buffer].data) == 2;
   bindings.SetIndices(buffers_[*state.index_buffer].handle(),
                       narrow ? VK_INDEX_TYPE_UINT16 : VK_INDEX_TYPE_UINT32);
-  vk_.CmdDrawIndexed(commands_.Recording(), sent.count, 1, sent.first,
-                     static_cast<std::int32_t>(sent.base_vertex), 0);
+  vk_.CmdDrawIndexed(commands_.Recording(), draw.count, 1, draw.first,
+                     static_cast<std::int32_t>(draw.base_vertex), 0);
 }
 
 GpuBuffer Geometry::NewStatic(std::span<const std::byte> bytes, VkBufferUsageFlags usage) {

@@ -10,7 +10,7 @@ if(NOT WIN32)
 endif()
 
 gnomon_library(windows
-  SOURCES direct3d_identity.cc dxvk.cc graphics_library.cc system.cc window.cc wined3d.cc
+  SOURCES direct3d_identity.cc dxvk.cc graphics_library.cc system.cc
   PRIVATE fmt::fmt gnomon::dll_file)
 target_compile_definitions(gnomon_windows PUBLIC NOMINMAX)
 

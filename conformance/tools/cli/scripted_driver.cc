@@ -12,7 +12,6 @@
 #include <utility>
 
 #include "drivers/common/driver_main.h"
-#include "drivers/common/unsupported.h"
 #include "reference/raster/rasterizer.h"
 
 namespace gnomon {
