@@ -19,7 +19,6 @@ namespace {
 
 using ::testing::Each;
 using ::testing::ElementsAre;
-using ::testing::Field;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::ThrowsMessage;
@@ -56,12 +55,12 @@ TEST(WorldCases, AreNamedAfterTheirFilesAndMethods) {
   folder.Write("a.json", R"({"description": "Why."})");
   folder.Write("notes.txt", "Not a scene.");
   const std::vector<Case> cases = WorldCases(folder.path());
-  const auto named = [](const char* name) { return Field(&Case::name, name); };
+  const auto named = [](const char* name) { return ::testing::Field(&Case::name, name); };
   EXPECT_THAT(cases, ElementsAre(named("world.a.auto"), named("world.a.auto-culled"),
                                  named("world.a.z-fail-culled"), named("world.a.z-pass-culled"),
                                  named("world.b.z-fail"), named("world.b.z-fail-culled"),
                                  named("world.b.z-pass-culled")));
-  EXPECT_THAT(cases, Each(Field(&Case::purpose, "Why.")));
+  EXPECT_THAT(cases, Each(::testing::Field(&Case::purpose, "Why.")));
 }
 
 TEST(WorldCases, RefuseAMissingFolderAndAFileThatCannotNameACase) {

@@ -14,7 +14,7 @@ class Geometry {
   Geometry(const Gpu& gpu, const Frame& frame);
 
   // The vertex buffer, after those of the frame, that holds kCoveringTriangle.
-  int covering_triangle() const { return static_cast<int>(frame_.buffers.size()); }
+  BufferId covering_triangle() const { return static_cast<BufferId>(frame_.buffers.size()); }
 
   // Gives every dynamic buffer the contents that it has in the playback.
   void Upload(const Playback& playback) const;

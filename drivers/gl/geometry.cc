@@ -55,8 +55,8 @@ void Geometry::Submit(const Draw& draw, const State& state) {
                    AsPointer(draw.first * size));
 }
 
-int Geometry::CoveringTriangle() {
-  const auto buffer = static_cast<int>(frame_.buffers.size());
+BufferId Geometry::CoveringTriangle() {
+  const auto buffer = static_cast<BufferId>(frame_.buffers.size());
   if (names_.size() == frame_.buffers.size()) {
     gl_.GenBuffers(1, &names_.emplace_back());
     gl_.BufferData(Bind(buffer), sizeof kCoveringTriangle, kCoveringTriangle.data(),

@@ -25,7 +25,7 @@ class Geometry {
   void Submit(const Draw& draw, const State& state);
 
   // The index of one more buffer after the frame's, which holds kCoveringTriangle.
-  int CoveringTriangle();
+  BufferId CoveringTriangle();
 
  private:
   struct Pointer {

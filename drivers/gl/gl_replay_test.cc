@@ -166,9 +166,9 @@ TEST_F(GlReplay, InterruptionsReallyInterrupt) {
 }
 
 TEST_F(GlReplay, OnlyADiscardOrphansTheBuffer) {
-  EXPECT_THAT(CallsFor(UpdateBuffer{0, 0, std::vector{1.0F}, UpdateMode::kDiscard}),
+  EXPECT_THAT(CallsFor(UpdateBuffer{BufferId{0}, 0, std::vector{1.0F}, UpdateMode::kDiscard}),
               ElementsAre("BufferData", "BufferSubData"));
-  EXPECT_THAT(CallsFor(UpdateBuffer{0, 1, std::vector{1.0F}, UpdateMode::kNoOverwrite}),
+  EXPECT_THAT(CallsFor(UpdateBuffer{BufferId{0}, 1, std::vector{1.0F}, UpdateMode::kNoOverwrite}),
               ElementsAre("BufferSubData"));
 }
 
@@ -179,8 +179,8 @@ TEST(GlRewind, RestoresStateBuffersAndTargetWithoutCompilingAgain) {
   const SetState count{
       {.stencil = {.test = true, .front = {.on_pass = StencilOp::kIncrementWrap}}}};
   const std::unique_ptr<Replay> replay = SpiedDevice()->Load(frame);
-  for (const Command& command :
-       std::vector<Command>{count, Draw{.count = 3}, UpdateBuffer{0, 0, std::vector<float>(12)}}) {
+  for (const Command& command : std::vector<Command>{
+           count, Draw{.count = 3}, UpdateBuffer{BufferId{0}, 0, std::vector<float>(12)}}) {
     replay->Execute(command);
   }
 

@@ -15,7 +15,7 @@ class Geometry {
   Geometry(const DeviceFunctions& vk, Memory& memory, Commands& commands, const Frame& frame);
 
   // The number of one more buffer, which holds kCoveringTriangle.
-  int covering_triangle() const { return static_cast<int>(frame_.buffers.size()); }
+  BufferId covering_triangle() const { return static_cast<BufferId>(frame_.buffers.size()); }
 
   // Fills the buffers that can change.
   void Upload(const Playback& playback);

@@ -190,9 +190,9 @@ TEST(Shading, ColoursAreInterpolatedInPerspective) {
 
 TEST(Shading, FiltersAndWrapsPickTheSpecifiedTexels) {
   const std::vector<std::pair<Sampler, std::vector<int>>> expected{
-      {{0, Filter::kNearest, Wrap::kClamp}, {0, 0, 200, 200}},
-      {{0, Filter::kBilinear, Wrap::kClamp}, {0, 50, 150, 200}},
-      {{0, Filter::kBilinear, Wrap::kRepeat}, {50, 50, 150, 150}}};
+      {{TextureId{0}, Filter::kNearest, Wrap::kClamp}, {0, 0, 200, 200}},
+      {{TextureId{0}, Filter::kBilinear, Wrap::kClamp}, {0, 50, 150, 200}},
+      {{TextureId{0}, Filter::kBilinear, Wrap::kRepeat}, {50, 50, 150, 150}}};
   for (const auto& [sampler, reds] : expected) {
     FrameBuilder builder = Cleared(1, 4);
     builder.AddTexture({1, 2, {{0, 0, 0, 255}, {200, 0, 0, 255}}});
