@@ -176,15 +176,16 @@ TEST(Probes, ShowEachFieldAndNoLongerUnderASettingThatHidesIt) {
     LayBackground(b, std::array{state});
     b.state = state;
     const Draw probe = StoreProbe(b, 0);
-    const auto drawn_with = [&](const Setting& setting) {
+    const auto drawn_with = [&](const State& holder) {
       FrameBuilder rest = b;
-      CopyField(field, setting.holder, rest.state);
+      CopyField(field, holder, rest.state);
       rest.Add(probe);
       return Rasterize(rest.Finish());
     };
-    const Captures first = drawn_with(SettingsOf(field).front());
-    return std::ranges::any_of(SettingsOf(field).subspan(1),
-                               [&](const Setting& other) { return drawn_with(other) != first; });
+    const Captures by_default = drawn_with({});
+    return std::ranges::any_of(SettingsOf(field), [&](const Setting& other) {
+      return drawn_with(other.holder) != by_default;
+    });
   };
   for (const Setting& setting : Settings()) {
     for (const Field field : kFields) {
