@@ -69,13 +69,9 @@ TEST(Baseline, ReadsTheResultFilesOfDeqpRunner) {
 }
 
 TEST(Baseline, ReadsFilesAsPeopleSaveThem) {
-  EXPECT_THAT(Accepted("\xef\xbb\xbf a , Fail \r\n\r\n  # a,Crash\r\n"), ElementsAre(kFail));
+  EXPECT_THAT(Accepted(" a , Fail \r\n\r\n  # a,Crash\r\n"), ElementsAre(kFail));
   EXPECT_THAT(Accepted("# Why.,,\r,,\rb,Fail,,\ra,Fail,0.5,"), ElementsAre(kFail));
   EXPECT_THAT(Accepted("x,1.json,Fail,2", "x,1.json"), ElementsAre(kFail));
-  EXPECT_THAT(Accepted(R"("x,""1"".json","Fail",1E-03)", R"(x,"1".json)"), ElementsAre(kFail));
-  EXPECT_THAT(Accepted("b,Fail\n\xef\xbb\xbf"
-                       "a,Fail"),
-              ElementsAre(kFail));
 }
 
 TEST(Baseline, AMistakeIsRefusedWithItsLine) {
@@ -108,8 +104,8 @@ TEST(Baseline, AnUpdateKeepsCommentsAndWhatItHasNoNewsOf) {
             "# Why.\nz,Fail\n\nsame,Fail,0.5\nerror,Crash\nf,Flake\nnew,Fail\nworse,Crash\n");
 }
 
-TEST(Baseline, AnUpdateKeepsTheByteOrderMarkAndLineEnds) {
-  EXPECT_EQ(Updated("\xef\xbb\xbf#\r\n", {{"a", kFail}}), "\xef\xbb\xbf#\r\n\r\na,Fail\r\n");
+TEST(Baseline, AnUpdateKeepsTheLineEnds) {
+  EXPECT_EQ(Updated("#\r\n", {{"a", kFail}}), "#\r\n\r\na,Fail\r\n");
 }
 
 TEST(Baseline, AFailureMustKeepItsPlanesAndAboutItsSize) {

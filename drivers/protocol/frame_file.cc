@@ -97,7 +97,9 @@ bool IsFrameFile(const std::filesystem::path& path) {
     throw InputError(path.string() + ": is a pipe, which can be read only once; save it to a file");
   }
   // With "buffers", a large frame is known at its start, and in spite of a mistake further on.
-  return TextHasKey(ReadTextFile(path, kFileLimit), Names("commands", "buffers"));
+  const Json start = ParseJsonStart(ReadTextFile(path, kFileLimit), kFrameFileLimits,
+                                    Names("commands", "buffers"));
+  return start.contains("commands") || start.contains("buffers");
 }
 
 Frame ReadFrameFile(const std::filesystem::path& path) {

@@ -6,6 +6,7 @@
 #include <optional>
 #include <random>
 #include <system_error>
+#include "reference/base/text_lines.h"
 
 namespace gnomon {
 namespace {
@@ -22,6 +23,38 @@ void RequireWithin(const std::optional<FileLimit>& limit, std::uintmax_t size) {
                    (whole_gibibytes ? " GiB" : " MiB"));
 }
 
+bool IsUtf16(std::string_view bytes) {
+  return bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff");
+}
+
+void AppendUtf8(char32_t code, std::string& text) {
+  constexpr std::array<char32_t, 4> kLeads{0, 0xc0, 0xe0, 0xf0};
+  int rest = (code >= 0x80 ? 1 : 0) + (code >= 0x800 ? 1 : 0) + (code >= 0x10000 ? 1 : 0);
+  text += static_cast<char>(kLeads[rest] | code >> (6 * rest));
+  while (rest-- > 0) text += static_cast<char>(0x80 | (code >> (6 * rest) & 0x3f));
+}
+
+std::string Utf8FromUtf16(std::string_view bytes) {
+  const std::size_t high = bytes[0] == '\xff' ? 1 : 0;
+  const auto unit = [&](std::size_t at) -> char32_t {
+    if (at + 2 > bytes.size()) return 0;
+    return static_cast<std::uint8_t>(bytes[at + high]) << 8 |
+           static_cast<std::uint8_t>(bytes[at + 1 - high]);
+  };
+  std::string text;
+  for (std::size_t at = 2; at < bytes.size(); at += 2) {
+    char32_t code = unit(at);
+    if ((code & 0xfc00) == 0xd800 && (unit(at + 2) & 0xfc00) == 0xdc00) {  // A surrogate pair.
+      at += 2;
+      code = 0x10000 + ((code & 0x3ff) << 10 | (unit(at) & 0x3ff));
+    } else if (code == 0 || (code & 0xf800) == 0xd800) {
+      throw InputError("byte " + std::to_string(at) + ": not valid UTF-16");
+    }
+    AppendUtf8(code, text);
+  }
+  return text;
+}
+
 std::string Read(const fs::path& path, const std::optional<FileLimit>& limit, bool is_text) {
   std::error_code unknown_size;
   if (const std::uintmax_t size = fs::file_size(path, unknown_size); !unknown_size) {
@@ -32,9 +65,11 @@ std::string Read(const fs::path& path, const std::optional<FileLimit>& limit, bo
   std::array<char, 1 << 16> buffer{};
   while (file.read(buffer.data(), buffer.size()) || file.gcount() > 0) {
     const std::string_view block(buffer.data(), file.gcount());
-    if (const std::size_t zero = block.find('\0'); is_text && zero != std::string_view::npos) {
-      throw InputError("byte " + std::to_string(bytes.size() + zero + 1) +
-                       " is zero, so the file is UTF-16 or no text at all; save it as UTF-8");
+    const bool is_utf8 = is_text && !IsUtf16(bytes.empty() ? block : bytes);
+    if (const std::size_t zero = block.find('\0'); is_utf8 && zero != std::string_view::npos) {
+      throw InputError(
+          "byte " + std::to_string(bytes.size() + zero + 1) +
+          " is zero, so the file is UTF-16 without a byte-order mark, or no text at all");
     }
     RequireWithin(limit, bytes.size() + block.size());
     bytes += block;
@@ -56,6 +91,12 @@ bool LeadsToOpenStream(fs::path path) {
 
 }  // namespace
 
+std::string TextOf(std::string bytes) {
+  if (IsUtf16(bytes)) return Utf8FromUtf16(bytes);
+  if (bytes.starts_with("\xef\xbb\xbf")) bytes.erase(0, 3);
+  return bytes;
+}
+
 std::string ReadFile(const fs::path& path) {
   return InFile(path, [&] { return Read(path, std::nullopt, /*is_text=*/false); });
 }
@@ -65,7 +106,7 @@ std::string ReadFile(const fs::path& path, FileLimit limit) {
 }
 
 std::string ReadTextFile(const fs::path& path, FileLimit limit) {
-  return InFile(path, [&] { return Read(path, limit, /*is_text=*/true); });
+  return InFile(path, [&] { return TextOf(Read(path, limit, /*is_text=*/true)); });
 }
 
 void WriteFile(const fs::path& path, std::string_view bytes) {

@@ -17,7 +17,7 @@ struct FileLimit {
 // The file's bytes. These throw InputError with the path and the cause. A limit also ends a pipe.
 std::string ReadFile(const std::filesystem::path& path);
 std::string ReadFile(const std::filesystem::path& path, FileLimit limit);
-// Also refuses a zero byte, which UTF-8 text never has and UTF-16 does.
+// As TextOf gives it. Also refuses a zero byte, which UTF-8 text never has.
 std::string ReadTextFile(const std::filesystem::path& path, FileLimit limit);
 
 // Does the work, and puts the path before the message of an InputError that it throws.

@@ -11,6 +11,7 @@
 
 #include "reference/base/input_error.h"
 #include "reference/base/scratch_folder.h"
+#include "reference/base/text_lines.h"
 
 namespace gnomon {
 namespace {
@@ -113,6 +114,18 @@ TEST(Files, ALimitAdmitsItsLastByte) {
   EXPECT_EQ(read(1 << 20), 1U << 20);
   EXPECT_THAT([&] { read((1 << 20) + 1); },
               ThrowsMessage<InputError>(HasSubstr("list: a list may be at most 1 MiB")));
+}
+
+TEST(Text, IsUtf8WithoutAMarkWhateverWasSaved) {
+  using namespace std::string_literals;
+  const std::string text = "a\u00e9\u20ac\U0001f600";
+  EXPECT_EQ(TextOf(text), text);
+  EXPECT_EQ(TextOf("\xef\xbb\xbf" + text), text);
+  EXPECT_EQ(TextOf("\xff\xfe\x61\0\xe9\0\xac\x20\x3d\xd8\0\xde"s), text);
+  EXPECT_EQ(TextOf("\xfe\xff\0\x61\0\xe9\x20\xac\xd8\x3d\xde\0"s), text);
+  for (const std::string& bad : {"\x3d\xd8"s, "\0\xde\x61\0"s, "\0\0"s, "a"s}) {
+    EXPECT_THROW(TextOf("\xff\xfe" + bad), InputError);
+  }
 }
 
 }  // namespace

@@ -1,22 +1,22 @@
 #pragma once
 
 #include <algorithm>
+#include <string>
 #include <string_view>
 #include <vector>
 
 namespace gnomon {
 
-inline constexpr std::string_view kByteOrderMark = "\xef\xbb\xbf";
+// A user's file as UTF-8 without a byte-order mark. UTF-16 is known by its mark. Throws InputError.
+std::string TextOf(std::string bytes);
 
-// The lines of a text file, without their LF, CRLF or CR. Any line may start with a byte-order
-// mark, as files are joined with `cat`.
+// The lines of a text, without their LF, CRLF or CR.
 inline std::vector<std::string_view> SplitLines(std::string_view text) {
   std::vector<std::string_view> lines;
   while (!text.empty()) {
-    std::string_view line = text.substr(0, text.find_first_of("\r\n"));
+    const std::string_view line = text.substr(0, text.find_first_of("\r\n"));
     text.remove_prefix(line.size());
     text.remove_prefix(text.starts_with("\r\n") ? 2 : std::min<std::size_t>(text.size(), 1));
-    if (line.starts_with(kByteOrderMark)) line.remove_prefix(kByteOrderMark.size());
     lines.push_back(line);
   }
   return lines;

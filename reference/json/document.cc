@@ -9,7 +9,6 @@
 #include <vector>
 
 #include "reference/base/input_error.h"
-#include "reference/base/text_lines.h"
 
 namespace gnomon {
 namespace {
@@ -30,9 +29,18 @@ std::optional<std::string> WayTo(const Json& value, const Json& from) {
   return std::nullopt;
 }
 
-// What a reader of the library's events needs of them. Returning false stops the parser.
-class Listener : public nlohmann::json_sax<Json> {
+// Builds what the library's own parser would, but throws at the limits and at a repeated key. The
+// library's callback cannot do that: it has none for CBOR, and knows no place in the document.
+class Builder final : public nlohmann::json_sax<Json> {
  public:
+  Builder(Json& root, JsonLimits limits, std::span<const std::string_view> last_keys = {})
+      : root_(&root), next_(&root), limits_(limits), last_keys_(last_keys) {}
+
+  void Parse(std::string_view input, Json::input_format_t format) {
+    if (format == Json::input_format_t::json) text_ = input;
+    Json::sax_parse(input, this, format, /*strict=*/true, /*ignore_comments=*/true);
+  }
+
   bool null() override { return Add(nullptr); }
   bool boolean(bool value) override { return Add(value); }
   bool number_integer(number_integer_t value) override { return Add(value); }
@@ -45,30 +53,13 @@ class Listener : public nlohmann::json_sax<Json> {
   bool end_object() override { return Close(); }
   bool end_array() override { return Close(); }
 
-  void Hear(std::string_view input, Json::input_format_t format) {
-    Json::sax_parse(input, this, format, /*strict=*/true, /*ignore_comments=*/true);
-  }
-
- protected:
-  virtual bool Add(Json value) = 0;
-  virtual bool Open(Json::value_t type) = 0;
-  virtual bool Close() = 0;
-};
-
-// Builds what the library's own parser would, but throws at the limits and at a repeated key.
-class Builder final : public Listener {
- public:
-  // `text` is empty for CBOR.
-  Builder(Json& root, JsonLimits limits, std::string_view text)
-      : root_(&root), next_(&root), limits_(limits), text_(text) {}
-
   bool key(string_t& name) override {
     Json& object = *open_.back();
     if (object.contains(name)) {
       FailAt(*root_, object, fmt::format("the key {} appears twice", Excerpt(name)));
     }
     next_ = &object[name];
-    return true;
+    return open_.size() > 1 || std::ranges::count(last_keys_, name) == 0;
   }
 
   // The library's message is "[its name] its idea of the place - cause; last read: 'token'", with a
@@ -90,15 +81,15 @@ class Builder final : public Listener {
                                  before.size() - before.rfind('\n'), cause.substr(0, kLongest)));
   }
 
- protected:
-  bool Add(Json value) override {
+ private:
+  bool Add(Json value) {
     if (++values_ > limits_.values) Refuse(fmt::format("more than {} values", limits_.values));
     if (!open_.empty() && open_.back()->is_array()) next_ = &open_.back()->emplace_back();
     *next_ = std::move(value);
     return true;
   }
 
-  bool Open(Json::value_t type) override {
+  bool Open(Json::value_t type) {
     if (open_.size() == limits_.depth) {
       Refuse(fmt::format("lists and objects nest more than {} deep", limits_.depth));
     }
@@ -107,12 +98,11 @@ class Builder final : public Listener {
     return true;
   }
 
-  bool Close() override {
+  bool Close() {
     open_.pop_back();
     return true;
   }
 
- private:
   // Two levels of the place are enough to find it by.
   [[noreturn]] void Refuse(std::string_view cause) const {
     FailAt(*root_, open_.empty() ? *root_ : *open_[std::min<std::size_t>(open_.size() - 1, 2)],
@@ -122,37 +112,10 @@ class Builder final : public Listener {
   Json* root_;
   Json* next_;
   JsonLimits limits_;
-  std::string_view text_;
+  std::span<const std::string_view> last_keys_;
+  std::string_view text_;  // Empty for CBOR.
   std::size_t values_ = 0;
   std::vector<Json*> open_;
-};
-
-// Builds nothing, and stops at the first of the keys.
-class KeyFinder final : public Listener {
- public:
-  explicit KeyFinder(std::span<const std::string_view> keys) : keys_(keys) {}
-
-  bool found() const { return found_; }
-
-  bool key(string_t& name) override {
-    found_ = depth_ == 1 && std::ranges::find(keys_, name) != keys_.end();
-    return !found_;
-  }
-
-  bool parse_error(std::size_t /*position*/, const std::string& /*token*/,
-                   const Json::exception& /*error*/) override {
-    return false;
-  }
-
- protected:
-  bool Add(Json /*value*/) override { return true; }
-  bool Open(Json::value_t /*type*/) override { return ++depth_ > 0; }
-  bool Close() override { return --depth_ > 0; }
-
- private:
-  std::span<const std::string_view> keys_;
-  std::size_t depth_ = 0;
-  bool found_ = false;
 };
 
 // The library recurses into a string of indefinite length without telling the builder, so nested
@@ -184,26 +147,30 @@ bool HasChunkedString(std::string_view bytes) {
 }  // namespace
 
 Json ParseJsonText(std::string_view text, JsonLimits limits) {
-  if (text.starts_with(kByteOrderMark)) text.remove_prefix(kByteOrderMark.size());
   if (text.find_first_not_of(" \t\r\n") == std::string_view::npos) {
     throw InputError("the file is empty");
   }
   Json root;
-  Builder(root, limits, text).Hear(text, Json::input_format_t::json);
+  Builder(root, limits).Parse(text, Json::input_format_t::json);
   return root;
 }
 
 Json ParseCbor(std::string_view bytes, JsonLimits limits) {
   if (HasChunkedString(bytes)) throw InputError("a CBOR string must have a definite length");
   Json root;
-  Builder(root, limits, "").Hear(bytes, Json::input_format_t::cbor);
+  Builder(root, limits).Parse(bytes, Json::input_format_t::cbor);
   return root;
 }
 
-bool TextHasKey(std::string_view text, std::span<const std::string_view> keys) {
-  KeyFinder finder(keys);
-  finder.Hear(text, Json::input_format_t::json);
-  return finder.found();
+Json ParseJsonStart(std::string_view text, JsonLimits limits,
+                    std::span<const std::string_view> last_keys) {
+  Json root;
+  try {
+    Builder(root, limits, last_keys).Parse(text, Json::input_format_t::json);
+  } catch (const InputError&) {
+    return root;
+  }
+  return root;
 }
 
 void FailAt(const Json& root, const Json& value, std::string_view cause) {

@@ -19,12 +19,14 @@ struct JsonLimits {
 };
 
 // These throw InputError with the place and the cause. A repeated key is an error. A text may have
-// comments and a byte-order mark.
+// comments.
 Json ParseJsonText(std::string_view text, JsonLimits limits);
 Json ParseCbor(std::string_view bytes, JsonLimits limits);
 
-// Whether the text's outermost object has one of the keys, even if the text breaks off after it.
-bool TextHasKey(std::string_view text, std::span<const std::string_view> keys);
+// For telling a file's kind: what is valid of the text, up to the first of these keys in its
+// outermost object. That key is kept, without its value. Never throws InputError.
+Json ParseJsonStart(std::string_view text, JsonLimits limits,
+                    std::span<const std::string_view> last_keys = {});
 
 // Throws InputError with the cause, after the place of a value that lies in the root.
 [[noreturn]] void FailAt(const Json& root, const Json& value, std::string_view cause);

@@ -1,8 +1,5 @@
 #include "reference/mesh/mesh_file.h"
 
-#include <fmt/format.h>
-#include <iconv.h>
-
 #include <algorithm>
 #include <string_view>
 
@@ -12,24 +9,6 @@
 #include "reference/mesh/mesh_limits.h"
 
 namespace gnomon {
-namespace {
-
-// The byte-order mark tells iconv the order, and is dropped.
-std::string Utf8FromUtf16(const std::filesystem::path& path, std::string bytes) {
-  std::string text(2 * bytes.size(), '\0');
-  char* from = bytes.data();
-  char* to = text.data();
-  std::size_t unread = bytes.size();
-  std::size_t room = text.size();
-  iconv_t converter = iconv_open("UTF-8", "UTF-16");
-  iconv(converter, &from, &unread, &to, &room);
-  iconv_close(converter);
-  if (unread > 0) FailInFile(path, fmt::format("byte {}: not valid UTF-16", from - bytes.data()));
-  text.resize(text.size() - room);
-  return text;
-}
-
-}  // namespace
 
 std::string LowerCase(std::string_view text) {
   std::string lower(text);
@@ -45,10 +24,7 @@ std::string ReadMeshFile(const std::filesystem::path& path) {
   std::string bytes = ReadFile(path, {"a mesh file", kMaxMeshFileMebibytes});
   // Its header is free text, which may start with a byte-order mark.
   if (ExtensionOf(path) == ".stl" && TrianglesOfBinaryStl(bytes)) return bytes;
-  if (bytes.starts_with(kByteOrderMark)) bytes.erase(0, kByteOrderMark.size());
-  if (bytes.starts_with("\xff\xfe") || bytes.starts_with("\xfe\xff")) {
-    bytes = Utf8FromUtf16(path, std::move(bytes));
-  }
+  bytes = InFile(path, [&] { return TextOf(std::move(bytes)); });
   if (bytes.find_first_not_of(" \t\r\n") == std::string::npos)
     FailInFile(path, "the file is empty");
   return bytes;

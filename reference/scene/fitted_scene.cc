@@ -6,14 +6,12 @@
 #include <array>
 #include <cmath>
 #include <fstream>
-#include <limits>
 #include <memory>
 #include <string_view>
 #include <system_error>
 #include <utility>
 #include <vector>
 
-#include "reference/base/text_lines.h"
 #include "reference/json/document.h"
 #include "reference/mesh/box.h"
 #include "reference/mesh/mesh_file.h"
@@ -130,52 +128,21 @@ SceneObject FittedObject(const std::filesystem::path& path) {
           .color = kColor};
 }
 
-// The next character outside white space, a byte-order mark and comments, or 0 at the end.
-char NextSign(std::istream& text) {
-  for (char sign = 0; text >> sign;) {
-    if (sign == '/' && text.peek() == '/') {
-      text.ignore(std::numeric_limits<std::streamsize>::max(), '\n');
-    } else if (sign == '/' && text.peek() == '*') {
-      text.ignore();
-      while (text.ignore(std::numeric_limits<std::streamsize>::max(), '*') && text.peek() != '/') {
-      }
-      text.ignore();
-    } else if (kByteOrderMark.find(sign) == std::string_view::npos) {
-      return sign;
-    }
-  }
-  return 0;
-}
-
-// SMD, OpenGEX and others may start with a comment too, and a binary STL with any 80 bytes.
-bool StartsLikeJsonObject(const std::filesystem::path& path) {
-  std::array<char, 134> start{};  // An STL's header and first triangle hold a zero.
-  std::ifstream file(path, std::ios::binary);
-  const std::string_view read(start.data(), file.read(start.data(), start.size()).gcount());
-  if (read.find('\0') != std::string_view::npos) return false;
-  file.clear();
-  file.seekg(0);
-  if (NextSign(file) != '{') return false;
-  const char next = NextSign(file);
-  return next == '"' || next == '}';
-}
-
 }  // namespace
 
 bool IsModelFile(const std::filesystem::path& path) {
-  if (ExtensionOf(path) == ".json") return false;
-  std::error_code unknown;
-  const bool is_file = is_regular_file(path, unknown);
-  if (HasMeshExtension(path)) {
-    return ExtensionOf(path) == ".gltf" || !is_file || !StartsLikeJsonObject(path);
-  }
+  const std::string extension = ExtensionOf(path);
+  if (extension == ".json" || extension == ".gltf") return extension == ".gltf";
   // NeHe's models are .txt files, and one that is missing should be told as such.
-  if (!is_file) return ExtensionOf(path) == ".txt";
-  std::ifstream file(path, std::ios::binary);
-  char first = 0;
-  while (file >> first && kByteOrderMark.find(first) != std::string_view::npos) {
+  if (std::error_code unknown; !is_regular_file(path, unknown)) {
+    return HasMeshExtension(path) || extension == ".txt";
   }
-  return file && first != '{' && first != '/';
+  std::string start(std::size_t{1} << 16, '\0');
+  start.resize(
+      std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start)).gcount());
+  if (start.empty()) return HasMeshExtension(path);
+  // A binary STL starts with any 80 bytes, but those and its first triangle hold a zero.
+  return start.find('\0') < 134 || !ParseJsonStart(start, {.depth = 1, .values = 1}).is_object();
 }
 
 Scene FittedScene(const std::filesystem::path& model) {

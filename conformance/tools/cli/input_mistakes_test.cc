@@ -22,14 +22,14 @@ std::string Replaced(std::string text, std::string_view from, std::string_view t
   return text.replace(text.find(from), from.size(), to);
 }
 
-// As Windows PowerShell writes it.
+// Without a byte-order mark.
 std::string Utf16(std::string_view ascii) {
-  std::string bytes = "\xff\xfe";
+  std::string bytes;
   for (const char c : ascii) bytes += {c, '\0'};
   return bytes;
 }
 
-constexpr const char* kIsUtf16 = ": byte 4 is zero, so the file is UTF-16";
+constexpr const char* kIsUtf16 = ": byte 2 is zero, so the file is UTF-16";
 
 std::string GreyPng(int width, int height) {
   return EncodePng(Image<std::uint8_t>::Filled(width, height));

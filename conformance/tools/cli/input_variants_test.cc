@@ -18,12 +18,22 @@ std::string WithLineEnds(std::string_view text, std::string_view line_end) {
   return result;
 }
 
+// As Windows PowerShell writes it.
+std::string InUtf16(const std::string& text) {
+  std::string bytes = "\xff\xfe";
+  for (const char16_t unit : std::filesystem::path(text).u16string()) {
+    bytes += {static_cast<char>(unit), static_cast<char>(unit >> 8)};
+  }
+  return bytes;
+}
+
 // Of a text that ends with a line end.
 std::vector<std::string> VariantsOf(const std::string& text) {
   const std::string mark = "\xef\xbb\xbf";
   return {WithLineEnds(text, "\r\n"),
           WithLineEnds(text, "\r"),
           mark + text,
+          InUtf16(text),
           "\n \n" + WithLineEnds(text, "\n\n\t\n"),
           WithLineEnds(text, " \t\n"),
           " " + WithLineEnds(text, "\n  "),

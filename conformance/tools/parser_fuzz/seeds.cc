@@ -109,7 +109,7 @@ std::vector<std::string> NeheSeeds() {
 std::vector<std::string> BaselineSeeds() {
   std::vector<std::string> seeds = FilesIn(fs::path(GNOMON_SOURCE_DIR) / "baselines", ".txt");
   seeds.emplace_back(
-      "\xef\xbb\xbf# Why.\r\npass,Fail,0.5\r\nwarn,Flake\r\n\r\nfail,ExpectedFail\r\n"
+      "# Why.\r\npass,Fail,0.5\r\nwarn,Flake\r\n\r\nfail,ExpectedFail\r\n"
       "crash,UnexpectedImprovement(Pass)\r\nunsupported,Skip\r\na,b.json,Timeout\r\n");
   return seeds;
 }

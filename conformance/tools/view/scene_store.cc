@@ -10,6 +10,7 @@
 
 #include "conformance/tools/report/text.h"
 #include "reference/base/input_error.h"
+#include "reference/base/text_lines.h"
 #include "reference/json/document.h"
 #include "reference/mesh/mesh_file.h"
 #include "reference/mesh/model_reader.h"
@@ -64,8 +65,8 @@ auto HidingFolder(const std::filesystem::path& folder, const Work& work) {
 SceneStore::SceneStore(const std::filesystem::path& scene_file) {
   ReadScene(scene_file);  // A mistake in it is told before anything is served.
   std::filesystem::permissions(folder_.path(), std::filesystem::perms::owner_all);
-  OrderedJson scene =
-      ParseJson(IsModelFile(scene_file) ? FittedSceneText(scene_file) : ReadFile(scene_file));
+  OrderedJson scene = ParseJson(IsModelFile(scene_file) ? FittedSceneText(scene_file)
+                                                        : TextOf(ReadFile(scene_file)));
   ForEachPath(scene, [&](std::string& path) {
     const std::filesystem::path file = absolute(scene_file).parent_path() / path;
     path = canonical(file.parent_path()) / file.filename();
