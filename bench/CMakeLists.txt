@@ -11,14 +11,14 @@ endif()
 add_subdirectory(geometry)
 
 gnomon_library(bench
-  SOURCES chart.cc comparison.cc ratios.cc samples.cc timed_scene.cc workload.cc
+  SOURCES comparison.cc ratios.cc samples.cc timed_scene.cc
   PUBLIC benchmark::benchmark gnomon::device
   PRIVATE Boost::headers fmt::fmt gnomon::judge gnomon::raster nlohmann_json::nlohmann_json
     pugixml::pugixml)
 
-add_executable(gnomon-bench benchmark_flags.cc benchmark_output.cc judge_benchmarks.cc main.cc)
+add_executable(gnomon-bench judge_benchmarks.cc main.cc)
 target_link_libraries(gnomon-bench PRIVATE CLI11::CLI11 fmt::fmt gnomon::geometry_bench gnomon::render
-  gnomon::cases gnomon::data_folder gnomon::judge gnomon::raster gnomon::bench TBB::tbb)
+  gnomon::cases gnomon::data_folder gnomon::judge gnomon::output gnomon::raster gnomon::bench TBB::tbb)
 target_compile_definitions(gnomon-bench PRIVATE GNOMON_VERSION="${PROJECT_VERSION}")
 add_dependencies(gnomon-bench gnomon-driver-reference)
 if(TARGET gnomon-driver-osmesa)

@@ -3,10 +3,10 @@
 
 #include <cmath>
 
-#include "bench/chart.h"
 #include "bench/comparison.h"
+#include "bench/ratios.h"
 #include "bench/timed_scene.h"
-#include "conformance/run/device/transcript.h"
+#include "conformance/run/device/test_support.h"
 #include "reference/base/scratch_folder.h"
 
 namespace gnomon {
@@ -120,19 +120,19 @@ TEST(Bench, CompareFailsOnlyPastTheSlowdownAndNamesBothVersions) {
   EXPECT_THAT(against("s", "}"), AllOf(HasSubstr("old.json: not the JSON"), EndsWith("status 2")));
 }
 
-TEST(Bench, ItsOutputReplacesOnlyAnEarlierRunAndOnlyAfterAWholeOne) {
+TEST(Bench, ItsOutputReplacesAnythingButAnInputAndOnlyAfterAWholeRun) {
   const ScratchFolder folder;
   const auto run = [&](const std::filesystem::path& out, const std::string& filter) {
     return Bench({"--scene", folder.Write("s.json", kTinyScene), "--driver", "reference",
                   "--benchmark_min_time=0.0001", "--benchmark_filter=" + filter,
                   "--benchmark_out=" + out.string()});
   };
-  const auto notes = folder.Write("notes.txt", "mine");
-  EXPECT_THAT(run(notes, "fill"), AllOf(HasSubstr("will not replace"), EndsWith("status 2")));
-  EXPECT_EQ(ReadFile(notes), "mine");
+  const auto scene = folder.path() / "s.json";
+  EXPECT_THAT(run(scene, "fill"), AllOf(HasSubstr("is the input"), EndsWith("status 2")));
+  EXPECT_EQ(ReadFile(scene), kTinyScene);
   EXPECT_THAT(run(folder.path() / "absent/out.json", "fill"), EndsWith("status 2"));
 
-  const auto out = folder.path() / "out.json";
+  const auto out = folder.Write("out.json", "mine");
   EXPECT_THAT(run(out, "frame"), EndsWith("status 0"));
   EXPECT_THAT(run(out, "fill"), EndsWith("status 0"));
   EXPECT_THAT(run(out, "nothing"), EndsWith("status 2"));

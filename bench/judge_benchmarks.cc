@@ -7,7 +7,7 @@
 
 #include "conformance/cases/world_cases.h"
 #include "conformance/judge/judge.h"
-#include "conformance/tools/cli/data_folder.h"
+#include "conformance/run/data_folder.h"
 #include "reference/raster/rasterizer.h"
 
 namespace gnomon {

@@ -4,20 +4,25 @@
 #include <CLI/CLI.hpp>
 #include <algorithm>
 #include <cmath>
+#include <cstdio>
 #include <cstdlib>
 #include <deque>
 #include <filesystem>
+#include <optional>
 #include <set>
+#include <string>
+#include <string_view>
+#include <vector>
 
-#include "bench/benchmark_flags.h"
-#include "bench/chart.h"
 #include "bench/comparison.h"
 #include "bench/geometry/geometry_benchmarks.h"
 #include "bench/judge_benchmarks.h"
 #include "bench/ratios.h"
 #include "bench/timed_scene.h"
+#include "conformance/os/system.h"
+#include "conformance/run/data_folder.h"
 #include "conformance/run/device/known_drivers.h"
-#include "conformance/tools/cli/data_folder.h"
+#include "conformance/run/output/output.h"
 #include "reference/base/files.h"
 #include "reference/base/folders.h"
 #include "reference/base/input_error.h"
@@ -26,6 +31,64 @@
 
 namespace gnomon {
 namespace {
+
+// What gnomon-bench must know of Google Benchmark's flags.
+struct BenchmarkFlags {
+  std::vector<std::string> other_arguments{};  // With the program's name.
+  // The file of --benchmark_out, unless it is a pipe or a device. Google Benchmark would empty it
+  // at the start and ignore a full disk, so it writes to `staged_out`, a file without a name.
+  std::string out{};
+  std::string staged_out{};
+  bool console = true;        // Standard output is for people.
+  bool asks_largest = false;  // The filter names the loads that take minutes and 3 GB.
+};
+
+// Gives Google Benchmark its flags. Throws InputError for one that would spoil a summary or a file.
+BenchmarkFlags TakeBenchmarkFlags(std::vector<std::string> arguments) {
+  // What follows the prefix, in the last argument that has it.
+  const auto after = [&](std::string_view prefix) {
+    std::optional<std::string> value;
+    for (const std::string& each : arguments) {
+      if (each.starts_with(prefix)) value = each.substr(prefix.size());
+    }
+    return value;
+  };
+  if (after("--help")) return {arguments};  // It would answer that itself.
+  BenchmarkFlags flags{.console = after("--benchmark_format=").value_or("console") == "console",
+                       .asks_largest = after("--benchmark_filter=").value_or("").find("10000000") !=
+                                       std::string::npos};
+
+  const std::filesystem::path out = after("--benchmark_out=").value_or("");
+  if (!out.empty() && !is_other(out)) {
+    RequireWritableFolder(absolute(out).parent_path());
+    static std::FILE* const staged = std::tmpfile();
+    if (staged == nullptr) throw InputError("--benchmark_out: cannot make a temporary file");
+    flags.out = out.string();
+    flags.staged_out = "/proc/self/fd/" + std::to_string(fileno(staged));
+    arguments.push_back("--benchmark_out=" + flags.staged_out);
+  }
+
+  const bool summarizes = after("--compare") || after("--ratios") || after("--chart");
+  for (const char* flag :
+       {"--benchmark_report_aggregates_only", "--benchmark_display_aggregates_only"}) {
+    if (!summarizes || after(flag).value_or("=false") == "=false") continue;
+    throw InputError(std::string(flag) + " hides the times that the summary needs");
+  }
+  if (summarizes || !out.empty()) {
+    // Interleaving spreads the machine's drift over both sides. The user's flags follow, and win.
+    arguments.insert(arguments.begin() + 1,
+                     {"--benchmark_repetitions=7", "--benchmark_min_time=0.05",
+                      "--benchmark_enable_random_interleaving=true"});
+  }
+  static const std::string kProgram = arguments[0];  // The library keeps the pointer.
+  std::vector<char*> words(arguments.size());
+  std::ranges::transform(arguments, words.begin(), [](std::string& each) { return each.data(); });
+  words[0] = const_cast<char*>(kProgram.c_str());
+  auto count = static_cast<int>(words.size());
+  benchmark::Initialize(&count, words.data());
+  flags.other_arguments.assign(words.begin(), words.begin() + count);
+  return flags;
+}
 
 constexpr int kFailed = 1;
 constexpr int kBadInput = 2;
@@ -116,7 +179,7 @@ bool Summarize(const Options& options, const Samples& old, const Samples& now) {
   }
   std::FILE* const stream = options.flags.console ? stdout : stderr;
   if (options.ratios) fmt::print(stream, "\n{}", RatioTable(ratios));
-  if (!options.chart.empty()) WriteFile(options.chart, RatioChart(ratios));
+  if (!options.chart.empty()) WriteOutputFile(options.chart, RatioChart(ratios));
   if (options.compare.empty()) return true;
   const std::vector<Change> changes = ChangesBetween(old, now);
   fmt::print(stream, "\n{}", ComparisonText(old, now, changes, options.max_slowdown));
@@ -128,12 +191,9 @@ void CheckOptions(const Options& options) {
   namespace fs = std::filesystem;
   if (std::isnan(options.max_slowdown)) throw InputError("--max-slowdown: must be a number");
   if (!options.chart.empty()) RequireWritableFolder(fs::absolute(options.chart).parent_path());
-  if (fs::exists(options.chart) && !IsRatioChart(ReadFile(options.chart))) {
-    throw InputError(options.chart + ": gnomon-bench did not write this, and will not replace it");
-  }
-  const std::optional<BenchmarkOutput>& out = options.flags.out;
-  if (std::error_code absent; out && fs::equivalent(options.compare, out->path(), absent)) {
-    throw InputError(options.compare + ": --benchmark_out would replace the run to compare with");
+  for (const std::string& output : {options.chart, options.flags.out}) {
+    RequireNotInput(output, options.compare);
+    for (const std::string& scene : options.scenes) RequireNotInput(output, scene);
   }
   std::set<std::string> names;
   for (const fs::path scene : options.scenes) {
@@ -178,7 +238,10 @@ int RunBenchmarks(const Options& options) {
   }
   SampleRecorder recorder(samples);
   if (benchmark::RunSpecifiedBenchmarks(&recorder) == 0) return kBadInput;
-  if (options.flags.out) options.flags.out->Save();
+  if (!options.flags.out.empty()) {
+    const std::string text = ReadFile(options.flags.staged_out);
+    if (!text.empty()) WriteOutputFile(options.flags.out, text);  // Empty if it only listed them.
+  }
   if (recorder.failed() && samples.seconds.empty()) return kFailed;
   return Summarize(options, old, samples) && !recorder.failed() ? 0 : kFailed;
 }

@@ -26,4 +26,7 @@ std::vector<Ratio> RatiosOf(const Samples& samples);
 // In Markdown, with the geometric mean of each measure.
 std::string RatioTable(std::span<const Ratio> ratios);
 
+// An SVG file with a bar for each ratio, on a logarithmic scale.
+std::string RatioChart(std::span<const Ratio> ratios);
+
 }  // namespace gnomon

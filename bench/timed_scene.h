@@ -3,14 +3,23 @@
 #include <benchmark/benchmark.h>
 
 #include <cstdint>
+#include <map>
 #include <optional>
 #include <string>
 
-#include "bench/workload.h"
 #include "conformance/run/device/driver_client.h"
 #include "reference/base/enum_names.h"
+#include "reference/frame/frame.h"
 
 namespace gnomon {
+
+struct Workload {
+  std::int64_t triangles = 0;  // As submitted.
+  std::int64_t fragments = 0;  // As the oracle covers pixels, before the depth and stencil tests.
+};
+
+// For the spans of each Marker name.
+std::map<std::string, Workload> WorkloadsOf(const Frame& frame);
 
 enum class Measure : std::uint8_t {
   kFill,   // The stencil passes alone, with depth already laid.

@@ -1,5 +1,5 @@
 gnomon_library(geometry_bench
-  SOURCES caster_benchmarks.cc geometry_benchmarks.cc lightmap_benchmarks.cc loads.cc
+  SOURCES caster_benchmarks.cc geometry_benchmarks.cc
     silhouette_finder.cc
   PRIVATE benchmark::benchmark gnomon::render gnomon::shadow)
 

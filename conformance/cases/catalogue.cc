@@ -22,6 +22,7 @@ std::vector<Case> Catalogue(const std::filesystem::path& scenes) {
   std::vector<Case> cases = LatticeCases();
   std::ranges::move(WorldCases(scenes), std::back_inserter(cases));
   std::ranges::move(NoStencilCases(scenes), std::back_inserter(cases));
+  for (Case& each : cases) each.origin = Origin::kCatalogue;
   std::ranges::sort(cases, {}, &Case::name);
   return cases;
 }

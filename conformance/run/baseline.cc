@@ -9,8 +9,10 @@
 #include <set>
 #include <utility>
 
+#include "conformance/run/device/identity.h"
 #include "reference/base/input_error.h"
 #include "reference/base/text_lines.h"
+#include "reference/mesh/mesh_file.h"
 
 namespace gnomon {
 namespace {
@@ -208,6 +210,24 @@ std::string Baseline::Updated(std::span<const CaseResult> results, const DeviceP
   std::ranges::move(notes.Lines(), std::back_inserter(lines));
   const std::string_view newline = text_.find("\r\n") == std::string::npos ? "\n" : "\r\n";
   return fmt::format("{}{}", fmt::join(lines, newline), newline);
+}
+
+namespace fs = std::filesystem;
+
+std::optional<Baseline> KnownFailures(const fs::path& folder, const DeviceInfo& device) {
+  constexpr std::string_view kKey = "# device:";
+  std::error_code absent;
+  const std::set<fs::path> paths(fs::directory_iterator(folder, absent), fs::directory_iterator());
+  for (const fs::path& path : paths) {
+    if (ExtensionOf(path) != ".txt") continue;
+    const std::string text = ReadTextFile(path, kBaselineLimit);
+    for (const std::string_view line : SplitLines(text)) {
+      if (!line.starts_with(kKey)) continue;
+      const std::string pattern(Trim(line.substr(kKey.size())));
+      if (InFile(path, [&] { return Matches(device, pattern); })) return Baseline(path, text);
+    }
+  }
+  return std::nullopt;
 }
 
 }  // namespace gnomon

@@ -2,6 +2,7 @@
 
 #include <filesystem>
 #include <map>
+#include <optional>
 #include <span>
 #include <string>
 #include <string_view>
@@ -9,6 +10,7 @@
 
 #include "conformance/run/baseline_notes.h"
 #include "conformance/run/result.h"
+#include "drivers/protocol/device_info.h"
 #include "reference/base/files.h"
 #include "reference/frame/capabilities.h"
 
@@ -54,5 +56,9 @@ class Baseline {
   std::map<std::string, Entry> entries_;
   BaselineNotes notes_;
 };
+
+// The first baseline of the folder, by name, with a line "# device: REGEX" that matches the device.
+std::optional<Baseline> KnownFailures(const std::filesystem::path& folder,
+                                      const DeviceInfo& device);
 
 }  // namespace gnomon

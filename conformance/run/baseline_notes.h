@@ -1,6 +1,7 @@
 // What a baseline keeps beyond deqp-runner's format, in comments of the form "# gnomon.KEY: VALUE".
 #pragma once
 
+#include <cstdint>
 #include <map>
 #include <optional>
 #include <set>
@@ -8,10 +9,24 @@
 #include <string_view>
 #include <vector>
 
-#include "conformance/run/signature.h"
+#include "conformance/run/result.h"
 #include "reference/frame/capabilities.h"
 
 namespace gnomon {
+
+// The wrong pixels of each kind of plane and Mismatch::pattern. An error of the API is
+// {"error:HASH", 1}.
+using Signature = std::map<std::string, std::int64_t>;
+
+// Empty unless the verdict is fail or warn. Planes that only warn beside a failure are left out.
+Signature SignatureOf(const CaseResult& result);
+
+// Whether the same planes are wrong, in about as many pixels.
+bool AreAlike(const Signature& a, const Signature& b);
+
+// Such as "color=512 stencil:255=1024".
+std::string SignatureText(const Signature& signature);
+std::optional<Signature> ParseSignature(std::string_view text);
 
 bool IsNote(std::string_view line);
 

@@ -10,10 +10,9 @@
 #include <memory>
 #include <utility>
 
+#include "conformance/os/interruption.h"
 #include "conformance/run/assessment.h"
-#include "conformance/run/device/interruption.h"
 #include "conformance/run/repeats.h"
-#include "conformance/run/schedule.h"
 #include "reference/base/input_error.h"
 #include "reference/frame/validate.h"
 
@@ -57,13 +56,13 @@ void Prepare(Job& job, const GoldenFolder& goldens, const DeviceUnderTest& devic
   try {
     frame = BuildFrame(job.planned.source);
   } catch (const InputError& error) {
-    if (!job.planned.stored) throw;
+    if (!job.planned.source.HasGolden()) throw;
     job.Decide(Verdict::kError, error.what());
     return;
   }
   job.result.planes = PlanesOf(frame);
-  if (auto problem =
-          job.planned.stored ? goldens.Check(job.planned.source.name, frame) : std::nullopt) {
+  if (auto problem = job.planned.source.HasGolden() ? goldens.Check(job.planned.source.name, frame)
+                                                    : std::nullopt) {
     job.Decide(Verdict::kError, *problem);
   } else if (auto reason = WhyUnsupported(frame, device.profile)) {
     job.Decide(Verdict::kUnsupported, *reason);
@@ -192,24 +191,15 @@ void RunCases(const CaseFeed& feed, const GoldenFolder& goldens, const DeviceUnd
                      tbb::make_filter<Token, void>(serial_in_order, finish));
 }
 
-void RunCases(const Selection& selection, const GoldenFolder& goldens,
+void RunCases(const std::vector<Case>& cases, const GoldenFolder& goldens,
               const DeviceUnderTest& device, const RunObserver& observer) {
-  Schedule schedule(CaseCount(selection), {}, std::nullopt);
+  std::size_t taken = 0;
   const CaseFeed feed = [&]() -> std::optional<PlannedCase> {
-    const std::optional<std::size_t> index = schedule.Next();
-    return index ? std::optional(CaseAt(selection, *index)) : std::nullopt;
+    if (taken == cases.size()) return std::nullopt;
+    const std::size_t index = taken++;
+    return PlannedCase{cases[index], index};
   };
   RunCases(feed, goldens, device, observer);
-}
-
-std::size_t CaseCount(const Selection& selection) {
-  return selection.stored.size() + selection.files.size();
-}
-
-PlannedCase CaseAt(const Selection& selection, std::size_t index) {
-  const std::size_t stored = selection.stored.size();
-  return {index < stored ? selection.stored[index] : selection.files.at(index - stored),
-          index < stored, index};
 }
 
 }  // namespace gnomon

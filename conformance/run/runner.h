@@ -50,7 +50,6 @@ struct RunObserver {
 
 struct PlannedCase {
   Case source{};
-  bool stored = false;    // It has a golden.
   std::size_t index = 0;  // For CaseResult::index.
 };
 
@@ -61,11 +60,8 @@ using CaseFeed = std::function<std::optional<PlannedCase>()>;
 // an interruption (device/interruption.h) it returns soon, and unfinished cases have no result.
 void RunCases(const CaseFeed& feed, const GoldenFolder& goldens, const DeviceUnderTest& device,
               const RunObserver& observer);
-void RunCases(const Selection& selection, const GoldenFolder& goldens,
+void RunCases(const std::vector<Case>& cases, const GoldenFolder& goldens,
               const DeviceUnderTest& device, const RunObserver& observer);
-
-std::size_t CaseCount(const Selection& selection);
-PlannedCase CaseAt(const Selection& selection, std::size_t index);
 
 // The case's frame, validated. Throws InputError.
 Frame BuildFrame(const Case& each);

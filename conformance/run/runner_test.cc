@@ -1,11 +1,10 @@
-#include "conformance/run/runner.h"
-
 #include <gmock/gmock.h>
 #include <tbb/task_arena.h>
 
 #include <atomic>
 
 #include "conformance/run/goldens/test_support.h"
+#include "conformance/run/runner.h"
 #include "reference/base/scratch_folder.h"
 #include "reference/lattice/builder.h"
 #include "reference/raster/rasterizer.h"
@@ -21,9 +20,15 @@ Case CaseOf(const Frame& frame) {
   return {.name = "a.b", .build = [frame] { return frame; }};
 }
 
+Case Stored(const Frame& frame) {
+  Case stored = CaseOf(frame);
+  stored.origin = Origin::kCatalogue;
+  return stored;
+}
+
 class Runner : public testing::Test {
  protected:
-  std::vector<CaseResult> Results(const Selection& selection) {
+  std::vector<CaseResult> Results(const std::vector<Case>& selection) {
     std::vector<CaseResult> results;
     RunCases(
         selection, goldens, device,
@@ -36,7 +41,7 @@ class Runner : public testing::Test {
     return results;
   }
 
-  CaseResult ResultOf(const Frame& frame) { return Results({.files = {CaseOf(frame)}}).at(0); }
+  CaseResult ResultOf(const Frame& frame) { return Results({CaseOf(frame)}).at(0); }
 
   ScratchFolder scratch;
   GoldenFolder goldens{scratch.path()};
@@ -92,9 +97,9 @@ TEST_F(Runner, ACrackFailsOnlyACaseThatTestsForCracks) {
     return reply;
   };
   Case each = CaseOf(b.Finish());
-  EXPECT_EQ(Results({.files = {each}}).at(0).verdict, Verdict::kWarn);
+  EXPECT_EQ(Results({each}).at(0).verdict, Verdict::kWarn);
   each.tests_cracks = true;
-  EXPECT_EQ(Results({.files = {each}}).at(0).verdict, Verdict::kFail);
+  EXPECT_EQ(Results({each}).at(0).verdict, Verdict::kFail);
 }
 
 TEST_F(Runner, ExpectsDepthInTheDevicesFormat) {
@@ -129,30 +134,31 @@ TEST_F(Runner, SendsNoUnsupportedFrame) {
 }
 
 TEST_F(Runner, AStoredCaseWithoutItsGoldenIsAnErrorOfTheSuite) {
-  const Selection selection{.stored = {CaseOf(ClearedFrame(1))}};
+  const std::vector<Case> selection{Stored(ClearedFrame(1))};
   const CaseResult result = Results(selection).at(0);
   EXPECT_EQ(result.verdict, Verdict::kError);
   EXPECT_THAT(result.detail, StartsWith("missing golden"));
 
-  goldens.Apply({goldens.Plan("a.b", ClearedFrame(1)).value()});
+  goldens.Apply({goldens.Plan("a.b", ClearedFrame(1)).value()},
+                StagingFolder(scratch.path(), "goldens"));
   EXPECT_EQ(Results(selection).at(0).verdict, Verdict::kPass);
 }
 
 TEST_F(Runner, AnInvalidFrameIsTheSuitesErrorIfStoredAndElseTheUsers) {
-  EXPECT_EQ(Results({.stored = {CaseOf({})}}).at(0).verdict, Verdict::kError);
+  EXPECT_EQ(Results({Stored({})}).at(0).verdict, Verdict::kError);
   EXPECT_THROW(ResultOf({}), InputError);
 }
 
 TEST_F(Runner, ReplaysAndReportsInOrderWithFewCasesInFlight) {
   const int limit = 2 * tbb::this_task_arena::max_concurrency();
-  Selection selection;
+  std::vector<Case> selection;
   std::vector<std::string> names;
   for (int i = 0; i < 100; ++i) {
     names.push_back(std::to_string(i));
-    selection.files.push_back({.name = names.back(), .build = [&, i] {
-                                 EXPECT_LT(i - finished, limit);
-                                 return ClearedFrame(i);
-                               }});
+    selection.push_back({.name = names.back(), .build = [&, i] {
+                           EXPECT_LT(i - finished, limit);
+                           return ClearedFrame(i);
+                         }});
   }
   std::vector<std::string> replayed;
   device.replay = [&](const Frame& frame) {

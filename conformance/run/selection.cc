@@ -1,7 +1,6 @@
 #include "conformance/run/selection.h"
 
 #include <fmt/format.h>
-#include <fnmatch.h>
 
 #include <algorithm>
 #include <iterator>
@@ -9,10 +8,12 @@
 #include <system_error>
 #include <utility>
 
+#include "conformance/os/system.h"
+#include "conformance/run/output/output.h"
 #include "drivers/protocol/frame_file.h"
 #include "reference/base/files.h"
 #include "reference/base/input_error.h"
-#include "reference/base/text_lines.h"
+#include "reference/mesh/mesh_file.h"
 #include "reference/render/render.h"
 #include "reference/scene/fitted_scene.h"
 #include "reference/scene/scene_reader.h"
@@ -22,53 +23,40 @@ namespace {
 
 namespace fs = std::filesystem;
 
-bool Matches(const std::string& glob, const Case& each) {
-  return fnmatch(glob.c_str(), each.name.c_str(), 0) == 0;
-}
-
 bool MatchesAny(const std::string& glob, const std::vector<Case>& catalogue) {
-  return std::ranges::any_of(catalogue, [&](const Case& each) { return Matches(glob, each); });
+  return std::ranges::any_of(catalogue,
+                             [&](const Case& each) { return GlobMatches(glob, each.name); });
 }
 
-bool IsNamedJson(const std::string& argument) {
-  return fnmatch("*.json", argument.c_str(), FNM_CASEFOLD) == 0;
-}
-
-// An output folder's ledgers list the files that gnomon wrote, each after a hash. Those are no
-// scenes, though the user's may lie beside them.
-void AddWrittenFiles(const fs::path& folder, std::set<fs::path>& written) {
-  for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
-    if (!entry.path().filename().string().starts_with(".gnomon-") || entry.is_directory()) continue;
-    const std::string ledger = ReadFile(entry.path());
-    for (const std::string_view line : SplitLines(ledger)) {
-      written.insert(folder / line.substr(line.find(' ') + 1));
-    }
-  }
-}
+bool IsNamedJson(const fs::path& path) { return ExtensionOf(path) == ".json"; }
 
 // Links to folders are not followed, as they may form a loop.
 void FindSceneFiles(const fs::path& folder, std::set<fs::path>& written,
                     std::vector<std::string>& names) {
-  AddWrittenFiles(folder, written);
+  // gnomon's own files are no scenes, though the user's may lie beside them.
+  for (const auto& [name, command] : ReadWrittenFiles(folder)) written.insert(folder / name);
   for (const fs::directory_entry& entry : fs::directory_iterator(folder)) {
     if (entry.path().filename().string().starts_with('.') || written.contains(entry.path()))
       continue;
     if (!entry.is_directory()) {
-      if (IsNamedJson(entry.path())) names.push_back(NameOfFile(entry.path()));
+      if (IsNamedJson(entry.path())) names.push_back(NameOfFile(entry.path().string()));
     } else if (!entry.is_symlink()) {
       FindSceneFiles(entry.path(), written, names);
     }
   }
 }
 
-Case CaseOfFile(const std::string& name) {
+Case CaseOfFile(const std::string& name, Origin origin) {
   std::string purpose;
   if (HoldsFrame(name)) {
     ReadFrameFile(name);
   } else {
     purpose = ReadScene(name).description;
   }
-  return {.name = name, .purpose = purpose, .build = [name] { return FrameOfFile(name); }};
+  return {.name = name,
+          .purpose = purpose,
+          .build = [name] { return FrameOfFile(name); },
+          .origin = origin};
 }
 
 }  // namespace
@@ -81,7 +69,8 @@ std::vector<Case> MatchCases(std::vector<Case> catalogue, const std::vector<std:
     }
   }
   std::erase_if(catalogue, [&](const Case& each) {
-    return std::ranges::none_of(globs, [&](const auto& glob) { return Matches(glob, each); });
+    return std::ranges::none_of(globs,
+                                [&](const auto& glob) { return GlobMatches(glob, each.name); });
   });
   return catalogue;
 }
@@ -114,7 +103,7 @@ std::vector<std::string> SceneFilesIn(const std::string& folder) {
   return names;
 }
 
-Selection Select(std::vector<Case> catalogue, const std::vector<std::string>& arguments) {
+std::vector<Case> Select(std::vector<Case> catalogue, const std::vector<std::string>& arguments) {
   std::vector<std::string> globs;
   std::vector<std::string> in_folders;
   std::vector<std::string> files;
@@ -132,19 +121,17 @@ Selection Select(std::vector<Case> catalogue, const std::vector<std::string>& ar
       globs.push_back(argument);
     }
   }
-  Selection selection;
-  if (!globs.empty() || arguments.empty()) {
-    selection.stored = MatchCases(std::move(catalogue), globs);
-  }
+  std::vector<Case> cases;
+  if (!globs.empty() || arguments.empty()) cases = MatchCases(std::move(catalogue), globs);
   std::set<std::string> seen;
-  const auto add = [&](const std::vector<std::string>& names, std::vector<Case>& cases) {
+  const auto add = [&](const std::vector<std::string>& names, Origin origin) {
     for (const std::string& name : names) {
-      if (seen.insert(name).second) cases.push_back(CaseOfFile(name));
+      if (seen.insert(name).second) cases.push_back(CaseOfFile(name, origin));
     }
   };
-  add(in_folders, selection.stored);
-  add(files, selection.files);
-  return selection;
+  add(in_folders, Origin::kFolder);
+  add(files, Origin::kFile);
+  return cases;
 }
 
 bool HoldsFrame(const std::filesystem::path& path) {
@@ -154,11 +141,7 @@ bool HoldsFrame(const std::filesystem::path& path) {
 Frame FrameOfFile(const std::filesystem::path& path) {
   if (HoldsFrame(path)) return ReadFrameFile(path);
   const Scene scene = ReadScene(path);
-  try {
-    return RenderFrame(scene);
-  } catch (const InputError& error) {
-    throw InputError(fmt::format("{}: {}", path.string(), error.what()));
-  }
+  return InFile(path, [&] { return RenderFrame(scene); });
 }
 
 }  // namespace gnomon

@@ -9,13 +9,6 @@
 
 namespace gnomon {
 
-struct Selection {
-  // Those that are checked against goldens: the catalogue's in its order, and then the scenes of
-  // the user's folders, named by their paths.
-  std::vector<Case> stored{};
-  std::vector<Case> files{};  // The user's scenes, models and frames, by path. No goldens.
-};
-
 // The cases that match any glob, or all if there is none. Throws InputError for a glob that
 // matches nothing.
 std::vector<Case> MatchCases(std::vector<Case> catalogue, const std::vector<std::string>& globs);
@@ -32,8 +25,8 @@ std::vector<std::string> SceneFilesIn(const std::string& folder);
 
 // An argument is a folder of scenes, a file if it ends in .json, a glob if it matches a case, or
 // else any file. Each file is read once here, so that a bad one throws InputError before any
-// work starts.
-Selection Select(std::vector<Case> catalogue, const std::vector<std::string>& arguments);
+// work starts. The catalogue's cases come first, in its order, and then the folders'.
+std::vector<Case> Select(std::vector<Case> catalogue, const std::vector<std::string>& arguments);
 
 // Whether it is a frame file, and so neither a scene nor a model. Throws InputError.
 bool HoldsFrame(const std::filesystem::path& path);

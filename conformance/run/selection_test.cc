@@ -1,8 +1,7 @@
-#include "conformance/run/selection.h"
-
 #include <gmock/gmock.h>
 
 #include "conformance/run/goldens/test_support.h"
+#include "conformance/run/selection.h"
 #include "drivers/protocol/frame_file.h"
 #include "reference/base/scratch_folder.h"
 
@@ -11,17 +10,21 @@ namespace {
 
 using testing::ElementsAre;
 
-Selection SelectOfThree(const std::vector<std::string>& arguments) {
+std::vector<Case> SelectOfThree(const std::vector<std::string>& arguments) {
   return Select({{.name = "a.x"}, {.name = "a.y.z"}, {.name = "b.x"}}, arguments);
 }
 
 auto Named(const std::string& name) { return testing::Field(&Case::name, name); }
 
-TEST(Selection, NoArgumentIsEveryCase) { EXPECT_EQ(SelectOfThree({}).stored.size(), 3); }
+auto FileNamed(const std::string& name) {
+  return testing::AllOf(Named(name), testing::Field(&Case::origin, Origin::kFile));
+}
+
+TEST(Selection, NoArgumentIsEveryCase) { EXPECT_EQ(SelectOfThree({}).size(), 3); }
 
 TEST(Selection, GlobsGiveEachCaseOnceInTheCataloguesOrder) {
-  EXPECT_THAT(SelectOfThree({"b.x", "?.x"}).stored, ElementsAre(Named("a.x"), Named("b.x")));
-  EXPECT_THAT(SelectOfThree({"a.*"}).stored, ElementsAre(Named("a.x"), Named("a.y.z")));
+  EXPECT_THAT(SelectOfThree({"b.x", "?.x"}), ElementsAre(Named("a.x"), Named("b.x")));
+  EXPECT_THAT(SelectOfThree({"a.*"}), ElementsAre(Named("a.x"), Named("a.y.z")));
 }
 
 TEST(Selection, AGlobThatMatchesNothingIsRefusedBesideOnesThatDo) {
@@ -31,10 +34,9 @@ TEST(Selection, AGlobThatMatchesNothingIsRefusedBesideOnesThatDo) {
 TEST(Selection, AFileSelectsNoStoredCase) {
   const ScratchFolder scratch;
   const std::string path = scratch.Write("FRAME.JSON", FrameText(ClearedFrame(3)));
-  const Selection selection = SelectOfThree({path, path});
-  EXPECT_THAT(selection.stored, testing::IsEmpty());
-  ASSERT_THAT(selection.files, ElementsAre(Named(path)));
-  EXPECT_EQ(selection.files[0].build(), ClearedFrame(3));
+  const std::vector<Case> selection = SelectOfThree({path, path});
+  ASSERT_THAT(selection, ElementsAre(FileNamed(path)));
+  EXPECT_EQ(selection[0].build(), ClearedFrame(3));
 }
 
 TEST(Selection, AFileMayHaveAnyNameThatMatchesNoCase) {
@@ -43,11 +45,11 @@ TEST(Selection, AFileMayHaveAnyNameThatMatchesNoCase) {
   std::filesystem::current_path(scratch.path());
   for (const char* name : {"room.jsonc", "s.txt", "room.scn", "room", "./room"}) {
     scratch.Write(name, FrameText(ClearedFrame(3)));
-    EXPECT_THAT(SelectOfThree({name}).files, ElementsAre(Named(name)));
+    EXPECT_THAT(SelectOfThree({name}), ElementsAre(FileNamed(name)));
   }
   for (const char* name : {"b.x", "b*"}) {
     scratch.Write(name, FrameText(ClearedFrame(3)));
-    EXPECT_THAT(SelectOfThree({name}).stored, ElementsAre(Named("b.x")));
+    EXPECT_THAT(SelectOfThree({name}), ElementsAre(Named("b.x")));
   }
   std::filesystem::current_path(before);
 }

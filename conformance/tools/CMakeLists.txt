@@ -1,6 +1,7 @@
 add_subdirectory(diagnosis)
 add_subdirectory(web)
 add_subdirectory(report)
+add_subdirectory(runner)
 add_subdirectory(deqp)
 add_subdirectory(masks)
 add_subdirectory(triage)

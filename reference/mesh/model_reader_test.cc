@@ -1,5 +1,3 @@
-#include "reference/mesh/model_reader.h"
-
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -10,10 +8,11 @@
 
 #include "reference/base/input_error.h"
 #include "reference/base/scratch_folder.h"
-#include "reference/mesh/measures.h"
+#include "reference/mesh/model_reader.h"
 #include "reference/mesh/n3d_writer.h"
 #include "reference/mesh/reader_test.h"
 #include "reference/mesh/statistics.h"
+#include "reference/mesh/test_support.h"
 
 namespace gnomon {
 namespace {

@@ -1,10 +1,9 @@
-#include "reference/mesh/model.h"
-
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "reference/mesh/measures.h"
+#include "reference/mesh/model.h"
 #include "reference/mesh/shapes.h"
+#include "reference/mesh/test_support.h"
 
 namespace gnomon {
 namespace {

@@ -1,8 +1,8 @@
-#include "reference/mesh/measures.h"
 #include "reference/mesh/n3d_reader.h"
 #include "reference/mesh/n3d_writer.h"
 #include "reference/mesh/reader_test.h"
 #include "reference/mesh/shapes.h"
+#include "reference/mesh/test_support.h"
 
 namespace gnomon {
 namespace {

@@ -1,5 +1,3 @@
-#include "reference/mesh/shapes.h"
-
 #include <gtest/gtest.h>
 
 #include <numbers>
@@ -7,8 +5,9 @@
 
 #include "reference/math/predicates.h"
 #include "reference/mesh/adjacency.h"
-#include "reference/mesh/measures.h"
+#include "reference/mesh/shapes.h"
 #include "reference/mesh/statistics.h"
+#include "reference/mesh/test_support.h"
 
 namespace gnomon {
 namespace {

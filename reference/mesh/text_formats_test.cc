@@ -1,6 +1,6 @@
 // The .coor and .poly pair, and NeHe's format.
-#include "reference/mesh/measures.h"
 #include "reference/mesh/reader_test.h"
+#include "reference/mesh/test_support.h"
 
 namespace gnomon {
 namespace {

@@ -1,5 +1,3 @@
-#include "reference/mesh/triangulate.h"
-
 #include <gtest/gtest.h>
 
 #include <algorithm>
@@ -10,8 +8,9 @@
 
 #include "reference/math/matrix.h"
 #include "reference/math/trigonometry.h"
-#include "reference/mesh/measures.h"
 #include "reference/mesh/statistics.h"
+#include "reference/mesh/test_support.h"
+#include "reference/mesh/triangulate.h"
 
 namespace gnomon {
 namespace {

@@ -1,8 +1,7 @@
 gnomon_library(device
-  SOURCES child_process.cc device_variables.cc driver_client.cc identity.cc interruption.cc
-    known_drivers.cc reply_checks.cc spawn.cc virtual_display.cc watchdog.cc windows_launch.cc
-    wine_session.cc
-  PUBLIC gnomon::protocol
+  SOURCES driver_client.cc identity.cc known_drivers.cc open_device.cc
+    wine/windows_launch.cc wine/wine_session.cc
+  PUBLIC gnomon::os gnomon::protocol
   PRIVATE fmt::fmt)
 
 # The names that gnomon_driver was given, as a list of string literals.

@@ -1,5 +1,3 @@
-#include "conformance/run/device/driver_client.h"
-
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
@@ -8,6 +6,8 @@
 #include <fstream>
 #include <thread>
 
+#include "conformance/os/system.h"
+#include "conformance/run/device/driver_client.h"
 #include "conformance/run/device/known_drivers.h"
 #include "reference/base/files.h"
 #include "reference/base/input_error.h"

@@ -5,7 +5,7 @@
 
 #include <algorithm>
 
-#include "conformance/run/device/windows_launch.h"
+#include "conformance/run/device/wine/windows_launch.h"
 #include "reference/base/input_error.h"
 
 namespace gnomon {
@@ -68,10 +68,6 @@ DriverLaunch LaunchFor(std::string_view name, const std::filesystem::path& progr
     launch.command.emplace_back(name.substr(driver->name.size() + 1));
   }
   return launch;
-}
-
-std::filesystem::path ProgramFolder() {
-  return std::filesystem::read_symlink("/proc/self/exe").parent_path();
 }
 
 }  // namespace gnomon

@@ -27,7 +27,4 @@ std::vector<std::string> KnownDeviceNames();
 DriverLaunch LaunchFor(std::string_view name, const std::filesystem::path& programs,
                        const std::filesystem::path& dll_folder = {});
 
-// The folder of the running executable, where the drivers are.
-std::filesystem::path ProgramFolder();
-
 }  // namespace gnomon

@@ -1,12 +1,11 @@
 // The real drivers as programs: how they start, and what they say of themselves.
-#include "conformance/run/device/known_drivers.h"
-
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
 #include <random>
 
-#include "conformance/run/device/transcript.h"
+#include "conformance/run/device/known_drivers.h"
+#include "conformance/run/device/test_support.h"
 #include "drivers/protocol/frame_file.h"
 #include "reference/base/scratch_folder.h"
 #include "reference/raster/rasterizer.h"

@@ -9,7 +9,6 @@
 
 #include "conformance/run/goldens/hash.h"
 #include "conformance/run/goldens/png.h"
-#include "conformance/run/goldens/staging_folder.h"
 #include "drivers/protocol/messages.h"
 #include "reference/base/files.h"
 #include "reference/base/folders.h"
@@ -203,9 +202,8 @@ std::optional<GoldenChange> GoldenFolder::Plan(const std::string& name, const Fr
 }
 
 // The manifest is written last, so the next update finishes one that was cut short.
-void GoldenFolder::Apply(const std::vector<GoldenChange>& changes) {
+void GoldenFolder::Apply(const std::vector<GoldenChange>& changes, const StagingFolder& staging) {
   if (changes.empty() && !scenes_moved_) return;
-  const StagingFolder staging(folder_, "goldens");
   std::vector<fs::path> written;
   std::vector<fs::path> gone;
   for (const GoldenChange& change : changes) {

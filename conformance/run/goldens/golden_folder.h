@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "conformance/run/goldens/manifest.h"
+#include "conformance/run/output/output.h"
 #include "reference/frame/frame.h"
 
 namespace gnomon {
@@ -60,8 +61,9 @@ class GoldenFolder {
   // is in the way.
   std::optional<GoldenChange> Plan(const std::string& name, const Frame& frame) const;
 
-  // Removes only files that the manifest listed and no longer does. Throws InputError.
-  void Apply(const std::vector<GoldenChange>& changes);
+  // Removes only files that the manifest listed and no longer does. `staging` is this folder's.
+  // Throws InputError.
+  void Apply(const std::vector<GoldenChange>& changes, const StagingFolder& staging);
 
  private:
   std::filesystem::path ManifestPath() const { return folder_ / "manifest.txt"; }

@@ -1,7 +1,6 @@
-#include "conformance/run/goldens/golden_folder.h"
-
 #include <gmock/gmock.h>
 
+#include "conformance/run/goldens/golden_folder.h"
 #include "conformance/run/goldens/png.h"
 #include "conformance/run/goldens/test_support.h"
 #include "reference/base/scratch_folder.h"
@@ -26,7 +25,7 @@ class Goldens : public testing::Test {
 
   GoldenChange Update(const std::string& name, const Frame& frame) const {
     GoldenChange change = Open().Plan(name, frame).value();
-    Open().Apply({change});
+    Open().Apply({change}, StagingFolder(scratch.path(), "goldens"));
     return change;
   }
 
@@ -79,7 +78,7 @@ TEST_F(Goldens, AnUpdateRemovesOnlyStaleFilesThatTheManifestLists) {
   EXPECT_THAT(FilesIn(scratch.path() / "ops"),
               ElementsAre(Key("ops.a.end.depth.png"), Key("ops.a.end.stencil.png")));
 
-  Open().Apply({{.name = "ops.a"}});
+  Open().Apply({{.name = "ops.a"}}, StagingFolder(scratch.path(), "goldens"));
   EXPECT_THAT(FilesIn(scratch.path() / "ops"), ElementsAre(Key("ops.a.end.depth.png")));
   EXPECT_THAT(Open().Names(), testing::IsEmpty());
 }

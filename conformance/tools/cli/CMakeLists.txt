@@ -1,8 +1,5 @@
-gnomon_library(data_folder SOURCES data_folder.cc PUBLIC gnomon::cases PRIVATE gnomon::device)
-
 add_executable(gnomon
-  baseline_options.cc command_line.cc device_options.cc device_run.cc grammar.cc main.cc
-  open_device.cc painter.cc pixel_option.cc progress.cc run_options.cc standard_output.cc subject.cc
+  command_line.cc grammar.cc main.cc options.cc subject.cc
 
   deqp_command.cc devices_command.cc explain_command.cc faults_command.cc frame_command.cc
   fuzz_command.cc goldens_command.cc judge_command.cc list_command.cc mesh_command.cc
@@ -10,7 +7,7 @@ add_executable(gnomon
   view_command.cc)
 target_link_libraries(gnomon PRIVATE
   gnomon::cases gnomon::data_folder gnomon::deqp gnomon::diagnosis gnomon::fuzz gnomon::masks gnomon::mesh
-  gnomon::raster gnomon::report gnomon::triage
+  gnomon::raster gnomon::report gnomon::runner gnomon::triage
   CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json TBB::tbb)
 target_compile_definitions(gnomon PRIVATE GNOMON_VERSION="${PROJECT_VERSION}")
 
@@ -38,7 +35,7 @@ if(TARGET gnomon::osmesa)
 endif()
 
 gnomon_test(cli LABEL system
-  SOURCES commands_test.cc deqp_command_test.cc device_options_test.cc evidence_test.cc
+  SOURCES commands_test.cc compatibility_test.cc deqp_command_test.cc device_options_test.cc evidence_test.cc
     false_cause_test.cc farm_test.cc long_run_test.cc
     faults_command_test.cc fuzz_command_test.cc goldens_command_test.cc input_mistakes_test.cc
     input_variants_test.cc judge_command_test.cc limits_test.cc option_mistakes_test.cc

@@ -5,7 +5,7 @@
 #include <string>
 
 #include "conformance/tools/cli/grammar.h"
-#include "conformance/tools/deqp/arguments.h"
+#include "conformance/tools/deqp/case_list.h"
 
 namespace gnomon {
 

@@ -117,7 +117,7 @@ TEST_F(Program, RendersColourAndRawStencilOnTheOracleAndOnADevice) {
        {Words{"render", "box.json"}, Words{"render", "box.json", "--driver", "osmesa"}}) {
     ASSERT_EQ(Gnomon(arguments), 0) << err;
     const std::filesystem::path folder = scratch.path() / "gnomon-render";
-    EXPECT_THAT(FilesIn(folder), ElementsAre(Key(".gnomon-render"), Key("color.png"),
+    EXPECT_THAT(FilesIn(folder), ElementsAre(Key(".gnomon-files"), Key("color.png"),
                                              Key("stencil-0.png"), Key("stencil-1.png")));
     // The shadow's centre is 3 units to the right, and a unit of floor is 5.8 pixels.
     const auto stencil = ReadPng<std::uint8_t>(folder / "stencil-0.png");
@@ -132,7 +132,7 @@ TEST_F(Program, RendersAmongTheUsersFilesUnlessANameClashes) {
   scratch.Write("box.json", kBoxScene);
   EXPECT_EQ(Gnomon({"render", "box.json", "--out", "."}), 0);
   EXPECT_EQ(Contents("box.json"), kBoxScene);
-  scratch.Write("color.png", "retouched");
+  std::filesystem::remove(scratch.path() / ".gnomon-files");
   ExpectRefusal({"render", "box.json", "--out", "."}, "color.png: is in the way");
 }
 

@@ -1,12 +1,11 @@
 #include <iostream>
 #include <memory>
 
+#include "conformance/run/output/output.h"
 #include "conformance/tools/cli/commands.h"
-#include "conformance/tools/cli/run_options.h"
+#include "conformance/tools/cli/options.h"
 #include "conformance/tools/deqp/case_list.h"
-#include "conformance/tools/deqp/qpa_log.h"
 #include "conformance/tools/deqp/session.h"
-#include "conformance/tools/report/output_file.h"
 #include "conformance/tools/report/text.h"
 
 namespace gnomon {
@@ -37,6 +36,7 @@ ExitStatus Answer(const DeqpArguments& arguments, const RunSettings& settings) {
   if (arguments.mode != DeqpMode::kExecute) {
     if (arguments.mode == DeqpMode::kPrintCases) std::cout << CaseListText(names);
     if (arguments.mode == DeqpMode::kWriteCases) {
+      RequireNotInput(arguments.export_file, arguments.case_list_file.value_or(""));
       WriteOutputFile(arguments.export_file, CaseListText(names));
     }
     return ExitStatus::kSuccess;
@@ -44,7 +44,7 @@ ExitStatus Answer(const DeqpArguments& arguments, const RunSettings& settings) {
 
   RequireGoldensFolder(settings);
   const GoldenFolder goldens(settings.goldens);
-  QpaLog::RequireReplaceable(arguments.log_file);
+  RequireNotInput(arguments.log_file, arguments.case_list_file.value_or(""));
   const OpenedDevice opened = Open(settings.device);
   DeqpSession session{.catalogue = catalogue,
                       .log_file = arguments.log_file,

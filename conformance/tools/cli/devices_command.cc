@@ -6,8 +6,8 @@
 
 #include "conformance/run/device/identity.h"
 #include "conformance/run/device/known_drivers.h"
+#include "conformance/run/device/open_device.h"
 #include "conformance/tools/cli/commands.h"
-#include "conformance/tools/cli/open_device.h"
 #include "conformance/tools/report/text.h"
 
 namespace gnomon {

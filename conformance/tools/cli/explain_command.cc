@@ -3,8 +3,7 @@
 
 #include "conformance/run/device/identity.h"
 #include "conformance/tools/cli/commands.h"
-#include "conformance/tools/cli/device_options.h"
-#include "conformance/tools/cli/pixel_option.h"
+#include "conformance/tools/cli/options.h"
 #include "conformance/tools/cli/subject.h"
 #include "conformance/tools/report/text.h"
 #include "conformance/tools/triage/explanation_text.h"

@@ -185,19 +185,6 @@ TEST_F(Farm, DiffSortsTheChanges) {
   EXPECT_THAT(out, HasSubstr("New failures (1):\n  scribble.json: pass -> fail; capture"));
 }
 
-TEST_F(Farm, ReadsResultsWithoutAScope) {
-  const std::string first =
-      GNOMON_SOURCE_DIR "/conformance/tools/report/testdata/first_results.json";
-  Gnomon({"run", "ties.shared.*", "--driver", "osmesa:softpipe", "--no-diagnosis"});
-  EXPECT_EQ(Gnomon({"report", "diff", first, "gnomon-out"}), 0) << out;
-  EXPECT_EQ(Gnomon({"report", "merge", first}), 1);
-  EXPECT_THAT(err, HasSubstr("pictures"));
-  EXPECT_EQ(Column("verdict", "gnomon-merged"), Column("verdict"));
-  EXPECT_THAT(Column("command", "gnomon-merged"),
-              testing::Contains(
-                  "gnomon run ties.shared.long_edge --driver osmesa:softpipe --out gnomon-repeat"));
-}
-
 TEST_F(Farm, NamesThePlaceOfDamageInResults) {
   Gnomon(Scripted({"a", "scribble"}));
   const auto expect_refusal = [&](const std::string& pointer, const json& value,

@@ -6,9 +6,10 @@
 
 #include "conformance/cases/fuzz/fuzz_case.h"
 #include "conformance/tools/cli/commands.h"
-#include "conformance/tools/cli/device_run.h"
+#include "conformance/tools/cli/options.h"
 #include "conformance/tools/report/report_files.h"
 #include "conformance/tools/report/text.h"
+#include "conformance/tools/runner/device_run.h"
 #include "drivers/protocol/frame_file.h"
 #include "reference/base/input_error.h"
 
@@ -60,7 +61,7 @@ ExitStatus Fuzz(const FuzzArguments& arguments) {
   supply.attachments = [](const Case& failure) {
     return std::map<std::string, std::string>{{"frame.json", FrameText(failure.build())}};
   };
-  return RunOnDevice(arguments.run, supply);
+  return StatusOf(RunOnDevice(arguments.run, supply));
 }
 
 }  // namespace

@@ -9,14 +9,14 @@
 #include <set>
 #include <utility>
 
-#include "conformance/run/device/interruption.h"
+#include "conformance/os/interruption.h"
+#include "conformance/run/data_folder.h"
 #include "conformance/run/goldens/golden_folder.h"
 #include "conformance/run/goldens/png.h"
+#include "conformance/run/output/output.h"
 #include "conformance/run/runner.h"
 #include "conformance/tools/cli/commands.h"
-#include "conformance/tools/cli/data_folder.h"
-#include "conformance/tools/report/before_and_after.h"
-#include "conformance/tools/report/output_folder.h"
+#include "conformance/tools/report/pictures.h"
 #include "conformance/tools/report/text.h"
 #include "reference/base/folders.h"
 #include "reference/base/input_error.h"
@@ -73,7 +73,7 @@ Work WorkOnScenes(const std::string& scenes, const GoldensArguments& arguments, 
   if (!from_ours.empty() && *from_ours.begin() != "..") {
     throw InputError(scenes + ": your scenes need --goldens DIR, a folder of your own");
   }
-  Work work{GoldenFolder(arguments.goldens), Select({}, {scenes}).stored};
+  Work work{GoldenFolder(arguments.goldens), Select({}, {scenes})};
   work.folder.UseForScenes(scenes, update);
   const std::string below = work.folder.ListedName(scenes + "/");
   work.stale = StaleNames(work, below == "." ? "" : below);
@@ -144,12 +144,12 @@ ExitStatus Check(const GoldensArguments& arguments) {
 
 ExitStatus Update(const GoldensArguments& arguments) {
   DeferInterruptions();
-  const LockedFolder lock(arguments.goldens);  // Two updates would lose each other's entries.
+  // Its lock comes before the manifest is read, or two updates would lose each other's entries.
+  const StagingFolder staging(arguments.goldens, "goldens");
   if (std::error_code absent; fs::equivalent(arguments.out, arguments.goldens, absent)) {
     throw InputError(arguments.out + ": is the folder of goldens; give another --out");
   }
   Work work = ChooseWork(arguments, /*update=*/true);
-  RequireWritableFolder(arguments.goldens);
   const std::vector<Case>& cases = work.cases;
   auto plans = ForEachFrame(cases, [&](const std::string& name, const Frame& frame) {
     return work.folder.Plan(name, frame);
@@ -164,7 +164,7 @@ ExitStatus Update(const GoldensArguments& arguments) {
     changes.push_back({.name = name, .summary = "removed"});
   }
   std::map<std::string, std::string> shown = ShowChanges(changes, arguments.out);
-  work.folder.Apply(changes);
+  work.folder.Apply(changes, staging);
   for (const GoldenChange& each : changes) {
     std::cout << PrintableLine(each.name) << ": " << each.summary << '\n' << shown[each.name];
   }

@@ -255,7 +255,7 @@ TEST_F(InputMistakes, InResults) {
       {with(R"("version": 1)", R"("version": 2)"), ": version: 2 needs a newer gnomon"},
       {with(R"("verdict")", R"("verdict": "fail", "verdict")"),
        R"(: cases[0]: the key "verdict" appears twice)"},
-      {with(R"("verdict")", R"("verdikt")"), R"(: cases[0]: the key "verdict" is missing)"},
+      {with(R"("verdict")", R"("verdikt")"), R"(: cases[0]: unknown key "verdikt")"},
       {with(R"("scope")", R"("scopes")"),
        R"(: unknown key "scopes"; the nearest known one is "scope")"},
       {with(R"("flaky")", R"("flakey")"), R"(: cases[0]: unknown key "flakey")"},

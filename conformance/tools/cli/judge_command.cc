@@ -5,10 +5,9 @@
 #include <memory>
 #include <utility>
 
-#include "conformance/run/device/interruption.h"
-#include "conformance/tools/cli/baseline_options.h"
+#include "conformance/os/interruption.h"
 #include "conformance/tools/cli/commands.h"
-#include "conformance/tools/cli/progress.h"
+#include "conformance/tools/cli/options.h"
 #include "conformance/tools/masks/demands.h"
 #include "conformance/tools/masks/mask_judge.h"
 #include "conformance/tools/masks/masked_scene.h"
@@ -58,14 +57,14 @@ ExitStatus JudgeEngine(const JudgeArguments& arguments) {
   const MaskConvention convention{ParsePolarity(arguments.polarity), arguments.rows == "bottom-up",
                                   arguments.subpixel_bits};
   const std::vector<MaskedScene> scenes = PairWithMasks(arguments.scenes, arguments.masks);
-  Selection selection;
+  std::vector<Case> cases;
   for (const MaskedScene& each : scenes) {
     Load(each);  // Bad input is refused before any work starts.
-    selection.files.push_back({.name = each.name});
+    cases.push_back({.name = each.name});
   }
   DeferInterruptions();
-  // It shares `run`'s ledger, so that either may replace the other's report.
-  OutputFolder folder(arguments.out, "run", ReportClaims(selection));
+  // Its files are listed as `run`'s, so that either may replace the other's report.
+  OutputFolder folder(arguments.out, "run", ReportClaims(cases));
   const std::optional<Baseline> baseline = ReadBaseline(arguments.baseline, folder);
 
   RunReport report{

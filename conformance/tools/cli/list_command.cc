@@ -1,9 +1,9 @@
 #include <iostream>
 #include <memory>
 
+#include "conformance/run/data_folder.h"
 #include "conformance/run/selection.h"
 #include "conformance/tools/cli/commands.h"
-#include "conformance/tools/cli/data_folder.h"
 
 namespace gnomon {
 namespace {

@@ -1,16 +1,15 @@
 #include <algorithm>
-#include <csignal>
 #include <exception>
 #include <iostream>
 #include <string>
 #include <vector>
 
+#include "conformance/os/interruption.h"
+#include "conformance/os/system.h"
+#include "conformance/run/data_folder.h"
 #include "conformance/run/device/driver_client.h"
-#include "conformance/run/device/interruption.h"
 #include "conformance/tools/cli/command_line.h"
 #include "conformance/tools/cli/commands.h"
-#include "conformance/tools/cli/data_folder.h"
-#include "conformance/tools/cli/standard_output.h"
 #include "conformance/tools/report/text.h"
 #include "reference/raster/environment.h"
 
@@ -43,7 +42,7 @@ Exit status: 0 nothing failed; 1 something did; 2 bad usage, bad input or an err
                        GoldensCommand(), JudgeCommand(program), MeshCommand()}};
 }
 
-ExitStatus Obey(const std::string& program, const Words& words) {
+ExitStatus Dispatch(const std::string& program, const Words& words) {
   if (!AsksForDeqp(words)) return ReadCommandLine(Gnomon(program), words)();
   const DeqpArguments arguments = ParseDeqpArguments(words);
   return ReadCommandLine(DeqpCommand(program, arguments), arguments.others)();
@@ -55,18 +54,16 @@ ExitStatus Fail(const std::string& cause, ExitStatus status = ExitStatus::kBadIn
 }
 
 ExitStatus Main(const std::string& program, const Words& words) {
-  // A write past `ulimit -f` then fails as on a full disk. Drivers would inherit SIG_IGN.
-  std::signal(SIGXFSZ, [](int /*number*/) {});
-  StandardOutput output;
-  if (const auto failure = output.Failure()) return Fail(*failure);
+  PrepareStreams();
+  if (const auto failure = StandardOutputFailure()) return Fail(*failure);
   try {
     ApplyRasterEnvironment();
-    const ExitStatus status = Obey(program, words);
-    const auto failure = output.Failure();
+    const ExitStatus status = Dispatch(program, words);
+    const auto failure = StandardOutputFailure();
     return failure ? Fail(*failure) : status;
   } catch (const Interrupted& interruption) {
     // The signal takes the status's place on exit.
-    return Fail(output.Failure().value_or(interruption.what()));
+    return Fail(StandardOutputFailure().value_or(interruption.what()));
   } catch (const DeviceUnavailable& error) {
     return Fail(std::string("no device: ") + error.what(), ExitStatus::kNothingJudged);
   } catch (const std::exception& error) {

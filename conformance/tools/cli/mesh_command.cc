@@ -3,11 +3,10 @@
 #include <iostream>
 #include <memory>
 #include <nlohmann/json.hpp>
-#include <system_error>
 
-#include "conformance/run/device/interruption.h"
+#include "conformance/os/interruption.h"
+#include "conformance/run/output/output.h"
 #include "conformance/tools/cli/commands.h"
-#include "conformance/tools/report/output_file.h"
 #include "reference/mesh/mesh_file.h"
 #include "reference/mesh/model_reader.h"
 #include "reference/mesh/n3d_reader.h"
@@ -28,9 +27,7 @@ bool IsN3d(const std::filesystem::path& path) { return ExtensionOf(path) == ".n3
 void CheckOutput(const MeshArguments& arguments) {
   if (!IsN3d(arguments.out))
     FailInFile(arguments.out, "--out writes only .n3d; end the name with that");
-  if (std::error_code absent; std::filesystem::equivalent(arguments.file, arguments.out, absent)) {
-    FailInFile(arguments.out, "is the input; give --out another name");
-  }
+  RequireNotInput(arguments.out, arguments.file);
 }
 
 void WriteN3d(const MeshArguments& arguments, const Mesh& mesh) {

@@ -3,7 +3,7 @@
 
 #include <set>
 
-#include "conformance/run/device/descriptor.h"
+#include "conformance/os/system.h"
 #include "conformance/tools/cli/program_test.h"
 #include "reference/base/folders.h"
 
@@ -125,10 +125,9 @@ TEST_P(FolderOutputs, TheUsersFilesAndAWholeEarlierRunRemain) {
   ExpectFailure("ulimit -f 1", Into("out"), "out/[^ ]+: cannot write: File too large");
 
   scratch.Write(file, "edited");
-  ExpectFailure(":", Into("out"), file + ": is in the way.*");
-  for (const char* ledger : {"run", "render", "reduce"}) {
-    RemoveFile(scratch.path() / "out" / (std::string(".gnomon-") + ledger));
-  }
+  ASSERT_LE(Gnomon(Into("out")), 1) << err;
+  EXPECT_NE(Contents(file), "edited");
+  RemoveFile(scratch.path() / "out/.gnomon-files");
   ExpectFailure(":", Into("out"), "out/[^ ]+: is in the way.*");
 }
 
@@ -158,7 +157,7 @@ TEST_F(Outputs, ARunWhoseReaderLeavesStopsAndKeepsItsResults) {
   EXPECT_FALSE(exists(scratch.path() / "gnomon-out/.gnomon-run-unfinished"));
 }
 
-TEST_F(Outputs, ASingleFileReplacesOnlyGnomonsOwn) {
+TEST_F(Outputs, ASingleFileIsOverwrittenUnlessItIsAnInput) {
   scratch.Write("two.obj", "v 0 0 0\nv 2 0 0\nv 0 2 0\nf 1 2 3\n");
   struct Row {
     Words first;
@@ -182,9 +181,18 @@ TEST_F(Outputs, ASingleFileReplacesOnlyGnomonsOwn) {
     EXPECT_EQ(Contents("out.n3d"), Contents("fresh.n3d"));
 
     scratch.Write("out.n3d", "mine");
-    ExpectFailure(":", With(first, "out.n3d"), "out.n3d: is in the way.*", status);
+    ASSERT_EQ(Gnomon(With(second, "out.n3d")), 0) << err;
+    EXPECT_EQ(Contents("out.n3d"), Contents("fresh.n3d"));
     ExpectFailure(":", With(first, "photo.png/a.n3d"), "photo.png/a.n3d: cannot write: .*", status);
     for (const char* name : {"out.n3d", "fresh.n3d"}) RemoveFile(scratch.path() / name);
+  }
+  EXPECT_FALSE(exists(scratch.path() / ".gnomon-files"));
+  scratch.Write("list.txt", "depth.clamp.far\n");
+  for (const Words& words :
+       {Words{"--deqp-runmode=txt-caselist", "--deqp-caselist-export-file=./list.txt"},
+        Words{"--driver", "reference", "--deqp-log-filename=./list.txt"}}) {
+    ExpectFailure(":", With(words, "--deqp-caselist-file=list.txt"), "./list.txt: is the input.*",
+                  1);
   }
   ExpectFailure("ulimit -f 0", {"mesh", "one.obj", "--out", "a.n3d"}, "a.n3d: cannot write: .*");
   ExpectFailure(":", With(logging("a.info.version"), "/dev/full"),

@@ -7,11 +7,11 @@
 #include <memory>
 #include <utility>
 
-#include "conformance/run/device/interruption.h"
-#include "conformance/run/known_failures.h"
+#include "conformance/os/interruption.h"
+#include "conformance/run/baseline.h"
+#include "conformance/run/data_folder.h"
 #include "conformance/tools/cli/commands.h"
-#include "conformance/tools/cli/data_folder.h"
-#include "conformance/tools/cli/device_options.h"
+#include "conformance/tools/cli/options.h"
 #include "conformance/tools/cli/subject.h"
 #include "conformance/tools/diagnosis/diagnosis.h"
 #include "conformance/tools/report/text.h"

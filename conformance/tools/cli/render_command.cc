@@ -3,28 +3,72 @@
 #include <algorithm>
 #include <iostream>
 #include <memory>
+#include <optional>
+#include <string>
 #include <utility>
 
-#include "conformance/run/device/interruption.h"
+#include "conformance/os/interruption.h"
+#include "conformance/run/device/open_device.h"
 #include "conformance/run/goldens/png.h"
+#include "conformance/run/output/output.h"
 #include "conformance/run/selection.h"
 #include "conformance/tools/cli/commands.h"
-#include "conformance/tools/cli/device_options.h"
-#include "conformance/tools/cli/painter.h"
-#include "conformance/tools/cli/pixel_option.h"
-#include "conformance/tools/cli/progress.h"
-#include "conformance/tools/report/output_folder.h"
+#include "conformance/tools/cli/options.h"
+#include "conformance/tools/report/terminal.h"
 #include "conformance/tools/report/text.h"
 #include "drivers/protocol/frame_file.h"
 #include "reference/base/input_error.h"
 #include "reference/frame/capabilities.h"
 #include "reference/frame/shader_table.h"
+#include "reference/raster/rasterizer.h"
 #include "reference/render/render.h"
 #include "reference/render/selection.h"
 #include "reference/scene/scene_reader.h"
 
 namespace gnomon {
 namespace {
+
+// The oracle, or one driver process for all frames.
+class Painter {
+ public:
+  explicit Painter(const DeviceChoice& choice);
+
+  DeviceProfile Profile() const;
+
+  // A frame with a shader that the device cannot run is drawn by the oracle, and the first such
+  // reply's log says so. Throws DeviceUnavailable if the device lacks anything else.
+  DriverReply Draw(const Frame& frame);
+
+ private:
+  std::optional<OpenedDevice> device_;
+  bool fell_back_ = false;
+};
+
+Painter::Painter(const DeviceChoice& choice) {
+  if (choice.NamesDevice()) device_.emplace(Open(choice));
+}
+
+DeviceProfile Painter::Profile() const {
+  return device_ ? device_->client->info().profile : OracleProfile();
+}
+
+DriverReply Painter::Draw(const Frame& frame) {
+  if (!device_) return {.captures = Rasterize(frame)};
+  const std::optional<std::string> shader = OracleOnlyShader(frame);
+  if (shader && !Profile().capabilities.contains(Capability::kTableShaders)) {
+    DriverReply reply{.captures = Rasterize(frame)};
+    if (!std::exchange(fell_back_, true)) {
+      reply.log = fmt::format("gnomon: {} cannot run the shader \"{}\", so the oracle draws this\n",
+                              device_->launch.name, *shader);
+    }
+    return reply;
+  }
+  if (const auto reason = WhyUnsupported(frame, Profile())) {
+    throw DeviceUnavailable(
+        fmt::format("{} cannot draw this: it {}", device_->launch.name, *reason));
+  }
+  return device_->client->Run(frame);
+}
 
 constexpr int kMaxFrames = 100'000;  // Their numbers have five digits.
 

@@ -2,9 +2,8 @@
 #include <memory>
 #include <set>
 
-#include "conformance/run/device/interruption.h"
+#include "conformance/os/interruption.h"
 #include "conformance/tools/cli/commands.h"
-#include "conformance/tools/report/diff.h"
 #include "conformance/tools/report/merge.h"
 #include "conformance/tools/report/terminal.h"
 

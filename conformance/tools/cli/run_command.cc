@@ -3,8 +3,9 @@
 #include <utility>
 
 #include "conformance/tools/cli/commands.h"
-#include "conformance/tools/cli/device_run.h"
+#include "conformance/tools/cli/options.h"
 #include "conformance/tools/report/report_files.h"
+#include "conformance/tools/runner/device_run.h"
 
 namespace gnomon {
 namespace {
@@ -17,46 +18,44 @@ struct RunArguments {
   RunSettings run{};
 };
 
-bool IsScene(const Case& each) { return each.name.find('/') != std::string::npos; }
-
 // With the goldens of a user's scenes, a scene that is named alone has one too.
-Selection SelectWithGoldens(const RunArguments& arguments) {
+std::vector<Case> SelectWithGoldens(const RunArguments& arguments) {
   const RunSettings& run = arguments.run;
-  Selection selection = Select(StoredCases(), arguments.cases);
+  std::vector<Case> cases = Select(StoredCases(), arguments.cases);
   const bool own_goldens = run.goldens != StoredGoldensFolder();
-  if (own_goldens || !selection.stored.empty()) RequireGoldensFolder(run);
-  if (!own_goldens) return selection;
+  if (own_goldens || std::ranges::any_of(cases, &Case::HasGolden)) RequireGoldensFolder(run);
+  if (!own_goldens) return cases;
   if (GoldenFolder(run.goldens).IsOfScenes()) {
-    for (Case& each : std::exchange(selection.files, {})) {
-      if (!IsScene(each)) each.name.insert(0, "./");
-      selection.stored.push_back(std::move(each));
+    for (Case& each : cases) {
+      if (each.origin != Origin::kFile) continue;
+      each.origin = Origin::kFolder;
+      if (!fs::path(each.name).has_parent_path()) each.name.insert(0, "./");
     }
   }
-  if (std::ranges::none_of(selection.stored, IsScene)) return selection;
+  if (std::ranges::count(cases, Origin::kFolder, &Case::origin) == 0) return cases;
   // A copy of our own goldens would leave the scenes unchecked, with no word of it.
   for (const std::string& argument : arguments.cases) {
     if (fs::is_directory(argument)) {
       GoldenFolder(run.goldens).UseForScenes(argument, /*update=*/false);
     }
   }
-  return selection;
+  return cases;
 }
 
 ExitStatus Run(const RunArguments& arguments) {
-  const Selection selection = SelectWithGoldens(arguments);
-  CaseSupply supply{.count = CaseCount(selection),
-                    .stored = selection.stored.size(),
+  const std::vector<Case> cases = SelectWithGoldens(arguments);
+  CaseSupply supply{.count = cases.size(),
+                    .has_goldens = std::ranges::any_of(cases, &Case::HasGolden),
                     .command = arguments.cases,
-                    .claims = ReportClaims(selection)};
-  supply.make = [&](std::size_t index) { return CaseAt(selection, index).source; };
+                    .claims = ReportClaims(cases)};
+  supply.make = [&](std::size_t index) { return cases.at(index); };
   supply.command.insert(supply.command.begin(), "run");
-  supply.command_of_case = [&](std::size_t index) { return Words{"run", supply.make(index).name}; };
-  for (std::size_t i = 0; i < CaseCount(selection); ++i) {
-    const std::string name = supply.make(i).name;
-    supply.identity += name + '\n';
-    if (std::error_code absent; fs::is_regular_file(name, absent)) supply.inputs.push_back(name);
+  supply.command_of_case = [&](std::size_t index) { return Words{"run", cases.at(index).name}; };
+  for (const Case& each : cases) {
+    supply.identity += each.name + '\n';
+    if (each.IsFile()) supply.inputs.push_back(each.name);
   }
-  return RunOnDevice(arguments.run, supply);
+  return StatusOf(RunOnDevice(arguments.run, supply));
 }
 
 }  // namespace

@@ -159,8 +159,8 @@ TEST_F(RunCommand, LeavesNothingOfAnEarlierRun) {
   scratch.Write("gnomon-out/notes.txt", "mine");
   EXPECT_EQ(RunScripted({"a"}), 0);
   EXPECT_THAT(FilesIn(scratch.path() / "gnomon-out"),
-              ElementsAre(Key(".gnomon-run"), Key("index.html"), Key("junit.xml"), Key("notes.txt"),
-                          Key("results.json")));
+              ElementsAre(Key(".gnomon-files"), Key("index.html"), Key("junit.xml"),
+                          Key("notes.txt"), Key("results.json")));
 }
 
 TEST_F(RunCommand, RefusesAnUnusableFolderBeforeItStartsTheDriver) {

@@ -6,9 +6,9 @@
 #include <memory>
 #include <span>
 
+#include "conformance/run/data_folder.h"
 #include "conformance/run/selection.h"
 #include "conformance/tools/cli/commands.h"
-#include "conformance/tools/cli/data_folder.h"
 #include "conformance/tools/diagnosis/selfcheck.h"
 #include "reference/lattice/random.h"
 

@@ -4,7 +4,7 @@
 
 #include <iostream>
 
-#include "conformance/tools/cli/data_folder.h"
+#include "conformance/run/data_folder.h"
 #include "conformance/tools/report/text.h"
 #include "reference/base/input_error.h"
 
@@ -16,12 +16,11 @@ Option SubjectOption(std::string& name) {
 }
 
 Subject LoadSubject(const std::string& name) {
-  const Selection selection = Select(StoredCases(), {name});
-  const std::size_t count = CaseCount(selection);
-  if (count != 1) {
-    throw InputError(fmt::format("\"{}\" matches {} cases; name one", name, count));
+  const std::vector<Case> cases = Select(StoredCases(), {name});
+  if (cases.size() != 1) {
+    throw InputError(fmt::format("\"{}\" matches {} cases; name one", name, cases.size()));
   }
-  const Case only = CaseAt(selection, 0).source;
+  const Case& only = cases.front();
   return {only.name, BuildFrame(only), only.tests_cracks};
 }
 

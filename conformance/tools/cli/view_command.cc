@@ -1,11 +1,11 @@
 #include <iostream>
 #include <memory>
 
+#include "conformance/os/interruption.h"
 #include "conformance/run/device/identity.h"
-#include "conformance/run/device/interruption.h"
 #include "conformance/run/selection.h"
 #include "conformance/tools/cli/commands.h"
-#include "conformance/tools/cli/device_options.h"
+#include "conformance/tools/cli/options.h"
 #include "conformance/tools/view/viewer.h"
 #include "reference/base/input_error.h"
 

@@ -1,23 +1,18 @@
 #include "conformance/tools/deqp/qpa_log.h"
 
 #include <fmt/format.h>
-#include <sys/file.h>
 
 #include <cerrno>
-#include <fstream>
 #include <pugixml.hpp>
 #include <sstream>
 #include <system_error>
 #include <utility>
 
-#include "conformance/tools/report/ledger.h"
 #include "conformance/tools/report/text.h"
 #include "reference/base/input_error.h"
 
 namespace gnomon {
 namespace {
-
-constexpr std::string_view kOpening = "#sessionInfo releaseName gnomon\n#beginSession\n";
 
 InputError CannotWrite(const std::filesystem::path& path, int error) {
   return InputError{
@@ -26,24 +21,15 @@ InputError CannotWrite(const std::filesystem::path& path, int error) {
 
 }  // namespace
 
-void QpaLog::RequireReplaceable(const std::filesystem::path& path) {
-  if (std::error_code absent; !is_regular_file(path, absent) || is_empty(path)) return;
-  std::string start(kOpening.size(), ' ');
-  std::ifstream(path, std::ios::binary).read(start.data(), std::ssize(start));
-  if (start != kOpening) throw InTheWay(path);
-}
-
 QpaLog::QpaLog(std::filesystem::path path) : path_(std::move(path)) {
-  RequireReplaceable(path_);
-  file_.Reset(open(path_.c_str(), O_WRONLY | O_CREAT | O_CLOEXEC, 0666));
-  if (!file_.open()) throw CannotWrite(path_, errno);
+  file_.rdbuf()->pubsetbuf(nullptr, 0);
+  file_.open(path_, std::ios::binary | std::ios::app);
+  if (!file_) throw CannotWrite(path_, errno);
   if (is_regular_file(path_)) {
-    if (flock(file_.number(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-      throw InputError(path_.string() + ": another gnomon is writing here; give another name");
-    }
+    Lock(path_, lock_);
     resize_file(path_, 0);
   }
-  Append(std::string(kOpening));
+  Append("#sessionInfo releaseName gnomon\n#beginSession\n");
 }
 
 // Each text is one line, so that none of a driver's can start like a marker.
@@ -70,15 +56,11 @@ void QpaLog::Add(const std::string& name, const DeqpResult& result) {
 void QpaLog::End() { Append("#endSession\n"); }
 
 void QpaLog::Append(const std::string& text) {
-  for (std::string_view rest = text; !rest.empty();) {
-    const ssize_t count = write(file_.number(), rest.data(), rest.size());
-    if (count < 0) {
-      const int error = errno;
-      std::error_code not_a_file;
-      resize_file(path_, whole_bytes_, not_a_file);  // Half a block is no XML.
-      throw CannotWrite(path_, error);
-    }
-    rest.remove_prefix(count);
+  if (!(file_ << text)) {
+    const int error = errno;
+    std::error_code not_a_file;
+    resize_file(path_, whole_bytes_, not_a_file);  // Half a block is no XML.
+    throw CannotWrite(path_, error);
   }
   whole_bytes_ += text.size();
 }

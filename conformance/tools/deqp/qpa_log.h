@@ -2,10 +2,11 @@
 
 #include <cstdint>
 #include <filesystem>
+#include <fstream>
 #include <string>
 #include <vector>
 
-#include "conformance/run/device/descriptor.h"
+#include "conformance/os/system.h"
 
 namespace gnomon {
 
@@ -20,9 +21,6 @@ struct DeqpResult {
 // All functions throw InputError.
 class QpaLog {
  public:
-  // Throws if the file holds anything but an earlier log of gnomon's.
-  static void RequireReplaceable(const std::filesystem::path& path);
-
   explicit QpaLog(std::filesystem::path path);
 
   void Add(const std::string& name, const DeqpResult& result);
@@ -32,7 +30,8 @@ class QpaLog {
   void Append(const std::string& text);
 
   std::filesystem::path path_;
-  Descriptor file_;
+  std::ofstream file_;
+  Descriptor lock_;
   std::uintmax_t whole_bytes_ = 0;
 };
 

@@ -6,18 +6,57 @@
 #include <algorithm>
 #include <optional>
 #include <utility>
+#include <vector>
 
+#include "conformance/os/interruption.h"
 #include "conformance/run/device/identity.h"
-#include "conformance/run/device/interruption.h"
 #include "conformance/tools/deqp/case_list.h"
-#include "conformance/tools/deqp/pictures_beside_log.h"
 #include "conformance/tools/deqp/qpa_log.h"
+#include "conformance/tools/report/pictures.h"
+#include "conformance/tools/report/report_files.h"
 #include "conformance/tools/report/text.h"
+#include "reference/base/files.h"
+#include "reference/base/folders.h"
 #include "reference/base/input_error.h"
 #include "reference/base/text_lines.h"
 
 namespace gnomon {
 namespace {
+
+namespace fs = std::filesystem;
+
+constexpr const char* kLogNameFile = "log-name.txt";
+
+// Each case's folder is an output of its own, since other processes write other cases meanwhile.
+fs::path FolderOf(const fs::path& log_file, const std::string& name) {
+  return (log_file.parent_path() / PictureFolder(name)).parent_path();
+}
+
+// Writes a case's pictures in its PictureFolder beside the log, and returns their paths from there.
+// Throws InputError.
+std::vector<std::string> WritePicturesBeside(const fs::path& log_file, const std::string& name,
+                                             const Evidence& evidence) {
+  OutputFolder folder(FolderOf(log_file, name), "deqp", {});
+  folder.Write(kLogNameFile, log_file.filename().string());
+  std::vector<std::string> paths;
+  ForEachPicture(name, evidence, [&](const std::string& path, const std::string& png) {
+    folder.Write(fs::path(paths.emplace_back(path)).filename().string(), png);
+  });
+  folder.Commit();
+  return paths;
+}
+
+// Only those of an earlier log of this name: a runner tries a failure again with another log, and
+// a flake's pictures should last. Throws InputError.
+void RemovePicturesBeside(const fs::path& log_file, const std::string& name) {
+  const fs::path folder = FolderOf(log_file, name);
+  if (!IsPresent(folder / kLogNameFile) || ReadFile(folder / kLogNameFile) != log_file.filename()) {
+    return;
+  }
+  OutputFolder(folder, "deqp", {}).Commit();
+  RemoveIfEmpty(folder);
+  RemoveIfEmpty(folder.parent_path());
+}
 
 // For each verdict, in their order.
 constexpr auto kStatuses =
@@ -48,8 +87,8 @@ DeqpResult JudgedResult(const DeqpSession& session, const std::string& name,
   const auto on_evidence = [&](const CaseResult& /*result*/, Evidence kept) {
     evidence = std::move(kept);
   };
-  RunCases(Selection{.stored = {*std::ranges::find(session.catalogue, name, &Case::name)}}, goldens,
-           device, {on_evidence, [&](CaseResult result) { judged = std::move(result); }});
+  RunCases(std::vector{*std::ranges::find(session.catalogue, name, &Case::name)}, goldens, device,
+           {on_evidence, [&](CaseResult result) { judged = std::move(result); }});
   ThrowIfInterrupted();
 
   DeqpResult result{.status = std::string(kStatuses.at(static_cast<std::size_t>(judged.verdict))),

@@ -1,5 +1,5 @@
 gnomon_library(diagnosis
-  SOURCES diagnosis.cc fitting.cc hints.cc selfcheck.cc survey.cc trial.cc
+  SOURCES diagnosis.cc fitting.cc selfcheck.cc survey.cc trial.cc
   PUBLIC gnomon::faults
   PRIVATE gnomon::device gnomon::judge gnomon::raster fmt::fmt TBB::tbb)
 gnomon_test(diagnosis LABEL system SOURCES diagnosis_test.cc

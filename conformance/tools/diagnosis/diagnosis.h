@@ -5,7 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "conformance/tools/diagnosis/observed.h"
+#include "conformance/tools/diagnosis/survey.h"
 #include "reference/frame/capabilities.h"
 
 namespace gnomon {

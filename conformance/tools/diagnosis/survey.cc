@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "conformance/run/device/interruption.h"
+#include "conformance/os/interruption.h"
 #include "reference/base/enum_format.h"
 #include "reference/base/overloaded.h"
 

@@ -7,10 +7,18 @@
 #include <string>
 #include <vector>
 
+#include "conformance/cases/case.h"
 #include "conformance/cases/faults/mutants.h"
-#include "conformance/tools/diagnosis/observed.h"
+#include "reference/frame/captures.h"
 
 namespace gnomon {
+
+// A case that the device ran.
+struct Observed {
+  const Case* source = nullptr;
+  bool failed = false;
+  Captures captures{};  // Of a failure. Without them no fault can be fitted to it.
+};
 
 struct Surveyed {
   std::size_t index = 0;  // In the run.

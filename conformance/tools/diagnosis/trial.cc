@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <cmath>
 
-#include "conformance/run/device/interruption.h"
+#include "conformance/os/interruption.h"
 #include "reference/raster/rasterizer.h"
 
 namespace gnomon {

@@ -1,5 +1,5 @@
 gnomon_library(masks
-  SOURCES demands.cc mask_file.cc mask_judge.cc masked_scene.cc other_volumes.cc
+  SOURCES demands.cc mask_file.cc mask_judge.cc masked_scene.cc
     survey_frame.cc
   PUBLIC gnomon::run gnomon::scene
   PRIVATE gnomon::png gnomon::render fmt::fmt gnomon::lodepng)

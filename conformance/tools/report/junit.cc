@@ -1,5 +1,3 @@
-#include "conformance/tools/report/junit.h"
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
@@ -7,6 +5,7 @@
 #include <pugixml.hpp>
 #include <sstream>
 
+#include "conformance/tools/report/report_files.h"
 #include "conformance/tools/report/text.h"
 
 namespace gnomon {

@@ -1,4 +1,4 @@
-// Saved runs into one report for each device.
+// Saved runs: merged into one report for each device, or compared.
 #pragma once
 
 #include <cstddef>
@@ -6,7 +6,8 @@
 #include <string>
 #include <vector>
 
-#include "conformance/tools/report/saved_run.h"
+#include "conformance/tools/report/results_json.h"
+#include "conformance/tools/report/run_report.h"
 
 namespace gnomon {
 
@@ -22,5 +23,13 @@ std::vector<MergedRun> Merge(std::span<const SavedRun> runs);
 // Writes one device's report into the folder, or each of several into a subfolder, below a matrix
 // page. Returns the number of cases whose pictures were not found beside their results.
 std::size_t WriteMerged(std::span<const MergedRun> devices, const std::string& folder);
+
+struct RunDifference {
+  std::string text{};  // Lines for the terminal.
+  // The runs are complete, and give the same cases the same verdicts. Baselines play no part.
+  bool same = true;
+};
+
+RunDifference Compare(const RunReport& before, const RunReport& after);
 
 }  // namespace gnomon

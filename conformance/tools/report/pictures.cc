@@ -1,9 +1,12 @@
 #include "conformance/tools/report/pictures.h"
 
 #include <fmt/format.h>
+#include <lodepng.h>
 
 #include <algorithm>
+#include <bit>
 #include <functional>
+#include <stdexcept>
 #include <utility>
 #include <vector>
 
@@ -58,6 +61,66 @@ std::pair<Image<Rgba8>, Image<Rgba8>> PaintBoth(Plane plane, const CapturedPlane
   return {Paint(expected.color, opaque), Paint(actual.color, opaque)};
 }
 
+static_assert(std::endian::native == std::endian::little);
+
+template <class Pixel>
+std::span<const unsigned char> BytesOf(const Image<Pixel>& image) {
+  return {reinterpret_cast<const unsigned char*>(image.pixels.data()),
+          image.pixels.size() * sizeof(Pixel)};
+}
+
+// RFC 4648, without the padding, which atob does not need.
+std::string Base64(std::span<const unsigned char> bytes) {
+  constexpr std::string_view kDigits =
+      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
+  std::string text;
+  unsigned pending = 0;
+  int bits = 0;
+  for (const unsigned char byte : bytes) {
+    pending = pending << 8 | byte;
+    for (bits += 8; bits >= 6; bits -= 6) text += kDigits[pending >> (bits - 6) & 63];
+  }
+  if (bits > 0) text += kDigits[pending << (6 - bits) & 63];
+  return text;
+}
+
+constexpr int kGap = 4;
+constexpr Rgba8 kPaper{255, 255, 255, 255};
+
+Rgba8 Shown(const Rgba8& color) { return {color[0], color[1], color[2], 255}; }
+Rgba8 Shown(std::uint8_t stencil) { return StencilColor(stencil); }
+
+Rgba8 Dimmed(const Rgba8& color) {
+  const auto grey = static_cast<std::uint8_t>((color[0] + color[1] + color[2]) / 9);
+  return {grey, grey, grey, 255};
+}
+
+template <class Pixel>
+BeforeAndAfter ContrastOf(const Image<Pixel>& before, const Image<Pixel>& after) {
+  const int width = std::max(before.width, after.width);
+  const int height = std::max(before.height, after.height);
+  const int step = width + kGap;
+  auto picture = Image<Rgba8>::Filled((2 * step) + width, height, kPaper);
+  int moved = 0;
+  for (int y = 0; y < height; ++y) {
+    for (int x = 0; x < width; ++x) {
+      const bool was = x < before.width && y < before.height;
+      const bool is = x < after.width && y < after.height;
+      if (was) picture.at(x, y) = Shown(before.at(x, y));
+      if (is) picture.at(step + x, y) = Shown(after.at(x, y));
+      const bool same = was && is && before.at(x, y) == after.at(x, y);
+      picture.at((2 * step) + x, y) =
+          same ? Dimmed(picture.at(x, y)) : MarkColor(PixelMark::kWrong);
+      moved += same ? 0 : 1;
+    }
+  }
+  const bool resized = before.width != after.width || before.height != after.height;
+  return {resized ? fmt::format("was {}x{} and is {}x{}", before.width, before.height, after.width,
+                                after.height)
+                  : fmt::format("{} of {} pixels moved", moved, width * height),
+          std::move(picture)};
+}
+
 }  // namespace
 
 // Each channel steps round its range by a different large stride. 199 and 193 are prime, so red and
@@ -96,6 +159,41 @@ std::string PicturePath(std::string_view case_name, std::string_view capture, Pl
 
 std::string ValuesPath(std::string_view case_name, std::string_view capture, Plane plane) {
   return fmt::format("{}{}.{}.js", PictureFolder(case_name), Slug(capture), NameOf(plane));
+}
+
+std::span<const unsigned char> PlaneBytes(const CapturedPlanes& planes, Plane plane) {
+  if (plane == Plane::kStencil) return BytesOf(planes.stencil);
+  return plane == Plane::kDepth ? BytesOf(planes.depth) : BytesOf(planes.color);
+}
+
+std::string ValuesScript(const Finding& finding, const CapturedPlanes& expected,
+                         const CapturedPlanes& actual) {
+  const auto wanted = PlaneBytes(expected, finding.plane);
+  const auto got = PlaneBytes(actual, finding.plane);
+  const auto marks = BytesOf(finding.marks);
+  const std::size_t stride = wanted.size() / marks.size();
+
+  // Differences are mostly zero: each expected pixel's from the one before, then the device's.
+  std::vector<unsigned char> bytes(2 * wanted.size());
+  for (std::size_t i = 0; i < wanted.size(); ++i) {
+    bytes[i] = wanted[i] - (i < stride ? 0 : wanted[i - stride]);
+    bytes[wanted.size() + i] = got[i] - wanted[i];
+  }
+  bytes.insert(bytes.end(), marks.begin(), marks.end());
+
+  std::vector<unsigned char> packed;
+  if (const unsigned error = lodepng::compress(packed, bytes)) {
+    throw std::runtime_error(fmt::format("cannot compress a plane: {}", lodepng_error_text(error)));
+  }
+  return fmt::format("document.currentScript.dataset.values = \"{}\";\n", Base64(packed));
+}
+
+BeforeAndAfter Contrast(const ReplacedImage& image) {
+  return std::visit(
+      [&]<class Stored>(const Stored& before) {
+        return ContrastOf(before, std::get<Stored>(image.after));
+      },
+      image.before);
 }
 
 }  // namespace gnomon

@@ -3,10 +3,12 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <string>
 #include <string_view>
 
 #include "conformance/judge/judge.h"
+#include "conformance/run/goldens/golden_folder.h"
 #include "reference/base/enum_names.h"
 #include "reference/frame/captures.h"
 
@@ -31,5 +33,22 @@ std::string PictureFolder(std::string_view case_name);
 std::string PicturePath(std::string_view case_name, std::string_view capture, Plane plane,
                         View view);
 std::string ValuesPath(std::string_view case_name, std::string_view capture, Plane plane);
+
+// The pixels as they lie in memory: RGBA, a little-endian StoredDepth, or one byte of stencil.
+std::span<const unsigned char> PlaneBytes(const CapturedPlanes& planes, Plane plane);
+
+// The expected and actual values and the marks, compressed. It is a script because that is the only
+// file whose contents a page on file:// may read.
+std::string ValuesScript(const Finding& finding, const CapturedPlanes& expected,
+                         const CapturedPlanes& actual);
+
+struct BeforeAndAfter {
+  std::string summary{};  // Such as "12 of 4096 pixels moved".
+  // From left to right: before, after, and the pixels that moved in red. Stencil is in false
+  // colour.
+  Image<Rgba8> picture{};
+};
+
+BeforeAndAfter Contrast(const ReplacedImage& image);
 
 }  // namespace gnomon

@@ -1,10 +1,8 @@
 #include "conformance/tools/report/report_files.h"
 
 #include "conformance/run/goldens/png.h"
-#include "conformance/tools/report/junit.h"
 #include "conformance/tools/report/page.h"
 #include "conformance/tools/report/pictures.h"
-#include "conformance/tools/report/plane_values.h"
 #include "conformance/tools/report/results_json.h"
 
 namespace gnomon {
@@ -15,21 +13,29 @@ constexpr const char* kJunitFile = "junit.xml";
 
 }  // namespace
 
-std::vector<std::string> ReportClaims(const Selection& selection) {
+std::vector<std::string> ReportClaims(const std::vector<Case>& cases) {
   std::vector<std::string> claims{kResultsFile, kJunitFile, kPageFile};
-  for (const Case& each : selection.stored) claims.push_back(PictureFolder(each.name));
-  for (const Case& each : selection.files) claims.push_back(PictureFolder(each.name));
+  for (const Case& each : cases) claims.push_back(PictureFolder(each.name));
   return claims;
 }
 
-void WritePictures(const std::string& case_name, const Evidence& evidence, OutputFolder& folder) {
+void ForEachPicture(const std::string& case_name, const Evidence& evidence,
+                    const std::function<void(const std::string&, const std::string&)>& take) {
   for (const Finding& finding : evidence.findings) {
     const CapturedPlanes& actual = evidence.actual[finding.capture];
     const auto pictures = PicturesOf(finding, evidence.expected[finding.capture], actual);
     for (const View view : ValuesOf<View>()) {
-      folder.Write(PicturePath(case_name, actual.name, finding.plane, view),
-                   EncodePng(pictures[static_cast<std::size_t>(view)]));
+      take(PicturePath(case_name, actual.name, finding.plane, view),
+           EncodePng(pictures[static_cast<std::size_t>(view)]));
     }
+  }
+}
+
+void WritePictures(const std::string& case_name, const Evidence& evidence, OutputFolder& folder) {
+  ForEachPicture(case_name, evidence,
+                 [&](const auto& path, const auto& png) { folder.Write(path, png); });
+  for (const Finding& finding : evidence.findings) {
+    const CapturedPlanes& actual = evidence.actual[finding.capture];
     folder.Write(ValuesPath(case_name, actual.name, finding.plane),
                  ValuesScript(finding, evidence.expected[finding.capture], actual));
   }

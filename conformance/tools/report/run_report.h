@@ -6,9 +6,9 @@
 #include <string>
 #include <vector>
 
-#include "conformance/run/device/device_variables.h"
+#include "conformance/run/device/identity.h"
 #include "conformance/run/result.h"
-#include "conformance/run/shard.h"
+#include "conformance/run/schedule.h"
 #include "drivers/protocol/device_info.h"
 
 namespace gnomon {

@@ -2,10 +2,20 @@
 
 #include <fmt/format.h>
 
+#include <iostream>
+#include <utility>
+
+#include "conformance/os/system.h"
 #include "conformance/tools/report/report_files.h"
 #include "conformance/tools/report/text.h"
 
 namespace gnomon {
+namespace {
+
+constexpr std::chrono::seconds kBetweenLines{5};
+constexpr std::size_t kBarWidth = 30;
+
+}  // namespace
 
 std::string CaseText(const CaseResult& result) {
   const bool routine = result.verdict == Verdict::kPass || result.verdict == Verdict::kUnsupported;
@@ -51,6 +61,36 @@ std::string ClosingText(const RunReport& report) {
 
 std::string PageLine(const std::string& folder) {
   return fmt::format("Report:  {}\n", (std::filesystem::canonical(folder) / kPageFile).string());
+}
+
+Progress::Progress(std::optional<std::size_t> total, std::string unit)
+    : total_(total), unit_(std::move(unit)), on_terminal_(StandardErrorIsTerminal()) {}
+
+void Progress::Advance() {
+  ++done_;
+  const auto now = std::chrono::steady_clock::now();
+  if (!on_terminal_ && now - last_line_ < kBetweenLines) return;
+  last_line_ = now;
+  Print(std::cerr, Line() + (on_terminal_ ? "" : "\n"));
+  showing_ = on_terminal_;
+}
+
+void Progress::Print(std::ostream& stream, std::string_view text) {
+  if (text.empty()) return;
+  Erase();
+  stream << text << std::flush;
+}
+
+void Progress::Finish() { Print(std::cerr, Line() + '\n'); }
+
+std::string Progress::Line() const {
+  if (!total_) return fmt::format("{} {}", done_, unit_);
+  return fmt::format("[{:<{}}] {} of {} {}", std::string(kBarWidth * done_ / *total_, '#'),
+                     kBarWidth, done_, *total_, unit_);
+}
+
+void Progress::Erase() {
+  if (std::exchange(showing_, false)) std::cerr << "\r\x1b[K";
 }
 
 }  // namespace gnomon

@@ -1,8 +1,7 @@
-#include "conformance/tools/report/text.h"
-
 #include <gmock/gmock.h>
 
-#include "conformance/tools/report/html_template.h"
+#include "conformance/tools/report/page_parts.h"
+#include "conformance/tools/report/text.h"
 
 namespace gnomon {
 namespace {

@@ -4,8 +4,8 @@
 #include <string>
 #include <vector>
 
-#include "conformance/run/device/device_variables.h"
-#include "conformance/tools/report/output_folder.h"
+#include "conformance/run/device/identity.h"
+#include "conformance/run/output/output.h"
 #include "conformance/tools/triage/explanation.h"
 #include "conformance/tools/triage/reduction.h"
 #include "drivers/protocol/device_info.h"

@@ -7,7 +7,7 @@
 #include <utility>
 
 #include "conformance/cases/fields/fields.h"
-#include "conformance/run/device/interruption.h"
+#include "conformance/os/interruption.h"
 #include "conformance/tools/triage/draw_edits.h"
 #include "conformance/tools/triage/frame_edits.h"
 #include "reference/base/input_error.h"

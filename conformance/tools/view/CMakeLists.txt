@@ -4,7 +4,7 @@ if(NOT TARGET httplib::httplib)
 endif()
 
 gnomon_library(view
-  SOURCES local_server.cc scene_store.cc stage.cc viewer.cc
+  SOURCES local_server.cc scene_store.cc viewer.cc
   PUBLIC gnomon::run
   PRIVATE gnomon::json gnomon::mesh gnomon::raster gnomon::render gnomon::report gnomon::scene fmt::fmt
           nlohmann_json::nlohmann_json httplib::httplib)

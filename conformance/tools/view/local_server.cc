@@ -8,7 +8,7 @@
 #include <mutex>
 #include <thread>
 
-#include "conformance/run/device/interruption.h"
+#include "conformance/os/interruption.h"
 #include "reference/base/input_error.h"
 
 namespace gnomon {

@@ -6,7 +6,7 @@
 #include <set>
 #include <string>
 
-#include "conformance/run/device/watchdog.h"
+#include "conformance/os/child_process.h"
 #include "reference/base/scratch_folder.h"
 #include "reference/scene/scene.h"
 

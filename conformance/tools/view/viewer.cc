@@ -6,19 +6,68 @@
 #include <memory>
 #include <nlohmann/json.hpp>
 #include <numbers>
+#include <utility>
 
+#include "conformance/run/assessment.h"
 #include "conformance/run/goldens/png.h"
+#include "conformance/run/repeats.h"
+#include "conformance/run/result.h"
 #include "conformance/tools/report/page_parts.h"
-#include "conformance/tools/report/plane_values.h"
+#include "conformance/tools/report/pictures.h"
 #include "conformance/tools/report/text.h"
-#include "conformance/tools/view/stage.h"
 #include "reference/base/input_error.h"
 #include "reference/mesh/shapes.h"
+#include "reference/raster/rasterizer.h"
 #include "reference/render/render.h"
 #include "reference/render/selection.h"
+#include "reference/scene/scene.h"
 
 namespace gnomon {
 namespace {
+
+struct Shot {
+  Captures oracle{};
+  Captures device{};                 // Empty if there is none, or it gave no picture.
+  std::optional<Verdict> verdict{};  // None if nothing was judged.
+  std::string detail{};
+  std::string log{};
+  Judgement judgement{};
+};
+
+// With `judge` false, the device only draws.
+Shot Shoot(const Frame& frame, const std::optional<DeviceUnderTest>& device, bool judge) {
+  if (!device) return {.oracle = Rasterize(frame)};
+  Shot shot{.oracle = Rasterize(frame, {.depth_format = device->profile.depth_format})};
+  const std::optional<Frame> faulty =
+      device->fault ? std::optional(device->fault(frame)) : std::nullopt;
+  const Frame& sent = faulty ? *faulty : frame;
+  for (const Frame* each : {&frame, &sent}) {
+    if (const auto reason = WhyUnsupported(*each, device->profile)) {
+      shot.verdict = Verdict::kUnsupported;
+      shot.detail = *reason;
+      return shot;
+    }
+  }
+  DriverReply reply = device->replay(sent);
+  shot.log = std::move(reply.log);
+  if (reply.failure) {
+    shot.verdict = VerdictOf(reply.failure->kind);
+    shot.detail = reply.failure->message;
+    return shot;
+  }
+  shot.device = std::move(reply.captures);
+  if (!judge) return shot;
+  Assessment found = Assess(frame, device->profile, shot.device);
+  shot.verdict = found.verdict;
+  shot.detail = std::move(found.detail);
+  shot.judgement = {std::move(found.findings), found.free_pixel_share};
+  return shot;
+}
+
+// The oracle's image of object numbers.
+Image<Rgba8> ObjectNumbers(const Scene& scene) {
+  return Rasterize(SelectionFrame(scene)).back().color;
+}
 
 using nlohmann::json;
 

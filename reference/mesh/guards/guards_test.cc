@@ -7,9 +7,9 @@
 #include <utility>
 #include <vector>
 
-#include "reference/mesh/measures.h"
 #include "reference/mesh/mesh_limits.h"
 #include "reference/mesh/reader_test.h"
+#include "reference/mesh/test_support.h"
 
 // assimp 5.2 leaks its half-read scene when it gives up on a cut file. LeakSanitizer calls this.
 // NOLINTNEXTLINE(bugprone-reserved-identifier,readability-identifier-naming)

@@ -1,0 +1,57 @@
+#include "conformance/os/system.h"
+
+#include <fcntl.h>
+#include <fnmatch.h>
+#include <sys/file.h>
+#include <unistd.h>
+
+#include <cerrno>
+#include <csignal>
+#include <cstdio>
+#include <system_error>
+
+#include "reference/base/input_error.h"
+
+namespace gnomon {
+
+void Descriptor::Reset(int number) {
+  if (open()) close(number_);
+  number_ = number;
+}
+
+void Lock(const std::filesystem::path& path, Descriptor& lock) {
+  lock.Reset(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  // Some network file systems cannot lock, which is no reason to refuse them.
+  if (flock(lock.number(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
+    throw InputError(path.string() + ": another gnomon is writing here; give another name");
+  }
+}
+
+std::filesystem::path ProgramFolder() {
+  return std::filesystem::read_symlink("/proc/self/exe").parent_path();
+}
+
+bool GlobMatches(const std::string& glob, const std::string& name) {
+  return fnmatch(glob.c_str(), name.c_str(), 0) == 0;
+}
+
+bool StandardErrorIsTerminal() { return isatty(STDERR_FILENO) != 0; }
+
+void PrepareStreams() {
+  std::signal(SIGXFSZ, [](int /*number*/) {});  // Drivers would inherit SIG_IGN.
+  // A closed stream's number would go to the next file or pipe, and our text with it.
+  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
+    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
+  }
+}
+
+std::optional<std::string> StandardOutputFailure() {
+  // The stream keeps no cause, so one more write asks for it. A sound stream gets an empty one.
+  const bool failed = std::fflush(stdout) != 0 || std::ferror(stdout) != 0;
+  const int error = write(STDOUT_FILENO, "\n", failed ? 1 : 0) < 0 ? errno : 0;
+  if (!failed && error == 0) return std::nullopt;
+  return "standard output: cannot write: " +
+         std::generic_category().message(error != 0 ? error : EIO);
+}
+
+}  // namespace gnomon

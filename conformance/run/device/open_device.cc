@@ -1,0 +1,71 @@
+#include "conformance/run/device/open_device.h"
+
+#include <fmt/format.h>
+
+#include <optional>
+#include <utility>
+
+#include "conformance/os/child_process.h"
+#include "conformance/os/interruption.h"
+#include "conformance/os/system.h"
+#include "conformance/run/device/identity.h"
+#include "conformance/run/device/known_drivers.h"
+
+namespace gnomon {
+namespace {
+
+OpenedDevice Start(const DriverLaunch& launch, std::vector<std::string> options, double seconds) {
+  if (seconds != DeviceChoice{}.timeout_seconds) {
+    options.insert(options.end(), {"--timeout", fmt::to_string(seconds)});
+  }
+  const auto timeout =
+      std::chrono::ceil<std::chrono::milliseconds>(std::chrono::duration<double>(seconds));
+  return {launch, timeout, std::move(options), std::make_unique<DriverClient>(launch, timeout)};
+}
+
+OpenedDevice StartNamed(const std::string& name, const DeviceChoice& choice) {
+  std::vector<std::string> options{"--driver", name};
+  if (!choice.dll_folder.empty()) options.insert(options.end(), {"--dll-dir", choice.dll_folder});
+  return Start(LaunchFor(name, ProgramFolder(), choice.dll_folder), options,
+               choice.timeout_seconds);
+}
+
+// Hardware, else OSMesa, else any other software device.
+OpenedDevice StartBest(const DeviceChoice& choice) {
+  std::optional<OpenedDevice> software;
+  for (const std::string name : {"vulkan", "gl", "gles", "osmesa"}) {
+    try {
+      OpenedDevice device = StartNamed(name, choice);
+      if (!device.client->info().software || name == "osmesa") return device;
+      if (!software) software = std::move(device);
+    } catch (const DeviceUnavailable&) {
+      continue;
+    }
+  }
+  if (software) return std::move(*software);
+  throw DeviceUnavailable("no driver starts here; `gnomon devices` gives the reasons");
+}
+
+OpenedDevice StartChosen(const DeviceChoice& choice) {
+  if (!choice.command.empty()) {
+    return Start({.name = "command", .command = InShell(choice.command)},
+                 {"--driver-command", choice.command}, choice.timeout_seconds);
+  }
+  return choice.driver.empty() ? StartBest(choice) : StartNamed(choice.driver, choice);
+}
+
+}  // namespace
+
+OpenedDevice Open(const DeviceChoice& choice) {
+  Matches({}, choice.expected);  // A bad pattern is bad usage even where there is no device.
+  DeferInterruptions();
+  OpenedDevice device = StartChosen(choice);
+  const DeviceInfo& info = device.client->info();
+  if (!Matches(info, choice.expected)) {
+    throw DeviceUnavailable(fmt::format("\"{}\" was expected, and {} opened {}", choice.expected,
+                                        device.launch.name, Identity(info)));
+  }
+  return device;
+}
+
+}  // namespace gnomon

@@ -1,0 +1,354 @@
+#include "conformance/tools/runner/device_run.h"
+
+#include <fmt/format.h>
+#include <tbb/task_arena.h>
+
+#include <algorithm>
+#include <chrono>
+#include <condition_variable>
+#include <deque>
+#include <iostream>
+#include <memory>
+#include <mutex>
+#include <utility>
+
+#include "conformance/cases/catalogue.h"
+#include "conformance/os/interruption.h"
+#include "conformance/run/device/driver_client.h"
+#include "conformance/run/goldens/hash.h"
+#include "conformance/run/repeats.h"
+#include "conformance/run/runner.h"
+#include "conformance/run/schedule.h"
+#include "conformance/tools/diagnosis/diagnosis.h"
+#include "conformance/tools/report/pictures.h"
+#include "conformance/tools/report/report_files.h"
+#include "conformance/tools/report/terminal.h"
+#include "conformance/tools/report/text.h"
+#include "reference/base/files.h"
+#include "reference/base/folders.h"
+
+namespace gnomon {
+namespace {
+
+namespace fs = std::filesystem;
+
+// Keeps the captures of a run's failures until it ends, and then adds the diagnosis to its report.
+class Diagnoser {
+ public:
+  // Threads may call this at once.
+  void Keep(const CaseResult& result, Captures captures);
+
+  // Throws Interrupted, and then leaves the report as it was.
+  void Diagnose(const CaseSupply& supply, RunReport& report);
+
+ private:
+  std::mutex mutex_;
+  std::map<std::string, Captures> captures_;
+  std::size_t bytes_ = 0;
+};
+
+// Enough for every stored case to fail. Later failures are diagnosed without their captures.
+constexpr std::size_t kMaxBytes = std::size_t{512} << 20;
+
+// Passes only rule faults out, and a long fuzzing run has too many to replay under each.
+constexpr std::size_t kMaxPasses = 1000;
+
+void Diagnoser::Keep(const CaseResult& result, Captures captures) {
+  if (std::ranges::none_of(result.mismatches, &Mismatch::Fails)) return;  // No fault makes a crack.
+  const std::scoped_lock lock(mutex_);
+  for (const CapturedPlanes& planes : captures) {
+    bytes_ += 4 * (planes.color.pixels.size() + planes.depth.pixels.size()) +
+              planes.stencil.pixels.size();
+  }
+  if (bytes_ <= kMaxBytes) captures_[result.name] = std::move(captures);
+}
+
+void Diagnoser::Diagnose(const CaseSupply& supply, RunReport& report) {
+  std::deque<Case> sources;
+  std::vector<Observed> run;
+  std::vector<CaseResult*> results;
+  std::size_t passes = 0;
+  for (CaseResult& result : report.cases) {
+    if (!result.WasJudged()) continue;
+    if (!result.known_cause.empty()) continue;  // A fault that fits could only contradict it.
+    if (!result.flaky.empty()) continue;        // Every fault gives the same captures each time.
+    const bool failed = IsDeviceFailure(result.verdict);
+    if (!failed && ++passes > kMaxPasses) continue;
+    const Case& source = sources.emplace_back(supply.make(result.index));
+    run.push_back({&source, failed, std::move(captures_[result.name])});
+    results.push_back(&result);
+  }
+  Diagnosis diagnosis = gnomon::Diagnose(run, report.device.profile);
+  report.diagnosis = std::move(diagnosis.of_run);
+  for (std::size_t i = 0; i < results.size(); ++i)
+    results[i]->diagnosis = std::move(diagnosis.of_case[i]);
+}
+
+// Several processes of one driver. Threads may call Run at once, and each gets an idle one.
+class DriverPool {
+ public:
+  void Add(std::unique_ptr<DriverClient> client) {
+    const std::scoped_lock lock(mutex_);
+    idle_.push_back(std::move(client));
+    returned_.notify_one();
+  }
+
+  DriverReply Run(const Frame& frame) {
+    const auto give_back = [this](DriverClient* client) {
+      Add(std::unique_ptr<DriverClient>(client));
+    };
+    const std::unique_ptr<DriverClient, decltype(give_back)> client(Take().release(), give_back);
+    return client->Run(frame);
+  }
+
+ private:
+  std::unique_ptr<DriverClient> Take() {
+    std::unique_lock lock(mutex_);
+    returned_.wait(lock, [this] { return !idle_.empty(); });
+    std::unique_ptr<DriverClient> client = std::move(idle_.back());
+    idle_.pop_back();
+    return client;
+  }
+
+  std::mutex mutex_;
+  std::condition_variable returned_;
+  std::vector<std::unique_ptr<DriverClient>> idle_;
+};
+
+using Clock = std::chrono::steady_clock;
+
+// Each process of a shuffled run is a stage of the runner's pipeline.
+constexpr int kMaxLanes = 64;
+
+double SecondsSince(Clock::time_point start) {
+  return std::chrono::duration<double>(Clock::now() - start).count();
+}
+
+// A failure in a shuffled run may be due to any case before it, so its command is the whole run.
+std::string CommandOf(const CaseResult& result, const CaseSupply& supply, const RunReport& report) {
+  return CommandOnDevice(
+      report, report.scope.shuffle ? supply.command : supply.command_of_case(result.index));
+}
+
+// A software device spends most of a run compiling shaders on one thread. A user's own command may
+// not bear being run twice at once, and under Wine a driver that is killed takes the others'
+// desktop with it. What a shuffled run's processes see must not depend on the machine.
+int Jobs(const RunSettings& settings, const DeviceInfo& device, std::optional<std::size_t> cases) {
+  const std::size_t limit = settings.shuffle ? kMaxLanes : tbb::this_task_arena::max_concurrency();
+  const int most = static_cast<int>(std::clamp<std::size_t>(cases.value_or(limit), 1, limit));
+  if (settings.jobs) return std::min(*settings.jobs, most);
+  const bool several = device.software && device.wine.empty() && settings.device.command.empty() &&
+                       !settings.shuffle;
+  return several ? std::min(most, 8) : 1;
+}
+
+// Starts the run's driver processes, which end with the result.
+DeviceUnderTest StartDrivers(OpenedDevice opened, int jobs, bool in_lanes) {
+  DeviceUnderTest device{.profile = opened.client->info().profile, .concurrent = jobs > 1};
+  const auto pool = std::make_shared<DriverPool>();
+  device.replay = [pool](const Frame& frame) { return pool->Run(frame); };
+  for (int job = 0; job < jobs; ++job) {
+    std::unique_ptr<DriverClient> client = std::exchange(opened.client, nullptr);
+    if (!client) client = std::make_unique<DriverClient>(opened.launch, opened.timeout);
+    if (in_lanes) {
+      device.lanes.emplace_back([lane = std::shared_ptr(std::move(client))](const Frame& frame) {
+        return lane->Run(frame);
+      });
+    } else {
+      pool->Add(std::move(client));
+    }
+  }
+  return device;
+}
+
+// A supply's time counts from now.
+CaseFeed FeedOf(const CaseSupply& supply, Schedule& schedule) {
+  return [&supply, &schedule, start = Clock::now()]() -> std::optional<PlannedCase> {
+    const std::optional<std::size_t> index = schedule.Next();
+    const std::optional<double> seconds = supply.seconds;
+    if (!index || (seconds && SecondsSince(start) >= *seconds)) return std::nullopt;
+    return PlannedCase{supply.make(*index), *index};
+  };
+}
+
+void WriteAttachments(const CaseSupply& supply, const CaseResult& result, OutputFolder& folder) {
+  const bool is_wrong = IsDeviceFailure(result.verdict) || result.verdict == Verdict::kWarn;
+  if (!supply.attachments || !is_wrong) return;
+  for (const auto& [name, bytes] : supply.attachments(supply.make(result.index))) {
+    folder.Write(PictureFolder(result.name) + name, bytes);
+  }
+}
+
+// Decides when a run has seen enough.
+class EarlyEnd {
+ public:
+  explicit EarlyEnd(bool fail_fast) : fail_fast_(fail_fast) {}
+
+  void Take(const CaseResult& result) {
+    if (!result.WasJudged() && !result.FailsRun()) return;
+    if (result.verdict != Verdict::kTimeout) {
+      hangs_in_a_row_ = 0;
+    } else if (result.FailsRun()) {
+      ++hangs_in_a_row_;
+      ++hangs_;
+    }
+    if (hangs_in_a_row_ >= kMostHangsInARow || hangs_ >= kMostHangsInARun)
+      ending_ = Ending::kHanging;
+    if (fail_fast_ && result.FailsRun()) ending_ = Ending::kFailFast;
+  }
+
+  bool IsDue() const { return ending_ != Ending::kComplete; }
+
+  Ending EndingOf(const RunReport& report) const {
+    if (report.cases.size() == report.scope.planned) return Ending::kComplete;
+    return WasInterrupted() ? Ending::kInterrupted : ending_;
+  }
+
+ private:
+  bool fail_fast_;
+  int hangs_in_a_row_ = 0;
+  int hangs_ = 0;
+  Ending ending_ = Ending::kComplete;
+};
+
+Baseline ReadForUpdate(const BaselineChoice& choice) {
+  if (!IsPresent(choice.file)) return {choice.file, ""};
+  if (fs::is_other(choice.file)) {
+    throw InputError(choice.file + ": cannot write: not a regular file");
+  }
+  return {choice.file, ReadTextFile(choice.file, kBaselineLimit)};
+}
+
+}  // namespace
+
+Verdict RunOnDevice(const RunSettings& settings, const CaseSupply& supply) {
+  const Clock::time_point start = Clock::now();
+  Schedule schedule(supply.count, settings.shard, settings.shuffle);
+  const GoldenFolder goldens(settings.goldens);
+  const Fault& fault = settings.fault;
+  DeferInterruptions();
+  OutputFolder folder(settings.out, "run", supply.claims);
+  for (const std::string& input : supply.inputs) folder.RequireKept(input);
+  const std::optional<Baseline> baseline = ReadBaseline(settings.baseline, folder);
+  OpenedDevice opened = Open(settings.device);
+
+  RunReport report{
+      .driver = opened.launch.name,
+      .device = opened.client->info(),
+      .program = settings.program,
+      .repeat_options = RepeatOptions(settings, opened),
+      .injected = InjectedText(fault),
+      .scope = {.selection = HashBytes(GNOMON_VERSION + supply.identity + (baseline ? "held" : "")),
+                .shard = settings.shard,
+                .planned = supply.seconds ? std::nullopt : schedule.size(),
+                .repeat = settings.repeat,
+                .shuffle = settings.shuffle}};
+  report.environment = DeviceVariables();
+  if (baseline) report.losses = baseline->notes().Losses(report.device.profile);
+  const std::optional<Baseline> known = fault.rewrite || !supply.has_goldens
+                                            ? std::nullopt
+                                            : KnownFailures(StoredBaselinesFolder(), report.device);
+  report.known_device = known.has_value();
+  Diagnoser diagnoser;
+  EarlyEnd early_end(settings.fail_fast);
+  {
+    DeviceUnderTest device =
+        StartDrivers(std::move(opened), Jobs(settings, report.device, schedule.size()),
+                     settings.shuffle.has_value());
+    device.fault = fault.rewrite;
+    device.repeat = settings.repeat;
+    Progress progress(report.scope.planned, "cases");
+    RunObserver observer{.has_enough = [&] { return early_end.IsDue(); },
+                         .evidence_in_order = settings.fail_fast};
+    observer.on_evidence = [&](const CaseResult& result, Evidence evidence) {
+      WritePictures(result.name, evidence, folder);
+      if (!settings.no_diagnosis) diagnoser.Keep(result, std::move(evidence.actual));
+    };
+    observer.on_result = [&](CaseResult result) {
+      if (baseline) baseline->Hold(result);
+      if (known) known->Recognize(result);
+      if (!result.flaky.empty()) result.diagnosis = {FlakyRemark(result)};
+      result.command = CommandOf(result, supply, report);
+      WriteAttachments(supply, result, folder);
+      early_end.Take(result);
+      progress.Print(std::cout, CaseText(result));
+      progress.Advance();
+      report.cases.push_back(std::move(result));
+    };
+    RunCases(FeedOf(supply, schedule), goldens, device, observer);
+  }
+  if (report.cases.empty()) ThrowIfInterrupted();
+  report.scope.ending = early_end.EndingOf(report);
+  if (report.scope.ending == Ending::kComplete) {
+    UpdateBaseline(settings.baseline, report);
+  } else if (report.scope.ending == Ending::kHanging && settings.baseline.update) {
+    std::cout << "Not updated, as the run is partial. To record a hang, run its case alone.\n";
+  }
+
+  const auto save = [&] {
+    report.seconds = SecondsSince(start);
+    WriteReport(report, folder);
+    folder.Commit();
+  };
+  save();  // The diagnosis can take longer than a job that is being ended is given.
+  if (!settings.no_diagnosis && report.Outcome() == Verdict::kFail) {
+    try {
+      diagnoser.Diagnose(supply, report);
+    } catch (const Interrupted&) {
+      report.diagnosis = {"The search for a cause was interrupted"};
+    }
+    save();
+  }
+  std::cout << ClosingText(report) << PageLine(settings.out);
+  return report.Outcome();
+}
+
+std::optional<Baseline> ReadBaseline(const BaselineChoice& choice, const OutputFolder& report) {
+  if (choice.file.empty()) return std::nullopt;
+  if (!choice.update) return Baseline(choice.file, ReadTextFile(choice.file, kBaselineLimit));
+  report.RequireKept(choice.file);
+  RequireWritableFolder(fs::weakly_canonical(fs::absolute(choice.file)).parent_path());
+  return ReadForUpdate(choice);
+}
+
+// The file is read again, as its owner or another run may have changed it during this one.
+void UpdateBaseline(const BaselineChoice& choice, RunReport& report) {
+  if (!choice.update) return;
+  const Baseline before = ReadForUpdate(choice);
+  std::vector<std::string> also_seen;
+  // It stood for every stored case, and an update with a few of them must not make the others new.
+  if (IsPresent(choice.file) && !before.notes().ListsCases() && fs::file_size(choice.file) > 0) {
+    for (const Case& each : StoredCases()) also_seen.push_back(each.name);
+  }
+  const std::string text = before.Updated(report.cases, report.device.profile, also_seen);
+  WriteOutputFile(choice.file, text);
+  const Baseline updated(choice.file, text);
+  for (CaseResult& result : report.cases) updated.Hold(result);
+  report.losses.clear();
+  std::cout << "Updated: " << PrintableLine(choice.file) << '\n';
+}
+
+std::vector<std::string> RepeatOptions(const RunSettings& settings, const OpenedDevice& device) {
+  std::vector<std::string> words = device.options;
+  const auto add = [&](const std::string& option, const std::string& value) {
+    words.insert(words.end(), {option, value});
+  };
+  if (settings.goldens != StoredGoldensFolder()) add("--goldens", settings.goldens);
+  if (settings.fault.rewrite) add("--inject", settings.fault.name);
+  if (settings.repeat > 1) add("--repeat", std::to_string(settings.repeat));
+  if (settings.shuffle) {
+    add("--shuffle", std::to_string(*settings.shuffle));
+    const auto [number, count] = settings.shard;
+    if (count > 1) add("--shard", fmt::format("{}/{}", number, count));
+    if (settings.jobs) add("--jobs", std::to_string(*settings.jobs));
+  }
+  // In a folder of its own, or it would replace the report that the command was copied from.
+  add("--out", "gnomon-repeat");
+  return words;
+}
+
+std::string InjectedText(const Fault& fault) {
+  return fault.rewrite ? fault.name + ": " + fault.description : "";
+}
+
+}  // namespace gnomon
