@@ -1,5 +1,6 @@
 #pragma once
 
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -8,11 +9,18 @@
 
 namespace gnomon {
 
+// The stencil values that a pass which only counts may leave. A closed volume's count is a winding
+// number, so the edges that its triangles share give a device no freedom. None if a saturating
+// operation may reach its limit midway, where the order of the fragments matters.
+std::optional<StencilSet> CountedStencil(std::span<const Fragment> fragments,
+                                         const Possibility& before, const TestedSurfaces& tested,
+                                         NearBoundary& scratch);
+
 // A pixel at which some decision may go either way. A pass's fragments wait here until it ends,
 // because what they may do together is far less than what each may do alone.
 struct Doubt {
   Possibilities possibilities{};
-  Contest contest{};
+  TestedSurfaces tested{};
   std::vector<Fragment> waiting{};
 };
 
@@ -24,11 +32,11 @@ class DoubtResolver {
 
  private:
   bool ApplyAsCounts(Doubt& doubt);
-  void ApplyInOrder(Doubt& doubt, bool contest_holds);
+  void ApplyInOrder(Doubt& doubt, bool still_tested);
   std::size_t SheetLength(std::span<const Fragment> fragments);
-  void ApplyOneOf(std::span<const Fragment> choices, bool may_miss, const Contest& contest,
+  void ApplyOneOf(std::span<const Fragment> choices, bool may_miss, const TestedSurfaces& tested,
                   Possibilities& possibilities);
-  void DropWhatIsHidden(Doubt& doubt, Orders winning);
+  void DropWhatIsHidden(Doubt& doubt, Orders passing);
 
   NearBoundary boundary_;
   Possibilities next_;
