@@ -12,13 +12,13 @@ add_subdirectory(geometry)
 
 gnomon_library(bench
   SOURCES comparison.cc ratios.cc samples.cc timed_scene.cc
-  PUBLIC benchmark::benchmark gnomon::device
+  PUBLIC benchmark::benchmark gnomon::run
   PRIVATE Boost::headers fmt::fmt gnomon::judge gnomon::raster nlohmann_json::nlohmann_json
     pugixml::pugixml)
 
 add_executable(gnomon-bench judge_benchmarks.cc main.cc)
 target_link_libraries(gnomon-bench PRIVATE CLI11::CLI11 fmt::fmt gnomon::geometry_bench gnomon::render
-  gnomon::cases gnomon::data_folder gnomon::judge gnomon::output gnomon::raster gnomon::bench TBB::tbb)
+  gnomon::cases gnomon::run gnomon::judge gnomon::raster gnomon::bench TBB::tbb)
 target_compile_definitions(gnomon-bench PRIVATE GNOMON_VERSION="${PROJECT_VERSION}")
 add_dependencies(gnomon-bench gnomon-driver-reference)
 if(TARGET gnomon-driver-osmesa)

@@ -46,14 +46,15 @@ if(PROJECT_IS_TOP_LEVEL AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
   endif()
 endif()
 
-# gnomon_library(NAME [HOT] SOURCES ... [KERNELS ...] [PUBLIC libraries...] [PRIVATE libraries...]) makes
-# gnomon::NAME. HOT keeps the build type's optimisation. KERNELS are Highway's files, which include
-# themselves once for each instruction set and so are compiled alone.
+# gnomon_library(NAME [HOT] SOURCES ... [HOT_SOURCES ...] [PUBLIC libraries...] [PRIVATE libraries...])
+# makes gnomon::NAME. HOT keeps the build type's optimisation. HOT_SOURCES do too, and are compiled one
+# by one, as Highway's files must be: they include themselves once for each instruction set.
 function(gnomon_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "HOT" "" "SOURCES;KERNELS;PUBLIC;PRIVATE")
-  add_library(gnomon_${name} STATIC ${arg_SOURCES} ${arg_KERNELS})
+  cmake_parse_arguments(PARSE_ARGV 1 arg "HOT" "" "SOURCES;HOT_SOURCES;PUBLIC;PRIVATE")
+  add_library(gnomon_${name} STATIC ${arg_SOURCES} ${arg_HOT_SOURCES})
   set_target_properties(gnomon_${name} PROPERTIES GNOMON_HOT ${arg_HOT})
-  set_source_files_properties(${arg_KERNELS} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  set_source_files_properties(${arg_HOT_SOURCES} PROPERTIES
+    SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
   add_library(gnomon::${name} ALIAS gnomon_${name})
   # These are only headers, so users of an installed library do not need them.
   list(TRANSFORM arg_PRIVATE REPLACE "^(Boost|nlohmann_json)::.+" "$<BUILD_INTERFACE:\\0>")

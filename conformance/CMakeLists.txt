@@ -1,4 +1,3 @@
-add_subdirectory(os)
 add_subdirectory(judge)
 add_subdirectory(cases)
 add_subdirectory(run)

@@ -1,19 +1,24 @@
+gnomon_library(cases
+  SOURCES catalogue.cc lattice/buffer_cases.cc lattice/clear_cases.cc lattice/depth_cases.cc
+    lattice/engine_cases.cc lattice/facing_cases.cc lattice/geometry_cases.cc
+    lattice/relied_on_cases.cc lattice/shading_cases.cc lattice/stencil_cases.cc lattice/stock.cc
+    lattice/tie_cases.cc probes/pair_row.cc probes/probe.cc probes/probe_cases.cc
+    settings/settings.cc
+    faults/clear_faults.cc faults/fault.cc faults/mutants.cc faults/rewriter.cc
+    faults/stale_faults.cc faults/state_faults.cc faults/triangle_faults.cc
+    fuzz/fuzz_case.cc fuzz/lattice_frame.cc fuzz/palette.cc fuzz/random_geometry.cc
+    fuzz/vertex_store.cc fuzz/world_scene.cc
+  PUBLIC gnomon::frame
+  PRIVATE fmt::fmt gnomon::lattice gnomon::raster gnomon::render)
+
 add_subdirectory(settings)
 add_subdirectory(faults)
 add_subdirectory(fuzz)
 
-gnomon_library(cases
-  SOURCES catalogue.cc
-    lattice/buffer_cases.cc lattice/clear_cases.cc lattice/depth_cases.cc lattice/engine_cases.cc
-    lattice/facing_cases.cc lattice/geometry_cases.cc lattice/relied_on_cases.cc
-    lattice/shading_cases.cc lattice/stencil_cases.cc lattice/stock.cc lattice/tie_cases.cc
-    probes/pair_row.cc probes/probe.cc probes/probe_cases.cc
-  PUBLIC gnomon::frame
-  PRIVATE gnomon::lattice gnomon::render gnomon::settings fmt::fmt)
 gnomon_test(cases LABEL system
   SOURCES catalogue_test.cc ray_cast_test.cc test_support/ray_cast.cc world_cases_test.cc
     world_verdicts_test.cc
-  LIBRARIES gnomon::cases gnomon::faults gnomon::judge gnomon::pair_coverage gnomon::reference embree
+  LIBRARIES gnomon::cases gnomon::judge gnomon::pair_coverage gnomon::reference embree
     fmt::fmt)
 
 if(GNOMON_TESTS)
@@ -21,7 +26,7 @@ if(GNOMON_TESTS)
   set_source_files_properties(test_support/ray_cast.cc PROPERTIES
     COMPILE_DEFINITIONS GNOMON_EMBREE_VERSION=${embree_VERSION_MAJOR})
   gnomon_library(pair_coverage SOURCES probes/pair_coverage.cc
-    PUBLIC gnomon::cases gnomon::lattice gnomon::settings fmt::fmt
-    PRIVATE gnomon::faults gnomon::judge gnomon::raster TBB::tbb)
+    PUBLIC gnomon::cases gnomon::lattice fmt::fmt
+    PRIVATE gnomon::judge gnomon::raster TBB::tbb)
   gnomon_test_program(make_pair_rows SOURCES probes/make_pair_rows.cc LIBRARIES gnomon::pair_coverage)
 endif()

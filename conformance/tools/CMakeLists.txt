@@ -1,8 +1,23 @@
+gnomon_library(tools
+  SOURCES diagnosis/diagnosis.cc diagnosis/fitting.cc diagnosis/selfcheck.cc diagnosis/survey.cc
+    diagnosis/trial.cc
+    report/junit.cc report/merge.cc report/page.cc report/page_matrix.cc report/page_parts.cc
+    report/pictures.cc report/report_files.cc report/results_json.cc report/run_report.cc
+    report/terminal.cc report/text.cc
+    runner/device_run.cc
+    deqp/case_list.cc deqp/qpa_log.cc deqp/session.cc
+    masks/demands.cc masks/mask_file.cc masks/mask_judge.cc masks/masked_scene.cc
+    masks/survey_frame.cc
+    triage/bug_report.cc triage/draw_edits.cc triage/explanation.cc triage/explanation_text.cc
+    triage/frame_edits.cc triage/history.cc triage/outcome.cc triage/reduction.cc
+  PUBLIC gnomon::cases gnomon::run gnomon::scene
+  PRIVATE TBB::tbb fmt::fmt gnomon::json gnomon::judge gnomon::lodepng gnomon::png gnomon::protocol
+    gnomon::raster gnomon::render gnomon::web nlohmann_json::nlohmann_json pugixml::pugixml)
+target_compile_definitions(gnomon_tools PRIVATE GNOMON_VERSION="${PROJECT_VERSION}")
+
 add_subdirectory(diagnosis)
 add_subdirectory(web)
 add_subdirectory(report)
-add_subdirectory(runner)
-add_subdirectory(deqp)
 add_subdirectory(masks)
 add_subdirectory(triage)
 add_subdirectory(view)

@@ -1,10 +1,11 @@
 gnomon_library(mesh
-  SOURCES adjacency.cc assimp_import.cc assimp_model.cc coor_poly_reader.cc line_reader.cc mesh.cc
+  SOURCES assimp_import.cc assimp_model.cc coor_poly_reader.cc line_reader.cc mesh.cc
     mesh_file.cc mesh_limits.cc model.cc model_reader.cc n3d_reader.cc n3d_writer.cc nehe_reader.cc
-    shapes.cc statistics.cc text_faces.cc triangulate.cc used_vertices.cc weld.cc winged_edges.cc
+    shapes.cc statistics.cc text_faces.cc triangulate.cc used_vertices.cc winged_edges.cc
     guards/binary_stl.cc guards/format_guards.cc guards/gltf_guard.cc guards/obj_guard.cc
     guards/ply_guard.cc guards/ply_header.cc guards/ply_rows.cc guards/spelling.cc
     guards/stl_guard.cc guards/structure_guard.cc
+  HOT_SOURCES adjacency.cc weld.cc
   PUBLIC gnomon::base gnomon::math
   PRIVATE assimp::assimp Iconv::Iconv fmt::fmt nlohmann_json::nlohmann_json PkgConfig::xxhash)
 gnomon_test(mesh

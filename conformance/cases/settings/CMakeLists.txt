@@ -1,2 +1,1 @@
-gnomon_library(settings SOURCES settings.cc PUBLIC gnomon::frame PRIVATE fmt::fmt)
-gnomon_test(settings SOURCES settings_test.cc LIBRARIES gnomon::settings random_frame gnomon::raster)
+gnomon_test(settings SOURCES settings_test.cc LIBRARIES gnomon::cases random_frame gnomon::raster)

@@ -6,8 +6,8 @@ add_executable(gnomon
   reduce_command.cc render_command.cc report_command.cc run_command.cc selfcheck_command.cc
   view_command.cc)
 target_link_libraries(gnomon PRIVATE
-  gnomon::cases gnomon::data_folder gnomon::deqp gnomon::diagnosis gnomon::fuzz gnomon::masks gnomon::mesh
-  gnomon::raster gnomon::report gnomon::runner gnomon::triage
+  gnomon::cases gnomon::run gnomon::tools gnomon::mesh
+  gnomon::raster
   CLI11::CLI11 fmt::fmt nlohmann_json::nlohmann_json TBB::tbb)
 target_compile_definitions(gnomon PRIVATE GNOMON_VERSION="${PROJECT_VERSION}")
 
@@ -18,8 +18,7 @@ if(TARGET gnomon-driver-osmesa)
 endif()
 
 if(TARGET gnomon::view)
-  set_source_files_properties(view_command.cc processes_test.cc PROPERTIES
-    COMPILE_DEFINITIONS GNOMON_HAS_VIEWER)
+  add_compile_definitions(GNOMON_HAS_VIEWER)
   target_link_libraries(gnomon PRIVATE gnomon::view)
 endif()
 
@@ -41,7 +40,7 @@ gnomon_test(cli LABEL system
     input_variants_test.cc judge_command_test.cc limits_test.cc option_mistakes_test.cc
     outputs_test.cc processes_test.cc
     render_command_test.cc run_command_test.cc triage_commands_test.cc
-  LIBRARIES gnomon::fuzz gnomon::protocol gnomon::report nlohmann_json::nlohmann_json
+  LIBRARIES gnomon::cases gnomon::protocol gnomon::tools nlohmann_json::nlohmann_json
     pugixml::pugixml
   NEEDS drivers example_driver gnomon misbehaving_driver scripted_driver)
 if(TARGET example-engine)
@@ -50,7 +49,7 @@ if(TARGET example-engine)
 endif()
 
 gnomon_test(model_files LABEL system SOURCES model_files_test.cc
-  LIBRARIES gnomon::protocol gnomon::reference gnomon::report nlohmann_json::nlohmann_json
+  LIBRARIES gnomon::protocol gnomon::reference gnomon::tools nlohmann_json::nlohmann_json
   NEEDS gnomon)
 
 add_test(NAME Suite.TheOracleMatchesItsGoldens COMMAND gnomon goldens check)

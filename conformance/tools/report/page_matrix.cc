@@ -13,7 +13,7 @@
 namespace gnomon {
 namespace {
 
-struct Row {
+struct MatrixRow {
   const CaseResult* first = nullptr;       // For its name and purpose.
   std::vector<const CaseResult*> cells{};  // Null where a run lacks the case.
 
@@ -26,8 +26,8 @@ struct Row {
 };
 
 // Those that fail the most runs first.
-std::vector<Row> RowsOf(std::span<const MatrixColumn> columns) {
-  std::vector<Row> rows;
+std::vector<MatrixRow> RowsOf(std::span<const MatrixColumn> columns) {
+  std::vector<MatrixRow> rows;
   std::map<std::string_view, std::size_t> row_of;
   for (std::size_t column = 0; column < columns.size(); ++column) {
     for (const CaseResult& result : columns[column].report->cases) {
@@ -36,7 +36,7 @@ std::vector<Row> RowsOf(std::span<const MatrixColumn> columns) {
       rows[place->second].cells[column] = &result;
     }
   }
-  std::ranges::stable_sort(rows, std::greater{}, &Row::Failures);
+  std::ranges::stable_sort(rows, std::greater{}, &MatrixRow::Failures);
   return rows;
 }
 
@@ -92,8 +92,8 @@ std::string MatrixPage(std::span<const MatrixColumn> columns) {
   }
 
   Listing others;
-  const std::vector<Row> rows = RowsOf(columns);
-  for (const Row& row : rows) {
+  const std::vector<MatrixRow> rows = RowsOf(columns);
+  for (const MatrixRow& row : rows) {
     if (!row.IsShownInFull()) {
       std::vector<std::string> fields{row.first->name};
       for (const CaseResult* cell : row.cells) fields.push_back(VerdictOf(cell));
@@ -111,7 +111,7 @@ std::string MatrixPage(std::span<const MatrixColumn> columns) {
   for (const Verdict verdict : ValuesOf<Verdict>()) {
     const auto has_it = [&](auto* cell) { return cell && cell->verdict == verdict; };
     const auto count = std::ranges::count_if(
-        rows, [&](const Row& row) { return std::ranges::any_of(row.cells, has_it); });
+        rows, [&](const MatrixRow& row) { return std::ranges::any_of(row.cells, has_it); });
     if (count == 0) continue;
     page.sections["verdicts"].push_back(
         {.texts = {{"verdict", std::string(NameOf(verdict))}, {"count", std::to_string(count)}}});

@@ -2,7 +2,7 @@ if(NOT GNOMON_TESTS)
   return()
 endif()
 
-gnomon_test_program(sample_reports SOURCES sample_reports.cc LIBRARIES gnomon::report)
+gnomon_test_program(sample_reports SOURCES sample_reports.cc LIBRARIES gnomon::tools)
 
 # They need `node` and `chromium`, and fail without them.
 foreach(name report server viewer)

@@ -1,1 +1,0 @@
-gnomon_library(output SOURCES output.cc PUBLIC gnomon::os PRIVATE fmt::fmt)
