@@ -11,7 +11,7 @@
 #include "drivers/protocol/messages.h"
 #include "reference/base/input_error.h"
 #include "reference/base/overloaded.h"
-#include "reference/frame/limits.h"
+#include "reference/frame/validate.h"
 
 namespace gnomon {
 namespace {

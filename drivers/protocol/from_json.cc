@@ -8,7 +8,6 @@
 #include "drivers/protocol/json_mapping.h"
 #include "drivers/protocol/schema.h"
 #include "reference/base/overloaded.h"
-#include "reference/frame/limits.h"
 #include "reference/frame/state_fields.h"
 #include "reference/frame/validate.h"
 #include "reference/json/json_field.h"

@@ -1,6 +1,6 @@
 gnomon_library(mesh
   SOURCES assimp_import.cc assimp_model.cc coor_poly_reader.cc line_reader.cc mesh.cc
-    mesh_file.cc mesh_limits.cc model.cc model_reader.cc n3d_reader.cc n3d_writer.cc nehe_reader.cc
+    mesh_file.cc model.cc model_reader.cc n3d_reader.cc n3d_writer.cc nehe_reader.cc
     shapes.cc statistics.cc text_faces.cc triangulate.cc used_vertices.cc winged_edges.cc
     guards/binary_stl.cc guards/format_guards.cc guards/gltf_guard.cc guards/obj_guard.cc
     guards/ply_guard.cc guards/ply_header.cc guards/ply_rows.cc guards/spelling.cc

@@ -10,7 +10,7 @@
 #include <utility>
 
 #include "reference/base/input_error.h"
-#include "reference/mesh/mesh_limits.h"
+#include "reference/mesh/mesh.h"
 #include "reference/mesh/triangulate.h"
 #include "reference/mesh/used_vertices.h"
 

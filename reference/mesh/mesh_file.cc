@@ -6,7 +6,7 @@
 #include "reference/base/files.h"
 #include "reference/base/text_lines.h"
 #include "reference/mesh/guards/binary_stl.h"
-#include "reference/mesh/mesh_limits.h"
+#include "reference/mesh/mesh.h"
 
 namespace gnomon {
 

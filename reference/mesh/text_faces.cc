@@ -4,7 +4,7 @@
 
 #include <utility>
 
-#include "reference/mesh/mesh_limits.h"
+#include "reference/mesh/mesh.h"
 #include "reference/mesh/triangulate.h"
 
 namespace gnomon {

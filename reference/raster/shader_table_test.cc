@@ -1,4 +1,4 @@
-#include "reference/frame/shader_table.h"
+#include "reference/frame/phong.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
@@ -8,7 +8,6 @@
 
 #include "reference/base/input_error.h"
 #include "reference/frame/capabilities.h"
-#include "reference/frame/phong.h"
 #include "reference/frame/validate.h"
 #include "reference/lattice/builder.h"
 #include "reference/raster/rasterizer.h"

@@ -1,6 +1,6 @@
 gnomon_library(render
-  SOURCES default_passes.cc dynamic_passes.cc render.cc selection.cc
-    passes/bounded_passes.cc passes/facets.cc passes/level_passes.cc
+  SOURCES default_passes.cc render.cc selection.cc
+    passes/facets.cc passes/level_passes.cc
     passes/light_bounds.cc passes/receiver.cc passes/scene_facets.cc passes/shadow_passes.cc
     passes/surface_painter.cc passes/surface_passes.cc passes/vertex_lighting.cc
     no_stencil/depth_sort.cc no_stencil/light_polygons.cc

@@ -1,4 +1,3 @@
-#include "reference/render/dynamic_passes.h"
 
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>

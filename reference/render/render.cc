@@ -10,10 +10,9 @@
 #include <vector>
 
 #include "reference/base/input_error.h"
-#include "reference/frame/limits.h"
+#include "reference/frame/validate.h"
 #include "reference/raster/wrapped_count.h"
 #include "reference/render/default_passes.h"
-#include "reference/render/dynamic_passes.h"
 #include "reference/render/no_stencil/transparent_layers.h"
 #include "reference/render/passes/shadow_passes.h"
 #include "reference/scene/animation.h"

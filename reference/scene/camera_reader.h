@@ -2,7 +2,7 @@
 
 #include "reference/json/json_field.h"
 #include "reference/scene/camera.h"
-#include "reference/scene/matrix_reader.h"
+#include "reference/scene/value_reader.h"
 
 namespace gnomon {
 

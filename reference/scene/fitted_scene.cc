@@ -7,11 +7,13 @@
 #include <cmath>
 #include <fstream>
 #include <memory>
+#include <string>
 #include <string_view>
 #include <system_error>
 #include <utility>
 #include <vector>
 
+#include "reference/base/files.h"
 #include "reference/json/document.h"
 #include "reference/mesh/box.h"
 #include "reference/mesh/mesh_file.h"
@@ -19,6 +21,13 @@
 #include "reference/scene/scene_reader.h"
 
 namespace gnomon {
+
+Scene ReadScene(const std::filesystem::path& path) {
+  if (IsModelFile(path)) return FittedScene(path);
+  const std::string text = ReadTextFile(path, {"a scene file", 16});
+  return InFile(path, [&] { return ParseScene(text, path.parent_path()); });
+}
+
 namespace {
 
 // The stage is fixed, and the model is scaled to fill a ball of radius 1 over its origin. No number

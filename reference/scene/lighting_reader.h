@@ -5,6 +5,12 @@
 
 namespace gnomon {
 
+SceneShadow ReadSceneShadow(const JsonField& field);
+
+// `field` is the object's "shadow". The object's mesh and its other keys are already read.
+ObjectShadow ReadObjectShadow(const JsonField& field, const SceneObject& object,
+                              const Scene& scene);
+
 // `root` has a "lighting". Its "shadow" is already read.
 void ReadSceneLighting(const JsonField& root, Scene& scene);
 

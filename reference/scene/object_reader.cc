@@ -18,7 +18,6 @@
 #include "reference/scene/lighting_reader.h"
 #include "reference/scene/material_reader.h"
 #include "reference/scene/scene_totals.h"
-#include "reference/scene/shadow_reader.h"
 #include "reference/scene/skin_reader.h"
 #include "reference/scene/value_reader.h"
 

@@ -4,8 +4,8 @@
 
 #include "reference/json/json_field.h"
 #include "reference/mesh/mesh.h"
-#include "reference/scene/matrix_reader.h"
 #include "reference/scene/scene.h"
+#include "reference/scene/value_reader.h"
 
 namespace gnomon {
 

@@ -7,9 +7,7 @@
 #include "reference/json/json_field.h"
 #include "reference/scene/camera_reader.h"
 #include "reference/scene/lighting_reader.h"
-#include "reference/scene/matrix_reader.h"
 #include "reference/scene/object_reader.h"
-#include "reference/scene/shadow_reader.h"
 #include "reference/scene/value_reader.h"
 
 namespace gnomon {

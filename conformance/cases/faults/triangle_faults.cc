@@ -12,16 +12,16 @@ namespace gnomon {
 namespace {
 
 // In pixels from the viewport's centre, with y up, times w.
-struct Corner {
+struct HeldCorner {
   double x = 0;
   double y = 0;
   double w = 0;
 };
-using Corners = std::array<Corner, 3>;
+using HeldCorners = std::array<HeldCorner, 3>;
 
-Corners CornersOf(const Rewriter& r, const VertexFetch& fetch, std::size_t triangle) {
+HeldCorners CornersOf(const Rewriter& r, const VertexFetch& fetch, std::size_t triangle) {
   const Rect viewport = ViewportOf(r.asked(), r.frame().target);
-  Corners corners;
+  HeldCorners corners;
   for (std::size_t i = 0; i < 3; ++i) {
     const auto [x, y, z, w] =
         Transform(r.asked().matrix, fetch.Position(fetch.VertexAt(3 * triangle + i)));
@@ -31,14 +31,15 @@ Corners CornersOf(const Rewriter& r, const VertexFetch& fetch, std::size_t trian
 }
 
 // Twice the signed area, times each corner's w.
-double Determinant(const Corners& corners) {
+double Determinant(const HeldCorners& corners) {
   const auto& [a, b, c] = corners;
   return a.x * (b.y * c.w - c.y * b.w) + b.x * (c.y * a.w - a.y * c.w) +
          c.x * (a.y * b.w - b.y * a.w);
 }
 
 // Draws the triangles that `is_hit` picks last, and with another state.
-void Split(Rewriter& r, const Draw& draw, const State& when_hit, bool (*is_hit)(const Corners&)) {
+void Split(Rewriter& r, const Draw& draw, const State& when_hit,
+           bool (*is_hit)(const HeldCorners&)) {
   const VertexFetch fetch(r.playback(), draw);
   std::vector<bool> hits(draw.count / 3);
   for (std::size_t i = 0; i < hits.size() && when_hit != r.asked(); ++i)
@@ -59,17 +60,17 @@ void Split(Rewriter& r, const Draw& draw, const State& when_hit, bool (*is_hit)(
 void HiddenTilesKeep(Rewriter& r, const Draw& draw) {
   State state = r.asked();
   state.stencil.front.on_depth_fail = state.stencil.back.on_depth_fail = StencilOp::kKeep;
-  Split(r, draw, state, [](const Corners& corners) {
+  Split(r, draw, state, [](const HeldCorners& corners) {
     // The smallest triangle that holds a tile has twice its area.
     return std::abs(Determinant(corners)) >= 4 * 64 * corners[0].w * corners[1].w * corners[2].w;
   });
 }
 
-bool OverflowTurnsItOver(const Corners& corners) {
+bool OverflowTurnsItOver(const HeldCorners& corners) {
   constexpr double kLimit = 0x1p31 / 256;
-  Corners cut = corners;
+  HeldCorners cut = corners;
   bool overflows = false;
-  for (Corner& corner : cut) {
+  for (HeldCorner& corner : cut) {
     if (corner.w < 0) return false;
     for (double* coordinate : {&corner.x, &corner.y}) {
       const bool fits = std::abs(*coordinate) < kLimit * corner.w;
@@ -104,11 +105,11 @@ Frame CutsIndices(Frame frame) {
   return frame;
 }
 
-bool HasCenterOnEdge(const Corners& corners, const Rect& viewport) {
+bool HasCenterOnEdge(const HeldCorners& corners, const Rect& viewport) {
   const auto is_center = [](double at) { return at - std::floor(at) == 0.5; };
   for (std::size_t i = 0; i < 3; ++i) {
-    const Corner& a = corners[i];
-    const Corner& b = corners[(i + 1) % 3];
+    const HeldCorner& a = corners[i];
+    const HeldCorner& b = corners[(i + 1) % 3];
     const double ax = a.x / a.w + viewport.width / 2.0;
     const double ay = a.y / a.w + viewport.height / 2.0;
     const double bx = b.x / b.w + viewport.width / 2.0;
@@ -124,14 +125,14 @@ bool HasCenterOnEdge(const Corners& corners, const Rect& viewport) {
 
 // Scales the triangle about its incentre, which moves each edge out by the same distance. False if
 // it is in perspective or too thin for that.
-bool Grow(const Corners& corners, const VertexLayout& layout, std::span<float> vertices) {
+bool Grow(const HeldCorners& corners, const VertexLayout& layout, std::span<float> vertices) {
   constexpr double kPixels = 1.0 / 64;
   const double w = corners[0].w;
   if (w <= 0 || corners[1].w != w || corners[2].w != w) return false;
   std::array<double, 3> sides{};
   for (std::size_t i = 0; i < 3; ++i) {
-    const Corner& from = corners[(i + 1) % 3];
-    const Corner& to = corners[(i + 2) % 3];
+    const HeldCorner& from = corners[(i + 1) % 3];
+    const HeldCorner& to = corners[(i + 2) % 3];
     sides[i] = std::sqrt((to.x - from.x) * (to.x - from.x) + (to.y - from.y) * (to.y - from.y)) / w;
   }
   const double perimeter = sides[0] + sides[1] + sides[2];
@@ -154,7 +155,7 @@ void BothCoverTheEdge(Rewriter& r, const Draw& draw) {
   bool grown = false;
   for (std::size_t i = 0; i < draw.count / 3; ++i) {
     std::vector<float> triangle = r.Vertices(draw, i);
-    const Corners corners = CornersOf(r, fetch, i);
+    const HeldCorners corners = CornersOf(r, fetch, i);
     grown |= HasCenterOnEdge(corners, ViewportOf(r.asked(), r.frame().target)) &&
              Grow(corners, r.asked().layout, triangle);
     std::ranges::copy(triangle, std::back_inserter(vertices));

@@ -6,7 +6,6 @@
 #include <map>
 #include <memory>
 
-#include "conformance/cases/fuzz/world_scene.h"
 #include "conformance/run/assessment.h"
 #include "conformance/run/device/known_drivers.h"
 #include "reference/mesh/shapes.h"

@@ -4,8 +4,13 @@
 #include <cstdint>
 
 #include "conformance/cases/case.h"
+#include "reference/lattice/random.h"
+#include "reference/scene/scene.h"
 
 namespace gnomon {
+
+// A few coarse shapes over a floor or in a room, with random lights, camera and shadow settings.
+Scene RandomWorldScene(Random random);
 
 // The case "fuzz.SEED.NUMBER". Its frame is valid, and depends on nothing but these two.
 Case FuzzCase(std::uint32_t seed, std::uint32_t number);

@@ -12,8 +12,8 @@
 #include "conformance/os/interruption.h"
 #include "drivers/protocol/messages.h"
 #include "reference/base/input_error.h"
-#include "reference/frame/limits.h"
 #include "reference/frame/shader_table.h"
+#include "reference/frame/validate.h"
 
 namespace gnomon {
 namespace {

@@ -45,7 +45,8 @@ ExitStatus MergeRuns(const ReportArguments& arguments) {
 
 ExitStatus DiffRuns(const ReportArguments& arguments) {
   const SavedRun before = ReadSavedRun(arguments.before);
-  const RunDifference difference = Compare(before.report, ReadSavedRun(arguments.after).report);
+  const RunDifference difference =
+      DifferenceOf(before.report, ReadSavedRun(arguments.after).report);
   std::cout << difference.text;
   return difference.same ? ExitStatus::kSuccess : ExitStatus::kFailure;
 }

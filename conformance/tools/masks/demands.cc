@@ -85,7 +85,7 @@ std::vector<PermittedPlanes> Exactly(const Captures& captures) {
   return answers;
 }
 
-Demands Surveyed(const Scene& scene, int subpixel_bits) {
+Demands SurveyedDemands(const Scene& scene, int subpixel_bits) {
   Demands demands{.survey = SurveyFrame(scene)};
   const std::vector<PermittedPlanes> answers = Permit(demands.survey, EngineProfile(subpixel_bits));
   const std::vector<PermittedPlanes> exact = Exactly(Rasterize(demands.survey));
@@ -113,13 +113,13 @@ DeviceProfile EngineProfile(int subpixel_bits) {
 }
 
 Demands DemandsOf(const Scene& scene, int subpixel_bits) {
-  Demands demands = Surveyed(scene, subpixel_bits);
+  Demands demands = SurveyedDemands(scene, subpixel_bits);
   Scene endless = scene;
   endless.shadow.distance.reset();
   if (!MakeEndless(endless.objects) && !scene.shadow.distance) return demands;
 
   // Engines shape a volume's end in many ways, so all that lies beyond it is free.
-  const Demands further = Surveyed(endless, subpixel_bits);
+  const Demands further = SurveyedDemands(endless, subpixel_bits);
   for (const auto member : {&Demands::lights, &Demands::of_oracle}) {
     for (std::size_t light = 0; light < demands.lights.size(); ++light) {
       std::vector<Demand>& pixels = (demands.*member)[light].pixels;

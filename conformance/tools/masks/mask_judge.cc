@@ -175,7 +175,7 @@ void MarkMarginal(const Scene& scene, const Frame& survey, const DeviceProfile& 
   };
   for (Finding& finding : findings) {
     const Frame volumes = OtherVolumesFrame(scene, LightOf(finding));
-    const PixelMask margin = OnAnyMargin({volumes, profile}, WrongPixels({&finding, 1}));
+    const PixelMask margin = OnAnyMargin({volumes, profile}, WrongPixels(std::span(&finding, 1)));
     for (std::size_t i = 0; i < margin.pixels.size(); ++i) {
       if (margin.pixels[i] != 0) excuse(finding.marks.pixels[i]);
     }

@@ -168,7 +168,7 @@ class Surveyor {
   std::map<const Mesh*, Uploaded> meshes_;
 };
 
-void Survey(const PassContext& context) {
+void SurveyPass(const PassContext& context) {
   Surveyor surveyor(context);
   surveyor.AddDepth();
   for (std::size_t light = 0; light < context.scene.lights.size(); ++light) {
@@ -190,7 +190,7 @@ Frame SurveyFrame(Scene scene) {
   scene.shadow = {.method = SceneShadowMethod::kZFail, .distance = scene.shadow.distance};
   scene.earlier_times.clear();
   HideVolumes(scene.objects);
-  return Renderer().Render(scene, {.after = {Survey}});
+  return Renderer().Render(scene, {.after = {SurveyPass}});
 }
 
 }  // namespace gnomon

@@ -256,7 +256,7 @@ std::size_t WriteMerged(std::span<const MergedRun> devices, const std::string& f
   return without_pictures;
 }
 
-RunDifference Compare(const RunReport& before, const RunReport& after) {
+RunDifference DifferenceOf(const RunReport& before, const RunReport& after) {
   std::map<std::string_view, Pair> pairs;
   for (const CaseResult& result : before.cases) pairs[result.name].before = &result;
   for (const CaseResult& result : after.cases) pairs[result.name].after = &result;

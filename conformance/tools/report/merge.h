@@ -30,6 +30,6 @@ struct RunDifference {
   bool same = true;
 };
 
-RunDifference Compare(const RunReport& before, const RunReport& after);
+RunDifference DifferenceOf(const RunReport& before, const RunReport& after);
 
 }  // namespace gnomon

@@ -30,9 +30,9 @@ Image<Rgba8> Paint(const Image<Pixel>& plane, const ColorOf& color_of) {
 }
 
 // Perspective crowds depths near 1, so a linear scale would show almost nothing.
-class DepthScale {
+class DepthShading {
  public:
-  DepthScale(const Image<StoredDepth>& a, const Image<StoredDepth>& b) : values_(a.pixels) {
+  DepthShading(const Image<StoredDepth>& a, const Image<StoredDepth>& b) : values_(a.pixels) {
     values_.insert(values_.end(), b.pixels.begin(), b.pixels.end());
     std::ranges::sort(values_);
     values_.erase(std::ranges::unique(values_).begin(), values_.end());
@@ -54,7 +54,7 @@ std::pair<Image<Rgba8>, Image<Rgba8>> PaintBoth(Plane plane, const CapturedPlane
     return {Paint(expected.stencil, StencilColor), Paint(actual.stencil, StencilColor)};
   }
   if (plane == Plane::kDepth) {
-    const DepthScale scale(expected.depth, actual.depth);
+    const DepthShading scale(expected.depth, actual.depth);
     return {Paint(expected.depth, std::cref(scale)), Paint(actual.depth, std::cref(scale))};
   }
   const auto opaque = [](const Rgba8& color) { return Opaque(color[0], color[1], color[2]); };

@@ -14,7 +14,6 @@
 #include "reference/mesh/guards/spelling.h"
 #include "reference/mesh/guards/structure_guard.h"
 #include "reference/mesh/mesh.h"
-#include "reference/mesh/mesh_limits.h"
 
 namespace gnomon {
 namespace {

@@ -7,7 +7,7 @@
 #include <utility>
 #include <vector>
 
-#include "reference/mesh/mesh_limits.h"
+#include "reference/mesh/mesh.h"
 #include "reference/mesh/reader_test.h"
 #include "reference/mesh/test_support.h"
 

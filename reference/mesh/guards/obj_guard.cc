@@ -13,7 +13,7 @@
 
 #include "reference/mesh/guards/spelling.h"
 #include "reference/mesh/line_reader.h"
-#include "reference/mesh/mesh_limits.h"
+#include "reference/mesh/mesh.h"
 #include "reference/mesh/text_faces.h"
 
 namespace gnomon {

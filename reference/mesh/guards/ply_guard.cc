@@ -14,7 +14,7 @@
 #include "reference/mesh/guards/ply_header.h"
 #include "reference/mesh/guards/ply_rows.h"
 #include "reference/mesh/guards/spelling.h"
-#include "reference/mesh/mesh_limits.h"
+#include "reference/mesh/mesh.h"
 
 namespace gnomon {
 namespace {

@@ -5,7 +5,7 @@
 #include <algorithm>
 #include <array>
 
-#include "reference/mesh/mesh_limits.h"
+#include "reference/mesh/mesh.h"
 
 namespace gnomon {
 namespace {

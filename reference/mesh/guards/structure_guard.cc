@@ -7,7 +7,7 @@
 #include "reference/base/input_error.h"
 #include "reference/mesh/guards/spelling.h"
 #include "reference/mesh/line_reader.h"
-#include "reference/mesh/mesh_limits.h"
+#include "reference/mesh/mesh.h"
 
 namespace gnomon {
 namespace {
