@@ -6,6 +6,7 @@
 #include <map>
 #include <memory>
 
+#include "conformance/cases/fuzz/fuzz_case.h"
 #include "conformance/run/assessment.h"
 #include "conformance/run/device/known_drivers.h"
 #include "reference/mesh/shapes.h"
