@@ -132,8 +132,9 @@ TEST_F(Program, RendersAmongTheUsersFilesUnlessANameClashes) {
   scratch.Write("box.json", kBoxScene);
   EXPECT_EQ(Gnomon({"render", "box.json", "--out", "."}), 0);
   EXPECT_EQ(Contents("box.json"), kBoxScene);
-  std::filesystem::remove(scratch.path() / ".gnomon-files");
-  ExpectRefusal({"render", "box.json", "--out", "."}, "color.png: is in the way");
+  create_directory(scratch.path() / "photos");
+  scratch.Write("photos/color.png", "mine");
+  ExpectRefusal({"render", "box.json", "--out", "photos"}, "color.png: is in the way");
 }
 
 TEST_F(Program, RendersNothingOnADeviceThatFailsOrCannot) {

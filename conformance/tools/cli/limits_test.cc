@@ -2,6 +2,7 @@
 #include <gmock/gmock.h>
 
 #include <functional>
+#include <nlohmann/json.hpp>
 #include <string>
 
 #include "conformance/run/goldens/png.h"
@@ -232,11 +233,16 @@ TEST_F(Limits, AllowLongLists) {
   EXPECT_EQ(Capped({"goldens", "check", "depth.clamp.far", "--goldens", "."}), 1) << err;
   EXPECT_THAT(out, HasSubstr("missing golden"));
 
-  const auto result = [](const std::string& number) {
-    return R"({"verdict": "pass", "name": ")" + number + "\"}";
+  nlohmann::json results = nlohmann::json::parse(Contents("gnomon-out/results.json"));
+  results["cases"][0].erase("name");
+  const std::string rest_of_case = results["cases"][0].dump().substr(1);
+  const auto result = [&](const std::string& number) {
+    return R"({"name": ")" + number + "\"," + rest_of_case;
   };
-  scratch.Write("r.json", R"({"version": 1, "device": {"name": "a", "renderer": "a"}, "cases": [)" +
-                              Joined(kLines, result) + "]}");
+  results.erase("cases");
+  results["scope"]["planned"] = kLines;
+  scratch.Write("r.json",
+                R"({"cases": [)" + Joined(kLines, result) + "]," + results.dump().substr(1));
   EXPECT_EQ(Capped({"report", "diff", "r.json", "r.json"}), 0) << err;
   EXPECT_THAT(out, HasSubstr("differ in 0 of 100000 cases"));
 }
