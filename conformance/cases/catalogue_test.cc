@@ -11,8 +11,8 @@
 
 #include "conformance/cases/faults/mutants.h"
 #include "conformance/cases/probes/pair_coverage.h"
-#include "conformance/cases/probes/probe.h"
-#include "conformance/judge/examiner.h"
+#include "conformance/cases/probes/pair_row.h"
+#include "conformance/judge/judge.h"
 #include "reference/frame/api_rules.h"
 #include "reference/frame/playback.h"
 #include "reference/frame/validate.h"

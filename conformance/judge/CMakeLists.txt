@@ -1,5 +1,5 @@
 gnomon_library(judge HOT
-  SOURCES band.cc blending.cc cause_of_doubt.cc doubt.cc examiner.cc finding_text.cc
+  SOURCES band.cc blending.cc cause_of_doubt.cc doubt.cc finding_text.cc
     footprint.cc footprint_depth.cc freedoms.cc geometry.cc judge.cc margins.cc permitted.cc
     possibility.cc rules.cc shading.cc triangle_stages.cc
   PUBLIC gnomon::frame

@@ -20,6 +20,7 @@ namespace gnomon {
 
 // The part of a triangle or an edge that is in view, for the judge's error bounds. It shares no
 // code with the oracle's clipper, so that a fault there cannot excuse itself.
+
 // The view volume, with each plane moved outwards by the error of what is clipped to it.
 struct ViewVolume {
   Interval xs{};  // In pixels.

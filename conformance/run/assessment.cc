@@ -8,7 +8,6 @@
 
 #include "conformance/judge/judge.h"
 #include "conformance/judge/permitted.h"
-#include "conformance/run/blind_spots.h"
 #include "reference/raster/rasterizer.h"
 
 namespace gnomon {

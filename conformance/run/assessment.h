@@ -1,15 +1,46 @@
 // From a device's captures to their verdict, for every command that gives one.
 #pragma once
 
+#include <cstddef>
+#include <functional>
+#include <optional>
 #include <span>
 #include <string>
 #include <vector>
 
 #include "conformance/judge/finding.h"
+#include "conformance/judge/margins.h"
+#include "conformance/judge/permitted_planes.h"
 #include "conformance/run/result.h"
 #include "reference/frame/capabilities.h"
 
 namespace gnomon {
+
+// A pass is worth something only where a device that drew no shadow, or nothing but shadow, would
+// have failed.
+
+// Counts of one stencil capture's pixels. One is undecided if both shadow and light are permitted.
+struct ShadowCensus {
+  std::size_t capture = 0;
+  std::string name{};
+  std::size_t pixels = 0;
+  std::size_t shadow = 0;  // On the oracle.
+  std::size_t undecided_shadow = 0;
+  PixelMask undecided{};
+};
+
+// None unless most of the shadow, or most of the picture, is undecided. Otherwise one line that
+// says why, and what to change.
+std::optional<std::string> WhyUnjudged(const Frame& frame, const DeviceProfile& profile,
+                                       std::span<const ShadowCensus> censuses);
+
+// The same for any frame. Shadow is a stencil value other than the clears alone would leave, and
+// the findings' marginal pixels are undecided too. A frame without shadow must bound its depth
+// instead. `oracle` is called only if its captures matter.
+std::optional<std::string> WhyUnjudged(const Frame& frame, const DeviceProfile& profile,
+                                       const std::vector<PermittedPlanes>& permitted,
+                                       std::span<const Finding> findings,
+                                       const std::function<const Captures&()>& oracle);
 
 struct Assessment {
   Verdict verdict = Verdict::kPass;

@@ -49,13 +49,27 @@ bool StandsFor(std::string_view status, const CaseResult& result) {
   return result.flaky.empty() ? StandsFor(status, result.verdict) : status.ends_with("Flake");
 }
 
+// A spreadsheet puts a field in quotes, and doubles those within it.
+std::string_view WithinQuotes(std::string_view field) {
+  const bool quoted = field.size() > 1 && field.starts_with('"') && field.ends_with('"');
+  return quoted ? field.substr(1, field.size() - 2) : field;
+}
+
+std::string NameIn(std::string_view field) {
+  std::string name(WithinQuotes(field));
+  if (name.size() == field.size()) return name;
+  const auto doubled = [](char a, char b) { return a == '"' && b == '"'; };
+  name.erase(std::ranges::unique(name, doubled).begin(), name.end());
+  return name;
+}
+
 // Fields are taken from the end, since a scene's path may hold commas.
 std::string_view TakeLastField(std::string_view& line) {
   const std::size_t comma = line.rfind(',');
   if (comma == std::string_view::npos) return {};
   const std::string_view field = Trim(line.substr(comma + 1));
   line = Trim(line.substr(0, comma));
-  return field;
+  return WithinQuotes(field);
 }
 
 bool IsSeconds(std::string_view field) {
@@ -133,7 +147,7 @@ void Baseline::ReadEntry(std::string_view text, std::size_t line) {
                                  fmt::join(kWritten, ", ")));
   }
   const auto [entry, added] =
-      entries_.emplace(name, Entry{line, std::string(status), comments_.size() - 1});
+      entries_.emplace(NameIn(name), Entry{line, std::string(status), comments_.size() - 1});
   if (!added) {
     throw InputError(fmt::format("{:.200} is already on line {}", name, entry->second.line + 1));
   }

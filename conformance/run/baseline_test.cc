@@ -72,6 +72,10 @@ TEST(Baseline, ReadsFilesAsPeopleSaveThem) {
   EXPECT_THAT(Accepted(" a , Fail \r\n\r\n  # a,Crash\r\n"), ElementsAre(kFail));
   EXPECT_THAT(Accepted("# Why.,,\r,,\rb,Fail,,\ra,Fail,0.5,"), ElementsAre(kFail));
   EXPECT_THAT(Accepted("x,1.json,Fail,2", "x,1.json"), ElementsAre(kFail));
+  EXPECT_THAT(Accepted(R"("x,""1"".json","Fail",1E-03)", R"(x,"1".json)"), ElementsAre(kFail));
+  EXPECT_THAT(Accepted("b,Fail\n\xef\xbb\xbf"
+                       "a,Fail"),
+              ElementsAre(kFail));
 }
 
 TEST(Baseline, AMistakeIsRefusedWithItsLine) {

@@ -1,4 +1,4 @@
-#include "conformance/run/blind_spots.h"
+#include "conformance/run/assessment.h"
 
 #include <fmt/format.h>
 

@@ -1,2 +1,2 @@
-gnomon_library(math HOT SOURCES matrix.cc predicates.cc trigonometry.cc PRIVATE Boost::headers)
+gnomon_library(math HOT SOURCES matrix.cc predicates.cc PRIVATE Boost::headers)
 gnomon_test(math SOURCES math_test.cc LIBRARIES gnomon::math Boost::headers)

@@ -9,7 +9,6 @@
 
 #include "reference/math/matrix.h"
 #include "reference/math/predicates.h"
-#include "reference/math/trigonometry.h"
 
 namespace gnomon {
 namespace {

@@ -6,6 +6,14 @@
 
 namespace gnomon {
 
+// The C library's sine differs from system to system in its last bits; these do not. They are
+// exact at multiples of 90 degrees, and elsewhere within a few units in the last place.
+
+// The angle must be finite.
+double SinDegrees(double degrees);
+double CosDegrees(double degrees);
+double TanDegrees(double degrees);
+
 // For column vectors, so a * b applies b first. It holds doubles, so that a chain of transforms is
 // rounded once, by Narrow. The default is the identity.
 struct Matrix {

@@ -19,7 +19,6 @@
 #include <utility>
 
 #include "reference/base/input_error.h"
-#include "reference/mesh/assimp_model.h"
 
 namespace gnomon {
 namespace {

@@ -7,6 +7,10 @@
 
 namespace gnomon {
 
+// Converts what assimp imported with no post-processing. Throws InputError with the place and the
+// cause; the caller adds the file.
+Model ModelFromAssimp(const aiScene& scene);
+
 // For an extension with its dot.
 bool AssimpKnows(const std::string& extension);
 

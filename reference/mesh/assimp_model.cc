@@ -1,4 +1,4 @@
-#include "reference/mesh/assimp_model.h"
+#include "reference/mesh/assimp_import.h"
 
 #include <assimp/scene.h>
 #include <fmt/format.h>

@@ -1,4 +1,4 @@
-#include "reference/mesh/coor_poly_reader.h"
+#include "reference/mesh/own_formats.h"
 
 #include <fmt/format.h>
 

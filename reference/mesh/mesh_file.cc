@@ -5,7 +5,7 @@
 
 #include "reference/base/files.h"
 #include "reference/base/text_lines.h"
-#include "reference/mesh/guards/binary_stl.h"
+#include "reference/mesh/guards/guards.h"
 #include "reference/mesh/mesh.h"
 
 namespace gnomon {

@@ -9,12 +9,10 @@
 
 #include "reference/base/input_error.h"
 #include "reference/mesh/assimp_import.h"
-#include "reference/mesh/coor_poly_reader.h"
-#include "reference/mesh/guards/format_guards.h"
+#include "reference/mesh/guards/guards.h"
 #include "reference/mesh/mesh.h"
 #include "reference/mesh/mesh_file.h"
-#include "reference/mesh/n3d_reader.h"
-#include "reference/mesh/nehe_reader.h"
+#include "reference/mesh/own_formats.h"
 #include "reference/mesh/used_vertices.h"
 
 namespace gnomon {

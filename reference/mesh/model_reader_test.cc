@@ -9,7 +9,7 @@
 #include "reference/base/input_error.h"
 #include "reference/base/scratch_folder.h"
 #include "reference/mesh/model_reader.h"
-#include "reference/mesh/n3d_writer.h"
+#include "reference/mesh/own_formats.h"
 #include "reference/mesh/reader_test.h"
 #include "reference/mesh/statistics.h"
 #include "reference/mesh/test_support.h"

@@ -1,4 +1,4 @@
-#include "reference/mesh/n3d_reader.h"
+#include "reference/mesh/own_formats.h"
 
 #include <fmt/format.h>
 

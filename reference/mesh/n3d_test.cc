@@ -1,5 +1,4 @@
-#include "reference/mesh/n3d_reader.h"
-#include "reference/mesh/n3d_writer.h"
+#include "reference/mesh/own_formats.h"
 #include "reference/mesh/reader_test.h"
 #include "reference/mesh/shapes.h"
 #include "reference/mesh/test_support.h"

@@ -1,4 +1,3 @@
-#include "reference/mesh/n3d_writer.h"
 
 #include <fmt/format.h>
 
@@ -7,7 +6,7 @@
 #include <map>
 
 #include "reference/mesh/line_reader.h"
-#include "reference/mesh/n3d_reader.h"
+#include "reference/mesh/own_formats.h"
 #include "reference/mesh/winged_edges.h"
 
 namespace gnomon {

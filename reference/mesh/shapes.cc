@@ -8,7 +8,7 @@
 #include <span>
 #include <utility>
 
-#include "reference/math/trigonometry.h"
+#include "reference/math/matrix.h"
 
 namespace gnomon {
 namespace {

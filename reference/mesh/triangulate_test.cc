@@ -7,7 +7,6 @@
 #include <utility>
 
 #include "reference/math/matrix.h"
-#include "reference/math/trigonometry.h"
 #include "reference/mesh/statistics.h"
 #include "reference/mesh/test_support.h"
 #include "reference/mesh/triangulate.h"

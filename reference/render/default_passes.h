@@ -9,6 +9,7 @@
 namespace gnomon {
 
 // The passes for the "lighting" keys of docs/scene.schema.json.
+
 // For a result of SceneAt. Throws InputError if its lighting mode cannot draw it.
 void CheckLighting(const Scene& scene);
 

@@ -1,6 +1,6 @@
 #include "reference/scene/camera.h"
 
-#include "reference/math/trigonometry.h"
+#include "reference/math/matrix.h"
 
 namespace gnomon {
 namespace {

@@ -1,4 +1,4 @@
-#include "reference/scene/lighting_reader.h"
+#include "reference/scene/part_readers.h"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,3 @@
-#include "reference/scene/object_reader.h"
 
 #include <fmt/format.h>
 
@@ -15,10 +14,8 @@
 #include "reference/base/input_error.h"
 #include "reference/mesh/model_reader.h"
 #include "reference/mesh/shapes.h"
-#include "reference/scene/lighting_reader.h"
-#include "reference/scene/material_reader.h"
+#include "reference/scene/part_readers.h"
 #include "reference/scene/scene_totals.h"
-#include "reference/scene/skin_reader.h"
 #include "reference/scene/value_reader.h"
 
 namespace gnomon {

@@ -5,9 +5,7 @@
 #include "reference/frame/frame.h"
 #include "reference/json/document.h"
 #include "reference/json/json_field.h"
-#include "reference/scene/camera_reader.h"
-#include "reference/scene/lighting_reader.h"
-#include "reference/scene/object_reader.h"
+#include "reference/scene/part_readers.h"
 #include "reference/scene/value_reader.h"
 
 namespace gnomon {

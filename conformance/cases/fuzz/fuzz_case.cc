@@ -5,7 +5,6 @@
 #include <random>
 #include <string>
 
-#include "conformance/cases/fuzz/lattice_frame.h"
 #include "conformance/cases/fuzz/palette.h"
 #include "reference/mesh/shapes.h"
 #include "reference/render/render.h"

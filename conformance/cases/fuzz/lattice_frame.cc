@@ -1,11 +1,10 @@
-#include "conformance/cases/fuzz/lattice_frame.h"
+#include "conformance/cases/fuzz/fuzz_case.h"
 
 #include <optional>
 #include <string>
 #include <vector>
 
 #include "conformance/cases/fuzz/random_geometry.h"
-#include "conformance/cases/fuzz/vertex_store.h"
 #include "reference/frame/api_rules.h"
 
 namespace gnomon {

@@ -1,4 +1,4 @@
-#include "conformance/cases/fuzz/vertex_store.h"
+#include "conformance/cases/fuzz/random_geometry.h"
 
 #include <numeric>
 #include <vector>

@@ -3,7 +3,6 @@
 #include <iterator>
 
 #include "conformance/cases/lattice/case_list.h"
-#include "conformance/cases/lattice/stock.h"
 
 namespace gnomon {
 namespace {

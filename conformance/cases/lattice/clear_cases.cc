@@ -1,6 +1,5 @@
 // Clears, over contents that show what was cleared and what was spared.
 #include "conformance/cases/lattice/case_list.h"
-#include "conformance/cases/lattice/stock.h"
 
 namespace gnomon {
 namespace {

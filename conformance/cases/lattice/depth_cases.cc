@@ -1,6 +1,5 @@
 // The depth test and what feeds it. The stencil records each fragment's outcome.
 #include "conformance/cases/lattice/case_list.h"
-#include "conformance/cases/lattice/stock.h"
 
 namespace gnomon {
 namespace {

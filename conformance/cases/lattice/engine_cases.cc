@@ -1,6 +1,5 @@
 // Whole frames as engines draw them, with volumes reduced to a near face and a far one.
 #include "conformance/cases/lattice/case_list.h"
-#include "conformance/cases/lattice/stock.h"
 
 namespace gnomon {
 namespace {

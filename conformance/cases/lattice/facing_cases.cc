@@ -1,6 +1,5 @@
 // Winding, culling, and which way up the image is.
 #include "conformance/cases/lattice/case_list.h"
-#include "conformance/cases/lattice/stock.h"
 
 namespace gnomon {
 namespace {

@@ -1,6 +1,5 @@
 // Clipping and coverage. Edges that a clipper moves keep clear of every pixel's centre.
 #include "conformance/cases/lattice/case_list.h"
-#include "conformance/cases/lattice/stock.h"
 
 namespace gnomon {
 namespace {

@@ -1,6 +1,5 @@
 // Three rules that no specification states in full, and that stencil shadows cannot do without.
 #include "conformance/cases/lattice/case_list.h"
-#include "conformance/cases/lattice/stock.h"
 #include "reference/lattice/random.h"
 
 namespace gnomon {

@@ -1,6 +1,5 @@
 // Shaders, textures, blending and the alpha test.
 #include "conformance/cases/lattice/case_list.h"
-#include "conformance/cases/lattice/stock.h"
 
 namespace gnomon {
 namespace {

@@ -1,6 +1,5 @@
 // The stencil unit's integer rules. Column x of each target starts with the value x.
 #include "conformance/cases/lattice/case_list.h"
-#include "conformance/cases/lattice/stock.h"
 
 namespace gnomon {
 namespace {

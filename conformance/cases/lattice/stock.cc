@@ -1,4 +1,4 @@
-#include "conformance/cases/lattice/stock.h"
+#include "conformance/cases/lattice/case_list.h"
 
 #include <utility>
 

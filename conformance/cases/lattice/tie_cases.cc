@@ -1,7 +1,6 @@
 // Pixel centres exactly on edges. Direct3D gives them to the top or left edge. OpenGL and Vulkan
 // leave the side free, but give each to exactly one of two triangles that share the edge.
 #include "conformance/cases/lattice/case_list.h"
-#include "conformance/cases/lattice/stock.h"
 
 namespace gnomon {
 namespace {

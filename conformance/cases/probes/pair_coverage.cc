@@ -6,8 +6,8 @@
 #include <algorithm>
 
 #include "conformance/cases/faults/rewriter.h"
-#include "conformance/cases/probes/probe.h"
-#include "conformance/judge/examiner.h"
+#include "conformance/cases/probes/pair_row.h"
+#include "conformance/judge/judge.h"
 #include "reference/raster/rasterizer.h"
 
 namespace gnomon {

@@ -5,8 +5,7 @@
 #include <string>
 #include <vector>
 
-#include "conformance/cases/lattice/stock.h"
-#include "conformance/cases/probes/probe.h"
+#include "conformance/cases/lattice/case_list.h"
 
 namespace gnomon {
 

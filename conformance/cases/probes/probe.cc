@@ -1,9 +1,9 @@
-#include "conformance/cases/probes/probe.h"
+#include "conformance/cases/probes/pair_row.h"
 
 #include <algorithm>
 #include <iterator>
 
-#include "conformance/cases/lattice/stock.h"
+#include "conformance/cases/lattice/case_list.h"
 #include "reference/frame/playback.h"
 
 namespace gnomon {

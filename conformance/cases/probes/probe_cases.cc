@@ -2,9 +2,7 @@
 #include <algorithm>
 
 #include "conformance/cases/lattice/case_list.h"
-#include "conformance/cases/lattice/stock.h"
 #include "conformance/cases/probes/pair_row.h"
-#include "conformance/cases/probes/probe.h"
 
 namespace gnomon {
 namespace {

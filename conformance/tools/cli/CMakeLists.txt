@@ -1,7 +1,7 @@
 add_executable(gnomon
   command_line.cc grammar.cc main.cc options.cc subject.cc
 
-  deqp_command.cc devices_command.cc explain_command.cc faults_command.cc frame_command.cc
+  deqp_command.cc devices_command.cc explain_command.cc frame_command.cc
   fuzz_command.cc goldens_command.cc judge_command.cc list_command.cc mesh_command.cc
   reduce_command.cc render_command.cc report_command.cc run_command.cc selfcheck_command.cc
   view_command.cc)

@@ -6,7 +6,7 @@
 #include "conformance/tools/cli/options.h"
 #include "conformance/tools/cli/subject.h"
 #include "conformance/tools/report/text.h"
-#include "conformance/tools/triage/explanation_text.h"
+#include "conformance/tools/triage/explanation.h"
 
 namespace gnomon {
 namespace {

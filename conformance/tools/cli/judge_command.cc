@@ -10,7 +10,6 @@
 #include "conformance/tools/cli/options.h"
 #include "conformance/tools/masks/demands.h"
 #include "conformance/tools/masks/mask_judge.h"
-#include "conformance/tools/masks/masked_scene.h"
 #include "conformance/tools/report/report_files.h"
 #include "conformance/tools/report/terminal.h"
 #include "conformance/tools/report/text.h"

@@ -9,8 +9,7 @@
 #include "conformance/tools/cli/commands.h"
 #include "reference/mesh/mesh_file.h"
 #include "reference/mesh/model_reader.h"
-#include "reference/mesh/n3d_reader.h"
-#include "reference/mesh/n3d_writer.h"
+#include "reference/mesh/own_formats.h"
 #include "reference/mesh/statistics.h"
 
 namespace gnomon {

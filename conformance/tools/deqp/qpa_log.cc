@@ -1,4 +1,4 @@
-#include "conformance/tools/deqp/qpa_log.h"
+#include "conformance/tools/deqp/session.h"
 
 #include <fmt/format.h>
 

@@ -11,7 +11,6 @@
 #include "conformance/os/interruption.h"
 #include "conformance/run/device/identity.h"
 #include "conformance/tools/deqp/case_list.h"
-#include "conformance/tools/deqp/qpa_log.h"
 #include "conformance/tools/report/pictures.h"
 #include "conformance/tools/report/report_files.h"
 #include "conformance/tools/report/text.h"

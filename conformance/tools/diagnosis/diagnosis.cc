@@ -7,8 +7,6 @@
 #include <iterator>
 #include <optional>
 
-#include "conformance/tools/diagnosis/fitting.h"
-
 namespace gnomon {
 namespace {
 

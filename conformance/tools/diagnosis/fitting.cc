@@ -1,4 +1,4 @@
-#include "conformance/tools/diagnosis/fitting.h"
+#include "conformance/tools/diagnosis/diagnosis.h"
 
 #include <tbb/parallel_for.h>
 #include <tbb/parallel_for_each.h>

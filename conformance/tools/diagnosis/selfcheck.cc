@@ -4,7 +4,7 @@
 
 #include <algorithm>
 
-#include "conformance/judge/examiner.h"
+#include "conformance/judge/judge.h"
 #include "reference/raster/rasterizer.h"
 
 namespace gnomon {

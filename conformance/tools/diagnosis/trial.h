@@ -7,7 +7,7 @@
 
 #include "conformance/judge/judge.h"
 #include "conformance/judge/permitted.h"
-#include "conformance/tools/diagnosis/survey.h"
+#include "conformance/tools/diagnosis/diagnosis.h"
 
 namespace gnomon {
 

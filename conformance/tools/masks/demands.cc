@@ -4,7 +4,6 @@
 #include <utility>
 
 #include "conformance/judge/permitted.h"
-#include "conformance/tools/masks/survey_frame.h"
 #include "reference/raster/rasterizer.h"
 
 namespace gnomon {

@@ -11,9 +11,7 @@
 
 #include "conformance/judge/permitted.h"
 #include "conformance/run/assessment.h"
-#include "conformance/run/blind_spots.h"
 #include "conformance/tools/masks/demands.h"
-#include "conformance/tools/masks/survey_frame.h"
 #include "reference/frame/frame.h"
 #include "reference/raster/rasterizer.h"
 #include "reference/render/passes/receiver.h"

@@ -1,4 +1,3 @@
-#include "conformance/tools/masks/masked_scene.h"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "conformance/tools/masks/survey_frame.h"
+#include "conformance/tools/masks/demands.h"
 
 #include <fmt/format.h>
 

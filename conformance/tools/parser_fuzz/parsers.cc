@@ -7,16 +7,12 @@
 #include <variant>
 
 #include "conformance/run/baseline.h"
-#include "conformance/tools/parser_fuzz/seeds.h"
 #include "drivers/protocol/frame_file.h"
 #include "drivers/protocol/messages.h"
 #include "reference/base/input_error.h"
 #include "reference/base/scratch_folder.h"
 #include "reference/frame/validate.h"
-#include "reference/mesh/coor_poly_reader.h"
-#include "reference/mesh/n3d_reader.h"
-#include "reference/mesh/n3d_writer.h"
-#include "reference/mesh/nehe_reader.h"
+#include "reference/mesh/own_formats.h"
 #include "reference/raster/rasterizer.h"
 #include "reference/render/render.h"
 #include "reference/scene/scene_reader.h"

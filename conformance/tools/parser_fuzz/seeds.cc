@@ -1,4 +1,4 @@
-#include "conformance/tools/parser_fuzz/seeds.h"
+#include "conformance/tools/parser_fuzz/parsers.h"
 
 #include <cstdint>
 #include <string_view>
@@ -7,7 +7,7 @@
 #include "drivers/protocol/messages.h"
 #include "reference/base/files.h"
 #include "reference/lattice/test_support/random_frame.h"
-#include "reference/mesh/n3d_writer.h"
+#include "reference/mesh/own_formats.h"
 #include "reference/mesh/shapes.h"
 #include "reference/render/render.h"
 #include "reference/scene/scene_reader.h"

@@ -8,7 +8,6 @@
 #include <map>
 #include <optional>
 
-#include "conformance/tools/report/page.h"
 #include "conformance/tools/report/pictures.h"
 #include "conformance/tools/report/report_files.h"
 #include "conformance/tools/report/text.h"

@@ -6,7 +6,7 @@
 #include <string>
 #include <vector>
 
-#include "conformance/tools/report/results_json.h"
+#include "conformance/tools/report/report_files.h"
 #include "conformance/tools/report/run_report.h"
 
 namespace gnomon {

@@ -1,4 +1,4 @@
-#include "conformance/tools/report/page.h"
+#include "conformance/tools/report/report_files.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

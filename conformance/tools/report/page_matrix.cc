@@ -5,9 +5,9 @@
 #include <map>
 
 #include "conformance/run/device/identity.h"
-#include "conformance/tools/report/page.h"
 #include "conformance/tools/report/page_parts.h"
 #include "conformance/tools/report/pictures.h"
+#include "conformance/tools/report/report_files.h"
 #include "conformance/tools/report/text.h"
 
 namespace gnomon {

@@ -1,9 +1,7 @@
 #include "conformance/tools/report/report_files.h"
 
 #include "conformance/run/goldens/png.h"
-#include "conformance/tools/report/page.h"
 #include "conformance/tools/report/pictures.h"
-#include "conformance/tools/report/results_json.h"
 
 namespace gnomon {
 namespace {

@@ -1,8 +1,11 @@
 // The files of a run: results.json, junit.xml, index.html and the page's images.
 #pragma once
 
+#include <filesystem>
 #include <functional>
+#include <span>
 #include <string>
+#include <string_view>
 #include <vector>
 
 #include "conformance/run/output/output.h"
@@ -10,6 +13,38 @@
 #include "conformance/tools/report/run_report.h"
 
 namespace gnomon {
+
+// The text of results.json, which docs/results.schema.json specifies.
+std::string ResultsJson(const RunReport& report);
+
+// A run that is read back from its results.json.
+struct SavedRun {
+  std::string path{};              // As the user gave it.
+  std::filesystem::path folder{};  // That holds its pictures.
+  RunReport report{};
+};
+
+// From a report's folder, or its results.json under any name. Throws InputError with the file, the
+// place and the cause.
+SavedRun ReadSavedRun(const std::string& path);
+
+// The inverse of ResultsJson. Throws InputError with the place and the cause.
+RunReport ParseResults(std::string_view text);
+
+// The report as HTML, filled in from the sources in conformance/tools/web. docs/triage.md describes
+// it.
+
+// The text of index.html. It loads only what WritePictures wrote.
+std::string Page(const RunReport& report);
+
+struct MatrixColumn {
+  const RunReport* report = nullptr;
+  // Of that run's index.html and pictures, as a path from the matrix page's own folder.
+  std::string folder{};
+};
+
+// Several devices side by side. A case that a run lacks has an empty cell.
+std::string MatrixPage(std::span<const MatrixColumn> columns);
 
 inline constexpr const char* kPageFile = "index.html";
 

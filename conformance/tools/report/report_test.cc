@@ -3,9 +3,7 @@
 #include <nlohmann/json.hpp>
 #include <pugixml.hpp>
 
-#include "conformance/tools/report/page.h"
 #include "conformance/tools/report/report_files.h"
-#include "conformance/tools/report/results_json.h"
 #include "conformance/tools/report/terminal.h"
 
 namespace gnomon {

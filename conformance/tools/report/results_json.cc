@@ -1,4 +1,4 @@
-#include "conformance/tools/report/results_json.h"
+#include "conformance/tools/report/report_files.h"
 
 #include <fmt/format.h>
 

@@ -8,7 +8,7 @@
 #include "conformance/run/goldens/png.h"
 #include "conformance/tools/report/pictures.h"
 #include "conformance/tools/report/text.h"
-#include "conformance/tools/triage/explanation_text.h"
+#include "conformance/tools/triage/explanation.h"
 #include "drivers/protocol/frame_file.h"
 #include "reference/base/enum_format.h"
 

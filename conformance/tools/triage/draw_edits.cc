@@ -1,4 +1,4 @@
-#include "conformance/tools/triage/draw_edits.h"
+#include "conformance/tools/triage/frame_edits.h"
 
 #include <algorithm>
 #include <functional>

@@ -1,6 +1,3 @@
-// Finds where a device first goes wrong. A capture can flush away the very state that is at fault,
-// so none is put between commands: each probe is a prefix of the frame, with one capture at its
-// end.
 #pragma once
 
 #include <cstddef>
@@ -13,6 +10,9 @@
 
 namespace gnomon {
 
+// Finds where a device first goes wrong. A capture can flush away the very state that is at fault,
+// so none is put between commands: each probe is a prefix of the frame, with one capture at its
+// end.
 struct PixelPlace {
   int x = 0;
   int y = 0;
@@ -37,5 +37,15 @@ struct Explanation {
 // `outcome` is that of the whole frame, and `pixel` is inside the target.
 Explanation Explain(const Frame& frame, const Outcome& outcome, const DeviceUnderTest& device,
                     std::optional<PixelPlace> pixel = {});
+
+// Whole lines, safe for a terminal: the command, the state that it ran under, and what went wrong.
+std::string CulpritText(const Frame& frame, const Culprit& culprit);
+
+// The target and the commands of a reduced frame: all that its failure may depend on.
+std::string ConditionsText(const Frame& frame, DepthFormat format,
+                           std::optional<std::size_t> culprit);
+
+// The culprit, and the pixel's history as a table.
+std::string ExplanationText(const Frame& frame, const Explanation& explanation);
 
 }  // namespace gnomon

@@ -1,4 +1,4 @@
-#include "conformance/tools/triage/explanation_text.h"
+#include "conformance/tools/triage/explanation.h"
 
 #include <fmt/ranges.h>
 

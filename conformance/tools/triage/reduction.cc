@@ -8,7 +8,6 @@
 
 #include "conformance/cases/settings/settings.h"
 #include "conformance/os/interruption.h"
-#include "conformance/tools/triage/draw_edits.h"
 #include "conformance/tools/triage/frame_edits.h"
 #include "reference/base/input_error.h"
 #include "reference/frame/playback.h"

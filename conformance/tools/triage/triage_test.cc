@@ -2,8 +2,7 @@
 
 #include "conformance/cases/faults/fault.h"
 #include "conformance/tools/triage/bug_report.h"
-#include "conformance/tools/triage/draw_edits.h"
-#include "conformance/tools/triage/explanation_text.h"
+#include "conformance/tools/triage/explanation.h"
 #include "conformance/tools/triage/frame_edits.h"
 #include "conformance/tools/triage/test_support.h"
 #include "reference/frame/validate.h"

@@ -1,9 +1,8 @@
-#include "reference/mesh/guards/binary_stl.h"
 
 #include <fmt/format.h>
 
 #include "reference/base/input_error.h"
-#include "reference/mesh/guards/spelling.h"
+#include "reference/mesh/guards/guards.h"
 #include "reference/mesh/mesh.h"
 
 namespace gnomon {

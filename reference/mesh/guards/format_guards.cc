@@ -1,10 +1,5 @@
-#include "reference/mesh/guards/format_guards.h"
 
-#include "reference/mesh/guards/gltf_guard.h"
-#include "reference/mesh/guards/obj_guard.h"
-#include "reference/mesh/guards/ply_guard.h"
-#include "reference/mesh/guards/stl_guard.h"
-#include "reference/mesh/guards/structure_guard.h"
+#include "reference/mesh/guards/guards.h"
 
 namespace gnomon {
 namespace {

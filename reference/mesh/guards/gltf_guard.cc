@@ -1,4 +1,3 @@
-#include "reference/mesh/guards/gltf_guard.h"
 
 #include <fmt/format.h>
 
@@ -11,8 +10,7 @@
 #include <vector>
 
 #include "reference/base/input_error.h"
-#include "reference/mesh/guards/spelling.h"
-#include "reference/mesh/guards/structure_guard.h"
+#include "reference/mesh/guards/guards.h"
 #include "reference/mesh/mesh.h"
 
 namespace gnomon {

@@ -1,4 +1,3 @@
-#include "reference/mesh/guards/obj_guard.h"
 
 #include <fmt/format.h>
 
@@ -11,7 +10,7 @@
 #include <utility>
 #include <vector>
 
-#include "reference/mesh/guards/spelling.h"
+#include "reference/mesh/guards/guards.h"
 #include "reference/mesh/line_reader.h"
 #include "reference/mesh/mesh.h"
 #include "reference/mesh/text_faces.h"

@@ -1,4 +1,3 @@
-#include "reference/mesh/guards/ply_guard.h"
 
 #include <fmt/format.h>
 
@@ -11,9 +10,8 @@
 #include <utility>
 
 #include "reference/base/input_error.h"
-#include "reference/mesh/guards/ply_header.h"
+#include "reference/mesh/guards/guards.h"
 #include "reference/mesh/guards/ply_rows.h"
-#include "reference/mesh/guards/spelling.h"
 #include "reference/mesh/mesh.h"
 
 namespace gnomon {

@@ -1,4 +1,4 @@
-#include "reference/mesh/guards/ply_header.h"
+#include "reference/mesh/guards/ply_rows.h"
 
 #include <fmt/format.h>
 

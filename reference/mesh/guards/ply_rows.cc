@@ -7,7 +7,7 @@
 #include <cmath>
 
 #include "reference/base/input_error.h"
-#include "reference/mesh/guards/spelling.h"
+#include "reference/mesh/guards/guards.h"
 
 namespace gnomon {
 namespace {

@@ -1,4 +1,4 @@
-#include "reference/mesh/guards/spelling.h"
+#include "reference/mesh/guards/guards.h"
 
 #include <fmt/format.h>
 #include <fmt/ranges.h>

@@ -1,4 +1,3 @@
-#include "reference/mesh/guards/stl_guard.h"
 
 #include <fmt/format.h>
 
@@ -6,8 +5,7 @@
 #include <string>
 #include <utility>
 
-#include "reference/mesh/guards/binary_stl.h"
-#include "reference/mesh/guards/spelling.h"
+#include "reference/mesh/guards/guards.h"
 #include "reference/mesh/mesh_file.h"
 #include "reference/mesh/text_faces.h"
 

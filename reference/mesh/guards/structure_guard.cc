@@ -1,11 +1,10 @@
-#include "reference/mesh/guards/structure_guard.h"
 
 #include <fmt/format.h>
 
 #include <algorithm>
 
 #include "reference/base/input_error.h"
-#include "reference/mesh/guards/spelling.h"
+#include "reference/mesh/guards/guards.h"
 #include "reference/mesh/line_reader.h"
 #include "reference/mesh/mesh.h"
 

@@ -4,8 +4,8 @@
 #include <cstdint>
 #include <vector>
 
+#include "reference/raster/tuned/block_setup.h"
 #include "reference/raster/tuned/piece.h"
-#include "reference/raster/tuned/project.h"
 
 namespace gnomon {
 

@@ -1,4 +1,4 @@
-#include "reference/raster/tuned/count_kernel.h"
+#include "reference/raster/tuned/kernels.h"
 
 #include <algorithm>
 #include <utility>

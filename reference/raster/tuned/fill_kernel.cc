@@ -1,4 +1,4 @@
-#include "reference/raster/tuned/fill_kernel.h"
+#include "reference/raster/tuned/kernels.h"
 
 #include <algorithm>
 #include <bit>

@@ -1,4 +1,4 @@
-#include "reference/raster/tuned/project.h"
+#include "reference/raster/tuned/block_setup.h"
 
 #include <algorithm>
 

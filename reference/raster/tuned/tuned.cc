@@ -10,8 +10,7 @@
 #include "reference/frame/fields.h"
 #include "reference/frame/stencil_rules.h"
 #include "reference/raster/plain/plain.h"
-#include "reference/raster/tuned/count_kernel.h"
-#include "reference/raster/tuned/fill_kernel.h"
+#include "reference/raster/tuned/kernels.h"
 
 namespace gnomon {
 namespace {

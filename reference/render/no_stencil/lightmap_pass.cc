@@ -6,7 +6,7 @@
 #include <vector>
 
 #include "reference/base/input_error.h"
-#include "reference/render/passes/surface_painter.h"
+#include "reference/render/passes/surface_passes.h"
 #include "reference/shadow/frame_part.h"
 
 namespace gnomon {

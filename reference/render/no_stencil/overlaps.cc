@@ -1,4 +1,4 @@
-#include "reference/render/no_stencil/overlaps.h"
+#include "reference/render/no_stencil/depth_sort.h"
 
 #include <fmt/format.h>
 

@@ -1,4 +1,4 @@
-#include "reference/render/passes/surface_painter.h"
+#include "reference/render/passes/surface_passes.h"
 
 #include <algorithm>
 #include <array>

@@ -6,7 +6,6 @@
 #include <vector>
 
 #include "reference/frame/phong.h"
-#include "reference/render/passes/surface_painter.h"
 #include "reference/shadow/frame_part.h"
 
 namespace gnomon {

@@ -3,7 +3,6 @@
 #include <iostream>
 #include <vector>
 
-#include "conformance/tools/report/page.h"
 #include "conformance/tools/report/report_files.h"
 #include "reference/base/files.h"
 

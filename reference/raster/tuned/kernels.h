@@ -1,6 +1,3 @@
-// Fills draws that only count. Where a row of a piece lies wholly before or behind the stored
-// depths of a strip, it reads no depth: the idea of Greene, Kass and Miller 1993, "Hierarchical
-// Z-Buffer Visibility", with one level.
 #pragma once
 
 #include <array>
@@ -11,6 +8,10 @@
 #include "reference/raster/tuned/piece.h"
 
 namespace gnomon {
+
+// Fills draws that only count. Where a row of a piece lies wholly before or behind the stored
+// depths of a strip, it reads no depth: the idea of Greene, Kass and Miller 1993, "Hierarchical
+// Z-Buffer Visibility", with one level.
 
 // The least and the greatest stored depth in each row of each strip of one band. A strip is
 // measured when a piece first needs it.
@@ -30,5 +31,8 @@ void FillCounts(const BandWork& work, const Image<StoredDepth>& depth, DepthRang
                 Image<std::uint8_t>& counts);
 void FillCounts(const BandWork& work, const Image<StoredDepth>& depth, DepthRanges& ranges,
                 Image<std::int32_t>& counts);
+
+// For any draw: ProcessFragment on each covered pixel, a vector at a time unless it ShadesOneByOne.
+void Fill(const BandWork& work, Framebuffer& framebuffer);
 
 }  // namespace gnomon

@@ -1,0 +1,50 @@
+// The formats that assimp does not read.
+#pragma once
+
+#include <cstddef>
+#include <filesystem>
+#include <string>
+#include <string_view>
+#include <vector>
+
+#include "reference/mesh/mesh.h"
+#include "reference/mesh/winged_edges.h"
+
+namespace gnomon {
+
+bool IsCoorOrPoly(const std::filesystem::path& path);
+
+// Reads STEM.coor and STEM.poly, given either. Positions are measured from `origin`. Throws
+// InputError with the file that is at fault, the line and the cause.
+Mesh ReadCoorPoly(const std::filesystem::path& path, const Vec3d& origin = {});
+
+// The format has no signature, but no other that a .txt file may hold starts with a number.
+bool StartsLikeNehe(std::string_view text);
+
+// The format of NeHe's lesson 27, with or without normals, which are left as they are written.
+// Positions are measured from `origin`. Throws InputError with the line and the cause.
+Mesh ParseNehe(std::string_view text, const Vec3d& origin = {});
+
+// A mesh file of the Nebula Device 1.
+struct N3dFile {
+  Mesh mesh{};  // Vertices keep their numbers, and normals and uvs are as written.
+  std::vector<WingedEdge> winged_edges{};  // In range, but they may disagree with the triangles.
+  bool has_colors = false;
+};
+
+// Positions are measured from `origin`. Throws InputError with the place and the cause, also if
+// there is no triangle.
+N3dFile ParseN3d(std::string_view text, const Vec3d& origin = {});
+
+// The Nebula Device holds indices in 16 bits. gnomon reads and writes larger files too.
+inline constexpr std::size_t kMaxNebulaVertices = 1 << 16;
+
+// The mesh as an .n3d file with winged edges, without its influences. Equal vertices are written
+// once, and with all the digits that a float needs.
+std::string N3dText(const Mesh& mesh);
+
+// An .n3d file with its winged edges made anew, and its faces as plain triangles. Every other line
+// stays, so nothing is lost that a Mesh cannot hold. Throws as ParseN3d does.
+std::string WithNewWingedEdges(std::string_view n3d);
+
+}  // namespace gnomon
