@@ -1,5 +1,3 @@
-#include "conformance/tools/cli/selfcheck_command.h"
-
 #include <fmt/format.h>
 #include <fmt/ranges.h>
 
