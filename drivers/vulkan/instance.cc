@@ -77,6 +77,7 @@ Instance::Instance(PFN_vkGetInstanceProcAddr entry, bool validate)
   }
 }
 
+// NOLINTNEXTLINE(bugprone-exception-escape): only if Vulkan has no way to destroy what it made.
 Instance::~Instance() {
   if (messenger_ != VK_NULL_HANDLE) vk_.DestroyDebugUtilsMessengerEXT(handle_, messenger_, nullptr);
   vk_.DestroyInstance(handle_, nullptr);

@@ -48,6 +48,7 @@ class LogicalDevice {
   LogicalDevice(const Instance& instance, const Adapter& adapter);
   LogicalDevice(const LogicalDevice&) = delete;
   LogicalDevice& operator=(const LogicalDevice&) = delete;
+  // NOLINTNEXTLINE(bugprone-exception-escape): only if Vulkan has no way to destroy what it made.
   ~LogicalDevice() { vk_.DestroyDevice(handle_, nullptr); }
 
   const Adapter& adapter() const { return adapter_; }

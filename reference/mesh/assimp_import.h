@@ -5,6 +5,8 @@
 
 #include "reference/mesh/model.h"
 
+struct aiScene;  // NOLINT(readability-identifier-naming)
+
 namespace gnomon {
 
 // Converts what assimp imported with no post-processing. Throws InputError with the place and the

@@ -192,10 +192,12 @@ void MapMismatch(auto& io, const std::string& case_name, auto& mismatch) {
 template <class Io>
 void MapCase(Io& io, const RunReport& report, auto& result) {
   // The file has these in another form than the result.
+  // NOLINTBEGIN(misc-const-correctness): reading changes them.
   double free_pixel_share = result.free_pixel_share.value_or(0);
   Expectation expectation = result.expectation.value_or(Expectation{});
   bool fails_run = result.FailsRun();
   std::string command = Io::kReads ? "" : RepeatCommand(report, result);
+  // NOLINTEND(misc-const-correctness)
 
   io.Key("name", result.name);
   io.Require(!result.name.empty(), "expected a name");
