@@ -24,6 +24,7 @@ if(GNOMON_WERROR)
 endif()
 if(GNOMON_SANITIZE)
   add_compile_options(-fsanitize=address,undefined -fno-sanitize-recover=all -gline-tables-only)
+  add_compile_options($<$<BOOL:$<TARGET_PROPERTY:GNOMON_HOT>>:-O1>)  # The tests wait on these.
   add_compile_definitions(_GLIBCXX_ASSERTIONS)
   add_link_options(-fsanitize=address,undefined)
 endif()

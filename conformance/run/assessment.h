@@ -46,7 +46,7 @@ struct Assessment {
   Verdict verdict = Verdict::kPass;
   std::string detail{};  // One line; empty for a pass.
   double free_pixel_share = 0;
-  bool judgeable = true;               // Otherwise only a failure is evidence: see blind_spots.h.
+  bool judgeable = true;               // Otherwise only a failure is evidence: see blind_spots.cc.
   std::vector<Finding> findings{};     // Those that fail come before those that only warn.
   std::vector<Mismatch> mismatches{};  // One for each finding.
   Captures expected{};                 // The oracle's, if there are findings.

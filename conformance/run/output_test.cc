@@ -119,5 +119,19 @@ TEST_F(Output, AListCannotReachOutsideItsFolder) {
   EXPECT_EQ(ReadFile(outside), "mine");
 }
 
+TEST(OutputFile, IsWrittenThroughALinkButNeverThroughOneToAnOpenStream) {
+  const ScratchFolder scratch;
+  std::filesystem::create_symlink("new.txt", scratch.path() / "dangling");
+  WriteOutputFile(scratch.path() / "dangling", "bytes");
+  EXPECT_EQ(ReadFile(scratch.path() / "new.txt"), "bytes");
+
+  std::FILE* stream = std::fopen((scratch.path() / "new.txt").c_str(), "a");
+  std::filesystem::create_symlink("/proc/self/fd/" + std::to_string(fileno(stream)),
+                                  scratch.path() / "stream");
+  EXPECT_THROW(WriteOutputFile(scratch.path() / "stream", "other"), InputError);
+  EXPECT_EQ(std::fclose(stream), 0);
+  EXPECT_EQ(ReadFile(scratch.path() / "new.txt"), "bytes");
+}
+
 }  // namespace
 }  // namespace gnomon

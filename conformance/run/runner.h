@@ -57,7 +57,7 @@ struct PlannedCase {
 using CaseFeed = std::function<std::optional<PlannedCase>()>;
 
 // Throws what an observer throws, and InputError if one of the user's files gives no frame. After
-// an interruption (device/interruption.h) it returns soon, and unfinished cases have no result.
+// an interruption (os/interruption.h) it returns soon, and unfinished cases have no result.
 void RunCases(const CaseFeed& feed, const GoldenFolder& goldens, const DeviceUnderTest& device,
               const RunObserver& observer);
 void RunCases(const std::vector<Case>& cases, const GoldenFolder& goldens,

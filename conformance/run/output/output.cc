@@ -56,8 +56,17 @@ bool IsRealFolder(const fs::path& path) { return fs::is_directory(fs::symlink_st
 }  // namespace
 
 void WriteOutputFile(const fs::path& path, std::string_view bytes) {
+  constexpr int kMaxLinks = 40;
+  fs::path target = path;
   std::error_code absent;
-  WriteFile(fs::is_symlink(path, absent) ? fs::weakly_canonical(path) : path, bytes);
+  for (int links = 0; fs::is_symlink(target, absent); ++links) {
+    target = target.parent_path() / fs::read_symlink(target);
+    // Such a link, as /dev/stdout is, names an open stream and not the file behind it.
+    if (links == kMaxLinks || target.string().starts_with("/proc/")) {
+      throw InputError(path.string() + ": cannot write: not a regular file");
+    }
+  }
+  WriteFile(target, bytes);
 }
 
 void RequireNotInput(const fs::path& output, const fs::path& input) {

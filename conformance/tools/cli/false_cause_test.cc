@@ -31,6 +31,8 @@ TEST_P(RealBugs, ReduceGivesTheKnownCauseAndElseNone) {
 
   // Nor does the maintainer see one, who has only the reduced frame.
   EXPECT_EQ(Gnomon({"run", "gnomon-reduced/frame.json", "--driver", bug.driver}), 1);
+  EXPECT_EQ(Gnomon({"reduce", "gnomon-reduced/frame.json", "--driver", bug.driver}), 2)
+      << "it would replace its input";
   EXPECT_THAT(out, Not(HasSubstr("reproduces")));
   EXPECT_EQ(
       Gnomon({"reduce", "gnomon-reduced/frame.json", "--driver", bug.driver, "--out", "again"}), 0);

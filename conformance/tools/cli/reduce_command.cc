@@ -85,6 +85,7 @@ ExitStatus ReduceSubject(const ReduceArguments& arguments) {
   const Subject subject = LoadSubject(arguments.subject);
   DeferInterruptions();
   OutputFolder folder(arguments.out, "reduce", BugReportClaims());
+  folder.RequireKept(arguments.subject);
   OpenedDevice opened = Open(arguments.device);
   DeviceUnderTest device = UnderTest(opened, arguments.fault);
   std::optional<Outcome> outcome = FirstOutcome(subject, device);

@@ -34,7 +34,7 @@ Frame SurveyFrame(Scene scene);
 enum class Demand : std::uint8_t { kFree, kLit, kShadow };
 
 struct Demands {
-  Frame survey{};                       // See survey_frame.h.
+  Frame survey{};                       // From SurveyFrame.
   std::vector<Image<Demand>> lights{};  // For each.
   // For each light, what would be demanded if only the oracle's answers were permitted.
   std::vector<Image<Demand>> of_oracle{};
