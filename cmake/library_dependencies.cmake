@@ -9,6 +9,9 @@ if(CMAKE_SYSTEM_PROCESSOR MATCHES "aarch64|arm64")
   # The kernels keep vectors in structures and use their operators, which SVE's types do not allow.
   target_compile_definitions(hwy::hwy INTERFACE
     "HWY_DISABLED_TARGETS=(HWY_SVE|HWY_SVE2|HWY_SVE_256|HWY_SVE2_128)")
+else()
+  # Few processors have SSSE3 without SSE4, and each target is compiled anew.
+  target_compile_definitions(hwy::hwy INTERFACE HWY_DISABLED_TARGETS=HWY_SSSE3)
 endif()
 find_package(Iconv REQUIRED)  # In the C library, unless GNU libiconv replaces its header.
 find_package(nlohmann_json REQUIRED)

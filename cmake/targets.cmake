@@ -37,8 +37,15 @@ endif()
 set(CMAKE_UNITY_BUILD ${GNOMON_UNITY})
 set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
-# Code that no benchmark notices is compiled in half the time at -O1.
-add_compile_options($<$<CONFIG:Release>:$<IF:$<BOOL:$<TARGET_PROPERTY:GNOMON_HOT>>,,-O1>>)
+# Code that no benchmark notices is compiled in half the time at -O1, and without g++'s dearest passes.
+set(quick -O1)
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT CMAKE_CROSSCOMPILING)  # clang-tidy reads those commands.
+  list(APPEND quick -fno-inline-functions-called-once -fno-ipa-modref -fno-tree-pta -fno-tree-fre
+    -fno-tree-dominator-opts)
+  add_compile_options(--param=ggc-min-heapsize=524288)  # In kB. It collects garbage less often.
+endif()
+set(is_hot $<OR:$<BOOL:$<TARGET_PROPERTY:GNOMON_HOT>>,$<NOT:$<CONFIG:Release>>>)
+add_compile_options("$<$<NOT:${is_hot}>:${quick}>")
 
 if(PROJECT_IS_TOP_LEVEL AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
   find_program(GNOMON_CCACHE ccache)
@@ -47,15 +54,14 @@ if(PROJECT_IS_TOP_LEVEL AND NOT DEFINED CMAKE_CXX_COMPILER_LAUNCHER)
   endif()
 endif()
 
-# gnomon_library(NAME [HOT] SOURCES ... [HOT_SOURCES ...] [PUBLIC libraries...] [PRIVATE libraries...])
-# makes gnomon::NAME. HOT keeps the build type's optimisation. HOT_SOURCES do too, and are compiled one
-# by one, as Highway's files must be: they include themselves once for each instruction set.
+# gnomon_library(NAME [HOT] SOURCES ... [KERNELS ...] [PUBLIC libraries...] [PRIVATE libraries...]) makes
+# gnomon::NAME. HOT keeps the build type's optimisation. KERNELS are Highway's files, which include
+# themselves once for each instruction set and so are compiled alone.
 function(gnomon_library name)
-  cmake_parse_arguments(PARSE_ARGV 1 arg "HOT" "" "SOURCES;HOT_SOURCES;PUBLIC;PRIVATE")
-  add_library(gnomon_${name} STATIC ${arg_SOURCES} ${arg_HOT_SOURCES})
+  cmake_parse_arguments(PARSE_ARGV 1 arg "HOT" "" "SOURCES;KERNELS;PUBLIC;PRIVATE")
+  add_library(gnomon_${name} STATIC ${arg_SOURCES} ${arg_KERNELS})
   set_target_properties(gnomon_${name} PROPERTIES GNOMON_HOT ${arg_HOT})
-  set_source_files_properties(${arg_HOT_SOURCES} PROPERTIES
-    SKIP_UNITY_BUILD_INCLUSION ON COMPILE_OPTIONS $<$<CONFIG:Release>:-O3>)
+  set_source_files_properties(${arg_KERNELS} PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
   add_library(gnomon::${name} ALIAS gnomon_${name})
   # These are only headers, so users of an installed library do not need them.
   list(TRANSFORM arg_PRIVATE REPLACE "^(Boost|nlohmann_json)::.+" "$<BUILD_INTERFACE:\\0>")

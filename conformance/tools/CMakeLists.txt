@@ -14,13 +14,20 @@ gnomon_library(tools
   PRIVATE TBB::tbb fmt::fmt gnomon::json gnomon::judge gnomon::lodepng gnomon::png gnomon::protocol
     gnomon::raster gnomon::render gnomon::web nlohmann_json::nlohmann_json pugixml::pugixml)
 target_compile_definitions(gnomon_tools PRIVATE GNOMON_VERSION="${PROJECT_VERSION}")
+if(TARGET httplib::httplib)
+  target_sources(gnomon_tools PRIVATE view/local_server.cc view/scene_store.cc view/viewer.cc)
+  target_link_libraries(gnomon_tools PRIVATE httplib::httplib)
+  target_compile_definitions(gnomon_tools PUBLIC GNOMON_HAS_VIEWER)
+  add_custom_target(gnomon_view)  # For a build to name, if it must have the viewer.
+else()
+  message(STATUS "Leaving out `gnomon view`: it needs cpp-httplib")
+endif()
 
 add_subdirectory(diagnosis)
 add_subdirectory(web)
 add_subdirectory(report)
 add_subdirectory(masks)
 add_subdirectory(triage)
-add_subdirectory(view)
 add_subdirectory(cli)
 add_subdirectory(web/test)
 add_subdirectory(matrix)

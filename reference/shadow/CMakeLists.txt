@@ -1,7 +1,7 @@
 gnomon_library(shadow HOT
   SOURCES caster.cc collecting_server.cc flatten.cc frame_part.cc
     near_rectangle.cc planar_server.cc silhouette.cc stencil_volume_server.cc volume.cc
-  HOT_SOURCES edge_table.cc facing.cc
+  KERNELS edge_table.cc facing.cc
   PUBLIC gnomon::frame gnomon::mesh
   PRIVATE hwy::hwy)
 gnomon_test(shadow

@@ -17,11 +17,6 @@ if(TARGET gnomon-driver-osmesa)
   add_dependencies(gnomon gnomon-driver-osmesa)
 endif()
 
-if(TARGET gnomon::view)
-  add_compile_definitions(GNOMON_HAS_VIEWER)
-  target_link_libraries(gnomon PRIVATE gnomon::view)
-endif()
-
 if(NOT GNOMON_TESTS)
   return()
 endif()
