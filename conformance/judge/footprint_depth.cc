@@ -104,7 +104,8 @@ Interval Footprint::CornerClamping(const Interval& bias) const {
           std::max(0.0, -window(corners_.depths.lo) - bias.lo)};
 }
 
-inline DepthEstimate Footprint::InWindow(const Interval& z, double error) const {
+[[gnu::always_inline]] inline DepthEstimate Footprint::InWindow(const Interval& z,
+                                                                double error) const {
   const DepthState& state = rules_->state.depth;
   DepthEstimate estimate;
   const double range = state.range_max - state.range_min;

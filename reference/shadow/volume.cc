@@ -69,7 +69,7 @@ class VolumeBuilder {
 
   std::uint32_t Near(std::uint32_t welded) { return IndexOf(near_[welded], 2 * welded); }
 
-  std::uint32_t Far(std::uint32_t welded) {
+  [[gnu::always_inline]] std::uint32_t Far(std::uint32_t welded) {
     return IndexOf(far_[HasFarCaps() ? welded : 0], 2 * welded + 1);
   }
 
