@@ -28,7 +28,7 @@ class ScriptedReplay final : public Replay {
       : oracle_(frame), device_(std::move(device)) {}
 
   void Execute(const Command& command) override {
-    if (const auto* marker = std::get_if<Marker>(&command)) Obey(marker->name);
+    if (const auto* marker = std::get_if<Marker>(&command)) ActOn(marker->name);
     oracle_.Execute(command);
   }
 
@@ -48,7 +48,7 @@ class ScriptedReplay final : public Replay {
   void Rewind() override { throw std::logic_error("this driver is not timed"); }
 
  private:
-  void Obey(const std::string& order) {
+  void ActOn(const std::string& order) {
     std::cerr << "told to " << order << " \x1b[1m\xff<script>\n";
     if (order == "crash") std::raise(SIGKILL);
     if (order == "hang") std::this_thread::sleep_for(std::chrono::hours(1));
