@@ -3,14 +3,14 @@
 #include <gtest/gtest.h>
 
 namespace gnomon {
+namespace {
 
-// Only its declaration is used.
 struct AnyMember {
   template <class Type>
-  operator Type() const&&;
+  operator Type() const&& {
+    return {};
+  }
 };
-
-namespace {
 
 // How many members an aggregate has: the longest list that initialises it.
 template <class Aggregate, class... Members>
