@@ -215,8 +215,7 @@ TEST(LatticeCases, LeaveNoStencilValueFreeOnAnyApi) {
       profile.subpixel_bits = api == Api::kDirect3d11 ? 8 : 4;
       profile.depth_format = api == Api::kVulkan ? DepthFormat::kD32FS8 : DepthFormat::kD24S8;
       if (WhyUnsupported(frame, profile)) continue;
-      const Judgement judgement =
-          Judge(frame, profile, Rasterize(frame, {.depth_format = profile.depth_format}));
+      const Judgement judgement = Judge(frame, profile, Rasterize(frame, OptionsLike(profile)));
       EXPECT_TRUE(judgement.findings.empty()) << each.name << " on " << NameOf(api);
       if (each.name.starts_with("ties.") && (api == Api::kOpenGl || api == Api::kVulkan)) continue;
       // Direct3D does not promise what one band of four in these cases shows.

@@ -1,7 +1,7 @@
 gnomon_library(judge HOT
-  SOURCES band.cc blending.cc cause_of_doubt.cc doubt.cc finding_text.cc
+  SOURCES band.cc band_judge.cc blending.cc cause_of_doubt.cc doubt.cc fetch_bounds.cc finding_text.cc
     footprint.cc footprint_depth.cc freedoms.cc geometry.cc judge.cc margins.cc permitted.cc
-    possibility.cc rules.cc shading.cc triangle_stages.cc
+    possibility.cc rules.cc shading.cc slice_store.cc triangle_stages.cc
   PUBLIC gnomon::frame
   PRIVATE fmt::fmt TBB::tbb)
 gnomon_test(judge SOURCES judge_test.cc margins_test.cc

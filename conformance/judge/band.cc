@@ -74,7 +74,7 @@ void Band::Summarize(Pixel& pixel) {
   const Doubt& doubt = doubts_[pixel.doubt];
   const Possibility hull = HullOf(doubt.possibilities);
   pixel.depth = hull.depth;
-  const auto is_visible = [&](const Surface& surface) { return surface == hull.visible; };
+  const auto is_visible = [&](const Drawn& surface) { return surface == hull.visible; };
   if (doubt.possibilities.size() > 1 || hull.stencil.size() > 1 ||
       !std::ranges::all_of(doubt.tested.surfaces, is_visible)) {
     return;
@@ -137,22 +137,71 @@ Possibility Band::HullAt(int x, int y) const {
   return {pixel.visible, pixel.depth, pixel.color, StencilSet::Of(pixel.stencil)};
 }
 
+void Band::Load(const SheetCells& cells) {
+  if (cells.color == nullptr && cells.depth == nullptr && cells.stencil == nullptr) return;
+  for (int y = area_.y; y < area_.bottom(); ++y) {
+    for (int x = area_.x; x < area_.right(); ++x) {
+      Pixel& pixel = pixels_[IndexOf(x, y)];
+      if (cells.color != nullptr) pixel.color = cells.color->at(x, y);
+      const StencilSet* several = nullptr;
+      if (cells.stencil != nullptr) {
+        pixel.stencil = cells.stencil->at(x, y).least;
+        several = cells.stencil->at(x, y).several.get();
+      }
+      const DepthDoubt* depths = nullptr;
+      if (cells.depth != nullptr) {
+        pixel.visible = cells.depth->at(x, y).hull.visible;
+        pixel.depth = cells.depth->at(x, y).hull.depth;
+        depths = cells.depth->at(x, y).doubt.get();
+      }
+      if (several == nullptr && depths == nullptr) continue;
+      Doubt& doubt = DoubtOf(pixel);
+      if (several != nullptr) doubt.possibilities[0].stencil = *several;
+      if (depths == nullptr) continue;
+      const StencilSet stencil = doubt.possibilities[0].stencil;
+      doubt.possibilities.clear();
+      for (const auto& [visible, depth] : depths->choices) {
+        Include(doubt.possibilities, {visible, depth, pixel.color, stencil});
+      }
+      doubt.tested = depths->tested;
+    }
+  }
+}
+
+void Band::Store(const SheetCells& cells) const {
+  if (cells.color == nullptr && cells.depth == nullptr && cells.stencil == nullptr) return;
+  for (int y = area_.y; y < area_.bottom(); ++y) {
+    for (int x = area_.x; x < area_.right(); ++x) {
+      const Possibility hull = HullAt(x, y);
+      if (cells.color != nullptr) cells.color->at(x, y) = hull.color;
+      if (cells.stencil != nullptr) cells.stencil->at(x, y) = StencilCell::Of(hull.stencil);
+      if (cells.depth == nullptr) continue;
+      DepthCell& cell = cells.depth->at(x, y) = {{hull.visible, hull.depth}};
+      const std::int32_t place = pixels_[IndexOf(x, y)].doubt;
+      if (place < 0) continue;
+      const Doubt& doubt = doubts_[place];
+      if (doubt.possibilities.size() == 1 && doubt.tested.surfaces.empty()) continue;
+      DepthDoubt depths{.tested = doubt.tested};
+      for (const Possibility& each : doubt.possibilities)
+        depths.choices.push_back({each.visible, each.depth});
+      cell.doubt = std::make_shared<const DepthDoubt>(std::move(depths));
+    }
+  }
+}
+
 void Band::Read(PermittedPlanes& planes) const {
   assert(waiting_pixels_.empty());
   for (int y = area_.y; y < area_.bottom(); ++y) {
     for (int x = area_.x; x < area_.right(); ++x) {
       const Pixel& pixel = pixels_[IndexOf(x, y)];
-      ColorRange color = pixel.color;
-      std::uint8_t stencil = pixel.stencil;
       if (pixel.doubt >= 0) {
         const Possibility hull = HullOf(doubts_[pixel.doubt].possibilities);
-        color = hull.color;
-        stencil = static_cast<std::uint8_t>(hull.stencil.Span().lo);
-        if (!planes.stencil.empty() && hull.stencil.size() > 1) planes.free[y][x] = hull.stencil;
+        planes.Set(x, y, hull.color, pixel.depth, hull.stencil);
+        continue;
       }
-      if (!planes.color.empty()) planes.color.at(x, y) = color;
+      if (!planes.color.empty()) planes.color.at(x, y) = pixel.color;
       if (!planes.depth.empty()) planes.depth.at(x, y) = pixel.depth;
-      if (!planes.stencil.empty()) planes.stencil.at(x, y) = stencil;
+      if (!planes.stencil.empty()) planes.stencil.at(x, y) = pixel.stencil;
     }
   }
 }

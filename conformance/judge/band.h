@@ -8,6 +8,7 @@
 #include "conformance/judge/doubt.h"
 #include "conformance/judge/fragment.h"
 #include "conformance/judge/permitted_planes.h"
+#include "conformance/judge/slice_store.h"
 #include "reference/frame/api_rules.h"
 #include "reference/frame/stencil_rules.h"
 
@@ -33,12 +34,15 @@ class Band {
   void EndPass();
   void ClearPlanes(const Clear& clear, const ClearExtent& extent, const Freedoms& freedoms);
   void Read(PermittedPlanes& planes) const;
+  // Load comes before any fragment, and leaves the other planes as they are.
+  void Load(const SheetCells& cells);
+  void Store(const SheetCells& cells) const;
   Possibility HullAt(int x, int y) const;
 
  private:
   // With a Doubt, only `depth` is kept up, as the hull of its possibilities.
   struct Pixel {
-    Surface visible{};
+    Drawn visible{};
     DepthRange depth{};
     ColorRange color{};
     std::uint8_t stencil = 0;
@@ -89,7 +93,7 @@ class Band::RunTests {
   // As OrdersAgainst, but it remembers the last twin.
   Orders OrdersAt(const Pixel& pixel) {
     const Orders orders = OrdersOf(depth_, pixel.depth);
-    const Surface& visible = pixel.visible;
+    const Drawn& visible = pixel.visible;
     if (visible.triangle != hull_.surface.triangle || visible.rules == nullptr) return orders;
     if (visible.rules != twin_rules_) {
       twin_rules_ = visible.rules;

@@ -95,9 +95,9 @@ Cause CauseAtEye(const PreparedFrame& prepared, const DrawRules& rules, Triangle
   }
   if (!rules.depth_write) return Cause::kVolumeAtEye;
   // Unless it is edge-on where nothing rounds, only its size brings it to the eye.
-  Freedoms within_a_pixel = prepared.freedoms;
-  within_a_pixel.snap = 1;
-  const bool edge_on = Footprint(exact, 0, rules, within_a_pixel).facing_unsure();
+  DrawRules within_a_pixel = rules;
+  within_a_pixel.freedoms.snap = 1;
+  const bool edge_on = Footprint(exact, 0, within_a_pixel).facing_unsure();
   return edge_on ? Cause::kSurfaceAtEye : Cause::kHugeTriangle;
 }
 
@@ -109,8 +109,8 @@ Interval DepthOf(const Footprint& footprint, DepthFormat format, const Sample& s
 // Takes away one freedom after another, until little is left of the doubt about its depth.
 Cause CauseOfCoarseDepth(const PreparedFrame& prepared, DrawRules rules, TriangleId id,
                          const Sample& sample) {
-  Freedoms freedoms = prepared.freedoms;
-  const auto footprint = [&] { return Footprint(prepared.geometry, id, rules, freedoms); };
+  Freedoms& freedoms = rules.freedoms;
+  const auto footprint = [&] { return Footprint(prepared.geometry, id, rules); };
   const auto width = [&] {
     const Interval depth = DepthOf(footprint(), freedoms.format, sample);
     return depth.hi - depth.lo;
@@ -129,11 +129,11 @@ void AddDraw(const PreparedFrame& prepared, std::size_t draw, std::vector<Sample
   const DrawRules& rules = prepared.rules[draw];
   if (!rules.depth_write && !rules.WritesStencil()) return;
   for (const DrawnTriangle& triangle : prepared.geometry.draws[draw]) {
-    const Footprint footprint(prepared.geometry, triangle.id, rules, prepared.freedoms);
+    const Footprint footprint(prepared.geometry, triangle.id, rules);
     for (Sample& sample : samples) {
       const std::optional<Touch> touch = TouchAt(footprint, sample);
       if (!touch) continue;
-      const Interval depth = DepthOf(footprint, prepared.freedoms.format, sample);
+      const Interval depth = DepthOf(footprint, rules.freedoms.format, sample);
       Cause cause = Cause::kSharedPlane;
       if (footprint.through_eye()) {
         cause = CauseAtEye(prepared, rules, triangle.id);

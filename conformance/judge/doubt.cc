@@ -144,10 +144,10 @@ Range<std::int64_t> Ranked(const DepthRange& depth, Orders passing) {
 }
 
 // Notes the surfaces that are visible, and those of the pass that may tie with what is.
-void NoteTested(Doubt& doubt, std::span<const Surface> visible_before, Orders passing) {
+void NoteTested(Doubt& doubt, std::span<const Drawn> visible_before, Orders passing) {
   TestedSurfaces& tested = doubt.tested;
   if (tested.passing != passing) tested = {.passing = passing};
-  const auto enter = [&](const Surface& surface) {
+  const auto enter = [&](const Drawn& surface) {
     if (std::ranges::find(tested.surfaces, surface) != tested.surfaces.end()) return;
     tested.surfaces.push_back(surface);
   };
@@ -167,7 +167,7 @@ void DoubtResolver::Resolve(Doubt& doubt) {
   const DrawRules& rules = doubt.waiting.front().rules();
   if (const Orders passing = PassingOrder(rules); passing != 0) {
     // Only a surface that is visible in every possibility is known to have met the stored depth.
-    const Surface visible = HullOf(doubt.possibilities).visible;
+    const Drawn visible = HullOf(doubt.possibilities).visible;
     ApplyInOrder(doubt, doubt.tested.passing == passing);
     DropWhatIsHidden(doubt, passing);
     NoteTested(doubt, std::span(&visible, visible.rules == nullptr ? 0 : 1), passing);

@@ -45,13 +45,20 @@ struct Finding {
   }
 };
 
-// 1 where any of the findings, of which there is at least one, has the mark kWrong.
+// 1 where any of the findings has the mark kWrong. It is as large as the largest of them.
 inline Image<std::uint8_t> WrongPixels(std::span<const Finding> findings) {
-  auto wrong = Image<std::uint8_t>::Filled(findings[0].marks.width, findings[0].marks.height);
+  Rect all;
   for (const Finding& finding : findings) {
-    std::ranges::transform(
-        finding.marks.pixels, wrong.pixels, wrong.pixels.begin(),
-        [](PixelMark mark, std::uint8_t before) { return mark == PixelMark::kWrong ? 1 : before; });
+    all = {0, 0, std::max(all.width, finding.marks.width),
+           std::max(all.height, finding.marks.height)};
+  }
+  auto wrong = Image<std::uint8_t>::Filled(all.width, all.height);
+  for (const Finding& finding : findings) {
+    for (int y = 0; y < finding.marks.height; ++y) {
+      for (int x = 0; x < finding.marks.width; ++x) {
+        if (finding.marks.at(x, y) == PixelMark::kWrong) wrong.at(x, y) = 1;
+      }
+    }
   }
   return wrong;
 }

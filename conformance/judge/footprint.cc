@@ -9,7 +9,7 @@ namespace {
 // Only widens a search for pixels, by far more than the rounding of our own division.
 constexpr double kSearchRoom = 0x1p-10;
 
-Interval Widened(int start, int size, double factor) {
+Interval Widened(double start, int size, double factor) {
   const double margin = (factor - 1) * size / 2;
   return {start - margin, start + size + margin};
 }
@@ -28,10 +28,14 @@ Range<int> CentersIn(const Interval& interval, const Range<int>& limits) {
 }  // namespace
 
 Footprint::Footprint(const Geometry& geometry, TriangleId id, const DrawRules& rules,
-                     const Freedoms& freedoms, double guard_band)
-    : rules_(&rules), freedoms_(&freedoms), corners_(CornersOf(geometry, id)) {
-  const ViewVolume view{Widened(rules.viewport.x, rules.viewport.width, guard_band),
-                        Widened(rules.viewport.y, rules.viewport.height, guard_band),
+                     const SampleOffset& offset, double guard_band)
+    : rules_(&rules),
+      freedoms_(&rules.freedoms),
+      offset_(offset),
+      corners_(CornersOf(geometry, id, offset)) {
+  const Freedoms& freedoms = rules.freedoms;
+  const ViewVolume view{Widened(rules.viewport.x - offset.x, rules.viewport.width, guard_band),
+                        Widened(rules.viewport.y - offset.y, rules.viewport.height, guard_band),
                         !rules.state.depth.clamp, corners_.error_xy, corners_.error_z};
   const Outline outline(corners_.at, view);
   clipped_ = outline.clipped();
@@ -47,8 +51,10 @@ Footprint::Footprint(const Geometry& geometry, TriangleId id, const DrawRules& r
     const double hairline = ErrorInPixels(corners_.error_xy, least_w);
     movement_ = {freedoms.snap, hairline, freedoms.snap + hairline};
   }
-  const auto vertex = [&](std::size_t i) -> const JudgedVertex& {
-    return geometry.vertices[geometry.triangles[id][i % 3]];
+  const auto vertex = [&](std::size_t i) {
+    JudgedVertex moved = geometry.vertices[geometry.triangles[id][i % 3]];
+    moved.at = corners_.at[i % 3];
+    return moved;
   };
   for (std::size_t i = 0; i < 3; ++i) {
     edges_[i] = ModelEdge(vertex(i + 1), vertex(i + 2), view, clipped_, freedoms);

@@ -44,9 +44,10 @@ struct MarginalPixel {
 
 class Footprint {
  public:
-  // The outline is cut at `guard_band` times the viewport's size.
+  // The outline is cut at `guard_band` times the viewport's size. The triangle and the view are
+  // moved back by the offset, so that the sample stands at the pixel's centre.
   Footprint(const Geometry& geometry, TriangleId id, const DrawRules& rules,
-            const Freedoms& freedoms, double guard_band = 1);
+            const SampleOffset& offset = {}, double guard_band = 1);
 
   // Calls visit_run(y, columns) for the pixels of each row of the area that the triangle surely
   // covers, and visit(x, y, Touch) for each other pixel that it covers or may cover.
@@ -99,8 +100,13 @@ class Footprint {
     return PlaneThrough(values, edges_, planes_.inverse_area);
   }
   const Linear& InverseW() const { return planes_.inverse_w; }
-  // How far from the pixel's centre the point that it shades may lie. Infinite for no plane.
-  double ShadingReach(int x, int y) const;
+  // Where a pixel is shaded, in the planes' own coordinates.
+  struct Shaded {
+    double x = 0;
+    double y = 0;
+    double reach = 0;  // How far from there the point may lie. Infinite for no plane.
+  };
+  Shaded ShadedAt(int x, int y) const;
   // What setting up a plane and evaluating it may add, relative to the corners' values. It is
   // Conditioning::depth_error for values up to 1, with the evaluation counted four times: for this
   // plane, that of 1 / w, and the products and the division between them.
@@ -132,7 +138,7 @@ class Footprint {
   Rect BoxNearEye(std::span<const Homogeneous> outline, double least_w) const;
   Range<int> ColumnsOf(int y, const Rect& box) const;
   bool IsSteep() const;
-  Sensitivity SensitivityAt(int x, int y) const;
+  Sensitivity SensitivityAt(double x, double y) const;
   double ReachOf(const Sensitivity& sensitivity) const;
   double DepthErrorOf(const Sensitivity& sensitivity) const;
   std::optional<DepthEstimate> Estimate(const Interval& z, double error) const;
@@ -173,6 +179,7 @@ class Footprint {
   const DrawRules* rules_;
   const Freedoms* freedoms_;
 
+  SampleOffset offset_;
   TriangleCorners corners_;
   Movement movement_{};
   std::array<EdgeModel, 3> edges_{};

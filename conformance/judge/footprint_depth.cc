@@ -15,7 +15,7 @@ bool Footprint::IsSteep() const {
   return terms > 2 * (freedoms_->bias_step_follows_depth ? std::max(0.0, corners_.depths.lo) : 1);
 }
 
-inline Footprint::Sensitivity Footprint::SensitivityAt(int x, int y) const {
+inline Footprint::Sensitivity Footprint::SensitivityAt(double x, double y) const {
   const auto size = [&](const Linear& line) { return std::abs(line.At(x + 0.5, y + 0.5)); };
   Sensitivity sensitivity{.inverse_w = size(planes_.inverse_w) +
                                        movement_.reach * planes_.inverse_w.Slope()};
@@ -40,7 +40,11 @@ inline double Footprint::ReachOf(const Sensitivity& sensitivity) const {
   return movement_.snap * leverage + corners_.error_xy * sensitivity.inverse_w;
 }
 
-double Footprint::ShadingReach(int x, int y) const { return ReachOf(SensitivityAt(x, y)); }
+Footprint::Shaded Footprint::ShadedAt(int x, int y) const {
+  const double column = x - offset_.x;
+  const double row = y - offset_.y;
+  return {column + 0.5, row + 0.5, ReachOf(SensitivityAt(column, row)) + freedoms_->shading_reach};
+}
 
 inline double Footprint::DepthErrorOf(const Sensitivity& sensitivity) const {
   const double reach = ReachOf(sensitivity);
@@ -113,24 +117,15 @@ Interval Footprint::CornerClamping(const Interval& bias) const {
   const double window_error = range * error + (1 - range) * 4 * kRoundoff;
   Interval window{state.range_min + range * z.lo - window_error,
                   state.range_min + range * z.hi + window_error};
-  if (state.bias_constant != 0 || state.bias_slope != 0) {
+  const bool biased = state.bias_constant != 0 || state.bias_slope != 0;
+  if (biased) {
     const Interval bias = Bias(window, window_error);
     const Interval clamping = CornerClamping(bias);
     window = {window.lo + bias.lo + clamping.lo, window.hi + bias.hi + clamping.hi};
     estimate.may_lose_bias = clamping != Interval{};
-    if (freedoms_->api.loses_depth_biased_out_of_range && !state.clamp &&
-        (window.lo < state.range_min || window.hi > state.range_max)) {
-      window = {0, 1};
-    }
   }
   estimate.may_lose_bias |= steep_ || window.lo <= state.range_min || window.hi >= state.range_max;
-  // Otherwise a device may clamp to the range or only to 0 and 1.
-  const bool to_range = state.clamp || freedoms_->api.always_clamps_to_range;
-  const double least = to_range ? state.range_min : 0;
-  const double greatest = to_range ? state.range_max : 1;
-  estimate.depth = ToStored({std::clamp<double>(window.lo, least, state.range_max),
-                             std::clamp<double>(window.hi, state.range_min, greatest)},
-                            freedoms_->format, freedoms_->rounding);
+  estimate.depth = StoredFor(window, biased, *rules_);
   return estimate;
 }
 

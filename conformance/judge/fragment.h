@@ -14,27 +14,28 @@
 namespace gnomon {
 
 // A triangle as one draw drew it. With no rules it stands for a clear, or for an unknown triangle.
-struct Surface {
+struct Drawn {
   const DrawRules* rules = nullptr;
   TriangleId triangle = 0;
-  friend bool operator==(const Surface&, const Surface&) = default;
+  friend bool operator==(const Drawn&, const Drawn&) = default;
 };
 
 // What a triangle may put on one pixel.
 struct Fragment {
-  Surface surface{};
+  Drawn surface{};
   DepthRange depth{};
   ColorRange color{};
   const std::array<VertexId, 3>* corners = nullptr;
   Touch touch{};
-  std::uint8_t cut_edges = 0;  // As Footprint::cut_edges.
+  std::optional<Range<std::uint8_t>> references{};  // Those that its shader may have fetched.
+  std::uint8_t cut_edges = 0;                       // As Footprint::cut_edges.
   std::int8_t sign = 1;
   bool facing_unsure = false;
   bool at_planes = false;
   bool may_lose_bias = false;
   bool may_vanish = false;        // By the near or the far plane, or in a crack.
   bool stray = false;             // A flaw adds it to its triangle's own fragment.
-  bool may_be_discarded = false;  // By the alpha test.
+  bool may_be_discarded = false;  // By the alpha test, or by alpha to coverage.
 
   const DrawRules& rules() const { return *surface.rules; }
   bool SurelyCovers() const { return touch.near_edges == 0 && !may_vanish; }

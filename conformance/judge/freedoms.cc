@@ -40,7 +40,8 @@ Freedoms FreedomsOf(const DeviceProfile& profile, const Target& target) {
           .rounding = api.rounds_to_nearest ? Rounding::kNearest : Rounding::kEitherNeighbour,
           .bias_step = BiasStep(api.bias_unit, format),
           .bias_step_follows_depth = follows_depth,
-          .bias_steps_lost = api.bias_keeps_apart ? 0 : lost_if_only_added};
+          .bias_steps_lost = api.bias_keeps_apart ? 0 : lost_if_only_added,
+          .shading_reach = target.samples > 1 && !api.shades_at_center ? 0.5 : 0};
 }
 
 }  // namespace gnomon

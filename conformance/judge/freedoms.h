@@ -13,7 +13,7 @@ inline constexpr double kRoundoff = 0x1p-24;
 // With more, a float could not hold every grid point of the largest target.
 inline constexpr int kMostSubpixelBitsJudged = 8;
 
-// An API's rules, worked out for one device and one format.
+// An API's rules, worked out for one device and what is bound.
 struct Freedoms {
   ApiRules api;
   DepthFormat format = DepthFormat::kD24S8;
@@ -24,6 +24,7 @@ struct Freedoms {
   Interval bias_step{};                  // One unit of constant depth bias, unless
   bool bias_step_follows_depth = false;  // that is the last place of the deepest corner.
   int bias_steps_lost = 0;               // So many steps need not part a triangle from itself.
+  double shading_reach = 0;  // How far from the centre a pixel may be shaded, along each axis.
 };
 
 Freedoms FreedomsOf(const DeviceProfile& profile, const Target& target);

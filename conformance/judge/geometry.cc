@@ -99,14 +99,17 @@ class GeometryBuilder {
 
   void Add(const Playback& playback, const Draw& draw) {
     const State& state = playback.state();
-    const Target& target = playback.frame().target;
+    const Target& target = playback.bound();
     const Rect viewport = ViewportOf(state, target);
     struct Transform {
       Float4x4 matrix;
       Rect viewport;
+      int height;  // An API whose rows run upwards places the viewport by it.
+      int samples;
+      int window;
     };
-    const std::uint32_t transform =
-        transforms_.IdOf(std::bit_cast<Interner<20>::Key>(Transform{state.matrix, viewport}));
+    const std::uint32_t transform = transforms_.IdOf(std::bit_cast<Interner<23>::Key>(Transform{
+        state.matrix, viewport, target.height, target.samples, static_cast<int>(target.window)}));
 
     const VertexFetch fetch(playback, draw);
     std::vector<DrawnTriangle>& drawn = geometry_.draws.emplace_back();
@@ -122,14 +125,14 @@ class GeometryBuilder {
       }
       const TriangleId id = triangles_.IdOf(corners);
       if (id == geometry_.triangles.size()) geometry_.triangles.push_back(corners);
-      drawn.push_back(WithRows(id));
+      drawn.push_back(WithRows(id, target.samples > 1 ? 0.5 : 0));
     }
   }
 
   Geometry Take() { return std::move(geometry_); }
 
  private:
-  DrawnTriangle WithRows(TriangleId id) const {
+  DrawnTriangle WithRows(TriangleId id, double sample_reach) const {
     const auto& corners = geometry_.triangles[id];
     // A repeated vertex leaves no area on any device.
     if (corners[0] == corners[1] || corners[1] == corners[2] || corners[2] == corners[0]) {
@@ -146,7 +149,7 @@ class GeometryBuilder {
       error = std::max<double>(error, vertex.error_xy);
     }
     if (least_w <= error) return {id, 0, kMaxImageSize};
-    const double reach = freedoms_.snap + error / least_w;
+    const double reach = sample_reach + freedoms_.snap + error / least_w;
     const auto row = [](double y) {
       return static_cast<std::int16_t>(std::clamp<double>(y, 0, kMaxImageSize));
     };
@@ -154,7 +157,7 @@ class GeometryBuilder {
   }
 
   Freedoms freedoms_;
-  Interner<20> transforms_;
+  Interner<23> transforms_;
   Interner<5> vertices_;
   Interner<3> triangles_;
   Geometry geometry_;

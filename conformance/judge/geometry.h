@@ -1,7 +1,7 @@
 // A frame's vertices and triangles, each once however often it is drawn. A device treats equal
 // inputs alike, so the judge's reasoning about shared edges and redrawn triangles rests on these
-// identities: vertices are the same if matrix, viewport and position have the same bits, and
-// triangles if they have the same vertices in the same order.
+// identities: vertices are the same if matrix, viewport and position have the same bits on a like
+// target, and triangles if they have the same vertices in the same order.
 #pragma once
 
 #include <algorithm>
@@ -24,6 +24,17 @@ struct Homogeneous {
   double z = 0;
   double w = 0;
 };
+
+// From the pixel's centre to the judged sample, in pixels.
+struct SampleOffset {
+  double x = 0;
+  double y = 0;
+};
+
+inline SampleOffset OffsetOf(const DeviceProfile& profile, int samples, int sample) {
+  const SamplePosition at = PositionOf(profile.sample_positions, samples, sample);
+  return {(at[0] - kPixelCenter[0]) / 16.0, (at[1] - kPixelCenter[1]) / 16.0};
+}
 
 struct JudgedVertex {
   Homogeneous at{};

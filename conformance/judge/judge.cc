@@ -16,7 +16,7 @@ DeviceProfile LoosestProfile() {
 }
 
 Examiner::Examiner(const Frame& frame, const DeviceProfile& profile)
-    : bounds_(frame.target.bounds()), permitted_(Permit(frame, profile)) {
+    : permitted_(Permit(frame, profile)) {
   const auto all = PixelMask::Filled(frame.target.width, frame.target.height, 1);
   PermitFlaws(frame, profile, all,
               [&](std::size_t capture, int x, int y, const Possibility& flawed) {
@@ -25,15 +25,16 @@ Examiner::Examiner(const Frame& frame, const DeviceProfile& profile)
                   planes.color.at(x, y) = Hull(planes.color.at(x, y), flawed.color);
                 if (!planes.depth.empty())
                   planes.depth.at(x, y) = Hull(planes.depth.at(x, y), flawed.depth);
-                if (!planes.stencil.empty())
+                if (!planes.stencil.empty() && flawed.stencil != planes.StencilAt(x, y))
                   planes.free[y][x] = planes.StencilAt(x, y) |= flawed.stencil;
               });
 }
 
 bool Examiner::Fails(const Captures& captures) const {
   for (std::size_t index = 0; index < captures.size(); ++index) {
-    for (int y = 0; y < bounds_.height; ++y) {
-      for (int x = 0; x < bounds_.width; ++x) {
+    const Rect bounds = permitted_[index].bounds();
+    for (int y = 0; y < bounds.height; ++y) {
+      for (int x = 0; x < bounds.width; ++x) {
         if (!permitted_[index].Permits(captures[index], x, y)) return true;
       }
     }
@@ -50,7 +51,8 @@ bool Has(const CapturedPlanes& captured, Plane plane) {
 
 // Empty if every pixel is permitted.
 Image<PixelMark> MarksOf(const PermittedPlanes& permitted, const CapturedPlanes& captured,
-                         Plane plane, const Target& target) {
+                         Plane plane) {
+  const Rect target = permitted.bounds();
   Image<PixelMark> marks;
   for (int y = 0; y < target.height; ++y) {
     for (int x = 0; x < target.width; ++x) {
@@ -102,7 +104,7 @@ Judgement Judge(const Frame& frame, const DeviceProfile& profile,
   for (std::size_t index = 0; index < captures.size(); ++index) {
     for (const Plane plane : {Plane::kStencil, Plane::kDepth, Plane::kColor}) {
       if (!Has(captures[index], plane)) continue;
-      Image<PixelMark> marks = MarksOf(permitted[index], captures[index], plane, frame.target);
+      Image<PixelMark> marks = MarksOf(permitted[index], captures[index], plane);
       if (marks.empty()) continue;
       judgement.findings.push_back({.capture = index, .plane = plane, .marks = std::move(marks)});
     }
@@ -110,8 +112,9 @@ Judgement Judge(const Frame& frame, const DeviceProfile& profile,
   if (judgement.findings.empty()) return judgement;
 
   MarkMarginal(frame, profile, captures, judgement.findings);
-  const DepthFormat format = DepthFormatOf(frame.target, profile);
+  const std::vector<const Capture*> asked = CapturesIn(frame);
   for (Finding& each : judgement.findings) {
+    const DepthFormat format = DepthFormatOf(frame, *asked[each.capture], profile);
     each.CountMarks();
     each.actual = ValueText(captures[each.capture], each.plane, each.x, each.y, format);
     each.permitted = PermittedText(permitted[each.capture], each.plane, each.x, each.y, format);

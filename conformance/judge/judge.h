@@ -25,7 +25,6 @@ class Examiner {
   bool Fails(const Captures& captures) const;
 
  private:
-  Rect bounds_;
   std::vector<PermittedPlanes> permitted_;  // With all that would only be marginal.
 };
 

@@ -28,10 +28,11 @@ Rect BoundsOf(const PixelMask& mask, const Rect& area) {
 }
 
 std::vector<MarginalPixel> MarginOf(const PreparedFrame& prepared, const DrawRules& rules,
-                                    TriangleId triangle, const Rect& area) {
+                                    TriangleId triangle, const Rect& area,
+                                    const SampleOffset& offset) {
   std::vector<MarginalPixel> margin;
   for (const double guard_band : kGuardBands) {
-    const Footprint footprint(prepared.geometry, triangle, rules, prepared.freedoms, guard_band);
+    const Footprint footprint(prepared.geometry, triangle, rules, offset, guard_band);
     // A wide band widens the error at the eye as much, and would put the whole image on the margin.
     if (footprint.through_eye() && guard_band > 1) break;
     footprint.AddMargin(area, margin);
@@ -46,13 +47,15 @@ std::vector<MarginalPixel> MarginOf(const PreparedFrame& prepared, const DrawRul
   return margin;
 }
 
-PixelMask OnAnyMargin(const PreparedFrame& prepared, const PixelMask& pixels) {
+PixelMask OnAnyMargin(const PreparedFrame& prepared, const PixelMask& pixels,
+                      const SampleOffset& offset) {
   auto marginal = PixelMask::Filled(pixels.width, pixels.height);
   const Rect area = BoundsOf(pixels, prepared.frame->target.bounds());
   for (std::size_t draw = 0; draw < prepared.rules.size(); ++draw) {
     for (const DrawnTriangle& triangle : prepared.geometry.draws[draw]) {
       if (!triangle.Reaches(area)) continue;
-      for (const auto& [x, y, flaw] : MarginOf(prepared, prepared.rules[draw], triangle.id, area)) {
+      for (const auto& [x, y, flaw] :
+           MarginOf(prepared, prepared.rules[draw], triangle.id, area, offset)) {
         marginal.at(x, y) = pixels.at(x, y);
       }
     }

@@ -12,21 +12,22 @@
 
 namespace gnomon {
 
-// What the judge works out about a frame before it looks at any pixel. The frame must outlive it.
+// What the judge works out about a frame before it looks at any pixel. The arguments must outlive
+// it.
 struct PreparedFrame {
-  PreparedFrame(const Frame& valid_frame, const DeviceProfile& profile)
+  PreparedFrame(const Frame& valid_frame, const DeviceProfile& device)
       : frame(&valid_frame),
-        freedoms(FreedomsOf(profile, valid_frame.target)),
-        geometry(GeometryOf(valid_frame, freedoms)) {
-    State state;
+        profile(&device),
+        geometry(GeometryOf(valid_frame, FreedomsOf(device, valid_frame.target))) {
+    Playback playback(valid_frame);
     for (const Command& command : valid_frame.commands) {
-      if (const auto* set = std::get_if<SetState>(&command)) state = set->state;
-      if (std::holds_alternative<Draw>(command)) rules.push_back(RulesOf(state, *frame, freedoms));
+      playback.Apply(command);
+      if (std::holds_alternative<Draw>(command)) rules.push_back(RulesOf(playback, device));
     }
   }
 
   const Frame* frame;
-  Freedoms freedoms;
+  const DeviceProfile* profile;
   Geometry geometry;
   std::vector<DrawRules> rules{};  // For each Draw command, in order.
 };
@@ -38,9 +39,11 @@ Rect BoundsOf(const PixelMask& mask, const Rect& area);
 
 // In reading order, with each pixel once.
 std::vector<MarginalPixel> MarginOf(const PreparedFrame& prepared, const DrawRules& rules,
-                                    TriangleId triangle, const Rect& area);
+                                    TriangleId triangle, const Rect& area,
+                                    const SampleOffset& offset = {});
 
 // Those of the pixels that lie on the margin of any triangle of the frame.
-PixelMask OnAnyMargin(const PreparedFrame& prepared, const PixelMask& pixels);
+PixelMask OnAnyMargin(const PreparedFrame& prepared, const PixelMask& pixels,
+                      const SampleOffset& offset = {});
 
 }  // namespace gnomon

@@ -1,14 +1,12 @@
 #include "conformance/judge/permitted.h"
 
-#include <oneapi/tbb/parallel_for.h>
+#include <tbb/parallel_for.h>
 
 #include <algorithm>
 #include <atomic>
+#include <map>
+#include <set>
 
-#include "conformance/judge/band.h"
-#include "conformance/judge/footprint.h"
-#include "conformance/judge/shading.h"
-#include "conformance/judge/triangle_fragments.h"
 #include "reference/frame/playback.h"
 
 namespace gnomon {
@@ -21,157 +19,215 @@ constexpr int kBandRows = 32;
 constexpr int kMostPixelsAtOnce = 1 << 20;
 static_assert(kMostPixelsAtOnce >= kMaxImageSize * kBandRows);
 
-// Runs the whole frame on one band.
-class BandJudge {
+// Calls visit(sheet, rows) in parallel.
+template <class Visit>
+void ForEachBand(const Binding& binding, const Visit& visit) {
+  const Target& target = binding.target;
+  const auto sheets = static_cast<int>(binding.sheets.size());
+  const int count = sheets * ((target.height + kBandRows - 1) / kBandRows);
+  std::atomic<int> next = 0;
+  tbb::parallel_for(
+      0, std::min(kMostPixelsAtOnce / (target.width * kBandRows), count), [&](int /*worker*/) {
+        for (int at = 0; (at = next++) < count;) {
+          visit(at % sheets,
+                Intersect({0, at / sheets * kBandRows, target.width, kBandRows}, target.bounds()));
+        }
+      });
+}
+
+// Where a frame is cut into segments, and until when each slice matters.
+struct Plan {
+  explicit Plan(const Frame& frame) {
+    Playback playback(frame);
+    std::size_t at = 0;
+    const auto cut = [&] {
+      if (cuts.back() != at) cuts.push_back(at);
+    };
+    const auto use_binding = [&] {
+      if (!busy.insert(cuts.back()).second) return;
+      for (const Sheet& sheet : playback.binding().sheets) {
+        for (const std::optional<Slice>& slice : sheet.slices) {
+          if (slice) last_read[*slice] = at;
+        }
+      }
+    };
+    const Overloaded note{[&](const Binding& /*binding*/) { cut(); },
+                          [&](const Clearing& /*clearing*/) { use_binding(); },
+                          [&](const Draw& /*draw*/) {
+                            use_binding();
+                            if (playback.state().fetch)
+                              last_read[SliceOf(*playback.state().fetch)] = at;
+                          },
+                          [&](const Transfer& transfer) {
+                            cut();
+                            const auto* moving = std::get_if<Moving>(&transfer);
+                            if (moving == nullptr) return;
+                            for (const Slice& slice : moving->from) last_read[slice] = at;
+                          },
+                          [&](const Capture& capture) {
+                            if (!capture.from) return use_binding();
+                            cut();
+                            for (const Plane plane : ValuesOf<Plane>())
+                              last_read[SliceOf(capture, plane)] = at;
+                          }};
+    for (; at < frame.commands.size(); ++at) playback.Play(frame.commands[at], note);
+    cut();
+  }
+
+  std::vector<std::size_t> cuts{0};  // Each segment's first command, and the frame's end.
+  std::set<std::size_t> busy;        // Those at which a segment starts that uses its binding.
+  std::map<Slice, std::size_t> last_read;
+};
+
+// What takes a frame's captures: from a band for the target, and else from the stored cells.
+struct Readers {
+  std::function<void(std::size_t capture, const BandJob& job, const Band& band)> of_band;
+  std::function<void(std::size_t capture, const Rect& bounds, const SheetCells& cells)> of_cells;
+};
+
+// Takes a frame through its segments and the transfers between them.
+class FrameJudge {
  public:
-  // With `flawed`, triangles have their flaws, and only that mask's pixels get meaningful values.
-  BandJudge(const PreparedFrame& prepared, const Rect& area, JudgePath path,
-            const PixelMask* flawed = nullptr)
-      : prepared_(prepared),
-        area_(area),
+  // `flawed` is as for PermitFlaws, or null for triangles without flaws.
+  FrameJudge(const Frame& frame, const DeviceProfile& profile, JudgePath path,
+             const PixelMask* flawed, Readers readers)
+      : prepared_(frame, profile),
+        plan_(frame),
+        store_(frame, profile),
         path_(path),
         flawed_(flawed),
-        band_(area),
-        playback_(*prepared.frame) {}
+        readers_(std::move(readers)) {}
 
-  // Calls read(index, band) at each capture.
-  template <class Read>
-  void Run(const Read& read) {
-    std::size_t captures = 0;
+  void Run() {
+    const std::span commands(prepared_.frame->commands);
+    Playback playback(*prepared_.frame);
     std::size_t draws = 0;
-    const Overloaded take{[&](const Clearing& clearing) {
-                            band_.EndPass();
-                            band_.ClearPlanes(clearing.values, clearing.extent, prepared_.freedoms);
-                          },
-                          [&](const Draw& draw) { TakeDraw(draw, draws++); },
-                          [&](const Capture& /*capture*/) {
-                            band_.EndPass();
-                            read(captures++, band_);
-                          }};
-    playback_.PlayAll(take);
+    std::size_t captures = 0;
+    Segment segment{playback};
+    const Overloaded follow{[&](const Transfer& transfer) { store_.Apply(transfer); },
+                            [&](const Draw& /*draw*/) {
+                              ++draws;
+                              if (!playback.state().fetch) return;
+                              const Slice slice = SliceOf(*playback.state().fetch);
+                              segment.fetched[slice] = &store_.CellsOf(slice);
+                            },
+                            [&](const Capture& capture) {
+                              if (capture.from) ReadCells(captures, capture);
+                              ++captures;
+                            },
+                            [](const OneOf<Binding, Clearing> auto& /*left to the bands*/) {}};
+    playback.Start(follow);
+    for (std::size_t i = 0; i + 1 < plan_.cuts.size(); ++i) {
+      const std::size_t first = plan_.cuts[i];
+      const std::size_t end = plan_.cuts[i + 1];
+      segment = {playback, commands.subspan(first, end - first), draws, captures};
+      for (const Command& command : segment.commands) playback.Play(command, follow);
+      if (plan_.busy.contains(first)) RunBands(segment, playback.binding(), end);
+    }
   }
 
  private:
-  void TakeDraw(const Draw& draw, std::size_t number) {
-    const DrawRules& rules = prepared_.rules[number];
-    if (rules.kind != pass_ || pass_ == PassKind::kOther) band_.EndPass();
-    pass_ = rules.kind;
-    const VertexFetch fetch(playback_, draw);
-    const std::vector<DrawnTriangle>& triangles = prepared_.geometry.draws[number];
-    for (std::size_t index = 0; index < triangles.size(); ++index) {
-      const DrawnTriangle& triangle = triangles[index];
-      if (triangle.Reaches(area_)) TakeTriangle({&rules, triangle.id}, fetch, index);
+  void ReadCells(std::size_t index, const Capture& capture) {
+    SheetCells cells;
+    for (const Plane plane : ValuesOf<Plane>()) {
+      if (capture.planes.Has(plane)) cells.Add(store_.CellsOf(SliceOf(capture, plane)));
     }
+    readers_.of_cells(index, BoundsOf(*prepared_.frame, capture), cells);
   }
 
-  void TakeTriangle(const Surface& surface, const VertexFetch& fetch, std::size_t index) {
-    const DrawRules& rules = *surface.rules;
-    const Footprint footprint(prepared_.geometry, surface.triangle, rules, prepared_.freedoms);
-    const bool culled = !footprint.facing_unsure() && rules.Culls(footprint.sign());
-    // A piece of a culled triangle may turn over.
-    if (footprint.empty() || (culled && flawed_ == nullptr)) return;
-
-    const auto shading = [&] {
-      return ShadingBounds(playback_, fetch, index, footprint, prepared_.freedoms);
-    };
-    TriangleFragments fragments(surface, prepared_.geometry, footprint, shading, band_);
-    if (flawed_ != nullptr) {
-      TakeWithFlaws(footprint, MarginOf(prepared_, rules, surface.triangle, area_), fragments);
-      return;
-    }
-    const auto take = [&](int x, int y, Touch touch) { fragments.Take(x, y, touch); };
-    if (path_ == JudgePath::kPixels || !rules.takes_shortcuts || footprint.facing_unsure() ||
-        rules.state.alpha.compare != Compare::kAlways) {
-      footprint.ForEachTouch(area_, take);
-      return;
-    }
-    footprint.ForEachTouchOrRun(
-        area_, take, [&](int y, const Range<int>& columns) { fragments.TakeRun(columns, y); });
-  }
-
-  template <class Fragments>
-  void TakeWithFlaws(const Footprint& footprint, const std::vector<MarginalPixel>& margin,
-                     Fragments& fragments) {
-    const auto place = [](const MarginalPixel& each) { return std::pair(each.y, each.x); };
-    footprint.ForEachTouch(area_, [&](int x, int y, Touch touch) {
-      if (flawed_->at(x, y) != 0 &&
-          !std::ranges::binary_search(margin, std::pair(y, x), {}, place)) {
-        fragments.Take(x, y, touch);
+  BandJob JobOf(const Binding& binding, const Sheet& sheet, std::size_t end) {
+    BandJob job{.sheet = sheet,
+                .offset = OffsetOf(*prepared_.profile, binding.target.samples, sheet.sample),
+                .path = path_,
+                .with_flaws = flawed_ != nullptr};
+    for (const std::optional<Slice>& slice : sheet.slices) {
+      if (!slice) continue;
+      if (store_.Has(*slice)) job.loaded.Add(store_.CellsOf(*slice));
+      if (plan_.last_read.at(*slice) >= end && !binding.read_only.Has(slice->plane)) {
+        job.stored.Add(store_.CellsOf(*slice));
       }
-    });
-    for (const MarginalPixel& pixel : margin) {
-      if (flawed_->at(pixel.x, pixel.y) != 0) fragments.TakeFlawed(pixel);
     }
+    return job;
   }
 
-  const PreparedFrame& prepared_;
-  Rect area_;
+  void RunBands(const Segment& segment, const Binding& binding, std::size_t end) {
+    // A transfer or a fetch may carry a flaw from any pixel to any other.
+    const bool only_marginal =
+        flawed_ != nullptr && plan_.cuts.size() == 2 && prepared_.frame->surfaces.empty();
+    std::vector<BandJob> jobs;
+    std::vector<PixelMask> marginal(binding.sheets.size());
+    for (std::size_t i = 0; i < binding.sheets.size(); ++i) {
+      BandJob& job = jobs.emplace_back(JobOf(binding, binding.sheets[i], end));
+      if (only_marginal) job.wanted = &(marginal[i] = OnAnyMargin(prepared_, *flawed_, job.offset));
+    }
+    ForEachBand(binding, [&](int sheet, const Rect& rows) {
+      BandJob job = jobs[sheet];
+      job.area = only_marginal ? BoundsOf(*job.wanted, rows) : rows;
+      if (job.area.empty()) return;
+      JudgeBand(prepared_, segment, job, [&](std::size_t capture, const Band& band) {
+        readers_.of_band(capture, job, band);
+      });
+    });
+  }
+
+  PreparedFrame prepared_;
+  Plan plan_;
+  SliceStore store_;
   JudgePath path_;
   const PixelMask* flawed_;
-  Band band_;
-  Playback playback_;
-  PassKind pass_ = PassKind::kOther;
+  Readers readers_;
 };
 
-PermittedPlanes PlanesFor(const Capture& capture, const Target& target) {
+PermittedPlanes PlanesFor(const Capture& capture, const Rect& bounds) {
   PermittedPlanes planes;
-  if (capture.planes.color) planes.color = Image<ColorRange>::Filled(target.width, target.height);
-  if (capture.planes.depth) planes.depth = Image<DepthRange>::Filled(target.width, target.height);
+  if (capture.planes.color) planes.color = Image<ColorRange>::Filled(bounds.width, bounds.height);
+  if (capture.planes.depth) planes.depth = Image<DepthRange>::Filled(bounds.width, bounds.height);
   if (capture.planes.stencil) {
-    planes.stencil = Image<std::uint8_t>::Filled(target.width, target.height);
-    planes.free.resize(target.height);
+    planes.stencil = Image<std::uint8_t>::Filled(bounds.width, bounds.height);
+    planes.free.resize(bounds.height);
   }
   return planes;
-}
-
-// In parallel.
-template <class Visit>
-void ForEachBand(const Target& target, const Visit& visit) {
-  std::atomic<int> next_top = 0;
-  const int workers = std::min(kMostPixelsAtOnce / (target.width * kBandRows),
-                               (target.height + kBandRows - 1) / kBandRows);
-  tbb::parallel_for(0, workers, [&](int /*worker*/) {
-    for (int top = 0; (top = next_top.fetch_add(kBandRows)) < target.height;) {
-      visit(Intersect({0, top, target.width, kBandRows}, target.bounds()));
-    }
-  });
 }
 
 }  // namespace
 
 std::vector<PermittedPlanes> Permit(const Frame& frame, const DeviceProfile& profile,
                                     JudgePath path) {
-  const PreparedFrame prepared(frame, profile);
   std::vector<PermittedPlanes> permitted;
-  for (const Command& command : frame.commands) {
-    if (const auto* capture = std::get_if<Capture>(&command)) {
-      permitted.push_back(PlanesFor(*capture, frame.target));
+  for (const Capture* capture : CapturesIn(frame))
+    permitted.push_back(PlanesFor(*capture, BoundsOf(frame, *capture)));
+  const auto of_band = [&](std::size_t capture, const BandJob& /*job*/, const Band& band) {
+    band.Read(permitted[capture]);
+  };
+  const auto of_cells = [&](std::size_t capture, const Rect& bounds, const SheetCells& cells) {
+    for (int y = 0; y < bounds.height; ++y) {
+      for (int x = 0; x < bounds.width; ++x) {
+        const Possibility hull = cells.HullAt(x, y);
+        permitted[capture].Set(x, y, hull.color, hull.depth, hull.stencil);
+      }
     }
-  }
-  ForEachBand(frame.target, [&](const Rect& rows) {
-    BandJudge(prepared, rows, path).Run([&](std::size_t capture, const Band& band) {
-      band.Read(permitted[capture]);
-    });
-  });
+  };
+  FrameJudge(frame, profile, path, nullptr, {of_band, of_cells}).Run();
   return permitted;
 }
 
 void PermitFlaws(const Frame& frame, const DeviceProfile& profile, const PixelMask& pixels,
                  const FlawVisitor& visit) {
-  const PreparedFrame prepared(frame, profile);
-  const PixelMask marginal = OnAnyMargin(prepared, pixels);
-  ForEachBand(frame.target, [&](const Rect& rows) {
-    const Rect area = BoundsOf(marginal, rows);
-    if (area.empty()) return;
-    BandJudge(prepared, area, JudgePath::kPixels, &marginal)
-        .Run([&](std::size_t capture, const Band& band) {
-          for (int y = area.y; y < area.bottom(); ++y) {
-            for (int x = area.x; x < area.right(); ++x) {
-              if (marginal.at(x, y) != 0) visit(capture, x, y, band.HullAt(x, y));
-            }
-          }
-        });
-  });
+  const auto visit_all = [&](std::size_t capture, const Rect& area, const PixelMask* wanted,
+                             const auto& source) {
+    for (int y = area.y; y < area.bottom(); ++y) {
+      for (int x = area.x; x < area.right(); ++x) {
+        if (wanted == nullptr || wanted->at(x, y) != 0) visit(capture, x, y, source.HullAt(x, y));
+      }
+    }
+  };
+  const auto of_band = [&](std::size_t capture, const BandJob& job, const Band& band) {
+    visit_all(capture, job.area, job.wanted, band);
+  };
+  const auto of_cells = [&](std::size_t capture, const Rect& bounds, const SheetCells& cells) {
+    visit_all(capture, bounds, nullptr, cells);
+  };
+  FrameJudge(frame, profile, JudgePath::kRuns, &pixels, {of_band, of_cells}).Run();
 }
 
 double FreePixelShare(const std::vector<PermittedPlanes>& permitted) {

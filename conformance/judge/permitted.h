@@ -6,6 +6,7 @@
 #include <functional>
 #include <vector>
 
+#include "conformance/judge/band_judge.h"
 #include "conformance/judge/margins.h"
 #include "conformance/judge/permitted_planes.h"
 #include "conformance/judge/possibility.h"
@@ -13,12 +14,6 @@
 #include "reference/frame/frame.h"
 
 namespace gnomon {
-
-// Both give the same values.
-enum class JudgePath : std::uint8_t {
-  kRuns,    // Decides the depth test for many pixels of a row at once, where it can.
-  kPixels,  // The definition: each fragment on its own.
-};
 
 // One entry for each Capture command of a valid frame.
 std::vector<PermittedPlanes> Permit(const Frame& frame, const DeviceProfile& profile,
@@ -28,7 +23,7 @@ std::vector<PermittedPlanes> Permit(const Frame& frame, const DeviceProfile& pro
 using FlawVisitor = std::function<void(std::size_t capture, int x, int y, const Possibility&)>;
 
 // Runs the frame again with every crack and sliver that its triangles may have (margins.h), and
-// visits those of the pixels that one reaches.
+// visits at least those of the pixels that one reaches. The mask covers the target.
 void PermitFlaws(const Frame& frame, const DeviceProfile& profile, const PixelMask& pixels,
                  const FlawVisitor& visit);
 

@@ -18,6 +18,21 @@ struct PermittedPlanes {
 
   friend bool operator==(const PermittedPlanes&, const PermittedPlanes&) = default;
 
+  // In the planes that are read.
+  void Set(int x, int y, const ColorRange& colors, const DepthRange& depths,
+           const StencilSet& values) {
+    if (!color.empty()) color.at(x, y) = colors;
+    if (!depth.empty()) depth.at(x, y) = depths;
+    if (stencil.empty()) return;
+    stencil.at(x, y) = static_cast<std::uint8_t>(values.Span().lo);
+    if (values.size() > 1) free[y][x] = values;
+  }
+
+  Rect bounds() const {
+    return {0, 0, std::max({color.width, depth.width, stencil.width}),
+            std::max({color.height, depth.height, stencil.height})};
+  }
+
   bool IsFree(int x, int y) const { return !free.empty() && free[y].contains(x); }
   StencilSet StencilAt(int x, int y) const {
     const auto found = free[y].find(x);

@@ -68,7 +68,7 @@ Possibility HullOf(const Possibilities& all) {
 Orders OrdersLeftBy(const TestedSurfaces& tested, const Fragment& fragment) {
   Orders open = kLess | kEqual | kGreater;
   if (fragment.stray) return open;
-  for (const Surface& surface : tested.surfaces) {
+  for (const Drawn& surface : tested.surfaces) {
     if (surface.triangle != fragment.surface.triangle) continue;
     const Orders orders =
         OrdersOfTwins(fragment.rules(), *surface.rules, fragment.at_planes, fragment.may_lose_bias);
@@ -78,7 +78,7 @@ Orders OrdersLeftBy(const TestedSurfaces& tested, const Fragment& fragment) {
 }
 
 bool IsVisible(const Fragment& fragment, const Possibility& possibility) {
-  const Surface& visible = possibility.visible;
+  const Drawn& visible = possibility.visible;
   if (fragment.stray) return false;
   if (visible.rules == nullptr || visible.triangle != fragment.surface.triangle) return false;
   // Cut in one draw and whole in the other, it is snapped at other corners.
@@ -98,9 +98,13 @@ void ApplyFragment(const Fragment& fragment, Orders open, const Possibility& bef
     if (sign != fragment.sign && !fragment.facing_unsure) continue;
     if (rules.Culls(sign)) {
       Include(after, before);
-    } else {
-      ApplyFace(fragment, rules.FaceOf(sign), OutcomesOf(rules.depth_compare, orders), before,
-                after);
+      continue;
+    }
+    StencilFace face = rules.FaceOf(sign);
+    const auto own = static_cast<std::uint8_t>(face.reference);
+    const auto [first, last] = fragment.references.value_or(Range<std::uint8_t>{own, own});
+    for (face.reference = first; face.reference <= last; ++face.reference) {
+      ApplyFace(fragment, face, OutcomesOf(rules.depth_compare, orders), before, after);
     }
   }
 }

@@ -10,7 +10,7 @@
 namespace gnomon {
 
 struct Possibility {
-  Surface visible{};  // What wrote the depth.
+  Drawn visible{};  // What wrote the depth.
   DepthRange depth{};
   ColorRange color{};
   StencilSet stencil{};
@@ -28,13 +28,13 @@ Possibility HullOf(const Possibilities& all);
 // stored one, so drawing it again, as a cap or to add light, is not a near tie.
 struct TestedSurfaces {
   Orders passing = 0;
-  std::vector<Surface> surfaces{};
+  std::vector<Drawn> surfaces{};
 };
 
 // How the fragment's depth may compare with a depth that `visible` wrote. None means that the
 // fragment cannot be there.
 inline Orders OrdersAgainst(const Fragment& fragment, const DepthRange& depth,
-                            const Surface& visible) {
+                            const Drawn& visible) {
   const Orders orders = OrdersOf(fragment.depth, depth);
   if (fragment.stray) return orders;
   if (visible.rules == nullptr || visible.triangle != fragment.surface.triangle) return orders;

@@ -8,9 +8,6 @@
 namespace gnomon {
 namespace {
 
-static_assert(kEveryFormatHasBothAspects,
-              "a test of an absent aspect must pass, and write nothing");
-
 constexpr FieldSet kShortcutFields = kVersion1Fields;
 
 bool Counts(const StencilFace& face) {
@@ -47,18 +44,22 @@ bool DrawRules::WritesStencil() const {
   return writes(front) || writes(back);
 }
 
-DrawRules RulesOf(const State& state, const Frame& frame, const Freedoms& freedoms) {
+DrawRules RulesOf(const Playback& playback, const DeviceProfile& profile) {
+  State state = EffectiveState(playback.state(), playback.binding());
+  state.sample_mask = 0xff;
+  const Frame& frame = playback.frame();
+  const Freedoms freedoms = FreedomsOf(profile, playback.bound());
   const DepthState& depth = state.depth;
   DrawRules rules{.state = state,
-                  .viewport = ViewportOf(state, frame.target),
-                  .drawable = DrawableRect(state, frame.target),
+                  .freedoms = freedoms,
+                  .viewport = ViewportOf(state, playback.bound()),
+                  .drawable = DrawableRect(state, playback.bound()),
                   .front = EffectiveFace(state.stencil, true, frame.api),
                   .back = EffectiveFace(state.stencil, false, frame.api),
                   .depth_compare = depth.test ? depth.compare : Compare::kAlways,
                   .depth_write = depth.test && depth.write,
                   .bounds_min = ToStored({depth.bounds_min, depth.bounds_min}, freedoms.format),
                   .bounds_max = ToStored({depth.bounds_max, depth.bounds_max}, freedoms.format),
-                  .bias_steps_lost = freedoms.bias_steps_lost,
                   .takes_shortcuts = UsesOnly(kShortcutFields, state)};
   rules.kind = KindOf(rules);
   return rules;
@@ -69,6 +70,7 @@ Orders OrdersOfTwins(const DrawRules& again, const DrawRules& first, bool at_pla
   constexpr Orders kAny = kLess | kEqual | kGreater;
   const DepthState& a = again.state.depth;
   const DepthState& b = first.state.depth;
+  if (OutputsDepth(again.state) || OutputsDepth(first.state)) return kAny;
   if (a.range_min != b.range_min || a.range_max != b.range_max) return kAny;
   if (a.clamp != b.clamp && (at_planes || (may_lose_bias && (Biased(a) || Biased(b))))) return kAny;
 
@@ -80,7 +82,7 @@ Orders OrdersOfTwins(const DrawRules& again, const DrawRules& first, bool at_pla
   const Orders directions = (by_constant | by_slope) & ~kEqual;
   if (directions == (kLess | kGreater)) return kAny;
   const bool too_few =
-      std::abs(std::int64_t{a.bias_constant} - b.bias_constant) <= again.bias_steps_lost;
+      std::abs(std::int64_t{a.bias_constant} - b.bias_constant) <= again.freedoms.bias_steps_lost;
   return too_few || may_lose_bias ? directions | kEqual : directions;
 }
 

@@ -5,7 +5,7 @@
 
 #include "conformance/judge/freedoms.h"
 #include "conformance/judge/ranges.h"
-#include "reference/frame/frame.h"
+#include "reference/frame/playback.h"
 #include "reference/frame/stencil_rules.h"
 
 namespace gnomon {
@@ -50,7 +50,9 @@ inline StencilOp OpOf(const StencilFace& face, Fates fate) {
 
 // The state of one draw, as the judge reads it.
 struct DrawRules {
-  State state{};
+  State
+      state{};  // The EffectiveState. A sheet that its sample mask leaves out never gets the draw.
+  Freedoms freedoms{};
   Rect viewport{};
   Rect drawable{};
   StencilFace front{};
@@ -59,7 +61,6 @@ struct DrawRules {
   bool depth_write = false;
   DepthRange bounds_min{};
   DepthRange bounds_max{};
-  int bias_steps_lost = 0;  // As in Freedoms.
   // Whether it uses only fields that the shortcuts take into account: kinds of pass, runs of
   // pixels, and skipping fragments that change nothing.
   bool takes_shortcuts = false;
@@ -81,7 +82,26 @@ struct DrawRules {
   }
 };
 
-DrawRules RulesOf(const State& state, const Frame& frame, const Freedoms& freedoms);
+DrawRules RulesOf(const Playback& playback, const DeviceProfile& profile);
+
+// What may be stored for a depth in the window, from a triangle's plane or from a shader. `free`
+// says that it left the depth range by a bias or a shader, and not by rounding alone.
+[[gnu::always_inline]] inline DepthRange StoredFor(Interval window, bool free,
+                                                   const DrawRules& rules) {
+  const DepthState& state = rules.state.depth;
+  const Freedoms& freedoms = rules.freedoms;
+  if (free && freedoms.api.loses_depth_biased_out_of_range && !state.clamp &&
+      (window.lo < state.range_min || window.hi > state.range_max)) {
+    window = {0, 1};
+  }
+  // Otherwise a device may clamp to the range or only to 0 and 1.
+  const bool to_range = state.clamp || freedoms.api.always_clamps_to_range;
+  const double least = to_range ? state.range_min : 0;
+  const double greatest = to_range ? state.range_max : 1;
+  return ToStored({std::clamp<double>(window.lo, least, state.range_max),
+                   std::clamp<double>(window.hi, state.range_min, greatest)},
+                  freedoms.format, freedoms.rounding);
+}
 
 // How the depth of a triangle under `again` may compare with that of the same triangle under
 // `first`, at any pixel. `at_planes` says that the near or far plane may cut it, and

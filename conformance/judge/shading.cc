@@ -165,8 +165,8 @@ namespace {
 // A colour that is multiplied or tested before it is stored may keep its fraction until then, so
 // its levels must enclose it.
 Rounding RoundingOf(const State& state, const VertexFetch& fetch, const Freedoms& freedoms) {
-  const bool stored_at_once = TextureCount(state.shader) == 0 && !fetch.call() &&
-                              state.alpha.compare == Compare::kAlways &&
+  const bool stored_at_once = TextureCount(state.shader) == 0 && !fetch.call() && !state.fetch &&
+                              !state.alpha_to_coverage && state.alpha.compare == Compare::kAlways &&
                               (state.blend == Blend::kOff || state.blend == Blend::kAdd);
   return stored_at_once ? freedoms.rounding : Rounding::kEitherNeighbour;
 }
@@ -209,14 +209,15 @@ ColorRange ShadingBounds::At(int x, int y) const {
   if (!UsesVertexColor(state.shader) && phong_ == nullptr) return flat_color_;
 
   const Linear& inverse_w = footprint_->InverseW();
-  const double reach = footprint_->ShadingReach(x, y);
-  const double here = inverse_w.At(x + 0.5, y + 0.5);
+  const Footprint::Shaded at = footprint_->ShadedAt(x, y);
+  const double reach = at.reach;
+  const double here = inverse_w.At(at.x, at.y);
   if (std::isinf(reach) || here <= reach * inverse_w.Slope()) return kAnyColor;
   const double w = 1 / here;
   const double leverage = reach / (here - reach * inverse_w.Slope());
   // For a = N / q, a(p + d) - a(p) is exactly (grad N - a(p) grad q) . d / q(p + d).
   const auto bound = [&](const Interpolant& each) {
-    const double value = each.plane.At(x + 0.5, y + 0.5) * w;
+    const double value = each.plane.At(at.x, at.y) * w;
     const double doubt =
         each.error + leverage * (std::abs(each.plane.per_x - value * inverse_w.per_x) +
                                  std::abs(each.plane.per_y - value * inverse_w.per_y));

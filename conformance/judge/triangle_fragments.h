@@ -5,6 +5,7 @@
 #include <optional>
 
 #include "conformance/judge/band.h"
+#include "conformance/judge/fetch_bounds.h"
 #include "conformance/judge/footprint.h"
 #include "conformance/judge/shading.h"
 
@@ -15,10 +16,11 @@ namespace gnomon {
 template <class MakeShading>
 class TriangleFragments {
  public:
-  TriangleFragments(const Surface& surface, const Geometry& geometry, const Footprint& footprint,
-                    const MakeShading& make_shading, Band& band)
+  TriangleFragments(const Drawn& surface, const Geometry& geometry, const Footprint& footprint,
+                    const MakeShading& make_shading, const FetchBounds* fetched, Band& band)
       : footprint_(footprint),
         make_shading_(make_shading),
+        fetched_(fetched),
         band_(band),
         shared_{.surface = surface,
                 .corners = &geometry.triangles[surface.triangle],
@@ -70,7 +72,8 @@ class TriangleFragments {
 
   ColorRange ColorAt(int x, int y) {
     if (!shading_) shading_ = make_shading_();
-    return shading_->At(x, y);
+    const ColorRange color = shading_->At(x, y);
+    return fetched_ == nullptr ? color : Product(color, fetched_->FactorAt(x, y));
   }
 
  private:
@@ -80,7 +83,9 @@ class TriangleFragments {
   void Shade(int x, int y, Fragment fragment) {
     if (!band_.Matters(x, y, fragment)) return;
     const State& state = fragment.rules().state;
-    if (fragment.rules().WritesColor() || state.alpha.compare != Compare::kAlways) {
+    if (!fragment.rules().takes_shortcuts) TakeOutputs(x, y, fragment);
+    if (fragment.rules().WritesColor() || state.alpha.compare != Compare::kAlways ||
+        state.alpha_to_coverage) {
       const bool far_off =
           fragment.stray && fragment.facing_unsure && UsesVertexColor(state.shader);
       fragment.color = far_off ? kAnyColor : ColorAt(x, y);
@@ -88,8 +93,24 @@ class TriangleFragments {
       const Outcomes test = OutcomesOf(state.alpha.compare, OrdersOf(fragment.color[3], reference));
       if (!test.may_pass) return;
       fragment.may_be_discarded = test.may_fail;
+      if (state.alpha_to_coverage) {  // OpenGL 4.6, section 17.3.1, fixes only its two ends.
+        if (fragment.color[3].hi == 0) return;
+        fragment.may_be_discarded |= fragment.color[3].lo < 255;
+      }
     }
     band_.Take(x, y, fragment);
+  }
+
+  void TakeOutputs(int x, int y, Fragment& fragment) const {
+    const DrawRules& rules = fragment.rules();
+    if (const std::optional<float> depth = rules.state.depth_output) {
+      fragment.depth = StoredFor({*depth, *depth}, /*free=*/true, rules);
+    }
+    if (OutputsFetched(rules.state, Plane::kDepth)) {
+      fragment.depth = StoredFor(fetched_->DepthAt(x, y), /*free=*/true, rules);
+    }
+    if (OutputsFetched(rules.state, Plane::kStencil))
+      fragment.references = fetched_->StencilAt(x, y);
   }
 
   Fragment FragmentOf(const DepthEstimate& estimate, Touch touch) const {
@@ -103,6 +124,7 @@ class TriangleFragments {
 
   const Footprint& footprint_;
   const MakeShading& make_shading_;
+  const FetchBounds* fetched_;  // Null if the draw fetches nothing.
   Band& band_;
   Fragment shared_;
   std::optional<ShadingBounds> shading_;

@@ -56,11 +56,13 @@ double ErrorInPixels(double error, double w) {
   return w * kAnywhere > error ? error / w : kAnywhere;
 }
 
-TriangleCorners CornersOf(const Geometry& geometry, TriangleId id) {
+TriangleCorners CornersOf(const Geometry& geometry, TriangleId id, const SampleOffset& offset) {
   TriangleCorners corners;
   for (std::size_t i = 0; i < 3; ++i) {
     const JudgedVertex& vertex = geometry.vertices[geometry.triangles[id][i]];
     corners.at[i] = vertex.at;
+    corners.at[i].x -= offset.x * vertex.at.w;
+    corners.at[i].y -= offset.y * vertex.at.w;
     corners.error_xy = std::max<double>(corners.error_xy, vertex.error_xy);
     corners.error_z = std::max<double>(corners.error_z, vertex.error_z);
     if (vertex.at_planes) corners.at_planes |= 1 << i;

@@ -81,7 +81,7 @@ struct TriangleCorners {
   bool behind_eye = false;
 };
 
-TriangleCorners CornersOf(const Geometry& geometry, TriangleId id);
+TriangleCorners CornersOf(const Geometry& geometry, TriangleId id, const SampleOffset& offset);
 
 // How far the corners may move, in pixels along each axis.
 struct Movement {

@@ -54,7 +54,7 @@ Assessment Assess(const Frame& frame, const DeviceProfile& profile, const Captur
                     .findings = gravest_first(captures)};
   const auto oracle = [&]() -> const Captures& {
     if (result.expected.empty()) {
-      result.expected = Rasterize(frame, {.depth_format = profile.depth_format});
+      result.expected = Rasterize(frame, OptionsLike(profile));
     }
     return result.expected;
   };

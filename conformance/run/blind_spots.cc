@@ -20,15 +20,14 @@ std::size_t Size(const PixelMask& mask) {
 }
 
 Captures StencilOfClearsAlone(const Frame& frame) {
-  Frame cleared{.target = frame.target, .api = frame.api};
+  Frame cleared{.target = frame.target, .api = frame.api, .surfaces = frame.surfaces};
   for (const Command& command : frame.commands) {
-    if (const auto* capture = std::get_if<Capture>(&command)) {
-      cleared.commands.emplace_back(Capture{capture->name, {.stencil = true}});
-    } else if (std::holds_alternative<Clear>(command) ||
-               std::holds_alternative<SetState>(command) ||
-               std::holds_alternative<ResetDevice>(command)) {
-      cleared.commands.push_back(command);
+    if (std::holds_alternative<Draw>(command) || std::holds_alternative<UpdateBuffer>(command) ||
+        std::holds_alternative<UpdateTexture>(command)) {
+      continue;
     }
+    auto* capture = std::get_if<Capture>(&cleared.commands.emplace_back(command));
+    if (capture != nullptr) capture->planes = {.stencil = capture->planes.stencil};
   }
   return Rasterize(cleared);
 }
@@ -43,18 +42,22 @@ PixelMask UndecidedIn(const PermittedPlanes& permitted, const Image<std::uint8_t
   return undecided;
 }
 
-PixelMask FreeDepthIn(const PermittedPlanes& permitted, DepthFormat format) {
+PixelMask FreeDepthIn(const PermittedPlanes& permitted, const Frame& frame, const Capture& capture,
+                      const DeviceProfile& profile) {
+  const DepthFormat format = DepthFormatOf(frame, capture, profile);
   auto free = PixelMask::Filled(permitted.depth.width, permitted.depth.height);
   std::ranges::transform(permitted.depth.pixels, free.pixels.begin(), [&](const DepthRange& depth) {
-    return DepthValue(depth.hi, format) - DepthValue(depth.lo, format) > 0.5;
+    return depth.hi > FarthestDepth(format) ||
+           DepthValue(depth.hi, format) - DepthValue(depth.lo, format) > 0.5;
   });
   return free;
 }
 
 std::optional<std::size_t> CaptureOfFreeDepth(const Frame& frame, const DeviceProfile& profile,
                                               const std::vector<PermittedPlanes>& permitted) {
+  const std::vector<const Capture*> captures = CapturesIn(frame);
   for (std::size_t i = 0; i < permitted.size(); ++i) {
-    const PixelMask free = FreeDepthIn(permitted[i], DepthFormatOf(frame.target, profile));
+    const PixelMask free = FreeDepthIn(permitted[i], frame, *captures[i], profile);
     if (IsMost(Size(free), free.pixels.size())) return i;
   }
   return std::nullopt;
@@ -144,8 +147,9 @@ std::optional<std::string> WhyUnjudged(const Frame& frame, const DeviceProfile& 
   return fmt::format(
       "cannot be judged: there is no shadow, and most of \"{}\" may have any depth, since {}",
       lit[*free_depth].name,
-      CauseOfDoubt(frame, profile, *free_depth,
-                   FreeDepthIn(permitted[*free_depth], DepthFormatOf(frame.target, profile))));
+      CauseOfDoubt(
+          frame, profile, *free_depth,
+          FreeDepthIn(permitted[*free_depth], frame, *CapturesIn(frame)[*free_depth], profile)));
 }
 
 }  // namespace gnomon

@@ -55,6 +55,27 @@ std::uint8_t StencilShownBy(const Rgba8& color) {
   return static_cast<std::uint8_t>(value);
 }
 
+BeginPass PassThatRestores(const SurfaceView& view, const Planes& planes) {
+  BeginPass pass{.clear_color = *kInitialContents.color,
+                 .clear_depth = *kInitialContents.depth,
+                 .clear_stencil = *kInitialContents.stencil};
+  const Attachment cleared{view, LoadOp::kClear};
+  if (planes.color) pass.color = cleared;
+  if (planes.depth) pass.depth = cleared;
+  if (planes.stencil) pass.stencil = cleared;
+  return pass;
+}
+
+bool ReadsPlainTarget(const Capture& capture, const Target& target) {
+  return !capture.from && capture.way == Readback::kUsual && target.samples == 1 &&
+         !target.window &&
+         (!target.depth_format || std::ranges::count(kUsualFormats, *target.depth_format) > 0);
+}
+
+[[noreturn]] void Decline(const char* what) {
+  throw Unsupported(std::string("the driver has no call for ") + what);
+}
+
 class Replayer final : public Replay {
  public:
   Replayer(const Frame& frame, const DeviceInfo& info, BackendFactory new_backend)
@@ -63,6 +84,7 @@ class Replayer final : public Replay {
         prefers_bit_planes_(info.bit_planes),
         playback_(frame),
         backend_(new_backend_(playback_)) {
+    RestoreSurfaces();
     RestoreTarget();
   }
 
@@ -79,6 +101,11 @@ class Replayer final : public Replay {
                    [&](const BreakPass&) { backend_->Interrupt(); },
                    [&](const EndFrame&) { backend_->Present(); },
                    [&](const ResetDevice& reset) { Reset(reset); },
+                   [&](const BeginPass& pass) { Begin(pass); },
+                   [&](const EndPass&) { End(); },
+                   [&](const OneOf<CopySurface, UpdateSurface, DiscardSurface> auto& transfer) {
+                     backend_->Transfer(transfer);
+                   },
                    [](const Marker&) {},
                    [](const Capture&) { assert(false && "a capture goes to Read"); },
                },
@@ -87,6 +114,7 @@ class Replayer final : public Replay {
   }
 
   CapturedPlanes Read(const Capture& capture) override {
+    if (!ReadsPlainTarget(capture, playback_.frame().target)) return ReadSurface(capture);
     const Planes& wanted = capture.planes;
     const bool direct = capture.direct || !prefers_bit_planes_;
     CapturedPlanes planes = backend_->Read({.color = wanted.color,
@@ -106,6 +134,12 @@ class Replayer final : public Replay {
   void Rewind() override {
     playback_ = Playback(playback_.frame());
     backend_->Upload();
+    const std::vector<Surface>& surfaces = playback_.frame().surfaces;
+    for (int id = 0; id < std::ssize(surfaces); ++id) {
+      if (surfaces[id].texels.planes() == Planes{}) continue;
+      Execute(UpdateSurface{.to = {SurfaceId{id}}, .texels = surfaces[id].texels});
+    }
+    RestoreSurfaces();
     RestoreTarget();
   }
 
@@ -120,8 +154,44 @@ class Replayer final : public Replay {
     RestoreTarget();
   }
 
+  void Begin(const BeginPass& pass) {
+    open_ = pass;
+    backend_->Begin(open_);
+    backend_->Apply(playback_.state());
+  }
+
+  void End() {
+    backend_->End(open_);
+    backend_->Apply(playback_.state());
+  }
+
+  CapturedPlanes ReadSurface(Capture capture) {
+    capture.planes.depth &= reads_depth_;
+    CapturedPlanes planes = backend_->ReadSurface(capture);
+    planes.name = capture.name;
+    backend_->CheckErrors();
+    return planes;
+  }
+
+  // Memory that is used again must not show an earlier frame.
+  void RestoreSurfaces() {
+    const std::vector<Surface>& surfaces = playback_.frame().surfaces;
+    for (int id = 0; id < std::ssize(surfaces); ++id) {
+      if (surfaces[id].texels.planes() != Planes{}) continue;
+      for (int level = 0; level < surfaces[id].levels; ++level) {
+        for (int layer = 0; layer < surfaces[id].layers; ++layer) {
+          Execute(PassThatRestores({SurfaceId{id}, level, layer}, surfaces[id].planes()));
+          Execute(EndPass{});
+        }
+      }
+    }
+  }
+
   void RestoreTarget() {
-    Erase(kInitialContents);
+    Clear clear = kInitialContents;
+    if (!playback_.binding().planes.depth) clear.depth.reset();
+    if (!playback_.binding().planes.stencil) clear.stencil.reset();
+    Erase(clear);
     ReturnToFrame();
     backend_->CheckErrors();
   }
@@ -154,6 +224,7 @@ class Replayer final : public Replay {
   bool reads_depth_;
   bool prefers_bit_planes_;
   Playback playback_;
+  BeginPass open_;
   std::unique_ptr<Backend> backend_;
 };
 
@@ -180,7 +251,7 @@ class ReplayingDevice final : public Device {
   ReplayingDevice(DeviceInfo info, BackendFactory new_backend)
       : info_(std::move(info)), new_backend_(std::move(new_backend)) {
     info_.bit_planes = !info_.profile.capabilities.contains(Capability::kStencilReadback) ||
-                       std::ranges::any_of(ValuesOf<DepthFormat>(), [&](DepthFormat format) {
+                       std::ranges::any_of(kUsualFormats, [&](DepthFormat format) {
                          return MisreadsStencil(*this, format);
                        });
   }
@@ -197,6 +268,13 @@ class ReplayingDevice final : public Device {
 };
 
 }  // namespace
+
+void Backend::Begin(const BeginPass& /*pass*/) { Decline("a pass"); }
+void Backend::End(const BeginPass& /*pass*/) { Decline("a pass"); }
+void Backend::Transfer(const CopySurface& /*copy*/) { Decline("a copy"); }
+void Backend::Transfer(const UpdateSurface& /*update*/) { Decline("an upload"); }
+void Backend::Transfer(const DiscardSurface& /*discard*/) { Decline("a discard"); }
+CapturedPlanes Backend::ReadSurface(const Capture& /*capture*/) { Decline("this capture"); }
 
 void Backend::Interrupt() {
   Bind(Canvas::kElsewhere);

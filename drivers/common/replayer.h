@@ -25,7 +25,8 @@ inline constexpr std::array<float, 12> kCoveringTriangle{-2,   -2, 0.5F, 1, 6,  
                                                          0.5F, 1,  -2,   6, 0.5F, 1};
 
 // One frame's objects on a device of its own, so that a result never depends on the frames before.
-// A new one has its playback's buffers and textures. Like an engine, it sends the API only what has
+// A new one has its playback's buffers and textures, and its surfaces with their own texels, if
+// they have any. The replayer clears the others. Like an engine, it sends the API only what has
 // changed: sending everything again would hide a device that keeps stale state.
 class Backend {
  public:
@@ -54,6 +55,20 @@ class Backend {
 
   // By the API's own calls. It is asked only for planes that the profile says it can read.
   virtual CapturedPlanes Read(const Planes& planes) = 0;
+
+  // The rest of this group is for capabilities, and throws Unsupported unless it is overridden.
+
+  // Binds the playback's pass and does its loads. The replayer then applies the state again.
+  virtual void Begin(const BeginPass& pass);
+  // Does the pass's resolves and stores, and binds the target. The state is applied again here too.
+  virtual void End(const BeginPass& pass);
+  // These three leave the binding and the state as they find them.
+  virtual void Transfer(const CopySurface& copy);
+  virtual void Transfer(const UpdateSurface& update);
+  virtual void Transfer(const DiscardSurface& discard);
+  // For a capture that names a view or a way, or reads a target that is multisampled, a window or
+  // of none of kUsualFormats. It asks for depth only if the profile says that it can be read.
+  virtual CapturedPlanes ReadSurface(const Capture& capture);
 
   // Returns when all work so far is done.
   virtual void Finish() = 0;

@@ -66,6 +66,7 @@ std::optional<SpanSeconds> TimeOnce(Replay& replay, const Frame& frame, TimerQue
   std::string span;
   bool running = false;
   bool steady = true;
+  bool in_pass = false;
   const auto stop = [&] {
     if (!running) return;
     const std::optional<double> seconds = timer.StopSeconds();
@@ -79,7 +80,10 @@ std::optional<SpanSeconds> TimeOnce(Replay& replay, const Frame& frame, TimerQue
     if (std::holds_alternative<ResetDevice>(command)) {
       throw std::runtime_error("a reset cannot be timed, as it compiles the shaders again");
     }
+    in_pass = std::holds_alternative<BeginPass>(command) ||
+              (in_pass && !std::holds_alternative<EndPass>(command));
     if (const auto* marker = std::get_if<Marker>(&command)) {
+      if (in_pass) return;  // Waiting there would cut the pass in two.
       stop();
       span = marker->name;
       spans.try_emplace(span);

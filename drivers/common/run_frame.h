@@ -16,7 +16,7 @@ using Clock = std::function<std::chrono::steady_clock::time_point()>;
 
 // Runs the frame once to compile its shaders, then `iterations` times by the clock. A span lasts
 // until the device has finished it. Captures are skipped, the clock stops for uploads, and commands
-// before the first Marker are in the span "".
+// before the first Marker are in the span "". A Marker within a pass is passed over.
 Timings TimeFrame(Device& device, const Frame& frame, int iterations,
                   const Clock& now = std::chrono::steady_clock::now);
 

@@ -19,6 +19,7 @@ constexpr Layout LayoutOf(DepthFormat format) {
   switch (format) {
     case DepthFormat::kD24S8: return {DXGI_FORMAT_D24_UNORM_S8_UINT, 4, 3, kMaxD24};
     case DepthFormat::kD32FS8: return {DXGI_FORMAT_D32_FLOAT_S8X24_UINT, 8, 4, UINT32_MAX};
+    default: break;
   }
   throw std::logic_error("no such depth format");
 }

@@ -61,6 +61,7 @@ constexpr D3DFORMAT ToD3dFormat(DepthFormat format) {
   switch (format) {
     case DepthFormat::kD24S8: return D3DFMT_D24S8;
     case DepthFormat::kD32FS8: break;  // There is none, so no profile offers it.
+    default: break;
   }
   return D3DFMT_UNKNOWN;
 }

@@ -29,6 +29,7 @@ GlDepthFormat ToGl(DepthFormat format) {
   switch (format) {
     case DepthFormat::kD24S8: return {GL_DEPTH24_STENCIL8, GL_DEPTH_COMPONENT24, 24, true};
     case DepthFormat::kD32FS8: return {GL_DEPTH32F_STENCIL8, GL_NONE, 32, false};
+    default: break;
   }
   throw std::logic_error("no such depth format");
 }
@@ -70,6 +71,7 @@ Image<StoredDepth> Framebuffer::ReadDepth() const {
       for (StoredDepth& pixel : words.pixels) pixel >>= 8;
       return words;
     }
+    default: break;
   }
   throw std::logic_error("no such depth format");
 }

@@ -18,8 +18,8 @@ constexpr FileLimit kFileLimit{"a frame file", kMaxBodyBytes >> 20};
 
 // Keys that read best at the front of an object, in this order. The others follow alphabetically.
 constexpr auto kLeadingKeys =
-    Names("version", "api", "target", "buffers", "textures", "buffer", "texture", "usage", "mode",
-          "offset", "x", "y", "width", "height", "first", "count");
+    Names("version", "api", "paths", "target", "surfaces", "buffers", "textures", "buffer",
+          "texture", "usage", "mode", "offset", "x", "y", "width", "height", "first", "count");
 
 // The fewest digits that give the float back when read as a double first, as JSON readers do.
 std::string FloatText(float value) {

@@ -43,6 +43,23 @@ void Check(const JsonField& node, const DeviceProfile& profile) {
   if (HasStencil(profile) && !profile.capabilities.contains(CapabilityOf(profile.depth_format))) {
     node.Fail("the depth format is not among the capabilities");
   }
+  if (std::ranges::count(kUsualFormats, profile.depth_format) == 0) {
+    node.Get("depth_format").FailExpecting("d24s8 or d32fs8");
+  }
+  for (const int samples : {2, 4, kMaxSamples}) {
+    const auto patterns = std::ranges::count(profile.sample_positions, samples, std::ranges::ssize);
+    if (profile.capabilities.contains(CapabilityOfSamples(samples)) && patterns != 1) {
+      node.Fail(fmt::format("it needs one pattern of {} sample positions", samples));
+    }
+  }
+  for (const std::vector<SamplePosition>& pattern : profile.sample_positions) {
+    const auto in_pixel = [](const SamplePosition& at) {
+      return std::ranges::min(at) >= 0 && std::ranges::max(at) <= 16;
+    };
+    if (pattern.size() < 2 || !std::ranges::all_of(pattern, in_pixel)) {
+      node.Get("sample_positions").FailExpecting("patterns of several positions, from 0 to 16");
+    }
+  }
 }
 
 void Check(const JsonField& node, const DeviceInfo& info) {
@@ -71,6 +88,17 @@ class Decoder {
     int number = 0;
     Decode(node, number);
     id = Id{number};
+  }
+
+  static void Decode(const JsonField& node, SurfaceId& id) {
+    if (!node.json().is_string()) {
+      id = SurfaceId{node.Integer(0, std::numeric_limits<int>::max())};
+      return;
+    }
+    const auto& names = schema::kTargetSurfaces;
+    const auto* name = std::ranges::find(names, node.Text());
+    if (name == names.end()) node.FailExpecting("a number, target_color or target_depth_stencil");
+    id = SurfaceId{kTargetColor - static_cast<int>(name - names.begin())};
   }
 
   static void Decode(const JsonField& node, ColorMask& mask) {

@@ -46,9 +46,68 @@ inline constexpr auto kMembers<Image<Pixel>> =
                Required("pixels", &Image<Pixel>::pixels)};
 
 template <>
-inline constexpr auto kMembers<Target> = std::tuple{
-    Required("width", &Target::width), Required("height", &Target::height),
-    Optional("depth_format", &Target::depth_format), Optional("samples", &Target::samples)};
+inline constexpr auto kMembers<Target> =
+    std::tuple{Required("width", &Target::width), Required("height", &Target::height),
+               Optional("depth_format", &Target::depth_format),
+               Optional("samples", &Target::samples), Optional("window", &Target::window)};
+
+template <>
+inline constexpr auto kMembers<Texels> =
+    std::tuple{Optional("color", &Texels::color), Optional("depth", &Texels::depth),
+               Optional("stencil", &Texels::stencil)};
+
+template <>
+inline constexpr auto kMembers<Surface> = std::tuple{
+    Required("width", &Surface::width),     Required("height", &Surface::height),
+    Required("kind", &Surface::kind),       Optional("depth_format", &Surface::depth_format),
+    Optional("samples", &Surface::samples), Optional("levels", &Surface::levels),
+    Optional("layers", &Surface::layers),   Optional("texels", &Surface::texels)};
+
+template <>
+inline constexpr auto kMembers<SurfaceView> =
+    std::tuple{Required("surface", &SurfaceView::surface), Optional("level", &SurfaceView::level),
+               Optional("layer", &SurfaceView::layer), Optional("layers", &SurfaceView::layers)};
+
+template <>
+inline constexpr auto kMembers<Fetch> = std::tuple{
+    Required("from", &Fetch::from),       Required("plane", &Fetch::plane),
+    Required("use", &Fetch::use),         Optional("sample", &Fetch::sample),
+    Optional("dx", &Fetch::dx),           Optional("dy", &Fetch::dy),
+    Optional("swizzle", &Fetch::swizzle), Optional("radius", &Fetch::radius),
+    Optional("lit", &Fetch::lit),         Optional("input_attachment", &Fetch::input_attachment)};
+
+template <>
+inline constexpr auto kMembers<Attachment> = std::tuple{
+    Required("view", &Attachment::view),       Optional("load", &Attachment::load),
+    Optional("store", &Attachment::store),     Optional("read_only", &Attachment::read_only),
+    Optional("resolve", &Attachment::resolve), Optional("resolve_mode", &Attachment::resolve_mode)};
+
+template <>
+inline constexpr auto kMembers<BeginPass> =
+    std::tuple{Optional("color", &BeginPass::color),
+               Optional("depth", &BeginPass::depth),
+               Optional("stencil", &BeginPass::stencil),
+               Optional("clear_color", &BeginPass::clear_color),
+               Optional("clear_depth", &BeginPass::clear_depth),
+               Optional("clear_stencil", &BeginPass::clear_stencil),
+               Optional("area", &BeginPass::area),
+               Optional("implicit_samples", &BeginPass::implicit_samples)};
+
+template <>
+inline constexpr auto kMembers<CopySurface> = std::tuple{
+    Required("call", &CopySurface::call),           Required("planes", &CopySurface::planes),
+    Required("from", &CopySurface::from),           Required("to", &CopySurface::to),
+    Required("from_rect", &CopySurface::from_rect), Required("to_rect", &CopySurface::to_rect),
+    Optional("mirror_x", &CopySurface::mirror_x),   Optional("mirror_y", &CopySurface::mirror_y)};
+
+template <>
+inline constexpr auto kMembers<UpdateSurface> =
+    std::tuple{Required("to", &UpdateSurface::to), Optional("x", &UpdateSurface::x),
+               Optional("y", &UpdateSurface::y), Required("texels", &UpdateSurface::texels)};
+
+template <>
+inline constexpr auto kMembers<DiscardSurface> = std::tuple{
+    Required("view", &DiscardSurface::view), Required("planes", &DiscardSurface::planes)};
 
 template <>
 inline constexpr auto kMembers<Buffer> =
@@ -88,16 +147,18 @@ inline constexpr auto kMembers<Marker> = std::tuple{Required("name", &Marker::na
 
 template <>
 inline constexpr auto kMembers<Capture> =
-    std::tuple{Required("name", &Capture::name), Required("planes", &Capture::planes),
-               Optional("direct", &Capture::direct)};
+    std::tuple{Required("name", &Capture::name),     Required("planes", &Capture::planes),
+               Optional("direct", &Capture::direct), Optional("from", &Capture::from),
+               Optional("sample", &Capture::sample), Optional("way", &Capture::way)};
 
 template <>
 inline constexpr auto kMembers<ResetDevice> = std::tuple{Optional("lost", &ResetDevice::lost)};
 
 template <>
 inline constexpr auto kMembers<Frame> =
-    std::tuple{Required("target", &Frame::target), Optional("api", &Frame::api),
-               Optional("buffers", &Frame::buffers), Optional("textures", &Frame::textures),
+    std::tuple{Required("target", &Frame::target),     Optional("api", &Frame::api),
+               Optional("buffers", &Frame::buffers),   Optional("textures", &Frame::textures),
+               Optional("surfaces", &Frame::surfaces), Optional("paths", &Frame::paths),
                Required("commands", &Frame::commands)};
 
 template <>
@@ -112,7 +173,8 @@ inline constexpr auto kMembers<DeviceProfile> =
                Required("depth_format", &DeviceProfile::depth_format),
                Required("max_image_size", &DeviceProfile::max_image_size),
                Required("capabilities", &DeviceProfile::capabilities),
-               Optional("subtexel_bits", &DeviceProfile::subtexel_bits)};
+               Optional("subtexel_bits", &DeviceProfile::subtexel_bits),
+               Optional("sample_positions", &DeviceProfile::sample_positions)};
 
 template <>
 inline constexpr auto kMembers<DeviceInfo> =
@@ -153,13 +215,17 @@ inline constexpr auto kAlternatives<BufferData> = Names("float32", "uint16", "ui
 template <>
 inline constexpr auto kAlternatives<Command> =
     Names("clear", "set_state", "draw", "update_buffer", "update_texture", "break_pass",
-          "end_frame", "reset_device", "marker", "capture");
+          "end_frame", "reset_device", "marker", "capture", "begin_pass", "end_pass",
+          "copy_surface", "update_surface", "discard_surface");
 
 template <>
 inline constexpr auto kAlternatives<Request> = Names("describe", "run", "time");
 
 template <>
 inline constexpr auto kAlternatives<Reply> = Names("device", "captures", "timings", "error");
+
+// The target's surfaces go by name, from kTargetColor downwards, and the others by number.
+inline constexpr auto kTargetSurfaces = Names("target_color", "target_depth_stencil");
 
 // A colour mask is those of these letters whose channel is written.
 inline constexpr std::string_view kChannels = "rgba";

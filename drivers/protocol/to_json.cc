@@ -42,6 +42,10 @@ class Encoder {
 
   static Json Encode(OneOf<BufferId, TextureId> auto id) { return int{id}; }
 
+  static Json Encode(SurfaceId id) {
+    return id >= 0 ? Json(int{id}) : Json(schema::kTargetSurfaces.at(kTargetColor - id));
+  }
+
   static Json Encode(const std::string& text) { return ValidUtf8(text); }
 
   static Json Encode(const SpanSeconds& spans) { return spans; }
@@ -60,9 +64,9 @@ class Encoder {
 
   Json Encode(const Planes& planes) {
     std::vector<Plane> named;
-    if (planes.color) named.push_back(Plane::kColor);
-    if (planes.depth) named.push_back(Plane::kDepth);
-    if (planes.stencil) named.push_back(Plane::kStencil);
+    for (const Plane plane : ValuesOf<Plane>()) {
+      if (planes.Has(plane)) named.push_back(plane);
+    }
     return Encode(named);
   }
 

@@ -14,6 +14,7 @@ constexpr VkFormat ToVulkan(DepthFormat format) {
   switch (format) {
     case DepthFormat::kD24S8: return VK_FORMAT_D24_UNORM_S8_UINT;
     case DepthFormat::kD32FS8: return VK_FORMAT_D32_SFLOAT_S8_UINT;
+    default: break;
   }
   return VK_FORMAT_UNDEFINED;
 }

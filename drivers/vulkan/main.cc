@@ -31,6 +31,7 @@ StoredDepth DepthMaskOf(DepthFormat format) {
   switch (format) {
     case DepthFormat::kD24S8: return kMaxD24;
     case DepthFormat::kD32FS8: return UINT32_MAX;
+    default: break;
   }
   throw std::logic_error("no such depth format");
 }

@@ -23,6 +23,9 @@ constexpr ApiRules kOpenGlRules{
     .clamps_biased_corners = true,             // OpenGL 2.1, 3.5.5
     .always_clamps_to_range = false,           // 13.7
     .loses_depth_biased_out_of_range = false,  // 14.6.5
+    .shades_at_center = false,                 // 14.3.1
+    .read_only_drops_writes = false,           // It has only the write masks.
+    .stores_implicit_depth_stencil = false,    // EXT_multisampled_render_to_texture2
 };
 
 // The comments name sections and limits of the Vulkan specification.
@@ -43,6 +46,9 @@ constexpr ApiRules kVulkanRules{
     .clamps_biased_corners = false,           // Depth Bias
     .always_clamps_to_range = false,          // Depth Clamping and Range Adjustment
     .loses_depth_biased_out_of_range = true,  // The same.
+    .shades_at_center = false,                // Interpolation Decorations
+    .read_only_drops_writes = false,          // VUID-vkCmdDraw-None-06886
+    .stores_implicit_depth_stencil = true,    // VK_EXT_multisampled_render_to_single_sampled
 };
 
 // Direct3D 9 has no specification. Where its reference pages say nothing, a device is free.
@@ -63,6 +69,9 @@ constexpr ApiRules kDirect3d9Rules{
     .clamps_biased_corners = true,
     .always_clamps_to_range = false,
     .loses_depth_biased_out_of_range = false,
+    .shades_at_center = false,
+    .read_only_drops_writes = false,
+    .stores_implicit_depth_stencil = false,
 };
 
 // Sections are those of the Direct3D 11.3 Functional Specification.
@@ -83,6 +92,9 @@ constexpr ApiRules kDirect3d11Rules{
     .clamps_biased_corners = false,            // 15.10
     .always_clamps_to_range = true,            // 15.6
     .loses_depth_biased_out_of_range = false,  // 15.6
+    .shades_at_center = true,                  // 3.5.5
+    .read_only_drops_writes = true,            // D3D11_DSV_FLAG
+    .stores_implicit_depth_stencil = false,    // It has no such pass.
 };
 
 // For the oracle, and for a frame that names no API.
@@ -103,6 +115,9 @@ constexpr ApiRules kNoApiRules{
     .clamps_biased_corners = false,
     .always_clamps_to_range = false,
     .loses_depth_biased_out_of_range = false,
+    .shades_at_center = false,
+    .read_only_drops_writes = false,
+    .stores_implicit_depth_stencil = false,
 };
 
 }  // namespace
@@ -118,16 +133,17 @@ const ApiRules& RulesOf(std::optional<Api> api) {
   return kNoApiRules;
 }
 
-ClearExtent ExtentOf(const Clear& clear, const State& state, const Frame& frame) {
-  ClearExtent extent{.rect = clear.rect.value_or(frame.target.bounds()),
+ClearExtent ExtentOf(const Clear& clear, const State& state, const Target& bound,
+                     std::optional<Api> api) {
+  ClearExtent extent{.rect = clear.rect.value_or(bound.bounds()),
                      .color_mask = ColorMask::kAll,
                      .depth = true,
                      .stencil_mask = clear.stencil_mask};
-  const ApiRules& rules = RulesOf(clear.native ? frame.api : std::nullopt);
+  const ApiRules& rules = RulesOf(clear.native ? api : std::nullopt);
   if (rules.clear_obeys_write_masks) {
     extent = {extent.rect, state.color_mask, state.depth.write, state.stencil.front.write_mask};
   }
-  if (rules.clear_obeys_viewport) extent.rect = ViewportOf(state, frame.target);
+  if (rules.clear_obeys_viewport) extent.rect = ViewportOf(state, bound);
   if (rules.clear_obeys_scissor && state.scissor_test) {
     extent.rect = Intersect(extent.rect, state.scissor);
   }
@@ -148,6 +164,15 @@ StencilFace EffectiveFace(const StencilState& stencil, bool front, std::optional
   const bool clamps = RulesOf(api).reference_above_255 == LargeReference::kClamped;
   face.reference = clamps ? std::min(face.reference, 255U) : face.reference & 255U;
   return face;
+}
+
+bool WritesStencil(const StencilState& stencil) {
+  const auto writes = [](const StencilFace& face) {
+    return face.write_mask != 0 &&
+           (face.on_stencil_fail != StencilOp::kKeep || face.on_depth_fail != StencilOp::kKeep ||
+            face.on_pass != StencilOp::kKeep);
+  };
+  return stencil.test && (writes(stencil.front) || (stencil.two_sided && writes(stencil.back)));
 }
 
 Rect ViewportOf(const State& state, const Target& target) {

@@ -33,6 +33,10 @@ struct ApiRules {
   bool clamps_biased_corners;            // To 0 and 1, in place of clamping each fragment.
   bool always_clamps_to_range;           // Otherwise only under depth clamp.
   bool loses_depth_biased_out_of_range;  // Unless depth clamp is on.
+
+  bool shades_at_center;               // With several samples. Otherwise anywhere in the pixel.
+  bool read_only_drops_writes;         // Otherwise no draw may ask to write a read-only attachment.
+  bool stores_implicit_depth_stencil;  // Otherwise a pass with implicit samples must discard them.
 };
 
 // With no API, those that the oracle keeps.
@@ -47,7 +51,8 @@ struct ClearExtent {
   friend bool operator==(const ClearExtent&, const ClearExtent&) = default;
 };
 
-ClearExtent ExtentOf(const Clear& clear, const State& state, const Frame& frame);
+ClearExtent ExtentOf(const Clear& clear, const State& state, const Target& bound,
+                     std::optional<Api> api);
 
 // A draw does, and so does a native clear.
 bool ObeysState(const Command& command);
@@ -55,6 +60,10 @@ bool ObeysState(const Command& command);
 // The stencil state that a front or a back face gets; one that does nothing if the test is off.
 StencilFace EffectiveFace(const StencilState& stencil, bool front, std::optional<Api> api);
 
+// Whether a draw in the state may change the stencil.
+bool WritesStencil(const StencilState& stencil);
+
+// Here and below, the target is what is bound: Playback::bound().
 Rect ViewportOf(const State& state, const Target& target);
 
 // The pixels that a draw can reach: the viewport, cut by the scissor.

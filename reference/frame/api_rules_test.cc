@@ -12,8 +12,8 @@ ClearExtent NativeExtent(Api api) {
                     .scissor_test = true,
                     .scissor = {2, 1, 5, 3},
                     .color_mask = ColorMask::kNone};
-  return ExtentOf({.color = Float4{}, .depth = 1, .stencil = 0, .native = true}, state,
-                  {.target = {8, 8}, .api = api});
+  return ExtentOf({.color = Float4{}, .depth = 1, .stencil = 0, .native = true}, state, {8, 8},
+                  api);
 }
 
 TEST(NativeClear, ObeysWhatEachApiSaysItObeys) {

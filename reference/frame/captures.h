@@ -4,14 +4,10 @@
 #include <string>
 #include <vector>
 
-#include "reference/base/enum_names.h"
 #include "reference/frame/frame.h"
 #include "reference/frame/image.h"
 
 namespace gnomon {
-
-enum class Plane : std::uint8_t { kColor, kDepth, kStencil };
-constexpr auto NamesOf(Plane /*tag*/) { return Names("color", "depth", "stencil"); }
 
 // What one Capture read. A plane that was not read is empty.
 struct CapturedPlanes {

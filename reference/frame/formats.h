@@ -11,8 +11,13 @@
 namespace gnomon {
 
 // A device that has one reports the capability of the same name.
-enum class DepthFormat : std::uint8_t { kD24S8, kD32FS8 };
-constexpr auto NamesOf(DepthFormat /*tag*/) { return Names("d24s8", "d32fs8"); }
+enum class DepthFormat : std::uint8_t { kD24S8, kD32FS8, kD16S8, kD16, kD24, kD32F, kS8 };
+constexpr auto NamesOf(DepthFormat /*tag*/) {
+  return Names("d24s8", "d32fs8", "d16s8", "d16", "d24", "d32f", "s8");
+}
+
+// Every device with a stencil buffer has one of these, and one is its own format.
+inline constexpr std::array kUsualFormats{DepthFormat::kD24S8, DepthFormat::kD32FS8};
 
 enum class DepthEncoding : std::uint8_t { kFixed, kFloat };
 
@@ -27,6 +32,11 @@ constexpr FormatInfo InfoOf(DepthFormat format) {
   switch (format) {
     case DepthFormat::kD24S8: return {DepthEncoding::kFixed, 24, 8};
     case DepthFormat::kD32FS8: return {DepthEncoding::kFloat, 32, 8};
+    case DepthFormat::kD16S8: return {DepthEncoding::kFixed, 16, 8};
+    case DepthFormat::kD16: return {DepthEncoding::kFixed, 16, 0};
+    case DepthFormat::kD24: return {DepthEncoding::kFixed, 24, 0};
+    case DepthFormat::kD32F: return {DepthEncoding::kFloat, 32, 0};
+    case DepthFormat::kS8: return {DepthEncoding::kFixed, 0, 8};
   }
   return {};
 }
@@ -34,12 +44,6 @@ constexpr FormatInfo InfoOf(DepthFormat format) {
 constexpr bool IsFloat(DepthFormat format) {
   return InfoOf(format).encoding == DepthEncoding::kFloat;
 }
-
-// For code that takes both aspects for granted to say so, in a static_assert.
-inline constexpr bool kEveryFormatHasBothAspects =
-    std::ranges::all_of(ValuesOf<DepthFormat>(), [](DepthFormat format) {
-      return InfoOf(format).depth_bits > 0 && InfoOf(format).stencil_bits == 8;
-    });
 
 // A depth as stored: the integer, or the float's bits. Either way a greater depth is a greater
 // number, since no depth is negative.

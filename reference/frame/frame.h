@@ -4,14 +4,17 @@
 
 #include <cstdint>
 #include <optional>
+#include <set>
 #include <string>
 #include <variant>
 #include <vector>
 
 #include "reference/base/enum_names.h"
+#include "reference/frame/capability.h"
 #include "reference/frame/formats.h"
 #include "reference/frame/image.h"
 #include "reference/frame/state.h"
+#include "reference/frame/surface_commands.h"
 
 namespace gnomon {
 
@@ -21,14 +24,23 @@ inline constexpr int kMaxImageSize = 8192;
 enum class Api : std::uint8_t { kOpenGl, kVulkan, kDirect3d9, kDirect3d11 };
 constexpr auto NamesOf(Api /*tag*/) { return Names("opengl", "vulkan", "d3d9", "d3d11"); }
 
-// An off-screen RGBA8 colour buffer with depth and eight bits of stencil.
+// The short way to write two surfaces, and the pass that is open when no other is: an RGBA8 colour
+// buffer with depth, stencil or both.
 struct Target {
   int width = 0;
   int height = 0;
   std::optional<DepthFormat> depth_format{};  // None is the device's own; the oracle's is D24S8.
-  int samples = 1;                            // Only 1 is valid.
+  int samples = 1;                            // 1, 2, 4 or 8.
+  // The default framebuffer, or a swap chain with a depth buffer beside it. It has one sample. A
+  // pass attaches all of it or none, only a blit or a resolve copies it, and no shader fetches it.
+  bool window = false;
 
   constexpr Rect bounds() const { return {0, 0, width, height}; }
+  constexpr Planes planes() const {
+    Planes planes = PlanesOf(depth_format.value_or(DepthFormat::kD24S8));
+    planes.color = true;
+    return planes;
+  }
   friend bool operator==(const Target&, const Target&) = default;
 };
 
@@ -51,7 +63,8 @@ struct Buffer {
 
 using Texture = Image<Rgba8>;
 
-// Clears the planes that have a value. It ignores the state and leaves it as it was.
+// Clears the planes that have a value, which must be attached and not read-only. It ignores the
+// state and leaves it as it was.
 struct Clear {
   std::optional<Float4> color{};
   std::optional<float> depth{};
@@ -119,13 +132,14 @@ struct BreakPass {
   friend bool operator==(const BreakPass&, const BreakPass&) = default;
 };
 
-// Submits all work and waits for it, as at a frame's end. Contents and state survive.
+// Submits all work and waits for it, as at a frame's end. Contents and state survive, but a
+// window is presented, which discards its contents.
 struct EndFrame {
   friend bool operator==(const EndFrame&, const EndFrame&) = default;
 };
 
 // Destroys and rebuilds the device's objects. The driver restores buffers, textures and state; the
-// target holds kInitialContents again.
+// target holds kInitialContents again. A frame with it has no other surface, and no window.
 struct ResetDevice {
   bool lost = false;  // The device is really lost first. Only Direct3D 9 frames may ask for that.
   friend bool operator==(const ResetDevice&, const ResetDevice&) = default;
@@ -137,23 +151,33 @@ struct Marker {
   friend bool operator==(const Marker&, const Marker&) = default;
 };
 
-struct Planes {
-  bool color = false;
-  bool depth = false;
-  bool stencil = false;
-  friend bool operator==(const Planes&, const Planes&) = default;
+// The further ways that OpenGL has to read a surface of one sample.
+enum class Readback : std::uint8_t {
+  kUsual,
+  kTexture,  // glGetTexImage
+  kBuffer,   // Through a pixel buffer.
+  kPacked,   // Depth and stencil in one call.
 };
+constexpr auto NamesOf(Readback /*tag*/) { return Names("usual", "texture", "buffer", "packed"); }
 
-// Reads planes back. Contents and state survive.
+// Reads one sample of each pixel back. Contents and state survive.
 struct Capture {
   std::string name{};  // Unique in the frame; letters, digits, '_' and '-', as it names files.
   Planes planes{};
   bool direct = false;  // Stencil is read by the API's own call, even if that is known to be wrong.
+  std::optional<SurfaceView> from{};  // Of one layer. None is the target.
+  int sample = 0;
+  Readback way = Readback::kUsual;
+
+  SurfaceView ViewOf(Plane plane) const {
+    return from.value_or(SurfaceView{TargetSurfaceOf(plane)});
+  }
   friend bool operator==(const Capture&, const Capture&) = default;
 };
 
 using Command = std::variant<Clear, SetState, Draw, UpdateBuffer, UpdateTexture, BreakPass,
-                             EndFrame, ResetDevice, Marker, Capture>;
+                             EndFrame, ResetDevice, Marker, Capture, BeginPass, EndPass,
+                             CopySurface, UpdateSurface, DiscardSurface>;
 
 // Null unless the command is a draw that makes one.
 inline const ShaderCall* ShaderCallOf(const Command& command) {
@@ -161,8 +185,8 @@ inline const ShaderCall* ShaderCallOf(const Command& command) {
   return draw != nullptr && draw->shader ? &*draw->shader : nullptr;
 }
 
-// What the target holds before the first command: values that no clear asks for, so that a skipped
-// clear shows.
+// What each surface holds before the first command: values that no clear asks for, so that a
+// skipped clear shows.
 inline constexpr Clear kInitialContents{
     .color = Float4{0.8F, 0.2F, 0.6F, 0.4F}, .depth = 0.625F, .stencil = 0xa5};
 
@@ -173,7 +197,45 @@ struct Frame {
   std::vector<Buffer> buffers{};
   std::vector<Texture> textures{};
   std::vector<Command> commands{};
+  std::vector<Surface> surfaces{};
+  std::set<Capability> paths{};  // The ways through its API that a driver must take.
   friend bool operator==(const Frame&, const Frame&) = default;
 };
+
+// All but the texels of a surface that exists.
+inline Surface SurfaceOf(const Frame& frame, SurfaceId id) {
+  if (id >= 0) {
+    const Surface& each = frame.surfaces[id];
+    return {each.width,   each.height, each.kind,  each.depth_format,
+            each.samples, each.levels, each.layers};
+  }
+  const Target& target = frame.target;
+  if (id == kTargetColor)
+    return {target.width, target.height, SurfaceKind::kColor, {}, target.samples};
+  return {target.width, target.height, SurfaceKind::kDepthStencil, target.depth_format,
+          target.samples};
+}
+
+inline Rect BoundsOf(const Frame& frame, const SurfaceView& view) {
+  return SurfaceOf(frame, view.surface).bounds(view.level);
+}
+
+inline Rect BoundsOf(const Frame& frame, const Capture& capture) {
+  return BoundsOf(frame, capture.ViewOf(Plane::kColor));
+}
+
+// The frame's Capture commands, in order.
+inline std::vector<const Capture*> CapturesIn(const Frame& frame) {
+  std::vector<const Capture*> captures;
+  for (const Command& command : frame.commands) {
+    if (const auto* capture = std::get_if<Capture>(&command)) captures.push_back(capture);
+  }
+  return captures;
+}
+
+// All of the frame but its commands.
+inline Frame WithoutCommands(const Frame& frame) {
+  return {frame.target, frame.api, frame.buffers, frame.textures, {}, frame.surfaces, frame.paths};
+}
 
 }  // namespace gnomon

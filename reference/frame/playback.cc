@@ -22,7 +22,15 @@ void Write(const UpdateTexture& update, Texture& texture) {
 
 }  // namespace
 
+Playback::Playback(const Frame& frame)
+    : frame_(&frame), pass_(TargetPass(frame.target)), binding_(BindingOf(frame, pass_)) {}
+
 void Playback::Apply(const Command& command) {
+  const auto* pass = std::get_if<BeginPass>(&command);
+  if (pass != nullptr || std::holds_alternative<EndPass>(command)) {
+    pass_ = pass != nullptr ? *pass : TargetPass(frame_->target);
+    binding_ = BindingOf(*frame_, pass_);
+  }
   if (const auto* set = std::get_if<SetState>(&command)) state_ = set->state;
   if (const auto* update = std::get_if<UpdateBuffer>(&command)) {
     const int index = update->buffer;

@@ -11,6 +11,7 @@
 
 #include "reference/base/overloaded.h"
 #include "reference/frame/api_rules.h"
+#include "reference/frame/effects.h"
 #include "reference/frame/frame.h"
 
 namespace gnomon {
@@ -23,52 +24,74 @@ inline std::span<const std::byte> BytesOf(const BufferData& data) {
   return std::visit([](const auto& elements) { return std::as_bytes(std::span(elements)); }, data);
 }
 
-// A clear, with what the state and the API's rules leave of it.
-struct Clearing {
-  Clear values{};
-  ClearExtent extent{};
-};
-
-// The state, buffers and textures of a frame as they stand after the commands applied so far. The
-// frame must outlive it; only what is updated is copied.
+// The state, binding, buffers and textures of a frame as they stand after the commands applied so
+// far. The frame must outlive it; only what is updated is copied.
 class Playback {
  public:
-  explicit Playback(const Frame& frame) : frame_(&frame) {}
+  explicit Playback(const Frame& frame);
 
-  // Takes in a SetState, an UpdateBuffer or an UpdateTexture, and passes over other commands.
+  // Takes in a SetState, a pass's two ends and the updates of buffers and textures, and passes over
+  // other commands.
   void Apply(const Command& command);
 
   // What each command means. It applies the command, and tells the visitor what that does to the
-  // target: a Clearing, a Draw or a Capture. Neither this nor a visitor has a catch-all, so a new
-  // command or effect does not compile until all who follow a frame handle it.
+  // surfaces: a new Binding, a Clearing or a Draw on the last one, a Transfer, or a Capture.
+  // Neither this nor a visitor has a catch-all, so a new command or effect does not compile until
+  // all who follow a frame handle it.
   template <class Visitor>
   void Play(const Command& command, Visitor& visitor) {
-    Apply(command);
-    const auto clear = [&](const Clear& values) {
-      visitor(Clearing{values, ExtentOf(values, state_, *frame_)});
+    const auto transfer = [&](const std::vector<Transfer>& transfers) {
+      for (const Transfer& each : transfers) visitor(each);
     };
-    std::visit(Overloaded{clear, [&](const ResetDevice& /*reset*/) { clear(kInitialContents); },
-                          [&](const OneOf<Draw, Capture> auto& effect) { visitor(effect); },
-                          [](const OneOf<SetState, UpdateBuffer, UpdateTexture, BreakPass, EndFrame,
-                                         Marker> auto& /*leaves the target as it is*/) {}},
-               command);
+    const auto clear = [&](const Clear& values) {
+      visitor(Clearing{values, ExtentOf(values, state_, bound(), frame_->api)});
+    };
+    if (std::holds_alternative<EndPass>(command)) transfer(StoresOf(*frame_, pass_));
+    Apply(command);
+    std::visit(
+        Overloaded{
+            clear, [&](const ResetDevice& /*reset*/) { clear(kInitialContents); },
+            [&](const OneOf<Draw, Capture> auto& effect) { visitor(effect); },
+            [&](const BeginPass& pass) {
+              transfer(LoadsOf(*frame_, pass));
+              visitor(binding_);
+              if (const std::optional<Clear> values = LoadClearOf(pass)) clear(*values);
+            },
+            [&](const EndPass& /*end*/) { visitor(binding_); },
+            [&](const OneOf<CopySurface, UpdateSurface, DiscardSurface, EndFrame> auto& each) {
+              transfer(TransfersOf(*frame_, each));
+            },
+            [](const OneOf<SetState, UpdateBuffer, UpdateTexture, BreakPass,
+                           Marker> auto& /*leaves the surfaces as they are*/) {}},
+        command);
   }
 
-  // The whole frame, from the target's initial contents.
+  // What comes before the first command. A slice holds kInitialContents until an effect changes it.
+  template <class Visitor>
+  void Start(Visitor& visitor) {
+    for (const Transfer& each : InitialTransfers(*frame_)) visitor(each);
+    visitor(binding_);
+  }
+
   template <class Visitor>
   void PlayAll(Visitor& visitor) {
-    Play(kInitialContents, visitor);
+    Start(visitor);
     for (const Command& command : frame_->commands) Play(command, visitor);
   }
 
   const Frame& frame() const { return *frame_; }
   const State& state() const { return state_; }
+  const BeginPass& pass() const { return pass_; }  // TargetPass outside any other.
+  const Binding& binding() const { return binding_; }
+  const Target& bound() const { return binding_.target; }
   const BufferData& buffer(int index) const;
   const Texture& texture(int index) const;
 
  private:
   const Frame* frame_;
   State state_;
+  BeginPass pass_;
+  Binding binding_;
   std::map<int, BufferData> updated_buffers_;
   std::map<int, Texture> updated_textures_;
 };

@@ -8,6 +8,7 @@
 
 #include "reference/base/enum_names.h"
 #include "reference/frame/image.h"
+#include "reference/frame/surface.h"
 
 namespace gnomon {
 
@@ -151,6 +152,43 @@ struct Sampler {
   friend constexpr bool operator==(const Sampler&, const Sampler&) = default;
 };
 
+enum class FetchUse : std::uint8_t {
+  // The colour is multiplied by the swizzled texel, which is (depth or stencil / 255, 0, 0, 1).
+  kColor,
+  // The colour is multiplied by the share of the stencil texels within `radius` that equal `lit`.
+  kLitShare,
+  // The texel becomes the fragment's depth, or its stencil reference.
+  kOutput,
+};
+constexpr auto NamesOf(FetchUse /*tag*/) { return Names("color", "lit_share", "output"); }
+
+// Where a channel of a fetched texel comes from. There is no 1, which Vulkan leaves undefined for
+// depth and stencil ("Component Swizzle").
+enum class Swizzle : std::uint8_t { kRed, kGreen, kBlue, kAlpha, kZero };
+constexpr auto NamesOf(Swizzle /*tag*/) { return Names("r", "g", "b", "a", "zero"); }
+inline constexpr std::array kNoSwizzle{Swizzle::kRed, Swizzle::kGreen, Swizzle::kBlue,
+                                       Swizzle::kAlpha};
+
+// The shader reads depth or stencil, unfiltered, at the fragment's own pixel plus an offset. A
+// place outside the view is moved to its edge. The plane is not attached, or is read-only.
+struct Fetch {
+  static constexpr int kMaxRadius = 4;
+
+  SurfaceView from{};  // Of one layer.
+  Plane plane = Plane::kStencil;
+  int sample = 0;
+  int dx = 0;
+  int dy = 0;  // Downwards.
+  FetchUse use = FetchUse::kColor;
+  std::array<Swizzle, 4> swizzle =
+      kNoSwizzle;  // For kColor. It is the texture's, not the shader's.
+  int radius = 0;  // For kLitShare: the square's side is 2 radius + 1.
+  std::uint8_t lit = 0;
+  bool input_attachment = false;  // It reads an attachment of its pass as one, with no offset.
+
+  friend constexpr bool operator==(const Fetch&, const Fetch&) = default;
+};
+
 struct State {
   CullMode cull = CullMode::kNone;
   Winding front_face = Winding::kCounterClockwise;
@@ -170,8 +208,30 @@ struct State {
   Float4x4 matrix = kIdentity;
   Float4 color{1, 1, 1, 1};
   Float4 light{0, 0, 0, 1};  // For Shader::kExtrude, in the vertices' space; w is 0 or 1.
+
+  // These two act only with several samples. A fragment is then shaded once, and the vertex colour
+  // is clamped to 0 to 1, since the pixel's centre may lie outside the triangle.
+  std::uint8_t sample_mask = 0xff;  // Bit s lets sample s be covered.
+  bool alpha_to_coverage = false;   // Alpha 0 covers no sample, 1 all, and the rest is free.
+
+  // What the shader writes in place of the triangle's depth and its bias, and of the references.
+  std::optional<float> depth_output{};
+  std::optional<std::uint8_t> stencil_output{};
+  std::optional<Fetch> fetch{};
   friend constexpr bool operator==(const State&, const State&) = default;
 };
+
+constexpr bool OutputsFetched(const State& state, Plane plane) {
+  return state.fetch && state.fetch->use == FetchUse::kOutput && state.fetch->plane == plane;
+}
+
+constexpr bool OutputsDepth(const State& state) {
+  return state.depth_output || OutputsFetched(state, Plane::kDepth);
+}
+
+constexpr bool OutputsStencil(const State& state) {
+  return state.stencil_output || OutputsFetched(state, Plane::kStencil);
+}
 
 constexpr bool UsesVertexColor(Shader shader) {
   return shader != Shader::kFlat && shader != Shader::kExtrude;

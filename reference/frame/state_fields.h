@@ -166,6 +166,17 @@ constexpr void ForEachDescriptor(const Visitor& visit, States&... s) {
          .shown_by = "shader=extrude",
          .hidden_by = {kVertexColor, "shader=flat layout.position_size=3"}},
         std::array{Float4{-1, 0, 0, 0}, Float4{1, 1, 0, 1}}, s.light...);
+
+  visit({.name = "sample_mask", .needs = Capability::kSampleMask}, std::array{0xff},
+        s.sample_mask...);
+  visit({.name = "alpha_to_coverage", .needs = Capability::kAlphaToCoverage}, std::array{false},
+        s.alpha_to_coverage...);
+  visit({.name = "depth_output", .needs = Capability::kDepthOutput, .hidden_by = {kNoDepth}},
+        std::array{std::optional<float>()}, s.depth_output...);
+  visit({.name = "stencil_output", .needs = Capability::kStencilOutput, .hidden_by = {kNoStencil}},
+        std::array{std::optional<std::uint8_t>()}, s.stencil_output...);
+  // A probe has no surface to fetch from.
+  visit({.name = "fetch"}, std::array{std::optional<Fetch>()}, s.fetch...);
 }
 
 // Calls visit(name, the field of each state...) for every field.

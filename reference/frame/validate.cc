@@ -14,12 +14,36 @@
 #include "reference/frame/captures.h"
 #include "reference/frame/playback.h"
 #include "reference/frame/shader_table.h"
+#include "reference/frame/validate_surfaces.h"
 
 namespace gnomon {
 namespace {
 
 constexpr std::uint64_t kMaxDrawnTriangles = std::uint64_t{1} << 32;
 constexpr std::uint64_t kMaxCapturedBytes = std::uint64_t{4} << 30;
+
+constexpr std::uint64_t kMaxSurfaces = 4096;
+// Twice as many as the two surfaces of the largest target of one sample.
+constexpr std::uint64_t kMaxSamplesHeld = std::uint64_t{4} * kMaxImageSize * kMaxImageSize;
+
+std::uint64_t SamplesHeld(const Frame& frame) {
+  int implicit = 0;
+  for (const Command& command : frame.commands) {
+    const auto* pass = std::get_if<BeginPass>(&command);
+    if (pass != nullptr && pass->implicit_samples > 1)
+      implicit = std::max(implicit, pass->implicit_samples);
+  }
+  std::uint64_t count = 0;
+  for (int id = kTargetDepthStencil; id < std::ssize(frame.surfaces); ++id) {
+    const Surface surface = SurfaceOf(frame, SurfaceId{id});
+    const std::uint64_t per_pixel = surface.samples == 1 ? 1 + implicit : surface.samples;
+    for (int level = 0; level < surface.levels; ++level) {
+      count +=
+          per_pixel * surface.layers * surface.bounds(level).width * surface.bounds(level).height;
+    }
+  }
+  return count;
+}
 
 void RequireAtMost(std::uint64_t most, std::uint64_t count, const std::string& what) {
   if (count <= most) return;
@@ -30,15 +54,14 @@ void RequireAtMost(std::uint64_t most, std::uint64_t count, const std::string& w
 }  // namespace
 
 std::uint64_t CapturedBytes(const Frame& frame) {
-  std::uint64_t per_pixel = 0;
-  for (const Command& command : frame.commands) {
-    const auto* capture = std::get_if<Capture>(&command);
-    if (capture == nullptr) continue;
-    if (capture->planes.color) per_pixel += sizeof(Rgba8);
-    if (capture->planes.depth) per_pixel += sizeof(StoredDepth);
-    if (capture->planes.stencil) per_pixel += 1;
+  std::uint64_t bytes = 0;
+  for (const Capture* capture : CapturesIn(frame)) {
+    const auto [color, depth, stencil] = capture->planes;
+    const Rect bounds = BoundsOf(frame, *capture);
+    bytes += ((color ? sizeof(Rgba8) : 0) + (depth ? sizeof(StoredDepth) : 0) + (stencil ? 1 : 0)) *
+             bounds.width * bounds.height;
   }
-  return per_pixel * frame.target.width * frame.target.height;
+  return bytes;
 }
 
 void CheckLimits(const Frame& frame) {
@@ -49,40 +72,17 @@ void CheckLimits(const Frame& frame) {
   }
   RequireAtMost(kMaxDrawnTriangles, triangles, "triangles in its draws");
   RequireAtMost(kMaxCapturedBytes, CapturedBytes(frame), "bytes of captured images");
+  RequireAtMost(kMaxSurfaces, frame.surfaces.size(), "surfaces");
+  RequireAtMost(kMaxSamplesHeld, SamplesHeld(frame), "samples in its surfaces");
 }
 
 namespace {
 
-static_assert(kEveryFormatHasBothAspects, "refuse the use of an aspect that the target lacks");
-
 // Direct3D 9 devices commonly stop at 255 bytes.
 constexpr int kMaxStride = 63;
 
-void Require(bool condition, const char* complaint) {
-  if (!condition) throw InputError(complaint);
-}
-
 bool AllFinite(std::span<const float> values) {
   return std::ranges::all_of(values, [](float value) { return std::isfinite(value); });
-}
-
-bool InUnitRange(float value) { return value >= 0 && value <= 1; }
-
-bool IsInside(const Rect& rect, int width, int height) {
-  return rect.x >= 0 && rect.y >= 0 && rect.width >= 0 && rect.height >= 0 &&
-         rect.width <= width - rect.x && rect.height <= height - rect.y;
-}
-
-void CheckSize(int width, int height) {
-  if (std::min(width, height) < 1 || std::max(width, height) > kMaxImageSize) {
-    throw InputError("width and height must be from 1 to " + std::to_string(kMaxImageSize));
-  }
-}
-
-void CheckTexels(const Image<Rgba8>& image) {
-  CheckSize(image.width, image.height);
-  Require(image.pixels.size() == static_cast<std::size_t>(image.width) * image.height,
-          "the number of texels is not width times height");
 }
 
 void CheckElements(const BufferData& data) {
@@ -133,10 +133,22 @@ void CheckCall(const ShaderCall& call, const VertexLayout& layout) {
 
 class Validator {
  public:
-  explicit Validator(const Frame& frame) : frame_(frame), playback_(frame) {}
+  explicit Validator(const Frame& frame)
+      : frame_(frame), playback_(frame), largest_(frame.target.bounds()) {
+    for (const Surface& surface : frame.surfaces) {
+      largest_.width = std::max(largest_.width, surface.width);
+      largest_.height = std::max(largest_.height, surface.height);
+    }
+  }
 
   void Check(const Command& command) {
-    std::visit([this](const auto& each) { this->CheckOne(each); }, command);
+    std::visit(
+        [this]<class Each>(const Each& each) {
+          Require(!in_pass_ || OneOf<Each, Clear, SetState, Draw, Marker, EndPass>,
+                  "a pass holds only clears, states, draws and markers");
+          this->CheckOne(each);
+        },
+        command);
     playback_.Apply(command);
   }
 
@@ -155,13 +167,19 @@ class Validator {
     }
   }
 
+  bool in_pass() const { return in_pass_; }
   bool captured() const { return !capture_names_.empty(); }
 
  private:
   enum class Use : std::uint8_t { kWritten, kRead, kDiscarded };
 
-  bool InTarget(const Rect& rect) const {
-    return IsInside(rect, frame_.target.width, frame_.target.height);
+  bool InTarget(const Rect& rect) const { return IsInside(rect, playback_.bound().bounds()); }
+
+  // A state may outlast a pass, so what is bound matters only once it is obeyed.
+  static void CheckRects(const State& state, const Rect& bounds) {
+    Require(!state.viewport || (IsInside(*state.viewport, bounds) && !state.viewport->empty()),
+            "the viewport is empty or leaves the target");
+    Require(IsInside(state.scissor, bounds), "the scissor leaves the target");
   }
 
   bool HasBuffer(int index) const {
@@ -196,6 +214,18 @@ class Validator {
   void CheckOne(const ResetDevice& reset) const {
     Require(!reset.lost || RulesOf(frame_.api).can_lose_device,
             "a lost device needs a frame that names Direct3D 9");
+    Require(frame_.surfaces.empty() && !frame_.target.window,
+            "a frame with surfaces or a window cannot reset the device");
+  }
+
+  void CheckOne(const BeginPass& /*checked before the limits*/) { in_pass_ = true; }
+
+  void CheckOne(const EndPass& /*end*/) {
+    Require(std::exchange(in_pass_, false), "no pass has begun");
+  }
+
+  void CheckOne(const OneOf<CopySurface, UpdateSurface, DiscardSurface> auto& transfer) const {
+    CheckUse(frame_, transfer);
   }
 
   void CheckOne(const Clear& clear) const {
@@ -207,6 +237,8 @@ class Validator {
     Require(!clear.native || frame_.api, "a native clear needs a frame that names its API");
     Require(!clear.native || (!clear.rect && clear.stencil_mask == 0xff),
             "a native clear takes no rectangle and no mask");
+    if (clear.native) CheckRects(playback_.state(), playback_.bound().bounds());
+    CheckClearInPass(playback_, clear);
   }
 
   void CheckOne(const SetState& set) const {
@@ -218,9 +250,12 @@ class Validator {
               "a stencil reference above 255 needs a frame that names OpenGL or Direct3D");
       Require(face.reference < 1U << 31, "a stencil reference must be below 2^31");
     }
-    Require(!state.viewport || (InTarget(*state.viewport) && !state.viewport->empty()),
-            "the viewport is empty or leaves the target");
-    Require(InTarget(state.scissor), "the scissor leaves the target");
+    CheckRects(state, largest_);
+    Require(InUnitRange(state.depth_output.value_or(0)), "the depth output must be from 0 to 1");
+    if (state.fetch) CheckUse(frame_, *state.fetch);
+    Require(!(state.depth_output && OutputsFetched(state, Plane::kDepth)) &&
+                !(state.stencil_output && OutputsFetched(state, Plane::kStencil)),
+            "an output is both a constant and fetched");
     Require(state.color_mask <= ColorMask::kAll, "the colour mask must be from 0 to 15");
     Require(std::ranges::all_of(state.color, InUnitRange) && InUnitRange(state.alpha.reference),
             "the colour and the alpha reference must be from 0 to 1");
@@ -252,6 +287,8 @@ class Validator {
     const State& state = playback_.state();
     Require(draw.count % 3 == 0, "a draw's count must be a multiple of 3");
     CheckBindings(state);
+    CheckRects(state, playback_.bound().bounds());
+    CheckDrawInPass(playback_);
     if (draw.shader) CheckCall(*draw.shader, state.layout);
     if (state.index_buffer) Read(*state.index_buffer, draw.first, draw.count);
     const VertexFetch fetch(playback_, draw);
@@ -285,19 +322,20 @@ class Validator {
     Require(HasTexture(update.texture), "the update names no texture");
     CheckTexels(update.texels);
     const Texture& texture = frame_.textures[update.texture];
-    Require(IsInside({update.x, update.y, update.texels.width, update.texels.height}, texture.width,
-                     texture.height),
+    Require(IsInside({update.x, update.y, update.texels.width, update.texels.height},
+                     {0, 0, texture.width, texture.height}),
             "the update leaves the texture");
   }
 
   void CheckOne(const Capture& capture) {
     Require(IsName(capture.name), "a capture's name is 1 to 64 letters, digits, '_' and '-'");
-    Require(capture.planes != Planes{}, "the capture names no plane");
     Require(capture_names_.insert(capture.name).second, "an earlier capture has the same name");
   }
 
   const Frame& frame_;
   Playback playback_;
+  Rect largest_;  // Holds every surface.
+  bool in_pass_ = false;
   std::map<int, std::vector<Use>> uses_;  // Of each dynamic buffer's elements.
   std::set<std::string> capture_names_;
 };
@@ -317,16 +355,28 @@ void CheckEach(const char* list, const Items& items, const Check& check) {
 
 void Validate(const Frame& frame) {
   try {
-    CheckSize(frame.target.width, frame.target.height);
-    Require(frame.target.samples == 1, "multisampling is not supported: samples must be 1");
+    CheckSurface(SurfaceOf(frame, kTargetDepthStencil));
+    Require(!frame.target.window || frame.target.samples == 1, "a window has one sample");
   } catch (const InputError& error) {
     throw InputError(std::string("target: ") + error.what());
   }
+  Require(std::ranges::all_of(frame.paths, IsPath),
+          "paths: only dynamic_rendering, dynamic_state and core_profile are paths");
+  CheckEach("surfaces", frame.surfaces, CheckSurface);
+  // The limits rest on what these two name.
+  CheckEach("commands", frame.commands, [&](const Command& command) {
+    if (const auto* pass = std::get_if<BeginPass>(&command)) CheckUse(frame, *pass);
+    if (const auto* capture = std::get_if<Capture>(&command)) {
+      Require(capture->planes != Planes{}, "the capture names no plane");
+      CheckUse(frame, *capture);
+    }
+  });
   CheckLimits(frame);
   CheckEach("buffers", frame.buffers, [](const Buffer& buffer) { CheckElements(buffer.data); });
-  CheckEach("textures", frame.textures, CheckTexels);
+  CheckEach("textures", frame.textures, CheckTexels<Rgba8>);
   Validator validator(frame);
   CheckEach("commands", frame.commands, [&](const Command& command) { validator.Check(command); });
+  Require(!validator.in_pass(), "the last pass does not end");
   Require(validator.captured(), "the frame captures nothing");
 }
 

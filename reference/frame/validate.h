@@ -15,7 +15,7 @@ inline constexpr std::size_t kMaxCommands = 1 << 22;
 std::uint64_t CapturedBytes(const Frame& frame);
 
 // Throws InputError if a few commands would ask for more memory or time than any real frame does.
-// The target's size must be valid.
+// Its surfaces, passes and captures must be valid.
 void CheckLimits(const Frame& frame);
 
 // Throws InputError, naming the command, unless every API defines what the frame does: indices and

@@ -44,7 +44,27 @@ FrameBuilder::FrameBuilder(int width, int height)
 
 void FrameBuilder::Add(Command command) {
   if (state != sent_) frame_.commands.emplace_back(SetState{sent_ = state});
+  if (const auto* pass = std::get_if<BeginPass>(&command)) pass_ = *pass;
+  if (std::holds_alternative<EndPass>(command)) pass_.reset();
   frame_.commands.push_back(std::move(command));
+}
+
+Target FrameBuilder::bound() const {
+  return pass_ ? BindingOf(frame_, *pass_).target : frame_.target;
+}
+
+SurfaceId FrameBuilder::AddSurface(Surface surface) {
+  frame_.surfaces.push_back(std::move(surface));
+  return static_cast<SurfaceId>(frame_.surfaces.size() - 1);
+}
+
+void FrameBuilder::CaptureSamples(Capture capture) {
+  const int samples = SurfaceOf(frame_, capture.ViewOf(Plane::kColor).surface).samples;
+  const std::string name = capture.name;
+  for (capture.sample = 0; capture.sample < samples; ++capture.sample) {
+    if (samples > 1) capture.name = name + "-s" + std::to_string(capture.sample);
+    Add(capture);
+  }
 }
 
 BufferId FrameBuilder::AddBuffer(Buffer buffer) {
@@ -58,7 +78,7 @@ TextureId FrameBuilder::AddTexture(Texture texture) {
 }
 
 std::vector<float> FrameBuilder::Vertices(std::span<const Corner> corners) const {
-  const Rect viewport = ViewportOf(state, frame_.target);
+  const Rect viewport = ViewportOf(state, bound());
   const VertexLayout& layout = state.layout;
   std::vector<float> floats(corners.size() * layout.stride);
   auto vertex = floats.begin();
@@ -99,7 +119,9 @@ Draw FrameBuilder::Store(std::span<const float> vertices) {
 }
 
 Frame FrameBuilder::Finish(Planes planes) {
-  Add(Capture{"end", planes});
+  planes.depth &= frame_.target.planes().depth;
+  planes.stencil &= frame_.target.planes().stencil;
+  CaptureSamples({"end", planes});
   // A valid buffer is never empty, and a frame of clears alone stores nothing.
   for (Buffer& buffer : frame_.buffers) {
     std::visit([](auto& list) { list.resize(std::max<std::size_t>(list.size(), 1)); }, buffer.data);

@@ -44,11 +44,12 @@ class FrameBuilder {
   State state{.layout = kBuilderLayout};
 
   Frame& frame() { return frame_; }
-  Rect bounds() const { return frame_.target.bounds(); }
+  Rect bounds() const { return bound().bounds(); }  // Of the open pass, or of the target.
 
   void Add(Command command);
   BufferId AddBuffer(Buffer buffer);
   TextureId AddTexture(Texture texture);
+  SurfaceId AddSurface(Surface surface);
 
   // The corners as vertices of the current layout, placed for the current viewport and an identity
   // matrix. Where attributes overlap, the position wins.
@@ -64,11 +65,17 @@ class FrameBuilder {
     Triangles(QuadCorners(rect, z, winding));
   }
 
-  // Captures the planes as "end", and gives the frame up.
+  // A capture for each sample. With several, their names get "-s0", "-s1" and so on.
+  void CaptureSamples(Capture capture);
+
+  // Captures those of the planes that the target has as "end", and gives the frame up.
   Frame Finish(Planes planes = kAllPlanes);
 
  private:
+  Target bound() const;
+
   Frame frame_;
+  std::optional<BeginPass> pass_;
   State sent_;
 };
 

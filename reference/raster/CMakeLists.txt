@@ -1,7 +1,7 @@
 gnomon_library(raster HOT
   SOURCES environment.cc rasterizer.cc wrapped_count.cc
     plain/clip.cc plain/framebuffer.cc plain/plain.cc plain/setup.cc
-    plain/shade.cc
+    plain/shade.cc plain/surface_store.cc
     tuned/chunk.cc tuned/piece.cc tuned/tuned.cc
   KERNELS tuned/block_setup.cc tuned/count_kernel.cc tuned/fill_kernel.cc tuned/project.cc
   PUBLIC gnomon::frame

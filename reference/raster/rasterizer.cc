@@ -2,6 +2,7 @@
 
 #include <oneapi/tbb/task_arena.h>
 
+#include <deque>
 #include <optional>
 #include <utility>
 
@@ -24,48 +25,67 @@ struct Rasterizer::Parts {
   }
 
   void Finish() {
-    if (!queue.empty()) InArena([&] { queue.Finish(); });
+    for (TunedQueue& queue : queues) {
+      if (!queue.empty()) InArena([&] { queue.Finish(); });
+    }
+  }
+
+  void operator()(const Binding& binding) {
+    Finish();
+    queues.clear();
+    for (const Sheet& sheet : binding.sheets)
+      queues.emplace_back(surfaces.FramebufferOf(binding, sheet));
   }
 
   void operator()(const Clearing& clearing) {
-    if (options.path == RasterPath::kPlain) {
-      ClearPlanes(clearing.values, clearing.extent, framebuffer);
-    } else {
-      queue.AddClear(clearing);
+    for (TunedQueue& queue : queues) {
+      if (options.path == RasterPath::kPlain) {
+        ClearPlanes(clearing.values, clearing.extent, queue.framebuffer());
+      } else {
+        queue.AddClear(clearing);
+      }
     }
   }
 
   void operator()(const Draw& draw) {
-    const Pipeline pipeline(playback, draw, options);
-    if (options.path == RasterPath::kPlain) {
-      DrawPlain(pipeline, framebuffer);
-    } else {
-      InArena([&] { queue.AddDraw(pipeline); });
+    const Binding& binding = playback.binding();
+    const State state = EffectiveState(playback.state(), binding);
+    for (std::size_t i = 0; i < queues.size(); ++i) {
+      if (!binding.sheets[i].IsCovered(state)) continue;
+      const Pipeline pipeline(playback, draw, options, surfaces, binding.sheets[i].sample);
+      if (options.path == RasterPath::kPlain) {
+        DrawPlain(pipeline, queues[i].framebuffer());
+      } else {
+        InArena([&] { queues[i].AddDraw(pipeline); });
+      }
     }
+  }
+
+  void operator()(const Transfer& transfer) {
+    Finish();
+    surfaces.Apply(transfer);
   }
 
   void operator()(const Capture& capture) {
     Finish();
-    captures.push_back(ReadPlanes(capture, framebuffer));
+    captures.push_back(surfaces.Read(capture));
   }
 
   RasterOptions options;
   Playback playback;
-  Framebuffer framebuffer;
-  TunedQueue queue{framebuffer};           // Stays empty on the plain path.
+  SurfaceStore surfaces;
+  std::deque<TunedQueue> queues{};         // One for each sheet. They stay empty on the plain path.
   std::optional<tbb::task_arena> arena{};  // None shares the caller's threads.
   Captures captures{};
 };
 
 Rasterizer::Rasterizer(const Frame& frame, const RasterOptions& options)
-    : parts_(new Parts{options, Playback(frame),
-                       MakeFramebuffer(frame.target,
-                                       frame.target.depth_format.value_or(options.depth_format))}) {
+    : parts_(new Parts{options, Playback(frame), SurfaceStore(frame, options.depth_format)}) {
   const RasterEnvironment& environment = ApplyRasterEnvironment();
   if (environment.plain) parts_->options.path = RasterPath::kPlain;
   const int threads = options.threads > 0 ? options.threads : environment.threads;
   if (threads > 0) parts_->arena.emplace(threads);
-  Execute(kInitialContents);
+  parts_->playback.Start(*parts_);
 }
 
 Rasterizer::~Rasterizer() = default;

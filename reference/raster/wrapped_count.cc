@@ -10,63 +10,79 @@
 namespace gnomon {
 namespace {
 
-// Follows a frame's depth exactly, and its counts in 32 bits since the last stencil clear.
+// Follows a frame's depth exactly, and its counts in 32 bits since the last stencil clear. It keeps
+// to the first sample.
 class WideCounter {
  public:
   explicit WideCounter(const Frame& frame)
-      : playback_(frame),
-        framebuffer_(MakeFramebuffer(frame.target,
-                                     frame.target.depth_format.value_or(options_.depth_format))),
-        counts_(Image<std::int32_t>::Filled(framebuffer_.stencil.width, frame.target.height)) {}
+      : playback_(frame), surfaces_(frame, options_.depth_format) {}
 
   std::optional<WrappedCount> FirstWrapped() {
-    playback_.Play(kInitialContents, *this);
+    playback_.Start(*this);
     for (const Command& command : playback_.frame().commands) {
-      if (std::holds_alternative<UpdateTexture>(command)) queue_.Finish();
+      if (std::holds_alternative<UpdateTexture>(command)) queue_->Finish();
       playback_.Play(command, *this);
       if (found_) break;
     }
     return found_;
   }
 
+  void operator()(const Binding& binding) {
+    if (queue_) queue_->Finish();
+    const Sheet& sheet = binding.sheets.front();
+    queue_.emplace(surfaces_.FramebufferOf(binding, sheet));
+    counts_ = sheet[Plane::kStencil] ? &counts_of_[*sheet[Plane::kStencil]] : nullptr;
+    if (counts_ == nullptr || !counts_->empty()) return;
+    const Image<std::uint8_t>& stencil = queue_->framebuffer().stencil;
+    *counts_ = {stencil.width, stencil.height, {stencil.pixels.begin(), stencil.pixels.end()}};
+  }
+
+  void operator()(const Transfer& transfer) {
+    if (queue_) queue_->Finish();
+    surfaces_.Apply(transfer);
+  }
+
   void operator()(const Capture& capture) {
     if (!capture.planes.stencil) return;
-    queue_.Finish();
-    const auto wrapped = std::ranges::find_if(
-        counts_.pixels, [](std::int32_t count) { return count != 0 && count % 256 == 0; });
-    if (wrapped == counts_.pixels.end()) return;
-    const auto at = static_cast<int>(wrapped - counts_.pixels.begin());
-    found_ = WrappedCount{capture.name, at % counts_.width, at / counts_.width, *wrapped};
+    queue_->Finish();
+    for (const auto& [slice, counts] : counts_of_) {
+      const auto wrapped = std::ranges::find_if(
+          counts.pixels, [](std::int32_t count) { return count != 0 && count % 256 == 0; });
+      if (wrapped == counts.pixels.end()) continue;
+      const auto at = static_cast<int>(wrapped - counts.pixels.begin());
+      found_ = WrappedCount{capture.name, at % counts.width, at / counts.width, *wrapped};
+    }
   }
 
   void operator()(const Clearing& clearing) {
     const auto& [clear, extent] = clearing;
-    queue_.Finish();
-    ClearPlanes(clear, extent, framebuffer_);
-    if (extent.stencil_mask == 0 || extent.rect.empty()) return;
+    queue_->Finish();
+    ClearPlanes(clear, extent, queue_->framebuffer());
+    if (counts_ == nullptr || extent.stencil_mask == 0 || extent.rect.empty()) return;
     for (int y = extent.rect.y; y < extent.rect.bottom(); ++y) {
-      std::copy_n(&framebuffer_.stencil.at(extent.rect.x, y), extent.rect.width,
-                  &counts_.at(extent.rect.x, y));
+      std::copy_n(&queue_->framebuffer().stencil.at(extent.rect.x, y), extent.rect.width,
+                  &counts_->at(extent.rect.x, y));
     }
   }
 
   void operator()(Draw draw) {
     draw.shader.reset();  // Its table is not known here, and colours do not count.
-    Pipeline pipeline(playback_, draw, options_);
+    Pipeline pipeline(playback_, draw, options_, surfaces_);
     if (OnlyCounts(pipeline)) {
-      queue_.AddDraw(pipeline, &counts_);
+      queue_->AddDraw(pipeline, counts_);
     } else if (pipeline.depth_write) {
       pipeline.state.color_mask = ColorMask::kNone;
-      queue_.AddDraw(pipeline);
+      queue_->AddDraw(pipeline);
     }
   }
 
  private:
   RasterOptions options_;
   Playback playback_;
-  Framebuffer framebuffer_;
-  Image<std::int32_t> counts_;
-  TunedQueue queue_{framebuffer_};
+  SurfaceStore surfaces_;
+  std::map<Slice, Image<std::int32_t>> counts_of_;
+  Image<std::int32_t>* counts_ = nullptr;  // Those that are bound.
+  std::optional<TunedQueue> queue_;
   std::optional<WrappedCount> found_;
 };
 

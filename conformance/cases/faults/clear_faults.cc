@@ -17,7 +17,7 @@ struct StencilClear {
 std::function<Frame(const Frame&)> OnStencilClear(void (*change)(StencilClear&, const Clear&,
                                                                  const Target&)) {
   return OnEach<Clear>([change](Rewriter& r, Clear clear) {
-    const ClearExtent extent = ExtentOf(clear, r.asked(), r.frame());
+    const ClearExtent extent = ExtentOf(clear, r.asked(), r.frame().target, r.frame().api);
     const StencilClear asked{clear.stencil.value_or(0), extent.stencil_mask, extent.rect};
     StencilClear done = asked;
     if (clear.stencil) change(done, clear, r.frame().target);

@@ -17,8 +17,7 @@ void DropInvalidDraws(Frame& frame) {
   }
 }
 
-Rewriter::Rewriter(const Frame& frame)
-    : playback_(frame), result_{frame.target, frame.api, frame.buffers, frame.textures, {}} {}
+Rewriter::Rewriter(const Frame& frame) : playback_(frame), result_(WithoutCommands(frame)) {}
 
 Frame Rewriter::Rewrite(const Frame& frame, const Step& step) {
   Rewriter rewriter(frame);

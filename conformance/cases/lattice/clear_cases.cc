@@ -100,7 +100,7 @@ void AddValues(CaseList& list) {
                      b.Quad(kOddRect, 0.625F);
                    });
   }
-  for (const DepthFormat format : ValuesOf<DepthFormat>()) {
+  for (const DepthFormat format : kUsualFormats) {
     AddOverPatches(list, fmt::format("format.{}", format),
                    fmt::format("Depth and stencil of {} are cleared apart and together.", format),
                    [format](FrameBuilder& b) {

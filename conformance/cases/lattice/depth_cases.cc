@@ -204,7 +204,7 @@ void AddBounds(CaseList& list) {
 
 void AddDepthCases(CaseList& list) {
   for (const Compare compare : ValuesOf<Compare>()) AddDepthFunction(list, compare);
-  for (const DepthFormat format : ValuesOf<DepthFormat>()) AddFormat(list, format);
+  for (const DepthFormat format : kUsualFormats) AddFormat(list, format);
   AddDepthSwitches(list);
   AddClamp(list);
   AddBias(list);

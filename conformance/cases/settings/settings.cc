@@ -34,6 +34,8 @@ std::string TextOf(const std::array<float, Size>& values) {
   return fmt::format("{}", fmt::join(values, ","));
 }
 
+std::string TextOf(const Fetch& fetch) { return fmt::format("{}:{}", fetch.plane, fetch.use); }
+
 template <class Value>
 std::string TextOf(const std::optional<Value>& value) {
   return value ? TextOf(*value) : "none";

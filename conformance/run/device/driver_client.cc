@@ -20,7 +20,7 @@ namespace {
 
 template <class Pixel>
 void CheckPlane(const Capture& capture, Plane plane, bool wanted, const Image<Pixel>& image,
-                const Target& target) {
+                const Rect& target) {
   const std::string what = fmt::format("the {} plane of capture {}", NameOf(plane), capture.name);
   if (wanted == image.empty()) {
     throw InputError(what + (wanted ? " is missing" : " was not asked for"));
@@ -31,8 +31,9 @@ void CheckPlane(const Capture& capture, Plane plane, bool wanted, const Image<Pi
   }
 }
 
-void AcceptCapture(const Capture& capture, const Target& target, const DeviceProfile& profile,
+void AcceptCapture(const Capture& capture, const Frame& frame, const DeviceProfile& profile,
                    CapturedPlanes& read) {
+  const Rect target = BoundsOf(frame, capture);
   if (read.name != capture.name) throw InputError("capture " + capture.name + " has another name");
   const bool depth =
       capture.planes.depth && profile.capabilities.contains(Capability::kDepthReadback);
@@ -40,7 +41,7 @@ void AcceptCapture(const Capture& capture, const Target& target, const DevicePro
   CheckPlane(capture, Plane::kDepth, depth, read.depth, target);
   CheckPlane(capture, Plane::kStencil, capture.planes.stencil, read.stencil, target);
 
-  const DepthFormat format = DepthFormatOf(target, profile);
+  const DepthFormat format = DepthFormatOf(frame, capture, profile);
   if (IsFloat(format)) {
     std::ranges::replace(read.depth.pixels, std::bit_cast<StoredDepth>(-0.0F), StoredDepth{0});
   } else if (depth && std::ranges::max(read.depth.pixels) > FarthestDepth(format)) {
@@ -51,15 +52,12 @@ void AcceptCapture(const Capture& capture, const Target& target, const DevicePro
 
 // Also turns a float depth of -0, which is a right answer, into the 0 that sorts where it should.
 void AcceptCaptures(const Frame& frame, const DeviceProfile& profile, Captures& captures) {
-  std::vector<const Capture*> wanted;
-  for (const Command& command : frame.commands) {
-    if (const auto* capture = std::get_if<Capture>(&command)) wanted.push_back(capture);
-  }
+  const std::vector<const Capture*> wanted = CapturesIn(frame);
   if (captures.size() != wanted.size()) {
     throw InputError(fmt::format("it has {} captures, not {}", captures.size(), wanted.size()));
   }
   for (std::size_t i = 0; i < wanted.size(); ++i) {
-    AcceptCapture(*wanted[i], frame.target, profile, captures[i]);
+    AcceptCapture(*wanted[i], frame, profile, captures[i]);
   }
 }
 

@@ -50,7 +50,7 @@ DeviceInfo Describe(const std::string& how) {
 }
 
 Reply Run(const Frame& frame, const std::string& how) {
-  const auto [width, height, format, samples] = frame.target;
+  const auto [x, y, width, height] = frame.target.bounds();
   CapturedPlanes planes;
   planes.name = how == "wrong_name" ? "other" : "end";
   planes.depth = Image<StoredDepth>::Filled(width, height);

@@ -29,7 +29,7 @@ bool IsCaught(const Fault& fault, const std::vector<Frame>& frames, DriverClient
     };
     const Frame faulty = fault.rewrite(frame);
     if (faulty == frame || WhyUnsupported(faulty, profile) ||
-        !fails(Rasterize(faulty, {.depth_format = profile.depth_format}))) {
+        !fails(Rasterize(faulty, OptionsLike(profile)))) {
       return false;
     }
     const DriverReply sound = client.Run(frame);

@@ -51,6 +51,10 @@ void Measure(const Frame& frame, Surveyed& surveyed) {
   for (const Command& command : frame.commands) {
     std::visit(Overloaded{
                    on_draw,
+                   [&](const OneOf<BeginPass, EndPass> auto&) { traits.insert("a pass"); },
+                   [&](const CopySurface& copy) { traits.insert(fmt::format("a {}", copy.call)); },
+                   [&](const UpdateSurface&) { traits.insert("an upload"); },
+                   [&](const DiscardSurface&) { traits.insert("a discard"); },
                    [&](const SetState& set) { state = set.state; },
                    [&](const Clear& clear) { AddTraits(clear, traits); },
                    [&](const UpdateBuffer&) { traits.insert("a buffer update"); },

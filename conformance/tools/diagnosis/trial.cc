@@ -84,7 +84,7 @@ const Captures& Trial::Expected() const {
 
 Captures Trial::Draw(const Frame& frame) const {
   ThrowIfInterrupted();
-  return Rasterize(frame, {.depth_format = profile_.depth_format});
+  return Rasterize(frame, OptionsLike(profile_));
 }
 
 bool Trial::Forbids(const Frame& frame, const Captures& drawn) const {

@@ -45,6 +45,11 @@ std::string CommandText(const Command& command) {
           [](const UpdateTexture& update) {
             return fmt::format("update_texture {}", update.texture);
           },
+          [](const BeginPass&) { return Text("begin_pass"); },
+          [](const EndPass&) { return Text("end_pass"); },
+          [](const CopySurface&) { return Text("copy_surface"); },
+          [](const UpdateSurface&) { return Text("update_surface"); },
+          [](const DiscardSurface&) { return Text("discard_surface"); },
           [](const BreakPass&) { return Text("break_pass"); },
           [](const EndFrame&) { return Text("end_frame"); },
           [](const ResetDevice& reset) {

@@ -93,7 +93,8 @@ void Refit(Float4x4& matrix, const Rect& whole, const Rect& cut) {
 }  // namespace
 
 Frame Tidied(const Frame& frame) {
-  Frame tidy{frame.target, frame.api, {}, {}, WithoutIdleState(frame.commands)};
+  Frame tidy{frame.target,   frame.api,  {}, {}, WithoutIdleState(frame.commands),
+             frame.surfaces, frame.paths};
   std::set<int> updated_buffers;
   std::set<int> updated_textures;
   ForEach<UpdateBuffer>(tidy, [&](const auto& update) { updated_buffers.insert(update.buffer); });

@@ -14,12 +14,11 @@ class Tracer {
   Tracer(const Frame& frame, DepthFormat format, int x, int y)
       : playback_(frame),
         options_{.depth_format = format},
-        framebuffer_(MakeFramebuffer(frame.target, format)),
+        surfaces_(frame, format),
+        framebuffer_(surfaces_.FramebufferOf(playback_.binding(), playback_.binding().sheets[0])),
         pixel_{x, y, 1, 1} {}
 
   std::vector<PixelEvent> Run() && {
-    playback_.Play(kInitialContents, *this);
-    events_.clear();
     for (const Command& command : playback_.frame().commands) {
       playback_.Play(command, *this);
       ++command_;
@@ -37,7 +36,7 @@ class Tracer {
 
   void operator()(const Draw& draw) {
     // Culled and scissored triangles are set up too: a faulty device may draw them.
-    Pipeline pipeline(playback_, draw, options_);
+    Pipeline pipeline(playback_, draw, options_, surfaces_);
     pipeline.state.cull = CullMode::kNone;
     pipeline.drawable = pipeline.viewport;
     ClipPolygon polygon;
@@ -50,7 +49,7 @@ class Tracer {
     }
   }
 
-  void operator()(const Capture& /*changes nothing*/) {}
+  void operator()(const OneOf<Capture, Binding, Transfer> auto& /*changes nothing*/) {}
 
  private:
   bool Holds(const Rect& rect) const { return !Intersect(rect, pixel_).empty(); }
@@ -85,6 +84,7 @@ class Tracer {
 
   Playback playback_;
   RasterOptions options_;
+  SurfaceStore surfaces_;
   Framebuffer framebuffer_;
   Rect pixel_;
   std::size_t command_ = 0;

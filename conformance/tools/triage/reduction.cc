@@ -155,7 +155,7 @@ class Reducer {
         if (may_go(i)) places.push_back(i);
       }
       Thin(places, [&](const std::vector<std::size_t>& kept) {
-        Frame thinned{base.target, base.api, base.buffers, base.textures, {}};
+        Frame thinned = WithoutCommands(base);
         for (std::size_t i = 0; i < base.commands.size(); ++i) {
           if (!may_go(i) || std::ranges::binary_search(kept, i)) {
             thinned.commands.push_back(base.commands[i]);

@@ -22,7 +22,7 @@ class Generator {
 
   Frame Generate() {
     for (int i = 0; i < 2; ++i) builder_.AddTexture(Texels(random_.Pick({1, 4, 8})));
-    const auto format = random_.Any<DepthFormat>();
+    const auto format = random_.Pick(kUsualFormats);
     if (Has(CapabilityOf(format))) {
       builder_.frame().target.depth_format = format;
     }

@@ -26,23 +26,7 @@ void Fill(Image<Pixel>& plane, const Rect& rect, Word value, Word mask) {
   }
 }
 
-template <class Pixel>
-Image<Pixel> WithoutPadding(const Image<Pixel>& plane) {
-  auto image = Image<Pixel>::Filled(plane.width - Framebuffer::kRowPadding, plane.height);
-  for (int y = 0; y < image.height; ++y) std::copy_n(&plane.at(0, y), image.width, &image.at(0, y));
-  return image;
-}
-
 }  // namespace
-
-Framebuffer MakeFramebuffer(const Target& target, DepthFormat format) {
-  const int pitch = target.width + Framebuffer::kRowPadding;
-  return {.bounds = target.bounds(),
-          .format = format,
-          .color = Image<Rgba8>::Filled(pitch, target.height),
-          .depth = Image<StoredDepth>::Filled(pitch, target.height),
-          .stencil = Image<std::uint8_t>::Filled(pitch, target.height)};
-}
 
 void ClearPlanes(const Clear& clear, const ClearExtent& extent, Framebuffer& framebuffer) {
   Rgba8 color{};
@@ -58,14 +42,6 @@ void ClearPlanes(const Clear& clear, const ClearExtent& extent, Framebuffer& fra
     Fill(framebuffer.depth, extent.rect, EncodeDepth(*clear.depth, framebuffer.format), ~0U);
   }
   Fill(framebuffer.stencil, extent.rect, clear.stencil.value_or(0), extent.stencil_mask);
-}
-
-CapturedPlanes ReadPlanes(const Capture& capture, const Framebuffer& framebuffer) {
-  CapturedPlanes planes{.name = capture.name};
-  if (capture.planes.color) planes.color = WithoutPadding(framebuffer.color);
-  if (capture.planes.depth) planes.depth = WithoutPadding(framebuffer.depth);
-  if (capture.planes.stencil) planes.stencil = WithoutPadding(framebuffer.stencil);
-  return planes;
 }
 
 }  // namespace gnomon

@@ -3,6 +3,7 @@
 #include <cstdint>
 #include <functional>
 
+#include "reference/frame/capabilities.h"
 #include "reference/frame/frame.h"
 
 namespace gnomon {
@@ -28,6 +29,13 @@ struct RasterOptions {
   std::function<WindowPosition(WindowPosition)> snap{};
   // Null is the built-in table. A draw throws InputError if it calls a shader that this lacks.
   const ShaderTable* shaders = nullptr;
+
+  SamplePatterns sample_positions = StandardSamplePatterns();
 };
+
+// The oracle with a device's own format and sample positions.
+inline RasterOptions OptionsLike(const DeviceProfile& profile) {
+  return {.depth_format = profile.depth_format, .sample_positions = profile.sample_positions};
+}
 
 }  // namespace gnomon

@@ -28,9 +28,24 @@ void WriteColor(const State& state, const Color& source, Rgba8& target) {
 }  // namespace
 
 StoredDepth FragmentDepth(const Pipeline& pipeline, const SnappedTriangle& triangle, int x, int y) {
+  const State& state = pipeline.state;
+  float depth = triangle.depth.At(x, y);
+  if (state.depth_output) depth = pipeline.Scaled(*state.depth_output);
+  if (OutputsFetched(state, Plane::kDepth)) {
+    depth = pipeline.Scaled(
+        static_cast<float>(pipeline.fetched.DepthAt(x + state.fetch->dx, y + state.fetch->dy)));
+  }
   const DepthLimits& limits = pipeline.depth_limits;
-  return RoundDepth(std::clamp(triangle.depth.At(x, y), limits.least, limits.greatest),
-                    pipeline.format);
+  return RoundDepth(std::clamp(depth, limits.least, limits.greatest), pipeline.format);
+}
+
+StencilFace FragmentFace(const Pipeline& pipeline, const SnappedTriangle& triangle, int x, int y) {
+  StencilFace face = pipeline.face(triangle.front);
+  if (OutputsFetched(pipeline.state, Plane::kStencil)) {
+    const Fetch& fetch = *pipeline.state.fetch;
+    face.reference = pipeline.fetched.StencilAt(x + fetch.dx, y + fetch.dy);
+  }
+  return face;
 }
 
 Fate ProcessFragment(const Pipeline& pipeline, const SnappedTriangle& triangle,
@@ -45,7 +60,11 @@ Fate ProcessFragment(const Pipeline& pipeline, const SnappedTriangle& triangle,
     return Fate::kAlphaFail;
   }
 
-  const StencilFace& face = pipeline.face(triangle.front);
+  if (state.alpha_to_coverage && shader.At(x, y)[3] * pipeline.samples < pipeline.sample + 0.5) {
+    return Fate::kAlphaFail;
+  }
+
+  const StencilFace face = FragmentFace(pipeline, triangle, x, y);
   std::uint8_t& stencil = framebuffer.stencil.at(x, y);
   if (!PassesStencilTest(face, stencil)) {
     stencil = ApplyStencilOp(face, face.on_stencil_fail, stencil);

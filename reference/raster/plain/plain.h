@@ -15,13 +15,14 @@ enum class Fate : std::uint8_t {
   kCulled,
   kScissored,
   kOutOfBounds,
-  kAlphaFail,
+  kAlphaFail,  // By the alpha test, or by alpha to coverage.
   kStencilFail,
   kDepthFail,
   kPass,
 };
 
 StoredDepth FragmentDepth(const Pipeline& pipeline, const SnappedTriangle& triangle, int x, int y);
+StencilFace FragmentFace(const Pipeline& pipeline, const SnappedTriangle& triangle, int x, int y);
 
 // In the order of OpenGL 4.6, section 17.3, and EXT_depth_bounds_test.
 Fate ProcessFragment(const Pipeline& pipeline, const SnappedTriangle& triangle,

@@ -92,8 +92,8 @@ WindowVertex ToWindow(const ClipVertex& vertex, const Pipeline& pipeline) {
   if (pipeline.options->snap) window = pipeline.options->snap(window);
   const double near = pipeline.state.depth.range_min;
   const double far = pipeline.state.depth.range_max;
-  return {.x = SnapToGrid(window.x),
-          .y = SnapToGrid(window.y),
+  return {.x = Subpixel{SnapToGrid(window.x) - SubpixelsToSample(pipeline, 0)},
+          .y = Subpixel{SnapToGrid(window.y) - SubpixelsToSample(pipeline, 1)},
           .depth = (near + z * inverse_w * (far - near)) * DepthScale(pipeline.format),
           .inverse_w = inverse_w,
           .weights = vertex.weights};

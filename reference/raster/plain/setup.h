@@ -20,6 +20,12 @@ inline constexpr int kSubpixels = 1 << kSubpixelBits;
 // serves as it. The guard band keeps differences within 2^23.
 enum Subpixel : std::int32_t {};
 
+// How far the drawn sample lies from the pixel's centre along an axis. The snapped corners are
+// moved back by as much, so all later stages take the sample for the centre.
+inline int SubpixelsToSample(const Pipeline& pipeline, int axis) {
+  return (pipeline.position[axis] - kPixelCenter[axis]) * (kSubpixels / 16);
+}
+
 // Unclipped depth has no limit. This one keeps a plane's float arithmetic finite.
 inline constexpr double kMaxPlaneTerm = 0x1p100;
 

@@ -35,6 +35,29 @@ Color Sample(const Texture& texture, const Sampler& sampler, double u, double v)
              mix(texel(left, top + 1), texel(left + 1, top + 1), across), y - 0.5 - top);
 }
 
+// What the fetch multiplies the colour by.
+Color FactorOf(const Fetch& fetch, const FetchedPlane& plane, int x, int y) {
+  if (fetch.use == FetchUse::kOutput) return {1, 1, 1, 1};
+  if (fetch.use == FetchUse::kLitShare) {
+    int lit = 0;
+    for (int row = y - fetch.radius; row <= y + fetch.radius; ++row) {
+      for (int column = x - fetch.radius; column <= x + fetch.radius; ++column) {
+        lit += static_cast<int>(plane.StencilAt(column, row) == fetch.lit);
+      }
+    }
+    const double side = 2 * fetch.radius + 1;
+    const double share = lit / (side * side);
+    return {share, share, share, share};
+  }
+  const double value =
+      fetch.plane == Plane::kDepth ? plane.DepthAt(x, y) : plane.StencilAt(x, y) / 255.0;
+  const std::array<double, 5> sources{value, 0, 0, 1, 0};
+  Color factor{};
+  for (int channel = 0; channel < 4; ++channel)
+    factor[channel] = sources[static_cast<int>(fetch.swizzle[channel])];
+  return factor;
+}
+
 }  // namespace
 
 PieceShader::PieceShader(const Pipeline& pipeline, std::size_t index,
@@ -59,14 +82,23 @@ PieceShader::PieceShader(const Pipeline& pipeline, std::size_t index,
 }
 
 std::array<double, 3> PieceShader::WeightsAt(int x, int y) const {
-  std::array<double, 3> weights{};
-  for (int corner = 0; corner < 3; ++corner) {
-    weights[corner] = static_cast<double>(edges_[corner].At(x, y)) * inverse_w_[corner];
-  }
-  return weights;
+  const auto short_of_sample = [&](int by_x, int by_y) {
+    std::array<double, 3> weights{};
+    for (int corner = 0; corner < 3; ++corner) {
+      const EdgeFunction& edge = edges_[corner];
+      const std::int64_t value =
+          edge.At(x, y) - (edge.per_x * by_x + edge.per_y * by_y) / kSubpixels;
+      weights[corner] = static_cast<double>(value) * inverse_w_[corner];
+    }
+    return weights;
+  };
+  const auto at_center =
+      short_of_sample(SubpixelsToSample(*pipeline_, 0), SubpixelsToSample(*pipeline_, 1));
+  // The centre may lie beyond the horizon of the triangle's plane.
+  return at_center[0] + at_center[1] + at_center[2] > 0 ? at_center : short_of_sample(0, 0);
 }
 
-Color PieceShader::At(int x, int y) const {
+Color PieceShader::UnfetchedAt(int x, int y) const {
   const std::optional<ShaderCall>& call = pipeline_->fetch.call();
   if (!call) return FixedAt(x, y);
   const auto [a, b, c] = WeightsAt(x, y);
@@ -77,6 +109,15 @@ Color PieceShader::At(int x, int y) const {
   Color color = pipeline_->table_shader->shade(
       {FixedAt(x, y), std::span(varyings).first(varyings_.size()), call->constants});
   for (double& channel : color) channel = channel > 0 ? std::min(channel, 1.0) : 0;
+  return color;
+}
+
+Color PieceShader::At(int x, int y) const {
+  Color color = UnfetchedAt(x, y);
+  const std::optional<Fetch>& fetch = pipeline_->state.fetch;
+  if (!fetch) return color;
+  const Color factor = FactorOf(*fetch, pipeline_->fetched, x + fetch->dx, y + fetch->dy);
+  for (int channel = 0; channel < 4; ++channel) color[channel] *= factor[channel];
   return color;
 }
 
@@ -93,6 +134,9 @@ Color PieceShader::FixedAt(int x, int y) const {
            scale;
   };
   Color color{interpolate(0), interpolate(1), interpolate(2), interpolate(3)};
+  if (pipeline_->samples > 1) {
+    for (double& channel : color) channel = std::clamp(channel, 0.0, 1.0);
+  }
   for (int unit = 0; unit < TextureCount(state.shader); ++unit) {
     const Sampler& sampler = state.samplers[unit];
     const Color texel = Sample(pipeline_->playback->texture(sampler.texture), sampler,

@@ -25,6 +25,7 @@ class PieceShader {
 
  private:
   Color FixedAt(int x, int y) const;
+  Color UnfetchedAt(int x, int y) const;
   std::array<double, 3> WeightsAt(int x, int y) const;  // In perspective, up to a factor.
 
   const Pipeline* pipeline_;

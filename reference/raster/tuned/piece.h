@@ -50,7 +50,8 @@ struct BandWork {
 // Whether a fragment's fate or colour takes the plain path's scalar code.
 inline bool ShadesOneByOne(const Pipeline& pipeline) {
   return pipeline.NeedsShading() &&
-         (pipeline.table_shader != nullptr || pipeline.state.alpha.compare != Compare::kAlways);
+         (pipeline.table_shader != nullptr || pipeline.state.alpha.compare != Compare::kAlways ||
+          (pipeline.samples > 1 && UsesVertexColor(pipeline.state.shader)));
 }
 
 inline bool InterpolatesInVectors(const Pipeline& pipeline) {

@@ -39,12 +39,12 @@ HWY_INLINE HalfIntVec Outcodes(DoubleVec x, DoubleVec y, DoubleVec z, DoubleVec 
 }
 
 // `ratio` runs from -1 to 1 across the viewport.
-HWY_INLINE HalfIntVec Snapped(DoubleVec ratio, int origin, int size) {
+HWY_INLINE HalfIntVec Snapped(DoubleVec ratio, int origin, int size, int sample_offset) {
   const DoubleVec guarded = hn::Clamp(ratio, AllDoubles(-kGuardBand), AllDoubles(kGuardBand));
   const DoubleVec pixels =
       hn::Add(AllDoubles(origin), hn::Mul(hn::Add(AllDoubles(1), guarded), AllDoubles(0.5 * size)));
   const DoubleVec shifted = hn::Add(hn::Mul(pixels, AllDoubles(kSubpixels)), AllDoubles(kRounder));
-  return hn::DemoteTo(HalfInts(), hn::Sub(shifted, AllDoubles(kRounder)));
+  return hn::DemoteTo(HalfInts(), hn::Sub(shifted, AllDoubles(kRounder + sample_offset)));
 }
 
 // Transform and ToWindow, operation for operation, for one corner of each triangle.
@@ -55,6 +55,8 @@ void ProjectCorners(const Pipeline& pipeline, const Positions& in, std::size_t c
   std::array<double, 16> matrix{};
   std::ranges::copy(pipeline.state.matrix, matrix.begin());
   const Rect viewport = pipeline.viewport;
+  const int offset_x = SubpixelsToSample(pipeline, 0);
+  const int offset_y = SubpixelsToSample(pipeline, 1);
   const bool clamp = pipeline.state.depth.clamp;
   const double near = pipeline.state.depth.range_min;
   const double far = pipeline.state.depth.range_max;
@@ -80,9 +82,9 @@ void ProjectCorners(const Pipeline& pipeline, const Positions& in, std::size_t c
     // A corner without a positive w is clipped, and what is stored for it goes unread.
     const DoubleVec one = AllDoubles(1);
     const DoubleVec inverse_w = hn::Div(one, hn::IfThenElse(hn::Gt(w, hn::Zero(doubles)), w, one));
-    hn::StoreU(Snapped(hn::Mul(x, inverse_w), viewport.x, viewport.width), ints,
+    hn::StoreU(Snapped(hn::Mul(x, inverse_w), viewport.x, viewport.width, offset_x), ints,
                &block.x[corner][i]);
-    hn::StoreU(Snapped(hn::Neg(hn::Mul(y, inverse_w)), viewport.y, viewport.height), ints,
+    hn::StoreU(Snapped(hn::Neg(hn::Mul(y, inverse_w)), viewport.y, viewport.height, offset_y), ints,
                &block.y[corner][i]);
     const DoubleVec depth =
         hn::Add(AllDoubles(near), hn::Mul(hn::Mul(z, inverse_w), AllDoubles(far - near)));

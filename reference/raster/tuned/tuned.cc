@@ -40,7 +40,7 @@ void TunedQueue::AddDraw(const Pipeline& pipeline, Image<std::int32_t>* wide_cou
   assert(wide_counts == nullptr || OnlyCounts(pipeline));
   if (!UsesOnly(kFilledFields, pipeline.state)) {
     Finish();
-    DrawPlain(pipeline, *framebuffer_);
+    DrawPlain(pipeline, framebuffer_);
     return;
   }
   const auto kept = std::make_shared<const Pipeline>(pipeline);
@@ -62,12 +62,12 @@ void TunedQueue::Finish() {
   if (steps_.empty()) return;
   const std::vector<Step> steps = std::exchange(steps_, {});
   used_chunks_ = 0;
-  const int bands = (framebuffer_->bounds.height + kBandRows - 1) / kBandRows;
+  const int bands = (framebuffer_.bounds.height + kBandRows - 1) / kBandRows;
   tbb::parallel_for(0, bands, [&](int band) { FillBand(steps, band); }, tbb::simple_partitioner());
 }
 
 void TunedQueue::FillBand(const std::vector<Step>& steps, int band) {
-  Framebuffer& framebuffer = *framebuffer_;
+  Framebuffer& framebuffer = framebuffer_;
   const Rect rows{0, band * kBandRows, framebuffer.bounds.width, kBandRows};
   DepthRanges ranges;
   for (const Step& step : steps) {

@@ -21,7 +21,9 @@ bool OnlyCounts(const Pipeline& pipeline);
 // Gives the same bytes as ClearPlanes and DrawPlain, and runs in the caller's oneTBB arena.
 class TunedQueue {
  public:
-  explicit TunedQueue(Framebuffer& framebuffer) : framebuffer_(&framebuffer) {}
+  explicit TunedQueue(const Framebuffer& framebuffer) : framebuffer_(framebuffer) {}
+
+  Framebuffer& framebuffer() { return framebuffer_; }
 
   void AddClear(const Clearing& clearing) { steps_.emplace_back(clearing); }
 
@@ -44,7 +46,7 @@ class TunedQueue {
 
   void FillBand(const std::vector<Step>& steps, int band);
 
-  Framebuffer* framebuffer_;
+  Framebuffer framebuffer_;
   std::vector<Step> steps_;
   std::vector<Chunk> chunks_;  // Those from used_chunks_ on are kept only for their storage.
   std::size_t used_chunks_ = 0;
