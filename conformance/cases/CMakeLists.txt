@@ -2,6 +2,8 @@ gnomon_library(cases
   SOURCES catalogue.cc lattice/buffer_cases.cc lattice/clear_cases.cc lattice/depth_cases.cc
     lattice/engine_cases.cc lattice/facing_cases.cc lattice/geometry_cases.cc
     lattice/relied_on_cases.cc lattice/shading_cases.cc lattice/stencil_cases.cc lattice/stock.cc
+    lattice/pass_cases.cc lattice/sample_cases.cc lattice/shader_cases.cc lattice/surface_stock.cc
+    lattice/transfer_cases.cc lattice/variant_cases.cc lattice/window_cases.cc
     lattice/tie_cases.cc probes/pair_row.cc probes/probe.cc probes/probe_cases.cc
     settings/settings.cc
     faults/clear_faults.cc faults/fault.cc faults/mutants.cc faults/rewriter.cc

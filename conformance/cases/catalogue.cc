@@ -74,9 +74,11 @@ std::vector<Case> NoStencilCases(const std::filesystem::path& scenes_folder) {
 
 std::vector<Case> LatticeCases() {
   CaseList list;
-  for (const auto add : {AddBufferCases, AddClearCases, AddDepthCases, AddEngineCases,
-                         AddFacingCases, AddGeometryCases, AddProbeCases, AddReliedOnCases,
-                         AddShadingCases, AddStencilCases, AddTieCases}) {
+  for (const auto add :
+       {AddBufferCases, AddClearCases, AddDepthCases, AddEngineCases, AddFacingCases,
+        AddGeometryCases, AddProbeCases, AddReliedOnCases, AddShadingCases, AddStencilCases,
+        AddTieCases, AddPassCases, AddSampleCases, AddShaderCases, AddTransferCases, AddWindowCases,
+        AddVariantCases}) {
     add(list);
   }
   return list.Take();

@@ -70,7 +70,13 @@ Orders OrdersOfTwins(const DrawRules& again, const DrawRules& first, bool at_pla
   constexpr Orders kAny = kLess | kEqual | kGreater;
   const DepthState& a = again.state.depth;
   const DepthState& b = first.state.depth;
-  if (OutputsDepth(again.state) || OutputsDepth(first.state)) return kAny;
+  if (OutputsDepth(again.state) || OutputsDepth(first.state)) {
+    const bool same =
+        again.state.depth_output && again.state.depth_output == first.state.depth_output &&
+        a.range_min == b.range_min && a.range_max == b.range_max && a.clamp == b.clamp &&
+        a.range_min <= again.state.depth_output && again.state.depth_output <= a.range_max;
+    return same ? kEqual : kAny;
+  }
   if (a.range_min != b.range_min || a.range_max != b.range_max) return kAny;
   if (a.clamp != b.clamp && (at_planes || (may_lose_bias && (Biased(a) || Biased(b))))) return kAny;
 

@@ -33,6 +33,8 @@ constexpr void ForEachDescriptor(const Visitor& visit, States&... s) {
   constexpr const char* kNoDepthFail = "depth.test=false depth.compare=always";
   constexpr const char* kNoStencil = "stencil.test=false";
   constexpr const char* kNoBackFace = "stencil.test=false stencil.two_sided=false cull=back";
+  constexpr const char* kShaderDepth = "depth_output=0.5";
+  constexpr const char* kShaderStencil = "stencil_output=128";
   constexpr const char* kNoTexture = "shader=flat shader=extrude shader=gouraud";
   constexpr const char* kVertexColor = "shader=gouraud shader=texture shader=two_textures";
 
@@ -44,12 +46,14 @@ constexpr void ForEachDescriptor(const Visitor& visit, States&... s) {
   visit({.name = "depth.write", .hidden_by = {kNoDepth, "depth.compare=equal"}}, kEveryValue,
         s.depth.write...);
   visit({.name = "depth.clamp", .needs = Capability::kDepthClamp}, kEveryValue, s.depth.clamp...);
-  visit({.name = "depth.bias_constant", .needs = Capability::kDepthBias, .hidden_by = {kNoDepth}},
+  visit({.name = "depth.bias_constant",
+         .needs = Capability::kDepthBias,
+         .hidden_by = {kNoDepth, kShaderDepth}},
         std::array{0, -64}, s.depth.bias_constant...);
   visit({.name = "depth.bias_slope",
          .needs = Capability::kDepthBias,
          .shown_by = "depth.compare=less_equal",
-         .hidden_by = {kNoDepth}},
+         .hidden_by = {kNoDepth, kShaderDepth}},
         std::array{0.0F, 2.0F}, s.depth.bias_slope...);
   visit({.name = "depth.bounds_test",
          .needs = Capability::kDepthBounds,
@@ -63,10 +67,10 @@ constexpr void ForEachDescriptor(const Visitor& visit, States&... s) {
          .shown_by = "depth.bounds_test=true",
          .hidden_by = {"depth.bounds_test=false"}},
         std::array{1.0F, 0.65F}, s.depth.bounds_max...);
-  visit({.name = "depth.range_min", .hidden_by = {kNoDepth}}, std::array{0.0F, 0.125F},
-        s.depth.range_min...);
-  visit({.name = "depth.range_max", .hidden_by = {kNoDepth}}, std::array{1.0F, 0.875F},
-        s.depth.range_max...);
+  visit({.name = "depth.range_min", .hidden_by = {kNoDepth, kShaderDepth}},
+        std::array{0.0F, 0.125F}, s.depth.range_min...);
+  visit({.name = "depth.range_max", .hidden_by = {kNoDepth, kShaderDepth}},
+        std::array{1.0F, 0.875F}, s.depth.range_max...);
   visit({.name = "stencil.test"}, kEveryValue, s.stencil.test...);
   visit({.name = "stencil.two_sided",
          .needs = Capability::kTwoSidedStencil,
@@ -82,8 +86,8 @@ constexpr void ForEachDescriptor(const Visitor& visit, States&... s) {
         kEveryValue, s.stencil.front.on_depth_fail...);
   visit({.name = "stencil.front.on_pass", .hidden_by = {kNoStencil, "stencil.front.compare=never"}},
         kEveryValue, s.stencil.front.on_pass...);
-  visit({.name = "stencil.front.reference", .hidden_by = {kNoStencil}}, std::array{0x95, 0x6a},
-        s.stencil.front.reference...);
+  visit({.name = "stencil.front.reference", .hidden_by = {kNoStencil, kShaderStencil}},
+        std::array{0x95, 0x6a}, s.stencil.front.reference...);
   visit({.name = "stencil.front.read_mask",
          .hidden_by = {kNoStencil, "stencil.front.compare=always", "stencil.front.compare=never"}},
         std::array{0xff, 0x0f}, s.stencil.front.read_mask...);
@@ -107,7 +111,7 @@ constexpr void ForEachDescriptor(const Visitor& visit, States&... s) {
         kEveryValue, s.stencil.back.on_pass...);
   visit({.name = "stencil.back.reference",
          .shown_by = "stencil.two_sided=true",
-         .hidden_by = {kNoBackFace}},
+         .hidden_by = {kNoBackFace, kShaderStencil}},
         std::array{0x95, 0x6a}, s.stencil.back.reference...);
   visit({.name = "stencil.back.read_mask",
          .shown_by = "stencil.two_sided=true",
@@ -167,14 +171,16 @@ constexpr void ForEachDescriptor(const Visitor& visit, States&... s) {
          .hidden_by = {kVertexColor, "shader=flat layout.position_size=3"}},
         std::array{Float4{-1, 0, 0, 0}, Float4{1, 1, 0, 1}}, s.light...);
 
-  visit({.name = "sample_mask", .needs = Capability::kSampleMask}, std::array{0xff},
+  visit({.name = "sample_mask", .needs = Capability::kSampleMask}, std::array{0xff, 0x06},
         s.sample_mask...);
+  // A probe's alphas lie between 0 and 1, where coverage is free.
   visit({.name = "alpha_to_coverage", .needs = Capability::kAlphaToCoverage}, std::array{false},
         s.alpha_to_coverage...);
   visit({.name = "depth_output", .needs = Capability::kDepthOutput, .hidden_by = {kNoDepth}},
-        std::array{std::optional<float>()}, s.depth_output...);
+        std::array{std::optional<float>(), std::optional(0.5F)}, s.depth_output...);
   visit({.name = "stencil_output", .needs = Capability::kStencilOutput, .hidden_by = {kNoStencil}},
-        std::array{std::optional<std::uint8_t>()}, s.stencil_output...);
+        std::array{std::optional<std::uint8_t>(), std::optional<std::uint8_t>(0x80)},
+        s.stencil_output...);
   // A probe has no surface to fetch from.
   visit({.name = "fetch"}, std::array{std::optional<Fetch>()}, s.fetch...);
 }

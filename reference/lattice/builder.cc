@@ -121,7 +121,7 @@ Draw FrameBuilder::Store(std::span<const float> vertices) {
 Frame FrameBuilder::Finish(Planes planes) {
   planes.depth &= frame_.target.planes().depth;
   planes.stencil &= frame_.target.planes().stencil;
-  CaptureSamples({"end", planes});
+  if (planes != Planes{}) CaptureSamples({"end", planes});
   // A valid buffer is never empty, and a frame of clears alone stores nothing.
   for (Buffer& buffer : frame_.buffers) {
     std::visit([](auto& list) { list.resize(std::max<std::size_t>(list.size(), 1)); }, buffer.data);

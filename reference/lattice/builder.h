@@ -68,7 +68,7 @@ class FrameBuilder {
   // A capture for each sample. With several, their names get "-s0", "-s1" and so on.
   void CaptureSamples(Capture capture);
 
-  // Captures those of the planes that the target has as "end", and gives the frame up.
+  // Captures those of the planes that the target has, if any, as "end", and gives the frame up.
   Frame Finish(Planes planes = kAllPlanes);
 
  private:

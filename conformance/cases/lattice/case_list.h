@@ -79,22 +79,25 @@ struct TargetSize {
   int height = 64;
 };
 
-// Collects lattice cases. Each is a script for a FrameBuilder; a capture of all planes ends it.
+// Collects lattice cases. Each is a script for a FrameBuilder; a capture of the target ends it.
 class CaseList {
  public:
   using Script = std::function<void(FrameBuilder&)>;
 
-  void Add(std::string name, std::string purpose, TargetSize size, Script script) {
-    cases_.push_back({std::move(name), std::move(purpose), [size, script = std::move(script)] {
-                        FrameBuilder builder(size.width, size.height);
-                        script(builder);
-                        return builder.Finish();
-                      }});
+  void Add(std::string name, std::string purpose, TargetSize size, Script script,
+           Planes captured = kAllPlanes) {
+    cases_.push_back(
+        {std::move(name), std::move(purpose), [size, captured, script = std::move(script)] {
+           FrameBuilder builder(size.width, size.height);
+           script(builder);
+           return builder.Finish(captured);
+         }});
   }
   void Add(std::string name, std::string purpose, Script script) {
     Add(std::move(name), std::move(purpose), {}, std::move(script));
   }
 
+  std::vector<Case>& cases() { return cases_; }
   Case& last() { return cases_.back(); }
   std::vector<Case> Take() { return std::move(cases_); }
 
@@ -114,5 +117,13 @@ void AddReliedOnCases(CaseList& list);
 void AddShadingCases(CaseList& list);
 void AddStencilCases(CaseList& list);
 void AddTieCases(CaseList& list);
+void AddPassCases(CaseList& list);
+void AddSampleCases(CaseList& list);
+void AddShaderCases(CaseList& list);
+void AddTransferCases(CaseList& list);
+void AddWindowCases(CaseList& list);
+
+// From those that the list already holds.
+void AddVariantCases(CaseList& list);
 
 }  // namespace gnomon

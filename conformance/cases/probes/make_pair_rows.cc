@@ -16,23 +16,30 @@ namespace {
 constexpr std::size_t kRowsInACase = 4;
 
 struct Tier {
-  std::string_view name;
-  std::vector<Capability> adds;  // To those of the tiers before it.
+  std::string name;
+  std::set<Capability> capabilities;
 };
 
 std::vector<Tier> Tiers() {
   using enum Capability;
-  std::vector<Tier> tiers{{"core", {}},
-                          {"two_sided", {kTwoSidedStencil, kScissor, kDepthBias, kIndex32}},
-                          {"clamp", {kDepthClamp}},
-                          {"per_face", {kPerFaceStencilValues}},
-                          {"bounds", {kDepthBounds}}};
-  // Any other capability that a field needs gets a tier of its own.
+  std::vector<Tier> tiers{{"core", {}}};
+  const auto add = [&](std::string name, std::size_t base, std::set<Capability> more) {
+    more.insert(tiers[base].capabilities.begin(), tiers[base].capabilities.end());
+    tiers.push_back({std::move(name), std::move(more)});
+  };
+  add("two_sided", 0, {kTwoSidedStencil, kScissor, kDepthBias, kIndex32});
+  add("clamp", 1, {kDepthClamp});
+  add("per_face", 2, {kPerFaceStencilValues});
+  add("bounds", 3, {kDepthBounds});
+  // Any other capability that a field needs meets the common ones first, and then all.
+  std::set<Capability> later;
   for (const Field field : kFields) {
     const std::optional<Capability> needs = DescriptorOf(field).needs;
-    const auto adds_it = [&](const Tier& tier) { return std::ranges::count(tier.adds, needs) > 0; };
-    if (needs && std::ranges::none_of(tiers, adds_it)) tiers.push_back({NameOf(*needs), {*needs}});
+    if (!needs || tiers[4].capabilities.contains(*needs)) continue;
+    add(std::string(NameOf(*needs)), 2, {*needs});
+    later.insert(*needs);
   }
+  add("all", 4, later);
   return tiers;
 }
 
@@ -117,6 +124,7 @@ class Search {
 
   // None when nothing more is found.
   std::optional<PairRow> NextRow() {
+    if (left_.Missing().empty()) return std::nullopt;
     std::optional<PairRow> best;
     Shown best_shown;
     std::size_t best_gain = 0;
@@ -227,9 +235,9 @@ void PrintRow(std::string_view tier, std::size_t number, const PairRow& row) {
 
 int Main() {
   PairCoverage coverage;
-  std::map<std::string_view, std::size_t> cases_in_tier;
+  std::map<std::string, std::size_t> cases_in_tier;
   for (const auto& [name, rows] : StoredRows()) {
-    ++cases_in_tier[name.substr(0, name.find('.'))];
+    ++cases_in_tier[std::string(name.substr(0, name.find('.')))];
     for (const PairRow& row : rows) coverage.Cover(row, coverage.Examine(row));
   }
   if (coverage.Missing().empty()) return 0;
@@ -237,9 +245,8 @@ int Main() {
   std::string fields;
   for (const Field field : kFields) fields += fmt::format(" {}", FieldName(field));
   fmt::print("{{\"fields\", \"{}\"}},\n", fields.substr(1));
-  std::set<Capability> capabilities;
   for (const Tier& tier : Tiers()) {
-    capabilities.insert(tier.adds.begin(), tier.adds.end());
+    const std::set<Capability>& capabilities = tier.capabilities;
     Search search(coverage, AllowedWith(capabilities),
                   capabilities.contains(Capability::kPerFaceStencilValues));
     for (std::size_t count = 0; const std::optional<PairRow> row = search.NextRow(); ++count) {

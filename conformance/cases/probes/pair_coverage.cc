@@ -23,14 +23,18 @@ SettingSet SettingsOfRow(const PairRow& row) {
 class Trial {
  public:
   Trial(FrameBuilder b, std::size_t draw, const State& state)
-      : frame_(CutAfter(std::move(b), draw)), examiner_(frame_, LoosestProfile()), state_(state) {}
+      : frame_(CutAfter(std::move(b), draw)),
+        draw_(draw),
+        examiner_(frame_, LoosestProfile()),
+        state_(state) {}
 
   // Whether the judge fails the frame when the probe takes the field from `other`.
   bool Notices(Field field, const State& other) const {
     State wrong = state_;
     CopyField(field, other, wrong);
     Frame frame = frame_;
-    frame.commands.insert(frame.commands.end() - 2, SetState{wrong});
+    frame.commands.insert(frame.commands.begin() + static_cast<std::ptrdiff_t>(draw_),
+                          SetState{wrong});
     DropInvalidDraws(frame);
     return examiner_.Fails(Rasterize(frame));
   }
@@ -52,11 +56,12 @@ class Trial {
   static Frame CutAfter(FrameBuilder b, std::size_t draw) {
     Frame frame = b.Finish();
     frame.commands.erase(frame.commands.begin() + static_cast<std::ptrdiff_t>(draw) + 1,
-                         frame.commands.end() - 1);
+                         frame.commands.end() - frame.target.samples);
     return frame;
   }
 
   Frame frame_;
+  std::size_t draw_;
   Examiner examiner_;
   State state_;
 };
@@ -70,6 +75,8 @@ bool SameAsDefault(const Setting& setting, const Setting& beside) {
 
 PairCoverage::PairCoverage() : beside(Settings().size()) {
   for (const Setting& setting : Settings()) {
+    // The older rows have a later field's default, but no samples that could show it.
+    if (!kVersion1Fields[setting.field] && setting.holder == State{}) continue;
     for (SettingSet& missing : after_clear) missing.set(setting.index);
     for (const Setting& other : Settings()) {
       if (other.field == setting.field || other.hides[setting.field]) continue;
@@ -82,6 +89,7 @@ PairCoverage::PairCoverage() : beside(Settings().size()) {
 Shown PairCoverage::Examine(const PairRow& row) const {
   FrameBuilder b(kProbeTargetSide, kProbeTargetSide);
   PrepareProbes(b);
+  ProvideFor(b, row.ToState());
   const RowDraws draws = DrawRow(b, row);
   if (FreePixelShare(Permit(FrameBuilder(b).Finish(), LoosestProfile())) > 0) return {};
 

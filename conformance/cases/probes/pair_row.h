@@ -26,6 +26,9 @@ inline constexpr Rect kSpareRect{5, 91, 22, 19};
 // Adds the buffers and textures that settings name. The builder is new.
 void PrepareProbes(FrameBuilder& b);
 
+// Gives the target the samples that a probe needs to show the state.
+void ProvideFor(FrameBuilder& b, const State& state);
+
 // Rewrites a buffer that no draw reads.
 UpdateBuffer SpareUpdate();
 

@@ -136,6 +136,10 @@ void PrepareProbes(FrameBuilder& b) {
   b.AddTexture(TwoColors({160, 255, 255, 255}, {255, 64, 32, 255}));
 }
 
+void ProvideFor(FrameBuilder& b, const State& state) {
+  if (state.sample_mask != State{}.sample_mask) b.frame().target.samples = 4;
+}
+
 UpdateBuffer SpareUpdate() { return {.buffer = BufferId{4}, .data = std::vector<float>(12, 1)}; }
 
 State BackgroundState() {

@@ -35,6 +35,7 @@ std::vector<Step> StepsOf(Field field) {
 
 void DrawSteps(FrameBuilder& b, std::span<const Step> steps) {
   PrepareProbes(b);
+  for (const Step& step : steps) ProvideFor(b, step.state);
   for (int part = 0;; ++part) {
     const std::span<const Step> now = steps.first(std::min<std::size_t>(steps.size(), kProbeTiles));
     std::vector<State> states;
@@ -47,7 +48,7 @@ void DrawSteps(FrameBuilder& b, std::span<const Step> steps) {
     }
     RevealProbeDepth(b);
     if (now.size() == steps.size()) return;
-    b.Add(Capture{fmt::format("part-{}", part), kAllPlanes});
+    b.CaptureSamples({fmt::format("part-{}", part), kAllPlanes});
     // The last step is drawn again, so that the next one follows it.
     steps = steps.subspan(now.size() - 1);
   }
@@ -58,8 +59,9 @@ void AddRows(CaseList& list, std::string_view name, const std::vector<PairRow>& 
            "Settings meet in pairs, and hold across clears, a pass break and a buffer update.",
            kSize, [rows](FrameBuilder& b) {
              PrepareProbes(b);
+             for (const PairRow& row : rows) ProvideFor(b, row.ToState());
              for (std::size_t i = 0; i < rows.size(); ++i) {
-               if (i > 0) b.Add(Capture{fmt::format("row-{}", i - 1), kAllPlanes});
+               if (i > 0) b.CaptureSamples({fmt::format("row-{}", i - 1), kAllPlanes});
                DrawRow(b, rows[i]);
              }
            });
@@ -69,6 +71,7 @@ void AddRows(CaseList& list, std::string_view name, const std::vector<PairRow>& 
 
 void AddProbeCases(CaseList& list) {
   for (const Field field : kFields) {
+    if (SettingsOf(field).size() == 1) continue;  // No probe can show it.
     list.Add(fmt::format("alone.{}", FieldName(field)),
              fmt::format("{} changes alone between draws, and holds across each interruption.",
                          FieldName(field)),
