@@ -9,7 +9,7 @@ gnomon_library(cases
     faults/clear_faults.cc faults/fault.cc faults/mutants.cc faults/rewriter.cc
     faults/stale_faults.cc faults/state_faults.cc faults/triangle_faults.cc
     fuzz/fuzz_case.cc fuzz/lattice_frame.cc fuzz/palette.cc fuzz/random_geometry.cc
-    fuzz/vertex_store.cc
+    fuzz/surface_frame.cc fuzz/vertex_store.cc
   PUBLIC gnomon::frame
   PRIVATE fmt::fmt gnomon::lattice gnomon::raster gnomon::render)
 

@@ -43,6 +43,11 @@ TEST(LatticeCases, AreValidAndNoTwoAreTheSameFrame) {
   }
 }
 
+// A variant's name holds that of its original.
+bool Holds(const Case& each, std::string_view part) {
+  return ("." + each.name).find("." + std::string(part)) != std::string::npos;
+}
+
 // In sixteenths of a pixel.
 struct Projected {
   double x = 0;
@@ -58,7 +63,7 @@ void ForEachEdge(const Frame& frame,
     const auto* draw = std::get_if<Draw>(&command);
     if (draw == nullptr) continue;
     const VertexFetch fetch(playback, *draw);
-    const Rect viewport = ViewportOf(playback.state(), frame.target);
+    const Rect viewport = ViewportOf(playback.state(), playback.bound());
     const auto project = [&](std::size_t corner) {
       const auto [x, y, z, w] =
           Transform(playback.state().matrix, fetch.Position(fetch.VertexAt(corner)));
@@ -95,8 +100,11 @@ TEST(LatticeCases, KeepToTheLatticeAndPutNoCentreOnAnEdge) {
   for (const Case& each : LatticeCases()) {
     const Frame frame = each.build();
     const auto even = [](int side) { return std::has_single_bit(static_cast<unsigned>(side)); };
-    if (each.name.starts_with("relied_on.") || !even(frame.target.width) ||
-        !even(frame.target.height))
+    const auto is_even = [&](const Surface& surface) {
+      return even(surface.width) && even(surface.height);
+    };
+    if (Holds(each, "relied_on.") || !is_even(SurfaceOf(frame, kTargetColor)) ||
+        !std::ranges::all_of(frame.surfaces, is_even))
       continue;
     bool on_lattice = true;
     bool ties = false;
@@ -105,13 +113,17 @@ TEST(LatticeCases, KeepToTheLatticeAndPutNoCentreOnAnEdge) {
       ties |= MeetsACentre(from, to);
     });
     EXPECT_TRUE(on_lattice) << each.name;
-    EXPECT_EQ(ties, each.name.starts_with("ties.") || each.name == "geometry.no_area") << each.name;
+    EXPECT_EQ(ties, Holds(each, "ties.") ||
+                        each.name.ends_with(std::to_string(frame.target.samples) + ".ties") ||
+                        each.name == "geometry.no_area")
+        << each.name;
   }
 }
 
 TEST(LatticeCases, OfOneFieldAloneCatchEachMutationOfIt) {
   const std::vector<Case> cases = LatticeCases();
   for (const Field field : kFields) {
+    if (SettingsOf(field).size() == 1) continue;
     const auto each =
         std::ranges::find(cases, "alone." + std::string(FieldName(field)), &Case::name);
     ASSERT_NE(each, cases.end());
@@ -130,10 +142,14 @@ TEST(LatticeCases, FailADeviceThatOnlyClearsAndOneThatDoesNothing) {
     Frame idle = frame;
     std::erase_if(idle.commands, [](const Command& c) { return std::holds_alternative<Draw>(c); });
     const Captures cleared = Rasterize(idle);
-    std::erase_if(idle.commands, [](const Command& c) { return std::holds_alternative<Clear>(c); });
+    std::erase_if(idle.commands,
+                  [](const Command& c) { return !std::holds_alternative<Capture>(c); });
+    for (Surface& surface : idle.surfaces) surface.texels = {};
     const Examiner examiner(frame, LoosestProfile());
     EXPECT_TRUE(examiner.Fails(Rasterize(idle))) << each.name;
-    EXPECT_TRUE(examiner.Fails(cleared) || each.name.starts_with("clear.")) << each.name;
+    EXPECT_TRUE(examiner.Fails(cleared) || Holds(each, "clear") || Holds(each, "no_draw.") ||
+                Holds(each, "upload.") || Holds(each, "area."))
+        << each.name;
   }
 }
 
@@ -217,7 +233,11 @@ TEST(LatticeCases, LeaveNoStencilValueFreeOnAnyApi) {
       if (WhyUnsupported(frame, profile)) continue;
       const Judgement judgement = Judge(frame, profile, Rasterize(frame, OptionsLike(profile)));
       EXPECT_TRUE(judgement.findings.empty()) << each.name << " on " << NameOf(api);
-      if (each.name.starts_with("ties.") && (api == Api::kOpenGl || api == Api::kVulkan)) continue;
+      if (Holds(each, "ties.") && (api == Api::kOpenGl || api == Api::kVulkan)) continue;
+      // A resolve may take any sample's stencil, and a pixel be shaded at any of its points.
+      if (Holds(each, "resolve.") || Holds(each, "pass_resolve.any") ||
+          each.name.starts_with("samples.4.shading.alpha."))
+        continue;
       // Direct3D does not promise what one band of four in these cases shows.
       const bool one_step = each.name == "depth.d24s8.bias" || each.name == "depth.d32fs8.bias";
       const bool direct3d = api == Api::kDirect3d9 || api == Api::kDirect3d11;

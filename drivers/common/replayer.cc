@@ -167,6 +167,8 @@ class Replayer final : public Replay {
 
   CapturedPlanes ReadSurface(Capture capture) {
     capture.planes.depth &= reads_depth_;
+    const Surface surface = SurfaceOf(playback_.frame(), capture.ViewOf(Plane::kStencil).surface);
+    capture.direct |= surface.samples == 1 && !prefers_bit_planes_;
     CapturedPlanes planes = backend_->ReadSurface(capture);
     planes.name = capture.name;
     backend_->CheckErrors();
@@ -202,21 +204,14 @@ class Replayer final : public Replay {
   }
 
   void Erase(const Clear& clear) {
-    if (const std::optional<Clear> rest = backend_->Erase(clear)) {
-      backend_->Cover(StateThatClears(*rest));
-      backend_->Apply(playback_.state());
-    }
+    if (EraseOrCover(*backend_, clear)) backend_->Apply(playback_.state());
   }
 
-  // Reads stencil where the API has no call for it, by drawing each bit as a colour.
+  // For an API that has no call to read stencil.
   Image<std::uint8_t> ReadBitPlanes() {
     backend_->Bind(Canvas::kBitPlanes);
-    Erase({.color = Float4{}});
-    for (int bit = 0; bit < 8; ++bit) backend_->Cover(StateThatShowsBit(bit));
-    const Image<Rgba8> drawn = backend_->Read({.color = true}).color;
+    Image<std::uint8_t> stencil = DrawBitPlanes(*backend_);
     ReturnToFrame();
-    auto stencil = Image<std::uint8_t>::Filled(drawn.width, drawn.height);
-    std::ranges::transform(drawn.pixels, stencil.pixels.begin(), StencilShownBy);
     return stencil;
   }
 
@@ -268,6 +263,21 @@ class ReplayingDevice final : public Device {
 };
 
 }  // namespace
+
+bool EraseOrCover(Backend& backend, const Clear& clear) {
+  const std::optional<Clear> rest = backend.Erase(clear);
+  if (rest) backend.Cover(StateThatClears(*rest));
+  return rest.has_value();
+}
+
+Image<std::uint8_t> DrawBitPlanes(Backend& backend) {
+  EraseOrCover(backend, {.color = Float4{}});
+  for (int bit = 0; bit < 8; ++bit) backend.Cover(StateThatShowsBit(bit));
+  const Image<Rgba8> drawn = backend.Read({.color = true}).color;
+  auto stencil = Image<std::uint8_t>::Filled(drawn.width, drawn.height);
+  std::ranges::transform(drawn.pixels, stencil.pixels.begin(), StencilShownBy);
+  return stencil;
+}
 
 void Backend::Begin(const BeginPass& /*pass*/) { Decline("a pass"); }
 void Backend::End(const BeginPass& /*pass*/) { Decline("a pass"); }

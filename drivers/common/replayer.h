@@ -67,7 +67,8 @@ class Backend {
   virtual void Transfer(const UpdateSurface& update);
   virtual void Transfer(const DiscardSurface& discard);
   // For a capture that names a view or a way, or reads a target that is multisampled, a window or
-  // of none of kUsualFormats. It asks for depth only if the profile says that it can be read.
+  // of none of kUsualFormats. It asks for depth only if the profile says that it can be read. With
+  // one sample it is `direct`, unless the direct readback is known to be wrong.
   virtual CapturedPlanes ReadSurface(const Capture& capture);
 
   // Returns when all work so far is done.
@@ -96,6 +97,12 @@ using BackendFactory = std::function<std::unique_ptr<Backend>(const Playback& pl
 // Tries the direct stencil readback once. If it is right, every capture becomes direct. If not,
 // only those that ask for it are, so a broken readback fails its own case and no other.
 std::unique_ptr<Device> NewReplayingDevice(DeviceInfo info, BackendFactory new_backend);
+
+// Erases, and draws what is left. True if it drew, and so changed the back end's state.
+bool EraseOrCover(Backend& backend, const Clear& clear);
+
+// Reads the bound stencil by drawing each bit into the bound colour. It changes the state too.
+Image<std::uint8_t> DrawBitPlanes(Backend& backend);
 
 // Whether a call is needed to turn `held`, our copy of something in the API, into `wanted`. The
 // copy is brought up to date.

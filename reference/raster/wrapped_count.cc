@@ -11,11 +11,11 @@ namespace gnomon {
 namespace {
 
 // Follows a frame's depth exactly, and its counts in 32 bits since the last stencil clear. It keeps
-// to the first sample.
+// to one sample.
 class WideCounter {
  public:
-  explicit WideCounter(const Frame& frame)
-      : playback_(frame), surfaces_(frame, options_.depth_format) {}
+  WideCounter(const Frame& frame, int sample)
+      : playback_(frame), surfaces_(frame, options_.depth_format), sample_(sample) {}
 
   std::optional<WrappedCount> FirstWrapped() {
     playback_.Start(*this);
@@ -29,7 +29,7 @@ class WideCounter {
 
   void operator()(const Binding& binding) {
     if (queue_) queue_->Finish();
-    const Sheet& sheet = binding.sheets.front();
+    const Sheet& sheet = binding.sheets[sample_ % binding.target.samples];
     queue_.emplace(surfaces_.FramebufferOf(binding, sheet));
     counts_ = sheet[Plane::kStencil] ? &counts_of_[*sheet[Plane::kStencil]] : nullptr;
     if (counts_ == nullptr || !counts_->empty()) return;
@@ -67,7 +67,7 @@ class WideCounter {
 
   void operator()(Draw draw) {
     draw.shader.reset();  // Its table is not known here, and colours do not count.
-    Pipeline pipeline(playback_, draw, options_, surfaces_);
+    Pipeline pipeline(playback_, draw, options_, surfaces_, sample_ % playback_.bound().samples);
     if (OnlyCounts(pipeline)) {
       queue_->AddDraw(pipeline, counts_);
     } else if (pipeline.depth_write) {
@@ -80,6 +80,7 @@ class WideCounter {
   RasterOptions options_;
   Playback playback_;
   SurfaceStore surfaces_;
+  int sample_;
   std::map<Slice, Image<std::int32_t>> counts_of_;
   Image<std::int32_t>* counts_ = nullptr;  // Those that are bound.
   std::optional<TunedQueue> queue_;
@@ -90,7 +91,12 @@ class WideCounter {
 
 std::optional<WrappedCount> FindWrappedCount(const Frame& frame) {
   ApplyRasterEnvironment();
-  return WideCounter(frame).FirstWrapped();
+  int samples = frame.target.samples;
+  for (const Surface& surface : frame.surfaces) samples = std::max(samples, surface.samples);
+  for (int sample = 0; sample < samples; ++sample) {
+    if (auto found = WideCounter(frame, sample).FirstWrapped()) return found;
+  }
+  return std::nullopt;
 }
 
 }  // namespace gnomon

@@ -95,7 +95,7 @@ namespace {
 // Consecutive frames that share a palette. The last of them is a world scene.
 constexpr std::uint32_t kFramesPerPalette = 20;
 
-enum class Stream : std::uint8_t { kPalette, kFrame };
+enum class Stream : std::uint8_t { kPalette, kFrame, kSurfacePalette, kSurfaceFrame };
 
 // The standard fixes the output of std::seed_seq.
 Random RandomFor(Stream stream, std::uint32_t seed, std::uint32_t number) {
@@ -127,6 +127,17 @@ Case FuzzCase(std::uint32_t seed, std::uint32_t number) {
     return RandomPalette(RandomFor(Stream::kPalette, seed, number / kFramesPerPalette));
   };
   return {name, PurposeOf(palette()), [=] { return RandomLatticeFrame(palette(), random()); }};
+}
+
+Case SurfaceFuzzCase(std::uint32_t seed, std::uint32_t number) {
+  const SurfacePalette palette =
+      RandomSurfacePalette(RandomFor(Stream::kSurfacePalette, seed, number / kFramesPerPalette));
+  std::string purpose =
+      "Random passes and transfers, with samples: " + std::to_string(palette.samples);
+  for (const Capability capability : palette.uses) purpose.append(", ").append(NameOf(capability));
+  return {
+      "fuzz." + std::to_string(seed) + ".surfaces." + std::to_string(number), purpose + ".",
+      [=] { return RandomSurfaceFrame(palette, RandomFor(Stream::kSurfaceFrame, seed, number)); }};
 }
 
 }  // namespace gnomon

@@ -29,6 +29,15 @@ const std::vector<Frame>& FramesOfSeed1() {
   return kAll;
 }
 
+const std::vector<Frame>& SurfaceFramesOfSeed1() {
+  static const std::vector<Frame> kAll = [] {
+    std::vector<Frame> frames;
+    for (std::uint32_t i = 0; i < kFrames; i += 2) frames.push_back(SurfaceFuzzCase(1, i).build());
+    return frames;
+  }();
+  return kAll;
+}
+
 bool Fails(const Frame& frame, const Frame& drawn) {
   return Judge(frame, OracleProfile(), Rasterize(drawn)).Fails();
 }
@@ -40,6 +49,18 @@ TEST(Fuzz, FramesAreValidHoldEveryCommandAndMostlyNeedNoCapability) {
     ASSERT_NO_THROW(Validate(frame));
     for (const Command& command : frame.commands) kinds.insert(command.index());
     plain += !frame.api && RequiredCapabilities(frame).empty() ? 1 : 0;
+  }
+  std::set<Capability> needs;
+  for (const Frame& frame : SurfaceFramesOfSeed1()) {
+    ASSERT_NO_THROW(Validate(frame));
+    for (const Command& command : frame.commands) kinds.insert(command.index());
+    needs.merge(RequiredCapabilities(frame));
+  }
+  for (const Capability each :
+       {Capability::kSamples8, Capability::kOneAspect, Capability::kMultiview,
+        Capability::kResolveModes, Capability::kFetchAttached, Capability::kStencilOutput,
+        Capability::kWindow}) {
+    EXPECT_TRUE(needs.contains(each)) << NameOf(each);
   }
   EXPECT_EQ(kinds.size(), std::variant_size_v<Command>);
   EXPECT_GT(plain, kFrames / 2);
@@ -67,6 +88,29 @@ TEST(Fuzz, TheJudgePermitsTheOracle) {
   for (std::uint32_t number = 0; number < kFrames; number += 7) {
     const Frame frame = FuzzCase(2, number).build();
     EXPECT_FALSE(Fails(frame, frame)) << "frame " << number;
+  }
+}
+
+// With mirrored sample positions and float depth too, as an OpenGL device may have.
+TEST(Fuzz, OnSurfacesTunedEqualsPlainRunsEqualPixelsAndTheJudgePermitsTheOracle) {
+  for (std::uint32_t number = 0; number < kFrames; number += 19) {
+    const Frame frame = SurfaceFuzzCase(2, number).build();
+    DeviceProfile profile = OracleProfile();
+    if (number % 2 == 0) {
+      profile.api = Api::kDirect3d11;
+      profile.depth_format = DepthFormat::kD32FS8;
+      for (auto& pattern : profile.sample_positions) {
+        for (SamplePosition& position : pattern) position[1] = 16 - position[1];
+      }
+    }
+    RasterOptions options = OptionsLike(profile);
+    const Captures tuned = Rasterize(frame, options);
+    options.path = RasterPath::kPlain;
+    EXPECT_TRUE(tuned == Rasterize(frame, options)) << "frame " << number;
+    const std::vector<PermittedPlanes> permitted = Permit(frame, profile);
+    EXPECT_TRUE(permitted == Permit(frame, profile, JudgePath::kPixels)) << "frame " << number;
+    EXPECT_FALSE(Judge(frame, profile, permitted, tuned).Fails()) << "frame " << number;
+    EXPECT_EQ(ParseFrameText(FrameText(frame)), frame) << "frame " << number;
   }
 }
 

@@ -12,7 +12,7 @@ namespace {
 
 constexpr int kTextureSize = 4;
 
-class FrameMaker {
+class FrameMaker final : public RandomDraws {
  public:
   FrameMaker(const Palette& palette, Random& random)
       : palette_(palette),
@@ -21,24 +21,34 @@ class FrameMaker {
         store_(random, palette, builder_) {}
 
   Frame Make() {
-    Frame& frame = builder_.frame();
-    frame.api = palette_.api;
-    if (palette_.Has(Feature::kFloatDepth)) frame.target.depth_format = DepthFormat::kD32FS8;
-    if (palette_.Has(Feature::kTextures)) {
-      frame.textures = {AnyTexels(kTextureSize, kTextureSize), AnyTexels(8, kTextureSize)};
-    }
-    builder_.state = {.scissor = builder_.bounds()};
+    Start();
+    if (palette_.Has(Feature::kFloatDepth))
+      builder_.frame().target.depth_format = DepthFormat::kD32FS8;
     if (!random_.OneIn(4)) builder_.Add(Clear{AnyColor(random_), 1.0F, AnyStencil()});
     const int steps = random_.Int(3, 20);
     for (int step = 0; step < steps; ++step) {
-      if (step == 0 || !random_.OneIn(3)) TakeState(random_.Pick(palette_.states));
-      if (step == 0 || random_.OneIn(2)) VaryState();
+      ChangeState(step == 0);
       if (random_.OneIn(6)) builder_.Add(AnyClear());
       if (palette_.Has(Feature::kTextures) && random_.OneIn(6)) builder_.Add(AnyTextureUpdate());
       if (palette_.Has(Feature::kInterruptions) && random_.OneIn(4)) Interrupt(step);
       AddDraw();
     }
     return builder_.Finish();
+  }
+
+  FrameBuilder& Start() override {
+    Frame& frame = builder_.frame();
+    frame.api = palette_.api;
+    if (palette_.Has(Feature::kTextures)) {
+      frame.textures = {AnyTexels(kTextureSize, kTextureSize), AnyTexels(8, kTextureSize)};
+    }
+    builder_.state = {.scissor = builder_.bounds()};
+    return builder_;
+  }
+
+  void ChangeState(bool first) override {
+    if (first || !random_.OneIn(3)) TakeState(random_.Pick(palette_.states));
+    if (first || random_.OneIn(2)) VaryState();
   }
 
  private:
@@ -71,7 +81,7 @@ class FrameMaker {
     return {TextureId{random_.Int(0, 1)}, rect.x, rect.y, AnyTexels(rect.width, rect.height)};
   }
 
-  Clear AnyClear() {
+  Clear AnyClear() override {
     Clear clear{.native = Often(Feature::kApiRules)};
     const int planes = random_.Int(1, 7);
     if ((planes & 1) != 0) clear.color = AnyColor(random_);
@@ -158,7 +168,7 @@ class FrameMaker {
   }
 
   // Shadows are drawn in passes, so triangles often come again: by the same draw, or stored anew.
-  void AddDraw() {
+  void AddDraw() override {
     if (!last_draw_ || !random_.OneIn(3)) {
       const bool again = !shapes_.empty() && random_.OneIn(4);
       if (!again) {
@@ -191,6 +201,10 @@ class FrameMaker {
 };
 
 }  // namespace
+
+std::unique_ptr<RandomDraws> NewRandomDraws(const Palette& palette, Random& random) {
+  return std::make_unique<FrameMaker>(palette, random);
+}
 
 Frame RandomLatticeFrame(const Palette& palette, Random random) {
   return FrameMaker(palette, random).Make();

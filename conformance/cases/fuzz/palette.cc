@@ -131,4 +131,37 @@ class PaletteMaker {
 
 Palette RandomPalette(Random random) { return PaletteMaker(random).Make(); }
 
+SurfacePalette RandomSurfacePalette(Random random) {
+  using enum Capability;
+  SurfacePalette palette{.draws = PaletteMaker(random).Make()};
+  // A pass holds no update, and a clear must keep to its area.
+  palette.draws.features.erase(Feature::kDynamicBuffers);
+  palette.draws.features.erase(Feature::kApiRules);
+  palette.draws.api.reset();
+  const auto add = [&](std::initializer_list<Capability> capabilities, int chances) {
+    for (const Capability capability : capabilities) {
+      if (random.OneIn(chances)) palette.uses.insert(capability);
+    }
+  };
+  add({kCopy, kBlit, kDiscard, kReadOnly, kFetchDepth, kFetchStencil}, 3);
+  add({kLevels, kLayers, kOneAspect, kUpload, kDepthOutput}, 4);
+  add({kStencilOutput, kFetchSwizzle, kDynamicRendering, kDynamicState}, 8);
+  add({kMultiview, kCoreProfile}, 12);
+  if (random.OneIn(2)) {
+    palette.samples = random.OneIn(6) ? random.Pick({2, 8}) : 4;
+    add({kSampleMask, kResolve, kResolveDepthStencil}, 2);
+    add({kAlphaToCoverage, kResolveModes}, 4);
+  } else {
+    add({kWindow}, 8);
+    add({kTextureReadback, kBufferReadback, kImplicitSamples}, 16);
+  }
+  if (palette.Has(kDynamicRendering) || palette.Has(kDynamicState))
+    palette.uses.erase(kCoreProfile);
+  if (palette.Has(kUpload) || random.OneIn(3)) palette.format = random.Pick(kUsualFormats);
+  if (palette.Has(kWindow)) palette.format.reset();
+  palette.other_format =
+      random.Pick({DepthFormat::kD16, DepthFormat::kD32F, random.Any<DepthFormat>()});
+  return palette;
+}
+
 }  // namespace gnomon

@@ -54,4 +54,16 @@ struct Palette {
 
 Palette RandomPalette(Random random);
 
+struct SurfacePalette {
+  Palette draws{};
+  std::set<Capability> uses{};  // Of those about surfaces, samples and shaders.
+  int samples = 1;
+  std::optional<DepthFormat> format{};  // Of the target, and of the surfaces that it is copied to.
+  DepthFormat other_format = DepthFormat::kD16;
+
+  bool Has(Capability capability) const { return uses.contains(capability); }
+};
+
+SurfacePalette RandomSurfacePalette(Random random);
+
 }  // namespace gnomon

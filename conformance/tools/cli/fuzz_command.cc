@@ -25,10 +25,12 @@ struct FuzzArguments {
   std::uint32_t first = 0;
   std::optional<std::uint32_t> count{};
   std::optional<double> seconds{};
+  bool surfaces = false;
 };
 
 std::vector<std::string> WordsOf(const FuzzArguments& arguments) {
   std::vector<std::string> words{"fuzz", "--seed", fmt::to_string(arguments.seed)};
+  if (arguments.surfaces) words.emplace_back("--surfaces");
   if (arguments.first != 0) words.insert(words.end(), {"--first", fmt::to_string(arguments.first)});
   if (arguments.count) words.insert(words.end(), {"--count", fmt::to_string(*arguments.count)});
   if (arguments.seconds)
@@ -50,7 +52,9 @@ ExitStatus Fuzz(const FuzzArguments& arguments) {
   const auto number = [&](std::size_t index) {
     return static_cast<std::uint32_t>((arguments.first + index) % kFuzzFrames);
   };
-  supply.make = [&](std::size_t index) { return FuzzCase(arguments.seed, number(index)); };
+  supply.make = [&](std::size_t index) {
+    return (arguments.surfaces ? SurfaceFuzzCase : FuzzCase)(arguments.seed, number(index));
+  };
   supply.command_of_case = [&](std::size_t index) {
     FuzzArguments alone = arguments;
     alone.first = number(index);
@@ -78,10 +82,12 @@ Subcommand FuzzCommand(const std::string& program) {
                              "The number of the first frame"),
                 NumberOption("--count", given->count, "N", 1U, kFuzzFrames,
                              "How many frames; 1000 unless --seconds is given"),
+                FlagOption("--surfaces", given->surfaces,
+                           "Frames with samples, passes, transfers and fetches"),
                 SecondsOption("--seconds", given->seconds, "Start no frame after this time")},
                RunOptions(given->run)}),
           .examples = {"gnomon fuzz --driver vulkan --seed 7 --count 2000",
-                       "gnomon fuzz --driver gl --seconds 60 --fail-fast",
+                       "gnomon fuzz --driver gl --surfaces --seconds 60 --fail-fast",
                        "gnomon fuzz --driver vulkan --seed 7 --first 1234 --count 1"},
           .action = [given] { return Fuzz(*given); }};
 }
