@@ -4,7 +4,7 @@ gnomon_library(judge HOT
     possibility.cc rules.cc shading.cc slice_store.cc triangle_stages.cc
   PUBLIC gnomon::frame
   PRIVATE fmt::fmt TBB::tbb)
-gnomon_test(judge SOURCES judge_test.cc margins_test.cc
+gnomon_test(judge SOURCES judge_test.cc margins_test.cc segments_test.cc
   LIBRARIES gnomon::judge gnomon::protocol random_frame gnomon::raster)
 gnomon_test(material_verdicts LABEL system SOURCES material_verdicts_test.cc
   LIBRARIES gnomon::judge gnomon::reference)

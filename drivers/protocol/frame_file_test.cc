@@ -127,6 +127,14 @@ class Mutator {
   void Change(ColorMask& field) { field = static_cast<ColorMask>(Below(16)); }
   void Change(Rect& field) { field = {Below(32), Below(32), 1 + Below(32), 1 + Below(32)}; }
 
+  void Change(Fetch& field) {
+    field = {.plane = Below(2) == 0 ? Plane::kDepth : Plane::kStencil};
+    Change(field.dx);
+    Change(field.dy);
+    Change(field.lit);
+    Change(field.swizzle[Below(4)]);
+  }
+
   template <NamedEnum Enum>
   void Change(Enum& field) {
     field = static_cast<Enum>(Below(NamesOf(field).size()));

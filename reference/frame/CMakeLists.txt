@@ -3,4 +3,5 @@ gnomon_library(frame HOT
     validate_surfaces.cc
   PUBLIC gnomon::base)
 gnomon_test(frame SOURCES api_rules_test.cc capabilities_test.cc fields_test.cc validate_test.cc
+    validate_surfaces_test.cc
   LIBRARIES gnomon::frame)

@@ -7,5 +7,6 @@ gnomon_library(raster HOT
   PUBLIC gnomon::frame
   PRIVATE hwy::hwy TBB::tbb)
 gnomon_test(raster
-  SOURCES environment_test.cc plain_test.cc shader_table_test.cc tuned_test.cc wrapped_count_test.cc
+  SOURCES environment_test.cc plain_test.cc shader_table_test.cc surfaces_test.cc tuned_test.cc
+    wrapped_count_test.cc
   LIBRARIES gnomon::raster random_frame hwy::hwy rapidcheck rapidcheck_gtest TBB::tbb)

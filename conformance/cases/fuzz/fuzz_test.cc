@@ -1,7 +1,6 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include <iostream>
 #include <set>
 #include <string>
 #include <vector>
@@ -97,7 +96,9 @@ TEST(Fuzz, OnSurfacesTunedEqualsPlainRunsEqualPixelsAndTheJudgePermitsTheOracle)
     const Frame frame = SurfaceFuzzCase(2, number).build();
     DeviceProfile profile = OracleProfile();
     if (number % 2 == 0) {
-      profile.api = Api::kDirect3d11;
+      // Direct3D 11 shades at the centre, but clamps a bias where the oracle does not.
+      if (!RequiredCapabilities(frame).contains(Capability::kDepthBias))
+        profile.api = Api::kDirect3d11;
       profile.depth_format = DepthFormat::kD32FS8;
       for (auto& pattern : profile.sample_positions) {
         for (SamplePosition& position : pattern) position[1] = 16 - position[1];
@@ -109,7 +110,11 @@ TEST(Fuzz, OnSurfacesTunedEqualsPlainRunsEqualPixelsAndTheJudgePermitsTheOracle)
     EXPECT_TRUE(tuned == Rasterize(frame, options)) << "frame " << number;
     const std::vector<PermittedPlanes> permitted = Permit(frame, profile);
     EXPECT_TRUE(permitted == Permit(frame, profile, JudgePath::kPixels)) << "frame " << number;
-    EXPECT_FALSE(Judge(frame, profile, permitted, tuned).Fails()) << "frame " << number;
+    for (const Finding& each : Judge(frame, profile, permitted, tuned).findings) {
+      EXPECT_FALSE(each.Fails()) << "frame " << number << ", capture " << each.capture << " at "
+                                 << each.x << ", " << each.y << ": " << each.actual << ", not "
+                                 << each.permitted;
+    }
     EXPECT_EQ(ParseFrameText(FrameText(frame)), frame) << "frame " << number;
   }
 }
@@ -128,14 +133,13 @@ TEST(Fuzz, FramesStayValidWhenADrawReadsTheWrongBuffer) {
 TEST(Fuzz, FindsEveryListedFaultWithin2000Frames) {
   std::vector<std::string> missed;
   for (const Fault& fault : ListedFaults()) {
-    const auto caught = std::ranges::find_if(FramesOfSeed1(), [&](const Frame& frame) {
+    const auto catches = [&](const Frame& frame) {
       const Frame faulty = fault.rewrite(frame);
       return faulty != frame && Fails(frame, faulty);
-    });
-    if (caught == FramesOfSeed1().end()) {
+    };
+    if (std::ranges::none_of(FramesOfSeed1(), catches) &&
+        std::ranges::none_of(SurfaceFramesOfSeed1(), catches)) {
       missed.push_back(fault.name);
-    } else {
-      std::cout << fault.name << " at frame " << caught - FramesOfSeed1().begin() << '\n';
     }
   }
   EXPECT_EQ(missed, std::vector<std::string>{});

@@ -56,10 +56,10 @@ void AddFormats(CaseList& list) {
         [=](FrameBuilder& b) {
           const SurfaceView depth = NewDepthStencil(b, format);
           b.Add(kClearAll);
-          b.state.depth = {.test = true, .bias_constant = 64};
-          b.Quad(kOddPart, 0.25F);
+          b.state.depth = {.test = true, .compare = Compare::kAlways, .bias_constant = 64};
+          b.Quad(kOddPart, 0.75F);
           InPass(b, PassOn(b, kColorView, depth, LoadOp::kClear),
-                 [](FrameBuilder& in) { in.Quad(kOddPart, 0.25F); });
+                 [](FrameBuilder& in) { in.Quad(kOddPart, 0.75F); });
           CaptureView(b, "other", depth);
         },
         {.color = true, .depth = true});

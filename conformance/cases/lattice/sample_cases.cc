@@ -220,7 +220,14 @@ void AddImplicit(CaseList& list, const char* name, const char* purpose,
             if (*each && stores) (*each)->resolve_mode = ResolveMode::kSampleZero;
             if (*each && !stores) (*each)->store = StoreOp::kDiscard;
           }
-          InPass(b, pass, [](FrameBuilder& in) { Exercise(in); });
+          InPass(b, pass, [&](FrameBuilder& in) {
+            if (turn == 0 || !stores) return Exercise(in);
+            in.state = {.depth = kTestDepth,
+                        .stencil = kCountOutcome,
+                        .layout = kBuilderLayout,
+                        .color = Tint(2)};
+            in.Quad(kOddPart, 0.3203125F);
+          });
         }
         if (stores) CaptureView(b, "stored", depth);
       },

@@ -195,6 +195,27 @@ void AddShaderCases(CaseList& list) {
              });
              Show(b, {from});
            });
+  AddFetch(list, "changes",
+           "A fetch changes alone between draws, and holds across a clear, a break and a pass.",
+           [](FrameBuilder& b) {
+             const std::array views{NewDepthStencil(b), NewDepthStencil(b)};
+             for (int i = 0; i < 2; ++i) PaintSurface(b, views[i], i);
+             int band = 0;
+             const auto draw = [&](FrameBuilder& in) { in.Quad(Band(in, band++, 4)); };
+             for (const Fetch& fetch :
+                  {Fetch{views[0]}, Fetch{views[0], Plane::kDepth}, Fetch{views[1]}}) {
+               b.state.fetch = fetch;
+               draw(b);
+             }
+             b.Add(Clear{.stencil = 0});
+             draw(b);
+             b.Add(BreakPass{});
+             draw(b);
+             InPass(b, PassOn(b, kColorView, {}), draw);
+             draw(b);
+             b.state.fetch.reset();
+             draw(b);
+           });
   for (const int radius : {0, 2}) {
     AddPlainFetch(list, fmt::format("stencil.lit_share.radius_{}", radius),
                   "A light is scaled by the share of the counts around it that are lit.",

@@ -34,7 +34,7 @@ void AddCopy(CaseList& list, const std::string& name, std::string purpose, CopyS
 }
 
 void AddForEachCall(CaseList& list, CopyCall call) {
-  const auto whole = [&](const Planes& planes) {
+  const auto whole = [call](const Planes& planes) {
     return CopySurface{call, planes, {}, {}, kWhole, kWhole};
   };
   for (const NamedPlanes& each :

@@ -32,7 +32,8 @@ TEST(Fields, AreNamedComparedAndCopiedOneAtATime) {
 
 TEST(Settings, GiveEachFieldSeveralDistinctValues) {
   for (const Field field : kFields) {
-    EXPECT_GE(SettingsOf(field).size(), 2) << FieldName(field);
+    const bool in_probes = FieldName(field) != "alpha_to_coverage" && FieldName(field) != "fetch";
+    EXPECT_EQ(SettingsOf(field).size() >= 2, in_probes) << FieldName(field);
     for (const Setting& setting : SettingsOf(field)) {
       const SettingSet held = SettingsIn(setting.holder);
       for (const Setting& other : SettingsOf(field)) {

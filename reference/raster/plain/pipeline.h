@@ -45,8 +45,8 @@ struct Pipeline {
         back(EffectiveFace(state.stencil, false, source.frame().api)),
         depth_compare(state.depth.test ? state.depth.compare : Compare::kAlways),
         depth_write(state.depth.test && state.depth.write),
-        depth_limits{Scaled(state.depth.clamp ? state.depth.range_min : 0),
-                     Scaled(state.depth.clamp ? state.depth.range_max : 1)},
+        depth_limits{Scaled(KeepsToRange() ? state.depth.range_min : 0),
+                     Scaled(KeepsToRange() ? state.depth.range_max : 1)},
         bounds_min(EncodeDepth(state.depth.bounds_test ? state.depth.bounds_min : 0, format)),
         bounds_max(EncodeDepth(state.depth.bounds_test ? state.depth.bounds_max : 1, format)) {
     state.sample_mask = 0xff;
@@ -61,6 +61,7 @@ struct Pipeline {
   }
 
   const StencilFace& face(bool is_front) const { return is_front ? front : back; }
+  bool KeepsToRange() const { return state.depth.clamp || OutputsDepth(state); }
   float Scaled(float depth) const { return static_cast<float>(depth * DepthScale(format)); }
 
   // Whether any fragment's colour matters.
