@@ -43,6 +43,18 @@ Case CaseOf(const std::string& scene_name, const Scene& scene) {
           .build = [scene] { return RenderFrame(scene); }};
 }
 
+std::vector<Case> CasesOfSubfolder(const std::filesystem::path& scenes_folder,
+                                   const std::string& subfolder, Frame (*render)(const Scene&)) {
+  const std::string prefix = subfolder + ".";
+  std::vector<Case> cases;
+  for (const auto& [name, read] : ScenesIn(scenes_folder / subfolder)) {
+    cases.push_back({.name = prefix + name,
+                     .purpose = read.description,
+                     .build = [render, scene = read] { return render(scene); }});
+  }
+  return cases;
+}
+
 }  // namespace
 
 std::vector<Case> WorldCases(const std::filesystem::path& scenes_folder) {
@@ -63,13 +75,12 @@ std::vector<Case> WorldCases(const std::filesystem::path& scenes_folder) {
 }
 
 std::vector<Case> NoStencilCases(const std::filesystem::path& scenes_folder) {
-  std::vector<Case> cases;
-  for (const auto& [name, read] : ScenesIn(scenes_folder / "no_stencil")) {
-    cases.push_back({.name = "no_stencil." + name,
-                     .purpose = read.description,
-                     .build = [scene = read] { return Renderer().RenderUnshadowed(scene); }});
-  }
-  return cases;
+  return CasesOfSubfolder(scenes_folder, "no_stencil",
+                          [](const Scene& scene) { return Renderer().RenderUnshadowed(scene); });
+}
+
+std::vector<Case> SurfaceSceneCases(const std::filesystem::path& scenes_folder) {
+  return CasesOfSubfolder(scenes_folder, "surfaces", RenderFrame);
 }
 
 std::vector<Case> LatticeCases() {
@@ -88,6 +99,7 @@ std::vector<Case> Catalogue(const std::filesystem::path& scenes) {
   std::vector<Case> cases = LatticeCases();
   std::ranges::move(WorldCases(scenes), std::back_inserter(cases));
   std::ranges::move(NoStencilCases(scenes), std::back_inserter(cases));
+  std::ranges::move(SurfaceSceneCases(scenes), std::back_inserter(cases));
   for (Case& each : cases) each.origin = Origin::kCatalogue;
   std::ranges::sort(cases, {}, &Case::name);
   return cases;

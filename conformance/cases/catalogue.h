@@ -15,6 +15,10 @@ std::vector<Case> WorldCases(const std::filesystem::path& scenes_folder);
 // One case, no_stencil.SCENE, for each scene of the subfolder of that name.
 std::vector<Case> NoStencilCases(const std::filesystem::path& scenes_folder);
 
+// One case, surfaces.SCENE, for each scene of the subfolder of that name. They have samples, a
+// window, further surfaces or a path, and vary the method among themselves.
+std::vector<Case> SurfaceSceneCases(const std::filesystem::path& scenes_folder);
+
 // The cases that are built in pixels, from no scene.
 std::vector<Case> LatticeCases();
 

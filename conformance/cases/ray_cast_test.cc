@@ -6,6 +6,7 @@
 
 #include <algorithm>
 #include <filesystem>
+#include <iterator>
 #include <string>
 
 #include "conformance/judge/judge.h"
@@ -17,6 +18,7 @@
 #include "reference/mesh/statistics.h"
 #include "reference/raster/rasterizer.h"
 #include "reference/render/render.h"
+#include "reference/render/surface_routing.h"
 #include "reference/scene/animation.h"
 #include "reference/scene/scene_reader.h"
 
@@ -74,7 +76,14 @@ struct Tally {
   }
 };
 
+SamplePosition PositionIn(const Scene& scene, int sample) {
+  return PositionOf(StandardSamplePatterns(), scene.target.samples, sample);
+}
+
+// The truth has each light for the first sample, then each for the next.
 void ExpectShadows(const std::vector<Image<Sight>>& truth, Scene scene) {
+  const int samples = scene.target.samples;
+  const int lights = static_cast<int>(truth.size()) / samples;
   // The methods draw the same triangles with the same depth test, so they have the same doubts.
   const std::vector<PermittedPlanes> permitted = Permit(RenderFrame(scene), OracleProfile());
   for (const SceneShadowMethod method : ValuesOf<SceneShadowMethod>()) {
@@ -82,9 +91,10 @@ void ExpectShadows(const std::vector<Image<Sight>>& truth, Scene scene) {
     scene.shadow.method = method;
     const Captures drawn = Rasterize(RenderFrame(scene));
     Tally tally;
-    for (std::size_t light = 0; light < truth.size(); ++light) {
-      const std::size_t at = IndexOf("stencil-" + std::to_string(light), drawn);
-      tally.Add(truth[light], drawn.at(at), permitted.at(at));
+    for (int i = 0; i < std::ssize(truth); ++i) {
+      const std::size_t at = IndexOf(
+          NameOfSample("stencil-" + std::to_string(i % lights), i / lights, samples), drawn);
+      tally.Add(truth[i], drawn.at(at), permitted.at(at));
     }
     EXPECT_EQ(tally.wrong, 0) << "first in " << tally.first_wrong;
     EXPECT_GT(tally.lit, tally.pixels / 200);
@@ -95,7 +105,12 @@ void ExpectShadows(const std::vector<Image<Sight>>& truth, Scene scene) {
 }
 
 void ExpectSameShadowsAsRays(const Scene& scene) {
-  ExpectShadows(CastRays(SceneAt(scene, scene.time)), scene);
+  std::vector<Image<Sight>> truth;
+  for (int sample = 0; sample < scene.target.samples; ++sample) {
+    std::ranges::move(CastRays(SceneAt(scene, scene.time), PositionIn(scene, sample)),
+                      std::back_inserter(truth));
+  }
+  ExpectShadows(truth, scene);
 }
 
 bool HasTransparentObject(const Scene& scene) {
@@ -110,11 +125,14 @@ void ExpectSameShadowsOnTransparentLayers(const Scene& scene) {
   const std::vector<PermittedPlanes> permitted = Permit(frame, OracleProfile());
   Tally tally;
   int unmatched = 0;
-  for (int layer = 1;; ++layer) {
-    const std::string suffix = "-layer-" + std::to_string(layer);
+  const int samples = scene.target.samples;
+  for (int sheet = 0;; ++sheet) {
+    const std::string suffix =
+        NameOfSample("-layer-" + std::to_string(1 + sheet / samples), sheet % samples, samples);
     if (IndexOf("depth" + suffix, drawn) == drawn.size()) break;
     const Image<StoredDepth>& depths = drawn[IndexOf("depth" + suffix, drawn)].depth;
-    std::vector<Image<Sight>> truth = CastRaysAtLayer(SceneAt(scene, scene.time), depths);
+    std::vector<Image<Sight>> truth =
+        CastRaysAtLayer(SceneAt(scene, scene.time), depths, PositionIn(scene, sheet % samples));
     for (std::size_t light = 0; light < truth.size(); ++light) {
       for (std::size_t i = 0; i < depths.pixels.size(); ++i) {
         Sight& sight = truth[light].pixels[i];
@@ -232,6 +250,24 @@ TEST(RayCast, AgreesOnEveryStoredScene) {
     ++scenes;
   }
   EXPECT_GE(scenes, 24);
+}
+
+TEST(RayCast, AgreesOnEachSampleOfTheScenesWithSurfaces) {
+  int samples = 0;
+  for (const std::filesystem::path& file :
+       std::filesystem::directory_iterator(GNOMON_SOURCE_DIR "/conformance/scenes/surfaces")) {
+    SCOPED_TRACE(file.filename());
+    const Scene scene = ReadScene(file);
+    ExpectSameShadowsAsRays(scene);
+    samples |= scene.target.samples;
+  }
+  EXPECT_EQ(samples, 1 | 2 | 4 | 8);
+}
+
+TEST(RayCast, AgreesWith16BitsOfDepth) {
+  Scene scene = OverAFloor(MakeShape(Shape::kCross, 1));
+  scene.target.depth_format = DepthFormat::kD16S8;
+  ExpectSameShadowsAsRays(scene);
 }
 
 TEST(RayCast, AgreesOnMovingLightsAndSkinsAtOtherMoments) {
@@ -483,6 +519,9 @@ TEST(RayCast, AgreesOnEachTransparentLayer) {
   ExpectSameShadowsOnTransparentLayers(scene);
   scene.shadow.technique = ShadowTechnique::kPlanar;
   scene.objects[2].shadow.receives = true;
+  ExpectSameShadowsOnTransparentLayers(scene);
+  scene.shadow = {.copy_depth = true};
+  scene.target.samples = 2;
   ExpectSameShadowsOnTransparentLayers(scene);
 }
 

@@ -53,6 +53,18 @@ int FixedPixelsChanged(const Image<std::uint8_t>& stencil, const PermittedPlanes
   return changed;
 }
 
+// The passes that read the counts write these channels everywhere.
+Frame IgnoringCounts(Frame frame, ColorMask written) {
+  for (Command& command : frame.commands) {
+    auto* set = std::get_if<SetState>(&command);
+    if (set == nullptr || set->state.blend == Blend::kOff) continue;
+    set->state.stencil = {};
+    set->state.fetch.reset();
+    set->state.color_mask = written;
+  }
+  return frame;
+}
+
 class WorldVerdicts : public ::testing::TestWithParam<int> {
  protected:
   DeviceProfile profile = ProfileOf(Api::kOpenGl, GetParam());
@@ -70,6 +82,23 @@ TEST_P(WorldVerdicts, PassTheOracleWithVerticesTruncatedOrMovedByAStep) {
     }
   }
   EXPECT_GT(changed, 60) << "the moves must change stencil values, or they prove nothing";
+}
+
+TEST_P(WorldVerdicts, OfScenesWithSurfacesPassMovedVerticesAndFailALightThatIgnoresTheCounts) {
+  for (const Case& each : SurfaceSceneCases(GNOMON_SOURCE_DIR "/conformance/scenes")) {
+    SCOPED_TRACE(each.name);
+    const Frame frame = each.build();
+    const std::vector<PermittedPlanes> permitted = Permit(frame, profile);
+    EXPECT_LE(FreePixelShare(permitted), 0.03);
+    Captures captures = Rasterize(frame, Jittering(GetParam()));
+    EXPECT_TRUE(Judge(frame, profile, permitted, captures).findings.empty());
+
+    // The counts are right, and only their use is wrong.
+    for (const ColorMask written : {ColorMask::kAll, ColorMask::kNone}) {
+      captures.back() = Rasterize(IgnoringCounts(frame, written)).back();
+      EXPECT_TRUE(Judge(frame, profile, permitted, captures).Fails());
+    }
+  }
 }
 
 TEST_P(WorldVerdicts, FailAFrameWithOneSideTriangleRemoved) {

@@ -15,6 +15,7 @@
 #include "reference/render/default_passes.h"
 #include "reference/render/no_stencil/transparent_layers.h"
 #include "reference/render/passes/shadow_passes.h"
+#include "reference/render/surface_routing.h"
 #include "reference/scene/animation.h"
 
 namespace gnomon {
@@ -104,12 +105,11 @@ Frame Renderer::Render(const Scene& scene, const PassLists& passes) {
 
 Frame Renderer::RenderUnshadowed(Scene scene) {
   TurnOff(scene.shadow);
-  Frame frame = Render(scene, DefaultPasses(scene), /*use_stencil=*/false);
-  RemoveStencil(frame);
-  return frame;
+  return Render(scene, DefaultPasses(scene), /*use_stencil=*/false);
 }
 
 Frame Renderer::Render(const Scene& scene, const PassLists& passes, bool use_stencil) {
+  CheckSurfaces(scene);
   Frame frame{.target = {.width = scene.width, .height = scene.height}};
   lights_->BeginFrame();
   for (const double time : scene.earlier_times) {
@@ -119,6 +119,8 @@ Frame Renderer::Render(const Scene& scene, const PassLists& passes, bool use_ste
     frame.commands.emplace_back(EndFrame{});
   }
   AddMoment(SceneAt(scene, scene.time), passes, use_stencil, frame);
+  if (!use_stencil) RemoveStencil(frame);
+  RouteToSurfaces(scene, frame);
   CheckLimits(frame);
   if (shadows_->MayWrap()) RefuseWrappedCount(frame);
   return frame;

@@ -16,8 +16,9 @@ namespace gnomon {
 
 // A valid frame of the moment Scene::time, with the captures "depth", "stencil-N" for each light N
 // from 0, and "color", and with spans named "ambient", "stencil", "light" and, in the modulated
-// look, "modulate". Throws InputError, which names no file, if a count would wrap to zero or a
-// number leaves the range of floats.
+// look, "modulate". With several samples, each has its own captures of depth and stencil: see
+// NameOfSample. Throws InputError, which names no file, if a count would wrap to zero or a number
+// leaves the range of floats.
 Frame RenderFrame(const Scene& scene);
 
 // Why the device can have no shadows, or none if it can.

@@ -27,6 +27,7 @@ std::string Describe(const std::vector<SceneObject>& objects, const std::string&
 Frame SelectionFrame(Scene scene) {
   TurnOff(scene.shadow);
   scene.earlier_times.clear();
+  scene.target = {.depth_format = scene.target.depth_format};
   return Renderer().Render(scene, {.after = {AddSelectionPass}});
 }
 

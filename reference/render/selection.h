@@ -9,7 +9,7 @@
 
 namespace gnomon {
 
-// AddSelectionPass, as a frame of its own.
+// AddSelectionPass, as a frame of its own with one sample.
 Frame SelectionFrame(Scene scene);
 
 constexpr std::uint32_t ObjectNumberOf(const Rgba8& pixel) {

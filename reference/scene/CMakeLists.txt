@@ -1,7 +1,7 @@
 gnomon_library(scene
   SOURCES animation.cc camera.cc camera_reader.cc fitted_scene.cc lighting_reader.cc
     material_reader.cc object_reader.cc scene.cc
-    scene_reader.cc scene_totals.cc skin_reader.cc value_reader.cc
+    scene_reader.cc scene_totals.cc skin_reader.cc target_reader.cc value_reader.cc
   PUBLIC gnomon::frame gnomon::mesh
   PRIVATE gnomon::json gnomon::png fmt::fmt nlohmann_json::nlohmann_json)
 gnomon_test(scene

@@ -7,6 +7,7 @@
 #include <limits>
 #include <string_view>
 
+#include "reference/frame/state.h"
 #include "reference/scene/value_reader.h"
 
 namespace gnomon {
@@ -46,22 +47,38 @@ void ReadVolumeLook(const JsonField& field, ObjectShadow& shadow) {
   if (const auto value = field.Find("volume_opacity")) shadow.volume_opacity = value->Number(0, 1);
 }
 
+void ReadUseOfCounts(const JsonField& field, SceneShadow& shadow) {
+  if (const auto value = field.Find("copy_depth")) shadow.copy_depth = value->Boolean();
+  if (const auto value = field.Find("softness"))
+    shadow.softness = value->Integer(0, Fetch::kMaxRadius);
+  const auto deferred = field.Find("deferred");
+  if (!deferred) return;
+  shadow.deferred = deferred->Boolean();
+  if (!shadow.deferred && shadow.softness > 0)
+    deferred->Fail(R"("softness" needs a deferred light)");
+}
+
 }  // namespace
 
 SceneShadow ReadSceneShadow(const JsonField& field) {
-  field.AllowKeys({"technique", "method", "two_sided", "look", "extrusion", "distance"});
+  field.AllowKeys({"technique", "method", "two_sided", "look", "extrusion", "distance",
+                   "copy_depth", "deferred", "softness"});
   SceneShadow shadow;
   if (const auto value = field.Find("technique"))
     shadow.technique = value->Named<ShadowTechnique>();
   if (!UsesVolumes(shadow)) {
     ForbidAll(field, {"method", "two_sided", "extrusion", "distance"}, kNeedsVolumes);
   }
-  if (!CastsShadows(shadow)) Forbid(field, "look", R"("technique": "none" draws no shadow)");
+  if (!CastsShadows(shadow)) {
+    ForbidAll(field, {"look", "copy_depth", "deferred", "softness"},
+              R"("technique": "none" draws no shadow)");
+  }
   if (const auto value = field.Find("method")) shadow.method = value->Named<SceneShadowMethod>();
   if (const auto value = field.Find("two_sided")) shadow.two_sided = value->Boolean();
   if (const auto value = field.Find("look")) shadow.look = value->Named<ShadowLook>();
   if (const auto value = field.Find("extrusion")) shadow.extrusion = value->Named<Extrusion>();
   shadow.distance = ReadDistance(field, shadow.extrusion);
+  ReadUseOfCounts(field, shadow);
   return shadow;
 }
 

@@ -23,6 +23,9 @@ Camera ReadRawCamera(const JsonField& field, MatrixReader& matrices);
 // A scene file's "camera". Throws InputError with the place.
 Camera ReadCamera(const JsonField& field, MatrixReader& matrices);
 
+// The root's "samples", "window", "depth_format" and "paths".
+SceneTarget ReadSceneTarget(const JsonField& root);
+
 SceneShadow ReadSceneShadow(const JsonField& field);
 
 // `field` is the object's "shadow". The object's mesh and its other keys are already read.

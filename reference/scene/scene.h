@@ -16,6 +16,7 @@
 #include "reference/scene/lighting_settings.h"
 #include "reference/scene/material.h"
 #include "reference/scene/shadow_settings.h"
+#include "reference/scene/target_settings.h"
 #include "reference/scene/track.h"
 
 namespace gnomon {
@@ -123,6 +124,7 @@ struct Scene {
   std::vector<double> earlier_times{};  // Moments drawn before it, in the same Frame.
   Track<Vec3d> background_track{};
   Track<Vec3d> ambient_track{};
+  SceneTarget target{};
 };
 
 // The scene's ambient colour and that of each of Scene::lights.

@@ -23,7 +23,7 @@ Scene ReadRoot(const JsonField& root, const std::filesystem::path& folder) {
   if (const auto value = root.Find("version")) value->RequireVersion(kVersion);
   root.AllowKeys({"$schema", "version", "description", "size", "background", "ambient", "camera",
                   "lights", "objects", "shadow", "time", "after", "lighting", "selection",
-                  "matrix_order"});
+                  "matrix_order", "samples", "window", "depth_format", "paths"});
   if (const auto value = root.Find("$schema")) value->Line();  // Only editors follow it.
   MatrixReader matrices(root);
   Scene scene;
@@ -33,6 +33,7 @@ Scene ReadRoot(const JsonField& root, const std::filesystem::path& folder) {
     scene.width = size[0].Integer(1, kMaxImageSize);
     scene.height = size[1].Integer(1, kMaxImageSize);
   }
+  scene.target = ReadSceneTarget(root);
   if (const auto value = root.Find("time")) scene.time = value->Number(-kMaxSeconds, kMaxSeconds);
   ReadAnimatedColor(root, "background", scene.background, scene.background_track);
   ReadAnimatedColor(root, "ambient", scene.ambient, scene.ambient_track);

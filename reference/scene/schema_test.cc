@@ -27,6 +27,7 @@ constexpr const char* kSchemaFile = GNOMON_SOURCE_DIR "/docs/scene.schema.json";
 constexpr std::array kFullScenes{
     R"({"$schema": "scene.schema.json", "version": 1, "description": "a", "size": [8, 8], "time": 1,
       "after": [0], "selection": true, "ambient": [0, 0, 0],
+      "samples": 4, "window": true, "depth_format": "d16s8", "paths": ["core_profile"],
       "background": {"keyframes": [[0, [0, 0, 0]]], "loop": true},
       "camera": {"position": [0, 1, 9], "look_at": [0, 0, 0], "fov_y": 40, "near": 1, "far": 99},
       "shadow": {"method": "auto", "two_sided": true, "look": "modulated", "extrusion": "cpu", "distance": 9},
@@ -50,7 +51,7 @@ constexpr std::array kFullScenes{
            "texture": {"checker": [[0, 0, 0], [1, 1, 1]], "filter": "nearest", "wrap": "clamp", "tiles": 2},
            "second_texture": {"file": "a.png", "filter": "nearest", "wrap": "clamp", "tiles": [1, 2], "mode": "glow"}}}]})",
     R"({"camera": {"right": [1, 0, 0], "up": [0, 1, 0], "forward": [0, 0, 1], "fov": 9, "fov_rule": "at-most"},
-      "shadow": {"technique": "planar"},
+      "shadow": {"technique": "planar", "copy_depth": true, "deferred": true, "softness": 1},
       "objects": [
         {"batch": {"positions": [[0, 0, 0], [1, 0, 0], [0, 1, 0]], "triangles": [[0, 1, 2]],
                    "normals": [[0, 0, 1], [0, 0, 1], [0, 0, 1]], "colors": [[0, 0, 1], [0, 0, 1], [0, 0, 1]],
@@ -153,6 +154,9 @@ TEST_F(SceneSchema, RejectsWhatTheReaderRejects) {
           R"({"light": []})",
           R"({"size": [8193, 1]})",
           R"({"size": [1.5, 1]})",
+          R"({"samples": 3})",
+          R"({"depth_format": "d16"})",
+          R"({"paths": ["dynamic_state", "dynamic_state"]})",
           R"({"description": "a\nb"})",
           R"({"ambient": [255, 0, 0]})",
           R"({"ambient": {"keyframes": []}})",

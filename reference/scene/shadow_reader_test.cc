@@ -45,6 +45,10 @@ TEST(ShadowReader, RefusesASettingThatWouldDoNothing) {
               IsRefused("shadow.look: "));
   EXPECT_THAT([] { Read(R"("technique": "planar")", R"("volume": "stencil")"); },
               IsRefused("objects[0].shadow.volume: this needs"));
+  EXPECT_THAT([] { Read(R"("technique": "none", "softness": 1)", ""); },
+              IsRefused("shadow.softness: "));
+  EXPECT_THAT([] { Read(R"("deferred": false, "softness": 1)", ""); },
+              IsRefused(R"(shadow.deferred: "softness" needs)"));
   EXPECT_THAT([] { Read("", R"("receives": true)"); }, IsRefused("objects[0].shadow.receives: "));
   EXPECT_THAT([] { Read("", R"("volume_opacity": 1)"); }, IsRefused("shadow.volume_opacity: "));
   EXPECT_THAT([] { Read("", R"("distance": 1)", R"("casts_shadow": false, )"); },

@@ -31,12 +31,22 @@ struct SceneShadow {
   ShadowTechnique technique = ShadowTechnique::kVolumes;
   Extrusion extrusion = Extrusion::kCpu;
   std::optional<double> distance{};  // At which volumes end; none is infinity.
+  bool copy_depth = false;           // The counts are made in a copy of the depth buffer.
+  bool deferred = false;             // A light fetches the counts, in place of the stencil test.
+  int softness = 0;  // It fetches those within so many pixels too. Above 0 it implies `deferred`.
 };
 
 constexpr bool CastsShadows(const SceneShadow& shadow) {
   return shadow.technique != ShadowTechnique::kNone;
 }
 constexpr void TurnOff(SceneShadow& shadow) { shadow.technique = ShadowTechnique::kNone; }
+
+constexpr bool CopiesDepth(const SceneShadow& shadow) {
+  return CastsShadows(shadow) && shadow.copy_depth;
+}
+constexpr bool FetchesCounts(const SceneShadow& shadow) {
+  return CastsShadows(shadow) && (shadow.deferred || shadow.softness > 0);
+}
 
 // Whether "method" and "two_sided" change the frame.
 constexpr bool UsesVolumes(const SceneShadow& shadow) {

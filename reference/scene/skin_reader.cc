@@ -17,7 +17,7 @@ namespace gnomon {
 namespace {
 
 constexpr std::size_t kMaxJoints = 1024;
-constexpr std::size_t kMaxSamples = 65'536;
+constexpr std::size_t kMaxSkinSamples = 65'536;
 // Every vertex is compared with every sample.
 constexpr std::size_t kMaxComparisons = std::size_t{1} << 28;
 constexpr std::size_t kMaxNamesListed = 12;
@@ -90,7 +90,7 @@ Sample ReadSample(const JsonField& field, const JointNumbers& numbers) {
 // By position, not by number: readers renumber vertices, and those on a seam must move as one.
 Mesh Bound(Mesh mesh, const JsonField& field, const JointNumbers& numbers) {
   std::vector<Sample> samples;
-  for (const JsonField& item : field.List(1, kMaxSamples)) {
+  for (const JsonField& item : field.List(1, kMaxSkinSamples)) {
     samples.push_back(ReadSample(item, numbers));
   }
   if (samples.size() * mesh.positions.size() > kMaxComparisons) {

@@ -99,7 +99,7 @@ class Soup {
 };
 
 // It advances by 1 along the line of sight, so its t is what `near` and `far` measure.
-Vec3d RayThrough(int x, int y, const Scene& scene) {
+Vec3d RayThrough(double x, double y, const Scene& scene) {
   const Camera& camera = scene.camera;
   const Vec3d forward =
       Normalize(camera.axes ? camera.axes->forward : camera.look_at - camera.position);
@@ -111,8 +111,7 @@ Vec3d RayThrough(int x, int y, const Scene& scene) {
   const std::array side_of_rule{scene.height, scene.width, shorter, longer};
   const double pixel = 2 * std::tan(camera.fov * std::numbers::pi / 360) /
                        side_of_rule.at(static_cast<std::size_t>(camera.fov_rule));
-  return forward + pixel * (x + 0.5 - scene.width / 2.0) * right -
-         pixel * (y + 0.5 - scene.height / 2.0) * up;
+  return forward + pixel * (x - scene.width / 2.0) * right - pixel * (y - scene.height / 2.0) * up;
 }
 
 double DistanceAlong(const Vec3d& ray, const FaceCorners& triangle) {
@@ -195,7 +194,7 @@ class Shadow {
 };
 
 // `see` gives the surface that is visible along a pixel's ray, or null.
-std::vector<Image<Sight>> ShadowsOn(const Scene& scene,
+std::vector<Image<Sight>> ShadowsOn(const Scene& scene, const SamplePosition& through,
                                     const std::function<const Face*(int, int, const Vec3d&)>& see) {
   const Soup casters(scene, &SceneObject::casts_shadow);
   std::vector<Shadow> shadows;
@@ -205,7 +204,7 @@ std::vector<Image<Sight>> ShadowsOn(const Scene& scene,
                      Image<Sight>::Filled(scene.width, scene.height, Sight::kBackground));
   for (int y = 0; y < scene.height; ++y) {
     for (int x = 0; x < scene.width; ++x) {
-      const Vec3d ray = RayThrough(x, y, scene);
+      const Vec3d ray = RayThrough(x + through[0] / 16.0, y + through[1] / 16.0, scene);
       const Face* seen = see(x, y, ray);
       for (std::size_t i = 0; i < images.size(); ++i)
         images[i].at(x, y) = shadows[i].Along(ray, seen);
@@ -216,18 +215,19 @@ std::vector<Image<Sight>> ShadowsOn(const Scene& scene,
 
 }  // namespace
 
-std::vector<Image<Sight>> CastRays(const Scene& scene) {
+std::vector<Image<Sight>> CastRays(const Scene& scene, const SamplePosition& through) {
   const Camera& camera = scene.camera;
   const Soup opaque(scene, [](const SceneObject& each) { return IsDrawn(each) && IsOpaque(each); });
-  return ShadowsOn(scene, [&](int /*x*/, int /*y*/, const Vec3d& ray) {
+  return ShadowsOn(scene, through, [&](int /*x*/, int /*y*/, const Vec3d& ray) {
     return opaque.Hit({}, ray, camera.near_distance, camera.far_distance.value_or(kInfinity));
   });
 }
 
-std::vector<Image<Sight>> CastRaysAtLayer(const Scene& scene, const Image<StoredDepth>& depths) {
+std::vector<Image<Sight>> CastRaysAtLayer(const Scene& scene, const Image<StoredDepth>& depths,
+                                          const SamplePosition& through) {
   const Soup transparent(scene,
                          [](const SceneObject& each) { return IsDrawn(each) && !IsOpaque(each); });
-  return ShadowsOn(scene, [&](int x, int y, const Vec3d& ray) -> const Face* {
+  return ShadowsOn(scene, through, [&](int x, int y, const Vec3d& ray) -> const Face* {
     const double depth = DepthValue(depths.at(x, y), DepthFormat::kD24S8);
     if (depth >= kDepthAtInfinity) return nullptr;
     const double distance = scene.camera.near_distance / (1 - depth / kDepthAtInfinity);
