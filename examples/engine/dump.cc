@@ -42,11 +42,12 @@ void Write(std::ostream& out, const Object& object) {
 
 }  // namespace
 
-void DumpScene(const World& world, const std::filesystem::path& path) {
+void DumpScene(const World& world, int samples, const std::filesystem::path& path) {
   std::ofstream out(path);
   out.precision(9);  // Enough to give each float back.
   Write(out << R"({"version": 1, "matrix_order": "columns", "size": )",
         std::array{kWidth, kHeight});
+  out << ", \"samples\": " << samples;
   Write(out << ",\n \"camera\": {\"clip_space\": \"opengl\",\n  \"view\": ", world.view);
   Write(out << ",\n  \"projection\": ", world.projection);
   Write(out << "},\n \"lights\": ", world.lights);

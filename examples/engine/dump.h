@@ -9,7 +9,7 @@
 
 namespace engine {
 
-void DumpScene(const World& world, const std::filesystem::path& path);
+void DumpScene(const World& world, int samples, const std::filesystem::path& path);
 void DumpMask(const std::vector<std::uint8_t>& mask, const std::filesystem::path& path);
 
 }  // namespace engine

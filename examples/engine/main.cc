@@ -10,6 +10,7 @@
 #include <vector>
 
 #include "dump.h"
+#include "multisampling.h"
 #include "shadows.h"
 #include "world.h"
 
@@ -17,12 +18,13 @@ namespace engine {
 namespace {
 
 constexpr const char* kUsage =
-    "usage: example-engine FOLDER [--frames N] [--caps-from-lit-faces] [--no-near-cap] "
-    "[--no-far-cap]";
+    "usage: example-engine FOLDER [--frames N] [--samples N] [--caps-from-lit-faces] "
+    "[--no-near-cap] [--no-far-cap]";
 
 struct Options {
   std::filesystem::path folder{};
   int frames = 4;
+  int samples = 1;
   Technique technique{};
 };
 
@@ -32,6 +34,8 @@ Options Parse(const std::vector<std::string>& words) {
   for (std::size_t i = 1; i < words.size(); ++i) {
     if (words[i] == "--frames" && i + 1 < words.size()) {
       options.frames = std::stoi(words[++i]);
+    } else if (words[i] == "--samples" && i + 1 < words.size()) {
+      options.samples = std::stoi(words[++i]);
     } else if (words[i] == "--caps-from-lit-faces") {
       options.technique.caps_from_lit_faces = true;
     } else if (words[i] == "--no-near-cap") {
@@ -45,6 +49,16 @@ Options Parse(const std::vector<std::string>& words) {
   return options;
 }
 
+void DumpMasks(int samples, const std::string& stem) {
+  if (samples == 1) {
+    DumpMask(ReadMask(), stem + ".png");
+    return;
+  }
+  for (int sample = 0; sample < samples; ++sample) {
+    DumpMask(ReadSampleMask(sample), stem + "-sample-" + std::to_string(sample) + ".png");
+  }
+}
+
 void Run(const Options& options) {
   std::vector<unsigned char> color(std::size_t{4} * kWidth * kHeight);
   const std::unique_ptr<osmesa_context, void (*)(OSMesaContext)> context(
@@ -53,17 +67,18 @@ void Run(const Options& options) {
       OSMesaMakeCurrent(context.get(), color.data(), GL_UNSIGNED_BYTE, kWidth, kHeight) == 0) {
     throw std::runtime_error("OSMesa gives no context");
   }
+  if (options.samples != 1) UseSamples(options.samples);
   create_directories(options.folder / "scenes");
   for (int frame = 0; frame < options.frames; ++frame) {
     const World world = WorldAt(frame);
     const std::string name = "frame-" + std::to_string(frame);
-    DumpScene(world, options.folder / "scenes" / (name + ".json"));
+    DumpScene(world, options.samples, options.folder / "scenes" / (name + ".json"));
     DrawDepth(world);
     const std::filesystem::path masks = options.folder / "masks" / name;
     create_directories(masks);
     for (std::size_t light = 0; light < world.lights.size(); ++light) {
-      DumpMask(DrawShadowMask(world, world.lights[light], options.technique),
-               masks / ("mask-" + std::to_string(light) + ".png"));
+      DrawVolumes(world, world.lights[light], options.technique);
+      DumpMasks(options.samples, masks / ("mask-" + std::to_string(light)));
     }
   }
 }

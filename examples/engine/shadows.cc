@@ -98,8 +98,7 @@ void DrawDepth(const World& world) {
   }
 }
 
-std::vector<std::uint8_t> DrawShadowMask(const World& world, const Light& light,
-                                         const Technique& technique) {
+void DrawVolumes(const World& world, const Light& light, const Technique& technique) {
   glPushAttrib(GL_ALL_ATTRIB_BITS);
   glClearStencil(kLit);
   glClear(GL_STENCIL_BUFFER_BIT);
@@ -116,6 +115,9 @@ std::vector<std::uint8_t> DrawShadowMask(const World& world, const Light& light,
     }
   }
   glPopAttrib();
+}
+
+std::vector<std::uint8_t> ReadMask() {
   std::vector<std::uint8_t> mask(std::size_t{kWidth} * kHeight);
   glReadPixels(0, 0, kWidth, kHeight, GL_STENCIL_INDEX, GL_UNSIGNED_BYTE, mask.data());
   return mask;

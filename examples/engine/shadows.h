@@ -19,8 +19,10 @@ struct Technique {
 
 void DrawDepth(const World& world);
 
-// After DrawDepth. Returns the stencil buffer, with its bottom row first.
-std::vector<std::uint8_t> DrawShadowMask(const World& world, const Light& light,
-                                         const Technique& technique);
+// After DrawDepth.
+void DrawVolumes(const World& world, const Light& light, const Technique& technique);
+
+// Returns the stencil buffer, with its bottom row first.
+std::vector<std::uint8_t> ReadMask();
 
 }  // namespace engine

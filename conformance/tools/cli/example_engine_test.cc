@@ -36,6 +36,11 @@ TEST_F(ExampleEngine, ACrackOnItsOwnDiagonalIsNoFailure) {
   EXPECT_EQ(JudgeMasks("dump/scenes/frame-39.json", "softpipe"), 0) << out << err;
 }
 
+TEST_F(ExampleEngine, PassesWithFourSamples) {
+  Draw("--frames 1 --samples 4", "llvmpipe");
+  EXPECT_EQ(JudgeMasks("dump/scenes", "llvmpipe"), 0) << out << err;
+}
+
 TEST_F(ExampleEngine, FailsWithOneCapRemoved) {
   for (const char* flags : {"--no-near-cap", "--no-far-cap"}) {
     Draw(flags, "llvmpipe");

@@ -13,6 +13,7 @@
 #include "conformance/tools/report/report_files.h"
 #include "conformance/tools/report/terminal.h"
 #include "conformance/tools/report/text.h"
+#include "reference/base/files.h"
 #include "reference/base/input_error.h"
 
 namespace gnomon {
@@ -25,15 +26,21 @@ struct JudgeArguments {
   std::string polarity = "lit=0";
   std::string rows = "top-down";
   int subpixel_bits = 4;
+  std::string sample_positions{};
   std::string engine = "an engine";
   std::string out = "gnomon-out";
   BaselineChoice baseline{};
 };
 
 std::string CommandFor(const MaskedScene& each, const JudgeArguments& arguments) {
-  return ShellCommand({arguments.program, "judge", each.name, "--masks", each.masks, "--polarity",
-                       arguments.polarity, "--rows", arguments.rows, "--subpixel-bits",
-                       std::to_string(arguments.subpixel_bits), "--out", "gnomon-repeat"});
+  std::vector<std::string> words{arguments.program, "judge", each.name, "--masks", each.masks};
+  words.insert(words.end(), {"--polarity", arguments.polarity, "--rows", arguments.rows,
+                             "--subpixel-bits", std::to_string(arguments.subpixel_bits)});
+  if (!arguments.sample_positions.empty()) {
+    words.insert(words.end(), {"--sample-positions", arguments.sample_positions});
+  }
+  words.insert(words.end(), {"--out", "gnomon-repeat"});
+  return ShellCommand(words);
 }
 
 CaseResult JudgeScene(const MaskedScene& each, const MaskConvention& convention,
@@ -53,12 +60,17 @@ CaseResult JudgeScene(const MaskedScene& each, const MaskConvention& convention,
 
 ExitStatus JudgeEngine(const JudgeArguments& arguments) {
   const auto start = std::chrono::steady_clock::now();
-  const MaskConvention convention{ParsePolarity(arguments.polarity), arguments.rows == "bottom-up",
-                                  arguments.subpixel_bits};
+  MaskConvention convention{ParsePolarity(arguments.polarity), arguments.rows == "bottom-up",
+                            arguments.subpixel_bits};
+  if (!arguments.sample_positions.empty()) {
+    convention.sample_positions = ParsePositions(arguments.sample_positions);
+  }
   const std::vector<MaskedScene> scenes = PairWithMasks(arguments.scenes, arguments.masks);
   std::vector<Case> cases;
   for (const MaskedScene& each : scenes) {
-    Load(each);  // Bad input is refused before any work starts.
+    // Bad input is refused before any work starts.
+    const Scene scene = Load(each).scene;
+    InFile(each.name, [&] { return PositionsFor(scene, convention); });
     cases.push_back({.name = each.name});
   }
   DeferInterruptions();
@@ -107,13 +119,16 @@ Subcommand JudgeCommand(const std::string& program) {
   given->program = program;
   const Options own{
       ListOption("scenes", given->scenes, "SCENE", "SCENE.json, or a folder of them").Required(),
-      TextOption("--masks", given->masks, "DIR", "Holds SCENE/mask-N.png for each light N, from 0")
+      TextOption("--masks", given->masks, "DIR",
+                 "Holds SCENE/mask-N.png for each light N, or mask-N-sample-S.png")
           .Required(),
       TextOption("--polarity", given->polarity, "lit=V|shadow=V",
                  "What the value V means; every other means the opposite"),
       ChoiceOption("--rows", given->rows, {"top-down", "bottom-up"}, "Their order in the files"),
       NumberOption("--subpixel-bits", given->subpixel_bits, "N", 4, 32,
                    "Of the device that drew them"),
+      TextOption("--sample-positions", given->sample_positions, "X,Y,...",
+                 "In pixels, y as the rows run; by default the standard ones"),
       TextOption("--engine", given->engine, "NAME", "What the reports call it"),
       TextOption("--out", given->out, "DIR", "For results.json, junit.xml and index.html")};
   return {.name = "judge",

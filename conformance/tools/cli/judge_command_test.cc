@@ -72,6 +72,36 @@ TEST_F(JudgeCommand, NamesTheOptionsUnderWhichTheMasksWouldPass) {
   EXPECT_EQ(JudgeMask({"--polarity", "lit=255", "--rows", "bottom-up"}), 0);
 }
 
+TEST_F(JudgeCommand, HoldsEachSampleToItsOwnPosition) {
+  std::string scene = kScene;
+  scene.insert(scene.find(R"("translate")"), R"("rotate": [0, 25, 0], )");
+  scratch.Write("four.json", scene.insert(1, R"("samples": 4, )"));
+  ASSERT_EQ(Gnomon({"render", "four.json", "--out", "four"}), 0) << err;
+  Words judge{"judge", "four.json", "--masks", "four", "--subpixel-bits", "8"};
+  EXPECT_EQ(Gnomon(judge), 0) << out << err;
+
+  judge.insert(judge.end(),
+               {"--sample-positions", "0.375,0.875,0.875,0.625,0.125,0.375,0.625,0.125"});
+  EXPECT_EQ(Gnomon(judge), 1) << err;
+  EXPECT_THAT(out, HasSubstr(R"(capture "mask-0-sample-)"));
+  EXPECT_THAT(out, HasSubstr("would pass with --sample-positions 0.375,0.125,0.875,0.375,"));
+  judge.back() = "0,0,0.5,0.5";
+  EXPECT_EQ(Gnomon(judge), 2);
+  EXPECT_THAT(err, HasSubstr("four.json: samples: it has 4, and --sample-positions gives 2"));
+}
+
+// The near plane is so close that a step of 16 bits is about a seventh of the box.
+TEST_F(JudgeCommand, PermitsWhat16BitsOfDepthDoOnlyIfTheSceneHasThem) {
+  std::string scene = kScene;
+  scene.insert(scene.find(R"("up")"), R"("near": 0.01, )");
+  scratch.Write("fine.json", scene);
+  scratch.Write("coarse.json", scene.insert(1, R"("depth_format": "d16s8", )"));
+  ASSERT_EQ(Gnomon({"render", "coarse.json", "--out", "coarse"}), 0) << err;
+  EXPECT_EQ(Gnomon({"judge", "coarse.json", "--masks", "coarse"}), 0) << out << err;
+  EXPECT_EQ(Gnomon({"judge", "fine.json", "--masks", "coarse"}), 1) << err;
+  EXPECT_THAT(out, HasSubstr(R"(would pass with "depth_format": "d16s8" in the scene.)"));
+}
+
 TEST_F(JudgeCommand, RefusesBadInputAndWritesNothing) {
   ExpectRefusal({"judge", "scenes", "--masks", "masks"}, "masks/a b/box/mask-0.png: missing mask");
   ExpectRefusal({"judge", "scenes", "--masks", "absent"}, "--masks takes a folder");

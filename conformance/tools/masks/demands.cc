@@ -9,7 +9,11 @@
 namespace gnomon {
 namespace {
 
-constexpr DepthFormat kFormat = DepthFormat::kD24S8;
+constexpr DepthFormat kUnstatedFormat = DepthFormat::kD24S8;
+
+DepthFormat EngineFormat(const Scene& scene) {
+  return scene.target.depth_format.value_or(kUnstatedFormat);
+}
 
 bool IsSurelyZero(const PermittedPlanes& answer, int x, int y) {
   return answer.StencilAt(x, y) == StencilSet::Of(0);
@@ -25,21 +29,20 @@ class Reach {
         lens_(ProjectionMatrix(scene.camera, static_cast<double>(scene.width) / scene.height)) {}
 
   // A sphere is convex, so the two ends decide.
-  bool Holds(int x, int y, const DepthRange& depth) const {
+  bool Holds(double x, double y, const DepthRange& depth) const {
     return !radius_ || (Length(PointAt(x, y, depth.lo) - center_) < *radius_ &&
                         Length(PointAt(x, y, depth.hi) - center_) < *radius_);
   }
 
  private:
-  // In the eye's space.
-  Vec3d PointAt(int x, int y, StoredDepth depth) const {
+  // In the eye's space, for a place in the image.
+  Vec3d PointAt(double x, double y, StoredDepth depth) const {
     const Vec4d& across = lens_.rows[0];
     const Vec4d& upward = lens_.rows[1];
-    const double up = (1 - ((2.0 * y + 1) / scene_.height) + upward.z) / upward.y;
-    const double right =
-        (((2.0 * x + 1) / scene_.width) - 1 + across.z - (across.y * up)) / across.x;
-    const double distance =
-        scene_.camera.near_distance / (1 - (DepthValue(depth, kFormat) / kDepthAtInfinity));
+    const double up = (1 - (2 * y / scene_.height) + upward.z) / upward.y;
+    const double right = ((2 * x / scene_.width) - 1 + across.z - (across.y * up)) / across.x;
+    const double distance = scene_.camera.near_distance /
+                            (1 - (DepthValue(depth, EngineFormat(scene_)) / kDepthAtInfinity));
     return distance * Vec3d{right, up, -1};
   }
 
@@ -49,19 +52,22 @@ class Reach {
   Matrix lens_;
 };
 
-Image<Demand> DemandsOfLight(const Scene& scene, const std::vector<PermittedPlanes>& answers,
-                             std::size_t light) {
+Image<Demand> DemandsOfMask(const Scene& scene, const DeviceProfile& engine,
+                            const std::vector<PermittedPlanes>& answers, std::size_t mask) {
+  const SurveyOrder order(scene);
+  const int sample = order.SampleOf(mask);
+  const SamplePosition at = PositionOf(engine.sample_positions, scene.target.samples, sample);
   const double far_depth = static_cast<float>(FarDepth(scene.camera));
-  const StoredDepth background = ToStored({far_depth, far_depth}, kFormat).lo;
-  const Reach reach(scene, scene.lights[light]);
-  const PermittedPlanes& shadowed = answers[CaptureOf(light, Question::kShadowed)];
+  const StoredDepth background = ToStored({far_depth, far_depth}, EngineFormat(scene)).lo;
+  const Reach reach(scene, scene.lights[order.LightOf(mask)]);
+  const PermittedPlanes& shadowed = answers[order.CaptureOf(mask, Question::kShadowed)];
   auto demands = Image<Demand>::Filled(scene.width, scene.height, Demand::kFree);
   for (int y = 0; y < scene.height; ++y) {
     for (int x = 0; x < scene.width; ++x) {
-      const DepthRange& depth = answers[0].depth.at(x, y);
-      if (depth.hi >= background || !reach.Holds(x, y, depth) ||
-          !IsSurelyZero(answers[CaptureOf(light, Question::kTurnedAway)], x, y) ||
-          !IsSurelyZero(answers[CaptureOf(light, Question::kInsideSolid)], x, y)) {
+      const DepthRange& depth = answers[sample].depth.at(x, y);
+      if (depth.hi >= background || !reach.Holds(x + at[0] / 16.0, y + at[1] / 16.0, depth) ||
+          !IsSurelyZero(answers[order.CaptureOf(mask, Question::kTurnedAway)], x, y) ||
+          !IsSurelyZero(answers[order.CaptureOf(mask, Question::kInsideSolid)], x, y)) {
         continue;
       }
       if (IsSurelyZero(shadowed, x, y)) demands.at(x, y) = Demand::kLit;
@@ -84,13 +90,14 @@ std::vector<PermittedPlanes> Exactly(const Captures& captures) {
   return answers;
 }
 
-Demands SurveyedDemands(const Scene& scene, int subpixel_bits) {
+Demands SurveyedDemands(const Scene& scene, const DeviceProfile& engine) {
   Demands demands{.survey = SurveyFrame(scene)};
-  const std::vector<PermittedPlanes> answers = Permit(demands.survey, EngineProfile(subpixel_bits));
-  const std::vector<PermittedPlanes> exact = Exactly(Rasterize(demands.survey));
-  for (std::size_t light = 0; light < scene.lights.size(); ++light) {
-    demands.lights.push_back(DemandsOfLight(scene, answers, light));
-    demands.of_oracle.push_back(DemandsOfLight(scene, exact, light));
+  const std::vector<PermittedPlanes> answers = Permit(demands.survey, engine);
+  const std::vector<PermittedPlanes> exact =
+      Exactly(Rasterize(demands.survey, OptionsLike(engine)));
+  for (std::size_t mask = 0; mask < scene.lights.size() * scene.target.samples; ++mask) {
+    demands.masks.push_back(DemandsOfMask(scene, engine, answers, mask));
+    demands.of_oracle.push_back(DemandsOfMask(scene, engine, exact, mask));
   }
   return demands;
 }
@@ -108,21 +115,21 @@ bool MakeEndless(std::vector<SceneObject>& objects) {
 }  // namespace
 
 DeviceProfile EngineProfile(int subpixel_bits) {
-  return {.api = Api::kOpenGl, .subpixel_bits = subpixel_bits, .depth_format = kFormat};
+  return {.api = Api::kOpenGl, .subpixel_bits = subpixel_bits, .depth_format = kUnstatedFormat};
 }
 
-Demands DemandsOf(const Scene& scene, int subpixel_bits) {
-  Demands demands = SurveyedDemands(scene, subpixel_bits);
+Demands DemandsOf(const Scene& scene, const DeviceProfile& engine) {
+  Demands demands = SurveyedDemands(scene, engine);
   Scene endless = scene;
   endless.shadow.distance.reset();
   if (!MakeEndless(endless.objects) && !scene.shadow.distance) return demands;
 
   // Engines shape a volume's end in many ways, so all that lies beyond it is free.
-  const Demands further = SurveyedDemands(endless, subpixel_bits);
-  for (const auto member : {&Demands::lights, &Demands::of_oracle}) {
-    for (std::size_t light = 0; light < demands.lights.size(); ++light) {
-      std::vector<Demand>& pixels = (demands.*member)[light].pixels;
-      std::ranges::transform(pixels, (further.*member)[light].pixels, pixels.begin(),
+  const Demands further = SurveyedDemands(endless, engine);
+  for (const auto member : {&Demands::masks, &Demands::of_oracle}) {
+    for (std::size_t mask = 0; mask < demands.masks.size(); ++mask) {
+      std::vector<Demand>& pixels = (demands.*member)[mask].pixels;
+      std::ranges::transform(pixels, (further.*member)[mask].pixels, pixels.begin(),
                              [](Demand a, Demand b) { return a == b ? a : Demand::kFree; });
     }
   }

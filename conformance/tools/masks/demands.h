@@ -23,10 +23,24 @@ enum class Question : std::uint8_t {
 };
 inline constexpr std::size_t kQuestions = 3;
 
-// Capture 0 is the depth of the opaque surfaces, and FarDepth where there is none.
-constexpr std::size_t CaptureOf(std::size_t light, Question question) {
-  return 1 + (kQuestions * light) + static_cast<std::size_t>(question);
-}
+// Masks are numbered by light, and within a light by sample. The first captures, one for each
+// sample, are the depth of the opaque surfaces, and FarDepth where there is none.
+struct SurveyOrder {
+  explicit SurveyOrder(const Scene& scene) : samples(scene.target.samples) {}
+
+  std::size_t LightOf(std::size_t mask) const { return mask / samples; }
+  int SampleOf(std::size_t mask) const { return static_cast<int>(mask % samples); }
+  std::size_t CaptureOf(std::size_t mask, Question question) const {
+    return (1 + kQuestions * LightOf(mask) + static_cast<std::size_t>(question)) * samples +
+           SampleOf(mask);
+  }
+  bool IsDepth(std::size_t capture) const { return capture < samples; }
+  std::size_t MaskOf(std::size_t capture) const {
+    return (capture / samples - 1) / kQuestions * samples + capture % samples;
+  }
+
+  std::size_t samples;
+};
 
 // The scene is a result of SceneAt that uses volumes. Throws InputError, as RenderFrame does.
 Frame SurveyFrame(Scene scene);
@@ -34,16 +48,17 @@ Frame SurveyFrame(Scene scene);
 enum class Demand : std::uint8_t { kFree, kLit, kShadow };
 
 struct Demands {
-  Frame survey{};                       // From SurveyFrame.
-  std::vector<Image<Demand>> lights{};  // For each.
-  // For each light, what would be demanded if only the oracle's answers were permitted.
+  Frame survey{};                      // From SurveyFrame.
+  std::vector<Image<Demand>> masks{};  // For each.
+  // For each mask, what would be demanded if only the oracle's answers were permitted.
   std::vector<Image<Demand>> of_oracle{};
 };
 
 // No API leaves a device more freedom than OpenGL does.
 DeviceProfile EngineProfile(int subpixel_bits);
 
-// The scene is a result of SceneAt that uses volumes. Throws InputError, which names no file.
-Demands DemandsOf(const Scene& scene, int subpixel_bits);
+// The scene is a result of SceneAt that uses volumes, and the profile has the positions of its
+// samples. Throws InputError, which names no file.
+Demands DemandsOf(const Scene& scene, const DeviceProfile& engine);
 
 }  // namespace gnomon

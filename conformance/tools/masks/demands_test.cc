@@ -23,7 +23,8 @@ class Floor {
             "camera": {{"position": [0, 8, 0], "up": [0, 0, -1], "fov_y": 90, "near": {}}},
             "objects": [{{"shape": "sheet", "detail": 1, "scale": 12, "casts_shadow": false}}, {}]}})",
         light, near_distance, object);
-    demands_ = DemandsOf(SceneAt(ReadScene(scratch.Write("scene.json", text)), 0), 8).lights[0];
+    demands_ = DemandsOf(SceneAt(ReadScene(scratch.Write("scene.json", text)), 0), EngineProfile(8))
+                   .masks[0];
   }
 
   Demand Column(int x) const { return demands_.at(x, 33); }

@@ -1,16 +1,19 @@
 #include "conformance/tools/masks/mask_file.h"
 
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 #include <lodepng.h>
 
 #include <algorithm>
 #include <charconv>
+#include <cmath>
 #include <optional>
 
 #include "reference/base/files.h"
 #include "reference/base/folders.h"
 #include "reference/base/input_error.h"
 #include "reference/png/read_png.h"
+#include "reference/render/surface_routing.h"
 
 namespace gnomon {
 namespace {
@@ -21,12 +24,17 @@ namespace fs = std::filesystem;
   throw InputError(fmt::format("{}: {}", path.string(), cause));
 }
 
+// What follows "mask-" in a file's name.
+std::string NumberOfMask(std::size_t light, int sample, int samples) {
+  return NameOfSample(std::to_string(light), sample, samples);
+}
+
 // stencil-N.png is the name that `gnomon render` gives it.
-std::optional<fs::path> FindMask(const fs::path& folder, std::size_t light) {
+std::optional<fs::path> FindMask(const fs::path& folder, const std::string& number) {
   std::optional<fs::path> found;
   for (const char* stem : {"stencil", "mask"}) {
     for (const char* extension : {"png", "PNG"}) {
-      const fs::path path = folder / fmt::format("{}-{}.{}", stem, light, extension);
+      const fs::path path = folder / fmt::format("{}-{}.{}", stem, number, extension);
       // On a file system that ignores case, both spellings are one file.
       if (std::error_code unknown; !IsPresent(path) || (found && equivalent(*found, path, unknown)))
         continue;
@@ -101,18 +109,58 @@ std::string PolarityText(const Polarity& polarity) {
   return fmt::format("{}={}", polarity.value_is_lit ? "lit" : "shadow", polarity.value);
 }
 
-bool HoldsMasks(const fs::path& folder) { return FindMask(folder, 0).has_value(); }
+std::vector<SamplePosition> ParsePositions(std::string_view text) {
+  std::vector<int> sixteenths;
+  bool sound = true;
+  for (std::size_t at = 0; sound && at <= text.size();) {
+    const std::string_view word = text.substr(at, text.find(',', at) - at);
+    double value = -1;
+    const char* end = std::from_chars(word.begin(), word.end(), value).ptr;
+    sound = end == word.end() && value >= 0 && value <= 1 && 16 * value == std::floor(16 * value);
+    if (sound) sixteenths.push_back(static_cast<int>(16 * value));
+    at += word.size() + 1;
+  }
+  const std::size_t count = sixteenths.size();
+  if (!sound || (count != 4 && count != 8 && count != 16)) {
+    throw InputError(fmt::format(
+        "--sample-positions: expected x and y of 2, 4 or 8 samples, each a multiple of 0.0625 from "
+        R"(0 to 1, with commas between; found "{}")",
+        text));
+  }
+  std::vector<SamplePosition> positions(count / 2);
+  for (std::size_t i = 0; i < count; ++i) positions[i / 2][i % 2] = sixteenths[i];
+  return positions;
+}
 
-std::vector<Mask> ReadMasks(const fs::path& folder, std::size_t lights, int width, int height) {
+std::string PositionsText(const std::vector<SamplePosition>& positions) {
+  std::vector<double> numbers;
+  for (const auto& [x, y] : positions) numbers.insert(numbers.end(), {x / 16.0, y / 16.0});
+  return fmt::format("{}", fmt::join(numbers, ","));
+}
+
+bool HoldsMasks(const fs::path& folder) {
+  return FindMask(folder, NumberOfMask(0, 0, 1)) || FindMask(folder, NumberOfMask(0, 0, 2));
+}
+
+std::vector<Mask> ReadMasks(const fs::path& folder, std::size_t lights, int samples, int width,
+                            int height) {
   const std::string needed =
-      fmt::format("the scene has {} light{}, numbered from 0", lights, lights == 1 ? "" : "s");
+      fmt::format("the scene has {} light{}, numbered from 0, and \"samples\": {}", lights,
+                  lights == 1 ? "" : "s", samples);
+  const auto refuse = [&](const std::string& number) {
+    if (const auto extra = FindMask(folder, number)) Fail(*extra, "a mask too many: " + needed);
+  };
   std::vector<Mask> masks;
   for (std::size_t light = 0; light < lights; ++light) {
-    const std::optional<fs::path> path = FindMask(folder, light);
-    if (!path) Fail(folder / fmt::format("mask-{}.png", light), "missing mask: " + needed);
-    masks.push_back(ReadMask(*path, width, height));
+    for (int sample = 0; sample < samples; ++sample) {
+      const std::string number = NumberOfMask(light, sample, samples);
+      const std::optional<fs::path> path = FindMask(folder, number);
+      if (!path) Fail(folder / fmt::format("mask-{}.png", number), "missing mask: " + needed);
+      masks.push_back(ReadMask(*path, width, height));
+    }
+    if (samples > 1) refuse(NumberOfMask(light, samples, samples));
   }
-  if (const auto extra = FindMask(folder, lights)) Fail(*extra, "a mask too many: " + needed);
+  refuse(NumberOfMask(lights, 0, samples));
   return masks;
 }
 

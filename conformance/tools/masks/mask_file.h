@@ -1,4 +1,5 @@
-// An engine's shadow masks as files: FOLDER/mask-N.png for light N, from 0.
+// An engine's shadow masks as files: FOLDER/mask-N.png for light N, from 0, or with several
+// samples FOLDER/mask-N-sample-S.png for each sample S.
 #pragma once
 
 #include <cstddef>
@@ -9,6 +10,7 @@
 #include <vector>
 
 #include "reference/frame/image.h"
+#include "reference/frame/surface.h"
 
 namespace gnomon {
 
@@ -27,13 +29,18 @@ struct Polarity {
 Polarity ParsePolarity(std::string_view text);
 std::string PolarityText(const Polarity& polarity);
 
+// Both use "X,Y,X,Y...", in pixels from a pixel's corner. Throws InputError.
+std::vector<SamplePosition> ParsePositions(std::string_view text);
+std::string PositionsText(const std::vector<SamplePosition>& positions);
+
 // Whether the folder holds a first light's mask.
 bool HoldsMasks(const std::filesystem::path& folder);
 
-// Rows are as in the files. Throws InputError with the path and the cause if a mask is missing, of
-// another size or open to two readings, or if there are more masks than lights.
-std::vector<Mask> ReadMasks(const std::filesystem::path& folder, std::size_t lights, int width,
-                            int height);
+// A light's samples follow each other. Rows are as in the files. Throws InputError with the path
+// and the cause if a mask is missing, of another size or open to two readings, or if there are too
+// many.
+std::vector<Mask> ReadMasks(const std::filesystem::path& folder, std::size_t lights, int samples,
+                            int width, int height);
 
 Mask UpsideDown(Mask mask);
 

@@ -22,8 +22,8 @@ class MaskFile : public testing::Test {
     scratch.Write(name, std::string(file.begin(), file.end()));
   }
 
-  auto Reading(std::size_t lights = 1, int width = 2) const {
-    return [=, this] { return ReadMasks(scratch.path(), lights, width, 1); };
+  auto Reading(std::size_t lights = 1, int width = 2, int samples = 1) const {
+    return [=, this] { return ReadMasks(scratch.path(), lights, samples, width, 1); };
   }
 
   ScratchFolder scratch;
@@ -43,6 +43,23 @@ TEST_F(MaskFile, RefusesMasksThatDoNotFitTheScene) {
   EXPECT_THAT(Reading(1, 3), IsRefused(R"(the mask is 2x1, and the scene's "size" is 3x1)"));
   Save("mask-1.png", {0, 1}, LCT_GREY);
   EXPECT_THAT(Reading(), IsRefused("mask-1.png: a mask too many"));
+}
+
+TEST_F(MaskFile, NeedsOneForEachSample) {
+  Save("mask-0-sample-0.png", {0, 1}, LCT_GREY);
+  EXPECT_THAT(Reading(1, 2, 2), IsRefused("mask-0-sample-1.png: missing mask"));
+  Save("mask-0-sample-1.png", {2, 3}, LCT_GREY);
+  EXPECT_THAT(Reading(1, 2, 2)(), testing::ElementsAre(Mask{2, 1, {0, 1}}, Mask{2, 1, {2, 3}}));
+  Save("mask-0-sample-2.png", {0, 1}, LCT_GREY);
+  EXPECT_THAT(Reading(1, 2, 2), IsRefused("mask-0-sample-2.png: a mask too many"));
+}
+
+TEST(SamplePositions, LieOnTheGridOfSixteenths) {
+  EXPECT_EQ(ParsePositions("0.75,0.75,.25,0.25"), StandardSamplePatterns()[0]);
+  for (const char* text :
+       {"", "0.5,0.5", "0,0,0,0,", "0,0,0,0.3", "0,0,0,2", "0,0,0,nan", "0,0,0,0x"}) {
+    EXPECT_THAT([&] { ParsePositions(text); }, IsRefused("expected x and y"));
+  }
 }
 
 TEST_F(MaskFile, RefusesAMaskWithTwoReadings) {

@@ -12,9 +12,11 @@
 #include "conformance/judge/permitted.h"
 #include "conformance/run/assessment.h"
 #include "conformance/tools/masks/demands.h"
+#include "reference/base/input_error.h"
 #include "reference/frame/frame.h"
 #include "reference/raster/rasterizer.h"
 #include "reference/render/passes/receiver.h"
+#include "reference/render/surface_routing.h"
 #include "reference/shadow/caster.h"
 #include "reference/shadow/silhouette.h"
 
@@ -62,15 +64,28 @@ Frame OtherVolumesFrame(const Scene& scene, std::size_t light) {
 
 constexpr int kFewestSubpixelBits = 4;
 
-using LightDemands = std::vector<Image<Demand>>;
+using MaskDemands = std::vector<Image<Demand>>;
+
+std::vector<SamplePosition> WithYReversed(std::vector<SamplePosition> positions) {
+  for (auto& [x, y] : positions) y = 16 - y;
+  return positions;
+}
+
+DeviceProfile StatedProfile(const Scene& scene, const MaskConvention& convention) {
+  DeviceProfile profile = EngineProfile(convention.subpixel_bits);
+  const std::vector<SamplePosition> positions = PositionsFor(scene, convention);
+  if (positions.empty()) return profile;
+  profile.sample_positions = {convention.bottom_up ? WithYReversed(positions) : positions};
+  return profile;
+}
 
 bool Breaks(Demand demand, bool shadow) {
   return demand == (shadow ? Demand::kLit : Demand::kShadow);
 }
 
-bool AllMeet(const std::vector<Mask>& masks, const LightDemands& demands, Polarity polarity) {
-  return std::ranges::equal(masks, demands, [&](const Mask& mask, const Image<Demand>& light) {
-    return std::ranges::equal(mask.pixels, light.pixels, [&](std::uint8_t value, Demand demand) {
+bool AllMeet(const std::vector<Mask>& masks, const MaskDemands& demands, Polarity polarity) {
+  return std::ranges::equal(masks, demands, [&](const Mask& mask, const Image<Demand>& each) {
+    return std::ranges::equal(mask.pixels, each.pixels, [&](std::uint8_t value, Demand demand) {
       return !Breaks(demand, polarity.IsShadow(value));
     });
   });
@@ -79,12 +94,12 @@ bool AllMeet(const std::vector<Mask>& masks, const LightDemands& demands, Polari
 // A polarity's value is that of any pixel with its meaning, so there are only two to try. They are
 // tried only where both meanings are demanded, since a blank mask would pass otherwise.
 std::optional<Polarity> PassingPolarity(const std::vector<Mask>& masks,
-                                        const LightDemands& demands) {
+                                        const MaskDemands& demands) {
   const auto sample = [&](Demand demand) -> std::optional<std::uint8_t> {
-    for (std::size_t light = 0; light < masks.size(); ++light) {
-      const std::vector<Demand>& pixels = demands[light].pixels;
+    for (std::size_t mask = 0; mask < masks.size(); ++mask) {
+      const std::vector<Demand>& pixels = demands[mask].pixels;
       const auto found = std::ranges::find(pixels, demand);
-      if (found != pixels.end()) return masks[light].pixels[found - pixels.begin()];
+      if (found != pixels.end()) return masks[mask].pixels[found - pixels.begin()];
     }
     return std::nullopt;
   };
@@ -97,25 +112,51 @@ std::optional<Polarity> PassingPolarity(const std::vector<Mask>& masks,
   return std::nullopt;
 }
 
+// Coarser vertices and coarser depth both move a shadow's edge, so either may explain it.
+std::optional<std::string> PassingPrecision(Scene scene, const std::vector<Mask>& masks,
+                                            const MaskConvention& stated) {
+  const auto pass_with = [&](int subpixel_bits) {
+    DeviceProfile profile = StatedProfile(scene, stated);
+    profile.subpixel_bits = subpixel_bits;
+    return AllMeet(masks, DemandsOf(scene, profile).masks, stated.polarity);
+  };
+  std::vector<std::string> ways;
+  if (stated.subpixel_bits > kFewestSubpixelBits && pass_with(kFewestSubpixelBits)) {
+    ways.push_back(fmt::format("--subpixel-bits {}", kFewestSubpixelBits));
+  }
+  if (!scene.target.depth_format) {
+    scene.target.depth_format = DepthFormat::kD16S8;
+    if (pass_with(stated.subpixel_bits))
+      ways.emplace_back(R"("depth_format": "d16s8" in the scene)");
+  }
+  if (ways.empty()) return std::nullopt;
+  return fmt::format("{}", fmt::join(ways, ", or with "));
+}
+
 // The options under which the upright masks would pass, if there are any.
 std::optional<std::string> PassingOptions(const Scene& scene, std::vector<Mask> masks,
-                                          const LightDemands& demands,
+                                          const MaskDemands& demands,
                                           const MaskConvention& stated) {
   if (const auto polarity = PassingPolarity(masks, demands)) {
     return "--polarity " + PolarityText(*polarity);
   }
+  // Turning the rows over turns the samples over too.
+  const bool has_samples = scene.target.samples > 1;
+  MaskConvention other = stated;
+  other.sample_positions = WithYReversed(PositionsFor(scene, stated));
+  const MaskDemands mirrored =
+      has_samples ? DemandsOf(scene, StatedProfile(scene, other)).masks : demands;
+  if (has_samples && AllMeet(masks, mirrored, stated.polarity)) {
+    return "--sample-positions " + PositionsText(other.sample_positions);
+  }
   const std::vector<Mask> upright = masks;
   for (Mask& mask : masks) mask = UpsideDown(std::move(mask));
   std::string rows = stated.bottom_up ? "--rows top-down" : "--rows bottom-up";
-  if (AllMeet(masks, demands, stated.polarity)) return rows;
-  if (const auto polarity = PassingPolarity(masks, demands)) {
+  if (AllMeet(masks, mirrored, stated.polarity)) return rows;
+  if (const auto polarity = PassingPolarity(masks, mirrored)) {
     return fmt::format("{} --polarity {}", rows, PolarityText(*polarity));
   }
-  if (stated.subpixel_bits > kFewestSubpixelBits &&
-      AllMeet(upright, DemandsOf(scene, kFewestSubpixelBits).lights, stated.polarity)) {
-    return fmt::format("--subpixel-bits {}", kFewestSubpixelBits);
-  }
-  return std::nullopt;
+  return PassingPrecision(scene, upright, stated);
 }
 
 // None if every pixel is right.
@@ -139,68 +180,75 @@ void DescribeFirst(const Mask& mask, Polarity polarity, Finding& finding) {
   finding.permitted = shadow ? "lit" : "shadow";
 }
 
-std::string MaskName(std::size_t light) { return fmt::format("mask-{}", light); }
+std::string MaskName(const SurveyOrder& order, std::size_t mask) {
+  return NameOfSample(fmt::format("mask-{}", order.LightOf(mask)), order.SampleOf(mask),
+                      static_cast<int>(order.samples));
+}
 
 // In the places of the survey's own captures, so that a finding's index holds for all.
-void AddCaptures(const std::vector<Mask>& masks, Polarity polarity, Evidence& evidence) {
-  evidence.expected = Rasterize(evidence.frame);
+void AddCaptures(const SurveyOrder& order, const std::vector<Mask>& masks, Polarity polarity,
+                 Evidence& evidence) {
   evidence.actual = evidence.expected;
-  for (std::size_t light = 0; light < masks.size(); ++light) {
-    CapturedPlanes& expected = evidence.expected[CaptureOf(light, Question::kShadowed)];
-    CapturedPlanes& actual = evidence.actual[CaptureOf(light, Question::kShadowed)];
-    expected.name = actual.name = MaskName(light);
+  for (std::size_t mask = 0; mask < masks.size(); ++mask) {
+    CapturedPlanes& expected = evidence.expected[order.CaptureOf(mask, Question::kShadowed)];
+    CapturedPlanes& actual = evidence.actual[order.CaptureOf(mask, Question::kShadowed)];
+    expected.name = actual.name = MaskName(order, mask);
     for (std::uint8_t& count : expected.stencil.pixels) count = count != 0 ? 1 : 0;
-    std::ranges::transform(masks[light].pixels, actual.stencil.pixels.begin(),
+    std::ranges::transform(masks[mask].pixels, actual.stencil.pixels.begin(),
                            [&](std::uint8_t value) { return polarity.IsShadow(value); });
   }
 }
 
-double FreeShare(const LightDemands& demands) {
+double FreeShare(const MaskDemands& demands) {
   const double free = std::accumulate(
-      demands.begin(), demands.end(), 0.0, [](double sum, const Image<Demand>& light) {
-        return sum + static_cast<double>(std::ranges::count(light.pixels, Demand::kFree));
+      demands.begin(), demands.end(), 0.0, [](double sum, const Image<Demand>& each) {
+        return sum + static_cast<double>(std::ranges::count(each.pixels, Demand::kFree));
       });
   return free / static_cast<double>(demands.size() * demands[0].pixels.size());
 }
 
-std::size_t LightOf(const Finding& finding) { return (finding.capture - 1) / kQuestions; }
-
 // A mask has one bit, so any crack or sliver that can change an answer about its light can flip it.
 void MarkMarginal(const Scene& scene, const Frame& survey, const DeviceProfile& profile,
                   std::vector<Finding>& findings) {
+  const SurveyOrder order(scene);
   const auto excuse = [](PixelMark& mark) {
     if (mark == PixelMark::kWrong) mark = PixelMark::kMarginal;
   };
   for (Finding& finding : findings) {
-    const Frame volumes = OtherVolumesFrame(scene, LightOf(finding));
-    const PixelMask margin = OnAnyMargin({volumes, profile}, WrongPixels(std::span(&finding, 1)));
+    const std::size_t mask = order.MaskOf(finding.capture);
+    const Frame volumes = OtherVolumesFrame(scene, order.LightOf(mask));
+    const PixelMask margin =
+        OnAnyMargin({volumes, profile}, WrongPixels(std::span(&finding, 1)),
+                    OffsetOf(profile, scene.target.samples, order.SampleOf(mask)));
     for (std::size_t i = 0; i < margin.pixels.size(); ++i) {
       if (margin.pixels[i] != 0) excuse(finding.marks.pixels[i]);
     }
   }
-  PermitFlaws(survey, profile, WrongPixels(findings),
-              [&](std::size_t capture, int x, int y, const Possibility& flawed) {
-                if (capture == 0 || flawed.stencil.size() == 1) return;
-                const std::size_t light = (capture - 1) / kQuestions;
-                for (Finding& each : std::ranges::equal_range(findings, light, {}, LightOf)) {
-                  excuse(each.marks.at(x, y));
-                }
-              });
+  PermitFlaws(
+      survey, profile, WrongPixels(findings),
+      [&](std::size_t capture, int x, int y, const Possibility& flawed) {
+        if (order.IsDepth(capture) || flawed.stencil.size() == 1) return;
+        const std::size_t shadowed = order.CaptureOf(order.MaskOf(capture), Question::kShadowed);
+        for (Finding& each : std::ranges::equal_range(findings, shadowed, {}, &Finding::capture)) {
+          excuse(each.marks.at(x, y));
+        }
+      });
 }
 
 // Of the pixels that a mask would be held to if there were no doubt.
-std::vector<ShadowCensus> CensusesOf(const Demands& demands, std::span<const Finding> findings) {
+std::vector<ShadowCensus> CensusesOf(const SurveyOrder& order, const Demands& demands,
+                                     std::span<const Finding> findings) {
   std::vector<ShadowCensus> censuses;
-  for (std::size_t light = 0; light < demands.lights.size(); ++light) {
-    const Image<Demand>& exact = demands.of_oracle[light];
-    const auto finding = std::ranges::find(findings, light, LightOf);
-    ShadowCensus census{.capture = CaptureOf(light, Question::kShadowed),
-                        .name = MaskName(light),
+  for (std::size_t mask = 0; mask < demands.masks.size(); ++mask) {
+    const Image<Demand>& exact = demands.of_oracle[mask];
+    ShadowCensus census{.capture = order.CaptureOf(mask, Question::kShadowed),
+                        .name = MaskName(order, mask),
                         .undecided = PixelMask::Filled(exact.width, exact.height)};
+    const auto finding = std::ranges::find(findings, census.capture, &Finding::capture);
     for (std::size_t i = 0; i < exact.pixels.size(); ++i) {
       if (exact.pixels[i] == Demand::kFree) continue;
       const bool undecided =
-          demands.lights[light].pixels[i] == Demand::kFree ||
+          demands.masks[mask].pixels[i] == Demand::kFree ||
           (finding != findings.end() && finding->marks.pixels[i] == PixelMark::kMarginal);
       census.undecided.pixels[i] = undecided ? 1 : 0;
       ++census.pixels;
@@ -222,28 +270,42 @@ MaskVerdict Unsupported(std::string reason, Obstacle obstacle) {
 
 bool NeedsMasks(const Scene& scene) { return !scene.lights.empty() && UsesVolumes(scene.shadow); }
 
+std::vector<SamplePosition> PositionsFor(const Scene& scene, const MaskConvention& convention) {
+  const int samples = scene.target.samples;
+  if (samples == 1) return {};
+  const std::vector<SamplePosition>& stated = convention.sample_positions;
+  for (const auto& pattern : stated.empty() ? StandardSamplePatterns() : SamplePatterns{stated}) {
+    if (std::ssize(pattern) == samples) return pattern;
+  }
+  throw InputError(
+      fmt::format("samples: it has {}, and --sample-positions gives {}", samples, stated.size()));
+}
+
 MaskVerdict JudgeMasks(const Scene& scene, std::vector<Mask> masks,
                        const MaskConvention& convention) {
   if (!NeedsMasks(scene)) {
     return Unsupported("has no light that casts shadow volumes", Obstacle::kProfile);
   }
-  Demands demands = DemandsOf(scene, convention.subpixel_bits);
-  const DeviceProfile profile = EngineProfile(convention.subpixel_bits);
-  MaskVerdict verdict{.result = {.free_pixel_share = FreeShare(demands.lights)}};
+  const SurveyOrder order(scene);
+  const DeviceProfile profile = StatedProfile(scene, convention);
+  Demands demands = DemandsOf(scene, profile);
+  MaskVerdict verdict{.result = {.free_pixel_share = FreeShare(demands.masks)}};
   auto& [result, evidence] = verdict;
   std::vector<Finding>& findings = evidence.findings;
-  for (std::size_t light = 0; light < masks.size(); ++light) {
-    if (convention.bottom_up) masks[light] = UpsideDown(std::move(masks[light]));
-    auto finding = FindingOf(masks[light], demands.lights[light], convention.polarity);
+  for (std::size_t mask = 0; mask < masks.size(); ++mask) {
+    if (convention.bottom_up) masks[mask] = UpsideDown(std::move(masks[mask]));
+    auto finding = FindingOf(masks[mask], demands.masks[mask], convention.polarity);
     if (!finding) continue;
-    finding->capture = CaptureOf(light, Question::kShadowed);
+    finding->capture = order.CaptureOf(mask, Question::kShadowed);
     findings.push_back(*std::move(finding));
   }
   if (!findings.empty()) MarkMarginal(scene, demands.survey, profile, findings);
-  for (Finding& each : findings) DescribeFirst(masks[LightOf(each)], convention.polarity, each);
+  for (Finding& each : findings) {
+    DescribeFirst(masks[order.MaskOf(each.capture)], convention.polarity, each);
+  }
   std::ranges::stable_partition(findings, &Finding::Fails);
   if (findings.empty() || !findings.front().Fails()) {
-    if (auto reason = WhyUnjudged(demands.survey, profile, CensusesOf(demands, findings))) {
+    if (auto reason = WhyUnjudged(demands.survey, profile, CensusesOf(order, demands, findings))) {
       return Unsupported(*std::move(reason), Obstacle::kJudge);
     }
   }
@@ -254,11 +316,12 @@ MaskVerdict JudgeMasks(const Scene& scene, std::vector<Mask> masks,
   if (findings.empty()) return verdict;
 
   evidence.frame = std::move(demands.survey);
-  AddCaptures(masks, convention.polarity, evidence);
+  evidence.expected = Rasterize(evidence.frame, OptionsLike(profile));
+  AddCaptures(order, masks, convention.polarity, evidence);
   result.mismatches = MismatchesOf(findings, evidence.actual);
   result.verdict = findings.front().Fails() ? Verdict::kFail : Verdict::kWarn;
   result.detail = Describe(result.mismatches.front());
-  if (const auto options = PassingOptions(scene, std::move(masks), demands.lights, convention)) {
+  if (const auto options = PassingOptions(scene, std::move(masks), demands.masks, convention)) {
     result.diagnosis.push_back(fmt::format("The masks would pass with {}.", *options));
   }
   return verdict;

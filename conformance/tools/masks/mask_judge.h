@@ -36,6 +36,8 @@ struct MaskConvention {
   Polarity polarity{};
   bool bottom_up = false;
   int subpixel_bits = 4;
+  // With y along the files' rows, from their first. With none, the standard ones.
+  std::vector<SamplePosition> sample_positions{};
 };
 
 struct MaskVerdict {
@@ -47,6 +49,10 @@ struct MaskVerdict {
 
 // Whether an engine's masks can be held to the scene; if not, none are needed.
 bool NeedsMasks(const Scene& scene);
+
+// Those that the convention gives the scene's samples; none for one sample. Throws InputError,
+// which names no file, if it has another count.
+std::vector<SamplePosition> PositionsFor(const Scene& scene, const MaskConvention& convention);
 
 // The scene is a result of SceneAt, and the masks are as ReadMasks gives them. Throws InputError,
 // which names no file.

@@ -57,7 +57,8 @@ LoadedScene Load(const MaskedScene& each) {
   Scene& scene = loaded.scene;
   scene = InFile(each.name, [&] { return SceneAt(scene, scene.time); });
   if (NeedsMasks(scene)) {
-    loaded.masks = ReadMasks(each.masks, scene.lights.size(), scene.width, scene.height);
+    loaded.masks =
+        ReadMasks(each.masks, scene.lights.size(), scene.target.samples, scene.width, scene.height);
   }
   return loaded;
 }

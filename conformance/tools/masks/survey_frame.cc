@@ -188,6 +188,7 @@ void HideVolumes(std::vector<SceneObject>& objects) {
 Frame SurveyFrame(Scene scene) {
   // How the scene would have gnomon draw its volumes does not bind an engine.
   scene.shadow = {.method = SceneShadowMethod::kZFail, .distance = scene.shadow.distance};
+  scene.target = {.samples = scene.target.samples, .depth_format = scene.target.depth_format};
   scene.earlier_times.clear();
   HideVolumes(scene.objects);
   return Renderer().Render(scene, {.after = {SurveyPass}});
