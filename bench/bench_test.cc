@@ -72,14 +72,17 @@ TEST(Bench, TimesAUsersSceneOnTheReferenceAndOnOsMesa) {
 }
 
 TEST(Bench, CountsTheFragmentsOfEachSpan) {
-  const Frame frame{.target = {16, 8},
-                    .buffers = {{std::vector<float>{-1, -1, 0, 1, 1, -1, 0, 1, -1, 1, 0, 1,  //
-                                                    1,  1,  0, 1, 1, -1, 0, 1, -1, 1, 0, 1}}},
-                    .commands = {Marker{"a"}, Draw{.count = 6}, Marker{"b"}, Draw{.count = 3}}};
+  Frame frame{.target = {16, 8},
+              .buffers = {{std::vector<float>{-1, -1, 0, 1, 1, -1, 0, 1, -1, 1, 0, 1,  //
+                                              1,  1,  0, 1, 1, -1, 0, 1, -1, 1, 0, 1}}},
+              .commands = {Marker{"a"}, Draw{.count = 6}, Marker{"b"}, Draw{.count = 3}}};
   const std::map<std::string, Workload> workloads = WorkloadsOf(frame);
   EXPECT_EQ(workloads.at("a").triangles, 2);
   EXPECT_EQ(workloads.at("a").fragments, 128);
   EXPECT_EQ(workloads.at("b").fragments, 64);
+  frame.target.samples = 4;
+  EXPECT_EQ(WorkloadsOf(frame).at("a").triangles, 2);
+  EXPECT_EQ(WorkloadsOf(frame).at("a").fragments, 512);
 }
 
 TEST(Bench, TheIntervalIsStudents) {

@@ -13,14 +13,14 @@
 namespace gnomon {
 namespace {
 
-struct Drawn {
+struct DrawnFrame {
   Frame frame{};
   Captures captures{};
 };
 
-const std::vector<Drawn>& WorldFrames() {
-  static const std::vector<Drawn> frames = [] {
-    std::vector<Drawn> drawn;
+const std::vector<DrawnFrame>& WorldFrames() {
+  static const std::vector<DrawnFrame> frames = [] {
+    std::vector<DrawnFrame> drawn;
     for (const Case& each : WorldCases(StoredScenesFolder())) {
       drawn.push_back({each.build()});
       drawn.back().captures = Rasterize(drawn.back().frame);
@@ -30,10 +30,10 @@ const std::vector<Drawn>& WorldFrames() {
   return frames;
 }
 
-void Register(const char* name, bool (*is_right)(const Drawn&)) {
+void Register(const char* name, bool (*is_right)(const DrawnFrame&)) {
   benchmark::RegisterBenchmark(name,
                                [is_right](benchmark::State& state) {
-                                 const std::vector<Drawn>& frames = WorldFrames();
+                                 const std::vector<DrawnFrame>& frames = WorldFrames();
                                  tbb::task_arena(1).execute([&] {
                                    while (state.KeepRunning()) {
                                      if (!std::ranges::all_of(frames, is_right))
@@ -48,10 +48,10 @@ void Register(const char* name, bool (*is_right)(const Drawn&)) {
 }  // namespace
 
 void RegisterJudgeBenchmarks() {
-  Register("judge/world/gnomon", [](const Drawn& each) {
+  Register("judge/world/gnomon", [](const DrawnFrame& each) {
     return Judge(each.frame, OracleProfile(), each.captures).findings.empty();
   });
-  Register("judge/world/plain-draw", [](const Drawn& each) {
+  Register("judge/world/plain-draw", [](const DrawnFrame& each) {
     return Rasterize(each.frame, {.path = RasterPath::kPlain}) == each.captures;
   });
 }

@@ -24,17 +24,18 @@ std::int64_t PixelsInRow(const SnappedTriangle& triangle, int y) {
   return std::max<std::int64_t>(0, last + 1 - first);
 }
 
-void AddDraw(const Pipeline& pipeline, Workload& workload) {
-  workload.triangles += static_cast<std::int64_t>(pipeline.triangle_count);
+std::int64_t CoveredBy(const Pipeline& pipeline) {
+  std::int64_t covered = 0;
   ClipPolygon scratch;
   for (std::size_t index = 0; index < pipeline.triangle_count; ++index) {
     ForEachPiece(pipeline, index, scratch,
                  [&](const SnappedTriangle& piece, const auto& /*corners*/) {
                    for (int y = piece.bounds.y; y < piece.bounds.bottom(); ++y) {
-                     workload.fragments += PixelsInRow(piece, y);
+                     covered += PixelsInRow(piece, y);
                    }
                  });
   }
+  return covered;
 }
 
 // Each request costs an upload and a warm-up run, and must end within the client's timeout.
@@ -51,11 +52,18 @@ std::map<std::string, Workload> WorkloadsOf(const Frame& frame) {
   std::map<std::string, Workload> workloads;
   std::string span;
   Playback playback(frame);
+  SurfaceStore surfaces(frame, options.depth_format);
   for (const Command& command : frame.commands) {
     playback.Apply(command);
     if (const auto* marker = std::get_if<Marker>(&command)) span = marker->name;
-    if (const auto* draw = std::get_if<Draw>(&command)) {
-      AddDraw(Pipeline(playback, *draw, options), workloads[span]);
+    const auto* draw = std::get_if<Draw>(&command);
+    if (draw == nullptr) continue;
+    Workload& workload = workloads[span];
+    workload.triangles += draw->count / 3;
+    const State state = EffectiveState(playback.state(), playback.binding());
+    for (const Sheet& sheet : playback.binding().sheets) {
+      if (!sheet.IsCovered(state)) continue;
+      workload.fragments += CoveredBy(Pipeline(playback, *draw, options, surfaces, sheet.sample));
     }
   }
   return workloads;

@@ -15,7 +15,7 @@ namespace gnomon {
 
 struct Workload {
   std::int64_t triangles = 0;  // As submitted.
-  std::int64_t fragments = 0;  // As the oracle covers pixels, before the depth and stencil tests.
+  std::int64_t fragments = 0;  // As the oracle covers samples, before the depth and stencil tests.
 };
 
 // For the spans of each Marker name.
