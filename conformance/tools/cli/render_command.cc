@@ -63,11 +63,15 @@ DriverReply Painter::Draw(const Frame& frame) {
     }
     return reply;
   }
+  const std::string refusal = device_->launch.name + " cannot draw this: ";
   if (const auto reason = WhyUnsupported(frame, Profile())) {
-    throw DeviceUnavailable(
-        fmt::format("{} cannot draw this: it {}", device_->launch.name, *reason));
+    throw DeviceUnavailable(refusal + "it " + *reason);
   }
-  return device_->client->Run(frame);
+  DriverReply reply = device_->client->Run(frame);
+  if (reply.failure && reply.failure->kind == DriverFailure::Kind::kUnsupported) {
+    throw DeviceUnavailable(refusal + PrintableLine(reply.failure->message));
+  }
+  return reply;
 }
 
 constexpr int kMaxFrames = 100'000;  // Their numbers have five digits.

@@ -59,6 +59,16 @@ TEST_F(RenderFilm, PickNamesTheObjectAtAPixel) {
   ExpectRefusal({"render", "film.json", "--pick", "1;2"}, "--pick: must be X,Y");
 }
 
+TEST_F(RenderFilm, WritesEachSamplesMaskAndTheResolvedPicture) {
+  scratch.Write("two.json", std::string(kFilm).insert(1, R"("samples": 2, "window": true,)"));
+  ASSERT_EQ(Gnomon({"render", "two.json", "--out", "a"}), 0) << err;
+  EXPECT_EQ(out, "a/stencil-0-sample-0.png\na/stencil-0-sample-1.png\na/color.png\n");
+  ASSERT_EQ(Gnomon({"render", "two.json", "--frames", "1", "--out", "b"}), 0) << err;
+  EXPECT_EQ(Png("a/color.png"), Png("b/frame-00000.png"));
+  EXPECT_EQ(Gnomon({"render", "two.json", "--pick", "12,8"}), 0) << err;
+  EXPECT_EQ(out, "1 objects[0]\n");
+}
+
 TEST_F(RenderFilm, StopsWithoutAStencilBufferUnlessTheSceneHasNoShadows) {
   const std::string flat = scripted + " --device flat";
   EXPECT_EQ(Gnomon({"render", "film.json", "--driver-command", flat, "--out", "a"}), 125);

@@ -27,8 +27,9 @@ namespace {
 
 struct Shot {
   Captures oracle{};
-  Captures device{};                 // Empty if there is none, or it gave no picture.
-  std::optional<Verdict> verdict{};  // None if nothing was judged.
+  DepthFormat own_format = DepthFormat::kD24S8;  // For a scene that names none.
+  Captures device{};                             // Empty if there is none, or it gave no picture.
+  std::optional<Verdict> verdict{};              // None if nothing was judged.
   std::string detail{};
   std::string log{};
   Judgement judgement{};
@@ -37,7 +38,8 @@ struct Shot {
 // With `judge` false, the device only draws.
 Shot Shoot(const Frame& frame, const std::optional<DeviceUnderTest>& device, bool judge) {
   if (!device) return {.oracle = Rasterize(frame)};
-  Shot shot{.oracle = Rasterize(frame, {.depth_format = device->profile.depth_format})};
+  Shot shot{.oracle = Rasterize(frame, OptionsLike(device->profile)),
+            .own_format = device->profile.depth_format};
   const std::optional<Frame> faulty =
       device->fault ? std::optional(device->fault(frame)) : std::nullopt;
   const Frame& sent = faulty ? *faulty : frame;
@@ -106,6 +108,7 @@ std::string ShotMessage(const Shot& shot, const Scene& scene, const Query& query
               {"height", scene.height},
               {"layer", layer.name},
               {"plane", NameOf(layer.plane)},
+              {"format", NameOf(scene.target.depth_format.value_or(shot.own_format))},
               {"verdict", shot.verdict ? NameOf(*shot.verdict) : ""},
               {"detail", Printable(shot.detail)},
               {"log", Printable(shot.log)},

@@ -125,12 +125,18 @@ function lightControls(scene, { light, carrier }) {
 
 /** @param {EditedScene} scene */
 function shadowControls(scene) {
-  const { look = 'additive', method = 'auto', two_sided: twoSided = true } = scene.shadow || {};
+  const { look = 'additive', method = 'auto', two_sided: twoSided = true, softness = 0 } = scene.shadow || {};
   const technique = techniqueOf(scene);
   /** @param {string} key */
-  const setter = (key) => (/** @type {string | boolean} */ value) => (scene.shadow = { ...scene.shadow, [key]: value });
-  const controls = [choice('Technique', technique, ['volumes', 'planar', 'none'], (value) => setTechnique(scene, value))];
+  const setter = (key) => (/** @type {string | number | boolean} */ value) => (scene.shadow = { ...scene.shadow, [key]: value });
+  const controls = [
+    choice('Samples', String(scene.samples || 1), ['1', '2', '4', '8'], (value) => (scene.samples = Number(value))),
+    choice('Technique', technique, ['volumes', 'planar', 'none'], (value) => setTechnique(scene, value)),
+  ];
   if (technique !== 'none') controls.push(choice('Look', look, ['additive', 'modulated'], setter('look')));
+  if (technique !== 'none' && look === 'additive') {
+    controls.push(choice('Softness', String(softness), ['0', '1', '2', '3', '4'], (value) => setter('softness')(Number(value))));
+  }
   if (technique !== 'volumes') return controls;
   controls.push(choice('Method', method, ['auto', 'z-pass', 'z-fail'], setter('method')));
   return [...controls, toggle('Two-sided', twoSided, setter('two_sided'))];

@@ -27,8 +27,9 @@
  * @typedef {object} Scene
  * @property {number} [time]
  * @property {string} [matrix_order]
+ * @property {number} [samples]
  * @property {import('./camera.js').Camera} [camera]
- * @property {{ technique?: string, look?: string, method?: string, two_sided?: boolean }} [shadow]
+ * @property {{ technique?: string, look?: string, method?: string, two_sided?: boolean, softness?: number }} [shadow]
  * @property {SceneLight[]} [lights]
  * @property {SceneObject[]} [objects]
  *
@@ -166,7 +167,8 @@ export function withoutIdleKeys(scene) {
   const copy = JSON.parse(JSON.stringify(scene));
   const { technique = 'volumes', look } = copy.shadow || {};
   if (technique !== 'volumes') remove(copy.shadow, ['method', 'two_sided', 'extrusion', 'distance']);
-  if (technique === 'none') remove(copy.shadow, ['look']);
+  if (technique === 'none') remove(copy.shadow, ['look', 'copy_depth']);
+  if (technique === 'none' || look === 'modulated') remove(copy.shadow, ['deferred', 'softness']);
   if (technique === 'none' || look !== 'modulated') {
     for (const { light } of lightsOf(copy)) remove(light, ['shadow_density', 'shadow_color']);
   }

@@ -12,6 +12,7 @@ import { tar } from './tar.js';
  * @property {number} height
  * @property {string} layer
  * @property {string} plane
+ * @property {string} format Of depth.
  * @property {{ name: string, wrong: number }[]} layers
  * @property {string} verdict Empty if nothing was judged.
  * @property {string} detail
@@ -75,8 +76,9 @@ function showShot(shot, arrays) {
   let end = 0;
   const [expected, actual, marks, outlined] = ['oracle', 'device', 'marks', 'selected'].map((name) =>
     arrays.subarray(end, (end += shot.lengths[name])));
-  const { plane: kind, width, height, verdict } = shot;
-  inspector.show({ kind, width, height, expected, actual, marks, judged: verdict !== '' }, { outlined });
+  const { plane: kind, width, height, format, verdict } = shot;
+  const plane = { kind, width, height, format, expected, actual, marks, judged: verdict !== '' };
+  inspector.show(plane, { outlined });
 
   // Rebuilding the list would close it under the pointer.
   const options = shot.layers.map(({ name, wrong }) =>

@@ -97,6 +97,10 @@ runTests({
     notDeepEqual(camera.position, [0.35, 3.1, 5.7]);
     await expectPictureOf(`${scratch}/wood_room.json`);
 
+    for (const [label, value] of [['Look', 'additive'], ['Samples', '2'], ['Softness', '2']]) await set('shadow', label, value);
+    const soft = await savedRoom();
+    deepEqual([soft.samples, soft.shadow.softness], [2, 2]);
+
     for (const technique of ['planar', 'none']) {
       await set('shadow', 'Technique', technique);
       await expectPictureOf(await saved('#save-scene', 'wood_room.json'));
