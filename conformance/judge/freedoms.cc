@@ -14,7 +14,8 @@ Interval BiasStep(BiasUnit unit, DepthFormat format) {
   switch (unit) {
     case BiasUnit::kOneStep: return {exact, exact};
     case BiasUnit::kOneOrTwoSteps: return {step, 2 * step};
-    case BiasUnit::kDevicesChoice: return {step, std::max(2 * step, 1e-5)};
+    // No limit is stated. At 16 bits, Mesa's drivers for AMD take four steps.
+    case BiasUnit::kDevicesChoice: return {step, std::max(4 * exact, 1e-5)};
   }
   return {};
 }

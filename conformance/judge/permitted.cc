@@ -101,10 +101,16 @@ class FrameJudge {
   void Run() {
     const std::span commands(prepared_.frame->commands);
     Playback playback(*prepared_.frame);
+    std::size_t first = 0;
     std::size_t draws = 0;
     std::size_t captures = 0;
     Segment segment{playback};
-    const Overloaded follow{[&](const Transfer& transfer) { store_.Apply(transfer); },
+    const Overloaded follow{[&](const Transfer& transfer) {
+                              const auto read = plan_.last_read.find(
+                                  std::visit([](const auto& each) { return each.to; }, transfer));
+                              if (read != plan_.last_read.end() && read->second >= first)
+                                store_.Apply(transfer);
+                            },
                             [&](const Draw& /*draw*/) {
                               ++draws;
                               if (!playback.state().fetch) return;
@@ -118,7 +124,7 @@ class FrameJudge {
                             [](const OneOf<Binding, Clearing> auto& /*left to the bands*/) {}};
     playback.Start(follow);
     for (std::size_t i = 0; i + 1 < plan_.cuts.size(); ++i) {
-      const std::size_t first = plan_.cuts[i];
+      first = plan_.cuts[i];
       const std::size_t end = plan_.cuts[i + 1];
       segment = {playback, commands.subspan(first, end - first), draws, captures};
       for (const Command& command : segment.commands) playback.Play(command, follow);

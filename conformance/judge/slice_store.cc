@@ -141,6 +141,8 @@ void SliceStore::Move(const Moving& moving) {
 void SliceStore::Fill(const Filling& filling) {
   Cells& cells = CellsOf(filling.to);
   const Texels& texels = *filling.texels;
+  const StoredDepth slack =
+      IsFloat(cells.format) || RulesOf(profile_->api).uploads_depth_as_bits ? 0 : 1;
   ForEachPixel(filling.rect, [&](int x, int y) {
     const int column = x - filling.rect.x;
     const int row = y - filling.rect.y + filling.first_row;
@@ -149,7 +151,8 @@ void SliceStore::Fill(const Filling& filling) {
       cells.color.at(x, y) = {{{r, r}, {g, g}, {b, b}, {a, a}}};
     } else if (filling.to.plane == Plane::kDepth) {
       const StoredDepth depth = texels.depth.at(column, row);
-      cells.depth.at(x, y) = {{.depth = {depth, depth}}};
+      cells.depth.at(x, y) = {{.depth = {depth - std::min(depth, slack),
+                                         std::min(depth + slack, FarthestDepth(cells.format))}}};
     } else {
       cells.stencil.at(x, y) = {texels.stencil.at(column, row)};
     }

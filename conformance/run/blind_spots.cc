@@ -63,6 +63,29 @@ std::optional<std::size_t> CaptureOfFreeDepth(const Frame& frame, const DevicePr
   return std::nullopt;
 }
 
+// The first capture in which most of a plane may hold anything at all, in a frame that discards.
+const Capture* CaptureOfDiscarded(const Frame& frame, const DeviceProfile& profile,
+                                  const std::vector<PermittedPlanes>& permitted) {
+  if (!frame.target.window && !RequiredCapabilities(frame).contains(Capability::kDiscard))
+    return nullptr;
+  for (std::size_t i = 0; const Capture* capture : CapturesIn(frame)) {
+    const PermittedPlanes& planes = permitted[i++];
+    const StoredDepth farthest = FarthestDepth(DepthFormatOf(frame, *capture, profile));
+    const auto colors = std::ranges::count(planes.color.pixels, kAnyColor);
+    const auto depths = std::ranges::count_if(planes.depth.pixels, [&](const DepthRange& depth) {
+      return depth.lo == 0 && depth.hi >= farthest;
+    });
+    std::ptrdiff_t counts = 0;
+    for (const auto& row : planes.free)
+      counts +=
+          std::ranges::count_if(row, [](const auto& pixel) { return pixel.second.size() == 256; });
+    const Rect bounds = planes.bounds();
+    if (2 * std::max({colors, depths, counts}) > std::ptrdiff_t{bounds.width} * bounds.height)
+      return capture;
+  }
+  return nullptr;
+}
+
 void CountShadow(const Image<std::uint8_t>& stencil, const Image<std::uint8_t>& lit,
                  ShadowCensus& census) {
   census.shadow = census.undecided_shadow = 0;
@@ -105,6 +128,12 @@ std::optional<std::string> WhyUnjudged(const Frame& frame, const DeviceProfile& 
                                        const std::vector<PermittedPlanes>& permitted,
                                        std::span<const Finding> findings,
                                        const std::function<const Captures&()>& oracle) {
+  if (const Capture* capture = CaptureOfDiscarded(frame, profile, permitted)) {
+    return fmt::format(
+        "cannot be judged: most of \"{}\" may hold anything, as it does after a discard; write it "
+        "first",
+        capture->name);
+  }
   const auto has_free_pixel = [](const PermittedPlanes& planes) {
     return std::ranges::any_of(planes.free, [](const auto& row) { return !row.empty(); });
   };

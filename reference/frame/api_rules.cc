@@ -26,6 +26,7 @@ constexpr ApiRules kOpenGlRules{
     .shades_at_center = false,                 // 14.3.1
     .read_only_drops_writes = false,           // It has only the write masks.
     .stores_implicit_depth_stencil = false,    // EXT_multisampled_render_to_texture2
+    .uploads_depth_as_bits = false,            // 8.4.4.3
 };
 
 // The comments name sections and limits of the Vulkan specification.
@@ -49,6 +50,7 @@ constexpr ApiRules kVulkanRules{
     .shades_at_center = false,                // Interpolation Decorations
     .read_only_drops_writes = false,          // VUID-vkCmdDraw-None-06886
     .stores_implicit_depth_stencil = true,    // VK_EXT_multisampled_render_to_single_sampled
+    .uploads_depth_as_bits = true,            // Copying Data Between Buffers and Images
 };
 
 // Direct3D 9 has no specification. Where its reference pages say nothing, a device is free.
@@ -72,6 +74,7 @@ constexpr ApiRules kDirect3d9Rules{
     .shades_at_center = false,
     .read_only_drops_writes = false,
     .stores_implicit_depth_stencil = false,
+    .uploads_depth_as_bits = false,
 };
 
 // Sections are those of the Direct3D 11.3 Functional Specification.
@@ -95,6 +98,7 @@ constexpr ApiRules kDirect3d11Rules{
     .shades_at_center = true,                  // 3.5.5
     .read_only_drops_writes = true,            // D3D11_DSV_FLAG
     .stores_implicit_depth_stencil = false,    // It has no such pass.
+    .uploads_depth_as_bits = true,             // UpdateSubresource
 };
 
 // For the oracle, and for a frame that names no API.
@@ -118,6 +122,7 @@ constexpr ApiRules kNoApiRules{
     .shades_at_center = false,
     .read_only_drops_writes = false,
     .stores_implicit_depth_stencil = false,
+    .uploads_depth_as_bits = false,
 };
 
 }  // namespace

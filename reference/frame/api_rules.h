@@ -37,6 +37,7 @@ struct ApiRules {
   bool shades_at_center;               // With several samples. Otherwise anywhere in the pixel.
   bool read_only_drops_writes;         // Otherwise no draw may ask to write a read-only attachment.
   bool stores_implicit_depth_stencil;  // Otherwise a pass with implicit samples must discard them.
+  bool uploads_depth_as_bits;          // Otherwise fixed point may go by way of a float.
 };
 
 // With no API, those that the oracle keeps.

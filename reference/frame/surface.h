@@ -76,6 +76,7 @@ struct Surface {
 };
 
 // A place in Frame::surfaces, or one of the target's two surfaces.
+// NOLINTNEXTLINE(performance-enum-size): it holds other values than these two.
 enum SurfaceId : int { kTargetDepthStencil = -2, kTargetColor = -1 };
 
 constexpr SurfaceId TargetSurfaceOf(Plane plane) {

@@ -2,6 +2,7 @@
 // each, or declines the frame: it never emulates one.
 #pragma once
 
+#include <algorithm>
 #include <cstdint>
 #include <optional>
 
@@ -20,8 +21,8 @@ constexpr auto NamesOf(StoreOp /*tag*/) { return Names("store", "discard"); }
 // How a pixel's samples become one value. Colour takes the first or the last mode, and stencil any
 // but the last.
 enum class ResolveMode : std::uint8_t {
-  // The device's choice: the stencil of one sample, and a colour or depth between the least and the
-  // greatest (OpenGL 4.6, section 18.3.1).
+  // The device's choice: the stencil of one sample, and a depth between the least and the
+  // greatest (OpenGL 4.6, section 18.3.1). We hold colour to the same.
   kAny,
   kSampleZero,  // This and the next are those of VkResolveModeFlagBits.
   kMin,
@@ -71,6 +72,13 @@ struct BeginPass {
 
   friend bool operator==(const BeginPass&, const BeginPass&) = default;
 };
+
+// Such a view may change at any time during the pass.
+inline bool ResolvesTo(const BeginPass& pass, const SurfaceView& view) {
+  return std::ranges::any_of(ValuesOf<Plane>(), [&](Plane plane) {
+    return pass[plane] && pass[plane]->resolve && pass[plane]->resolve->Overlaps(view);
+  });
+}
 
 struct EndPass {
   friend bool operator==(const EndPass&, const EndPass&) = default;

@@ -93,6 +93,8 @@ void CheckAttachment(const Frame& frame, const BeginPass& pass, Plane plane) {
   Require(plane == Plane::kColor || each.store == StoreOp::kDiscard ||
               RulesOf(frame.api).stores_implicit_depth_stencil,
           "storing depth or stencil with implicit samples needs a frame that names Vulkan");
+  Require(plane == Plane::kColor || !pass.area || RulesOf(frame.api).stores_implicit_depth_stencil,
+          "an area of depth or stencil with implicit samples needs a frame that names Vulkan");
 }
 
 bool IsWholeScale(int from, int to) {
@@ -256,6 +258,8 @@ void CheckDrawInPass(const Playback& playback) {
   Require(!writes || RulesOf(playback.frame().api).read_only_drops_writes,
           "writing a read-only plane needs a frame that names Direct3D 11");
   if (!state.fetch) return;
+  Require(!ResolvesTo(pass, state.fetch->from),
+          "the draw fetches a view that its pass resolves to");
   const std::optional<Attachment>& attachment = pass[state.fetch->plane];
   const bool attached = attachment && attachment->view.Overlaps(state.fetch->from);
   Require(!attached || attachment->read_only,

@@ -161,7 +161,7 @@ class SurfaceFrameMaker {
         if (*each) **each = {(*each)->view, LoadOp::kClear, StoreOp::kDiscard};
       }
     }
-    if (random_.OneIn(6)) pass.area = AnyRect(random_, b_.bounds());
+    if (random_.OneIn(6) && pass.implicit_samples == 1) pass.area = AnyRect(random_, b_.bounds());
     return pass;
   }
 
@@ -202,7 +202,7 @@ class SurfaceFrameMaker {
         return at && at->view.Overlaps(view);
       };
       const bool attached = blocks(pass.depth) || blocks(pass.stencil);
-      return each.planes().Has(plane) &&
+      return each.planes().Has(plane) && !ResolvesTo(pass, view) &&
              (!attached || (blocks(pass[plane]) && pass[plane]->read_only));
     });
     if (!from) return std::nullopt;

@@ -55,7 +55,8 @@ void AddFormats(CaseList& list) {
         fmt::format("A constant bias takes the step of {} after a pass on another format.", format),
         [=](FrameBuilder& b) {
           const SurfaceView depth = NewDepthStencil(b, format);
-          b.Add(kClearAll);
+          if (format != kD16) b.frame().target.depth_format = kD16;
+          b.Add(Only(3, kClearAll));
           b.state.depth = {.test = true, .compare = Compare::kAlways, .bias_constant = 64};
           b.Quad(kOddPart, 0.75F);
           InPass(b, PassOn(b, kColorView, depth, LoadOp::kClear),

@@ -104,6 +104,7 @@ void AddAlphaToCoverage(CaseList& list) {
           for (int step = 0; step < 4; ++step) {
             b.state.alpha_to_coverage = step != 0 && step != 3;
             if (step == 2) b.Add(BreakPass{});
+            if (step == 2) b.Add(Clear{.stencil = 9, .rect = Rect{31, 0, 1, 1}});
             DrawCutOut(b, 8 * step);
           }
         },
@@ -121,8 +122,9 @@ void AddAlphaToCoverage(CaseList& list) {
       },
       kBothAspects);
   AddSampled(list, 1, "ignores_coverage_state",
-             "With one sample, the sample mask and alpha to coverage do nothing.",
+             "On OpenGL, the sample mask and alpha to coverage do nothing with one sample.",
              [](FrameBuilder& b) {
+               b.frame().api = Api::kOpenGl;
                b.state.stencil = kCount;
                b.state.alpha_to_coverage = true;
                DrawCutOut(b, 0);
