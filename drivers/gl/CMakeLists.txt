@@ -9,8 +9,9 @@ endif()
 
 # The back end takes OpenGL's headers, but no library: a context gives it every function.
 gnomon_library(gl
-  SOURCES features.cc fixed_state.cc framebuffer.cc functions.cc geometry.cc gl_device.cc
-    programs.cc textures.cc
+  SOURCES features.cc fixed_state.cc framebuffer.cc functions.cc geometry.cc gl_backend.cc
+    gl_device.cc objects.cc probe.cc programs.cc readback.cc sample_reader.cc session.cc
+    shader_source.cc storage.cc surfaces.cc textures.cc
   PUBLIC gnomon::driver_common
   PRIVATE fmt::fmt)
 
@@ -39,10 +40,14 @@ endif()
 
 find_path(GNOMON_EGL_INCLUDE EGL/eglext.h)
 find_library(GNOMON_EGL_LIBRARY EGL)
-if(GNOMON_EGL_INCLUDE AND GNOMON_EGL_LIBRARY)
+find_path(GNOMON_X11_INCLUDE X11/Xutil.h)
+if(GNOMON_EGL_INCLUDE AND GNOMON_EGL_LIBRARY AND GNOMON_X11_INCLUDE)
+  # A library of its own, so that Xlib's macros reach no other file of a unity build.
+  gnomon_library(x11 SOURCES x11_window.cc PRIVATE gnomon::driver_common ${CMAKE_DL_LIBS})
+  target_include_directories(gnomon_x11 SYSTEM PRIVATE ${GNOMON_X11_INCLUDE})
   gnomon_library(egl SOURCES egl_context.cc egl_device.cc
     PUBLIC gnomon::gl_posix
-    PRIVATE fmt::fmt ${GNOMON_EGL_LIBRARY})
+    PRIVATE gnomon::x11 fmt::fmt ${GNOMON_EGL_LIBRARY})
   target_include_directories(gnomon_egl SYSTEM PUBLIC ${GNOMON_EGL_INCLUDE})
   target_compile_definitions(gnomon_egl PUBLIC EGL_NO_X11)
   gnomon_driver(gl SOURCES gl_main.cc LIBRARIES gnomon::egl)
@@ -50,5 +55,5 @@ if(GNOMON_EGL_INCLUDE AND GNOMON_EGL_LIBRARY)
   gnomon_test(gl SOURCES egl_device_test.cc features_test.cc gl_replay_test.cc
     LIBRARIES gnomon::egl LABEL system)
 else()
-  message(STATUS "Leaving out the gl and gles drivers: they need EGL")
+  message(STATUS "Leaving out the gl and gles drivers: they need EGL and Xlib's headers")
 endif()

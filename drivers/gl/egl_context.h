@@ -1,11 +1,7 @@
 #pragma once
 
-#include <EGL/egl.h>
-
 #include <cstdint>
-#include <memory>
 #include <string>
-#include <string_view>
 #include <vector>
 
 #include "drivers/gl/context.h"
@@ -27,27 +23,10 @@ std::vector<EglSource> EglDevices();
 // The surfaceless platform, or without that the default display. EGL picks the device behind it.
 EglSource EglFallback();
 
-// An initialised display. Only one may exist for a source at a time.
-class EglDisplay {
- public:
-  explicit EglDisplay(const EglSource& source);
-  EglDisplay(const EglDisplay&) = delete;
-  EglDisplay& operator=(const EglDisplay&) = delete;
-  ~EglDisplay();
-
-  EGLDisplay handle() const { return handle_; }
-  bool Has(std::string_view extension) const;
-
- private:
-  EGLDisplay handle_;
-};
-
-// Throws "CALL failed: EGL_..." with this thread's last error.
-[[noreturn]] void ThrowEglError(std::string_view call);
-
 enum class ClientApi : std::uint8_t { kOpenGl, kOpenGlEs };
 
-// Of the highest version that is compatible with the floor. It keeps the display alive.
-std::unique_ptr<Context> NewEglContext(std::shared_ptr<const EglDisplay> display, ClientApi api);
+// Of the highest version that a request allows. A window is on the X server of DISPLAY, and so on
+// whichever device EGL picks for that. Only one factory may exist for a source at a time.
+ContextFactory EglContexts(const EglSource& source, ClientApi api);
 
 }  // namespace gnomon::gl

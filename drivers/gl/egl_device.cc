@@ -20,8 +20,7 @@ namespace {
 using Kind = EglSource::Kind;
 
 std::unique_ptr<Device> Open(const EglSource& source, ClientApi api) {
-  const auto display = std::make_shared<const EglDisplay>(source);
-  return OpenGlDevice([=] { return NewEglContext(display, api); });
+  return OpenGlDevice(EglContexts(source, api));
 }
 
 // Hardware, then software, then whatever EGL picks by itself.

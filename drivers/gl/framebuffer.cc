@@ -2,149 +2,218 @@
 
 #include <fmt/format.h>
 
-#include <cassert>
+#include <algorithm>
+#include <cmath>
 #include <stdexcept>
+#include <string>
+#include <utility>
 
-#include "drivers/gl/functions.h"
+#include "drivers/common/device.h"
 
 namespace gnomon::gl {
 namespace {
 
-void RequireBits(const Functions& gl, GLenum query, Plane plane, int wanted) {
-  const GLint bits = IntegerOf(gl, query);
-  if (bits != wanted) {
-    throw std::runtime_error(
-        fmt::format("the framebuffer has {} {} bits, not {}", bits, NameOf(plane), wanted));
-  }
-}
-
-struct GlDepthFormat {
-  GLenum packed;       // With stencil.
-  GLenum depth_alone;  // GL_NONE if a context that has the format always has it packed.
-  int bits;
-  bool may_be_deeper;
+// How OpenGL names a plane.
+struct PlaneNames {
+  GLenum attachment;
+  GLenum of_window;
+  GLenum bits;  // The core profile has only the next.
+  GLenum attachment_size;
 };
 
-GlDepthFormat ToGl(DepthFormat format) {
-  switch (format) {
-    case DepthFormat::kD24S8: return {GL_DEPTH24_STENCIL8, GL_DEPTH_COMPONENT24, 24, true};
-    case DepthFormat::kD32FS8: return {GL_DEPTH32F_STENCIL8, GL_NONE, 32, false};
-    default: break;
+PlaneNames GlNamesOf(Plane plane) {
+  constexpr std::array<PlaneNames, 3> kNames{
+      {{GL_COLOR_ATTACHMENT0, GL_COLOR, GL_RED_BITS, GL_FRAMEBUFFER_ATTACHMENT_RED_SIZE},
+       {GL_DEPTH_ATTACHMENT, GL_DEPTH, GL_DEPTH_BITS, GL_FRAMEBUFFER_ATTACHMENT_DEPTH_SIZE},
+       {GL_STENCIL_ATTACHMENT, GL_STENCIL, GL_STENCIL_BITS,
+        GL_FRAMEBUFFER_ATTACHMENT_STENCIL_SIZE}}};
+  return kNames[static_cast<std::size_t>(plane)];
+}
+
+int WantedBits(const Storage& storage, Plane plane) {
+  if (plane == Plane::kDepth) return InfoOf(*storage.surface().depth_format).depth_bits;
+  return storage.kind() == StorageKind::kWords ? 32 : 8;
+}
+
+// Such as "d24s8" or "d16 and s8 in separate buffers".
+std::string DepthAndStencilOf(const Attachments& attachments) {
+  const Storage* depth = attachments[Plane::kDepth].storage;
+  const Storage* stencil = attachments[Plane::kStencil].storage;
+  const auto format = [](const Storage* each) { return NameOf(*each->surface().depth_format); };
+  if (depth == nullptr && stencil == nullptr) return "colour alone";
+  if (depth == nullptr) return fmt::format("the stencil of {}", format(stencil));
+  if (stencil == nullptr) return fmt::format("the depth of {}", format(depth));
+  if (depth != stencil) {
+    return fmt::format("{} and {} in separate buffers", format(depth), format(stencil));
   }
-  throw std::logic_error("no such depth format");
+  return fmt::format("{}{}", format(depth), depth->is_packed() ? "" : " in separate buffers");
+}
+
+GLbitfield BufferBitsOf(const Planes& planes) {
+  return (planes.color ? GL_COLOR_BUFFER_BIT : 0) | (planes.depth ? GL_DEPTH_BUFFER_BIT : 0) |
+         (planes.stencil ? GL_STENCIL_BUFFER_BIT : 0);
 }
 
 }  // namespace
 
-Framebuffer::Framebuffer(const Functions& gl, int width, int height, DepthFormat format)
-    : gl_(gl), width_(width), height_(height), format_(format) {
-  const GlDepthFormat storage = ToGl(format);
-  if (gl_.features.packed_depth_stencil || storage.depth_alone == GL_NONE) {
-    depth_ = stencil_ = NewRenderbuffer(storage.packed);
-  } else {
-    depth_ = NewRenderbuffer(storage.depth_alone);
-    stencil_ = NewRenderbuffer(GL_STENCIL_INDEX8);
+Attachments& Attachments::Add(const Point& point) {
+  for (const Plane plane : ValuesOf<Plane>()) {
+    if (point.storage->surface().planes().Has(plane)) (*this)[plane] = point;
   }
-  Assemble();
-  gl_.PixelStorei(GL_PACK_ALIGNMENT, 1);
+  return *this;
 }
 
-Framebuffer Framebuffer::WithSpareColor() const {
-  Framebuffer spare = *this;
-  spare.Assemble();
-  return spare;
+const Attachments::Point& Attachments::first() const {
+  return *std::ranges::find_if(points, [](const Point& each) { return each.storage != nullptr; });
 }
 
-void Framebuffer::Bind() const { gl_.BindFramebuffer(GL_FRAMEBUFFER, name_); }
-
-Image<Rgba8> Framebuffer::ReadColor() const { return ReadPixels<Rgba8>(GL_RGBA, GL_UNSIGNED_BYTE); }
-
-// Each format is read in its own type where it can be, so that no conversion rounds it.
-Image<StoredDepth> Framebuffer::ReadDepth() const {
-  assert(gl_.features.reads_depth);
-  switch (format_) {
-    case DepthFormat::kD32FS8: return ReadPixels<StoredDepth>(GL_DEPTH_COMPONENT, GL_FLOAT);
-    case DepthFormat::kD24S8: {
-      auto words = depth_ == stencil_
-                       ? ReadPixels<StoredDepth>(GL_DEPTH_STENCIL, GL_UNSIGNED_INT_24_8)
-                       : ReadPixels<StoredDepth>(GL_DEPTH_COMPONENT, GL_UNSIGNED_INT);
-      for (StoredDepth& pixel : words.pixels) pixel >>= 8;
-      return words;
-    }
-    default: break;
-  }
-  throw std::logic_error("no such depth format");
-}
-
-Image<std::uint8_t> Framebuffer::ReadStencil() const {
-  assert(gl_.features.reads_stencil);
-  return ReadPixels<std::uint8_t>(GL_STENCIL_INDEX, GL_UNSIGNED_BYTE);
-}
-
-GLuint Framebuffer::NewRenderbuffer(GLenum format) const {
-  GLuint renderbuffer = 0;
-  gl_.GenRenderbuffers(1, &renderbuffer);
-  gl_.BindRenderbuffer(GL_RENDERBUFFER, renderbuffer);
-  gl_.RenderbufferStorage(GL_RENDERBUFFER, format, width_, height_);
-  return renderbuffer;
-}
-
-GLuint Framebuffer::NewColorTexture() const {
-  const GLint bound = IntegerOf(gl_, GL_TEXTURE_BINDING_2D);
-  GLuint texture = 0;
-  gl_.GenTextures(1, &texture);
-  gl_.BindTexture(GL_TEXTURE_2D, texture);
-  // Some devices draw only into a texture that they could also sample.
-  gl_.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_MIN_FILTER, GL_NEAREST);
-  gl_.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_S, GL_CLAMP_TO_EDGE);
-  gl_.TexParameteri(GL_TEXTURE_2D, GL_TEXTURE_WRAP_T, GL_CLAMP_TO_EDGE);
-  gl_.TexImage2D(GL_TEXTURE_2D, 0, GL_RGBA, width_, height_, 0, GL_RGBA, GL_UNSIGNED_BYTE, nullptr);
-  gl_.BindTexture(GL_TEXTURE_2D, bound);
-  return texture;
-}
-
-void Framebuffer::Assemble() {
-  gl_.GenFramebuffers(1, &name_);
+Framebuffer::Framebuffer(Objects& objects, const Attachments& attachments)
+    : objects_(&objects), attachments_(attachments) {
+  const Functions& gl = objects.gl();
+  if (attachments.first().storage->kind() != StorageKind::kWindow) name_ = objects.NewFramebuffer();
   Bind();
-  if (gl_.features.rgba8_renderbuffer) {
-    gl_.FramebufferRenderbuffer(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_RENDERBUFFER,
-                                NewRenderbuffer(GL_RGBA8));
-  } else {
-    gl_.FramebufferTexture2D(GL_FRAMEBUFFER, GL_COLOR_ATTACHMENT0, GL_TEXTURE_2D, NewColorTexture(),
-                             0);
+  if (name_ != 0) {
+    for (const Plane plane : ValuesOf<Plane>()) {
+      if (attachments[plane].storage != nullptr) Attach(plane);
+    }
+    if (attachments[Plane::kColor].storage == nullptr && !gl.features.es) {
+      gl.DrawBuffer(GL_NONE);  // Before OpenGL 4.1 it is otherwise incomplete.
+      gl.ReadBuffer(GL_NONE);
+    }
+    RequireComplete();
   }
-  gl_.FramebufferRenderbuffer(GL_FRAMEBUFFER, GL_DEPTH_ATTACHMENT, GL_RENDERBUFFER, depth_);
-  gl_.FramebufferRenderbuffer(GL_FRAMEBUFFER, GL_STENCIL_ATTACHMENT, GL_RENDERBUFFER, stencil_);
-  RequireComplete();
+  CheckBits();
+}
+
+int Framebuffer::samples() const {
+  return std::max(attachments_.implicit_samples, attachments_.first().storage->surface().samples);
+}
+
+void Framebuffer::BlitFrom(const Framebuffer& from, const CopySurface& copy) const {
+  const Functions& gl = objects_->gl();
+  const Rect source = FromBottom(copy.from_rect, from.bounds().height);
+  const Rect target = FromBottom(copy.to_rect, bounds().height);
+  // OpenGL ES 3.0, section 4.3.3.
+  if (gl.features.es && samples() > 1) throw Unsupported("OpenGL ES blits only to one sample");
+  if (gl.features.es && from.samples() > 1 && source != target) {
+    throw Unsupported("OpenGL ES resolves a rectangle only to the same place");
+  }
+  std::array x{target.x, target.right()};
+  std::array y{target.y, target.bottom()};
+  if (copy.mirror_x) std::swap(x[0], x[1]);
+  if (copy.mirror_y) std::swap(y[0], y[1]);
+  objects_->BindFramebuffers(name_, from.name());
+  gl.BlitFramebuffer(source.x, source.y, source.right(), source.bottom(), x[0], y[0], x[1], y[1],
+                     BufferBitsOf(copy.planes), GL_NEAREST);
+}
+
+int Framebuffer::BitsOf(Plane plane) const {
+  const Functions& gl = objects_->gl();
+  const PlaneNames names = GlNamesOf(plane);
+  if (!gl.features.core) return IntegerOf(gl, names.bits);
+  GLenum point = names.attachment;
+  if (name_ == 0) point = plane == Plane::kColor ? IntegerOf(gl, GL_DRAW_BUFFER) : names.of_window;
+  if (point == GL_BACK) point = GL_BACK_LEFT;
+  if (point == GL_FRONT) point = GL_FRONT_LEFT;
+  GLint value = 0;
+  gl.GetFramebufferAttachmentParameteriv(GL_FRAMEBUFFER, point,
+                                         GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE, &value);
+  if (value == GL_NONE) return 0;
+  gl.GetFramebufferAttachmentParameteriv(GL_FRAMEBUFFER, point, names.attachment_size, &value);
+  return value;
+}
+
+std::optional<std::vector<SamplePosition>> Framebuffer::SamplePositions() const {
+  const Functions& gl = objects_->gl();
+  if (IntegerOf(gl, GL_SAMPLES) != samples()) return std::nullopt;
+  std::vector<SamplePosition> positions;
+  for (int sample = 0; sample < samples(); ++sample) {
+    std::array<GLfloat, 2> at{};
+    gl.GetMultisamplefv(GL_SAMPLE_POSITION, sample, at.data());
+    at = {16 * at[0], 16 * (1 - at[1])};
+    const auto on_grid = [](float each) {
+      return each >= 0 && each < 16 && each == std::floor(each);
+    };
+    if (!std::ranges::all_of(at, on_grid)) return std::nullopt;
+    positions.push_back({static_cast<int>(at[0]), static_cast<int>(at[1])});
+  }
+  return positions;
+}
+
+void Framebuffer::Invalidate(const Planes& planes, const std::optional<Rect>& area) const {
+  std::vector<GLenum> points;
+  for (const Plane plane : ValuesOf<Plane>()) {
+    const PlaneNames names = GlNamesOf(plane);
+    if (planes.Has(plane)) points.push_back(name_ == 0 ? names.of_window : names.attachment);
+  }
+  if (points.empty()) return;
+  const Functions& gl = objects_->gl();
+  const auto count = static_cast<GLsizei>(points.size());
+  if (!area) {
+    gl.InvalidateFramebuffer(GL_FRAMEBUFFER, count, points.data());
+    return;
+  }
+  if (!gl.InvalidateSubFramebuffer) throw Unsupported("the context discards only whole buffers");
+  const auto [x, y, width, height] = FromBottom(*area, bounds().height);
+  gl.InvalidateSubFramebuffer(GL_FRAMEBUFFER, count, points.data(), x, y, width, height);
+}
+
+void Framebuffer::Attach(Plane plane) const {
+  const Functions& gl = objects_->gl();
+  const auto& [storage, level, layer, layers] = attachments_[plane];
+  const GLenum point = GlNamesOf(plane).attachment;
+  const GLuint object = storage->name(plane);
+  if (attachments_.implicit_samples > 1) {
+    if (storage->target() != GL_TEXTURE_2D || level != 0) {
+      throw Unsupported("implicit samples need the first level of a texture with no layers");
+    }
+    gl.FramebufferTexture2DMultisampleEXT(GL_FRAMEBUFFER, point, GL_TEXTURE_2D, object, 0,
+                                          attachments_.implicit_samples);
+  } else if (layers > 1) {
+    if (samples() > 1 || layers > IntegerOf(gl, GL_MAX_VIEWS_OVR)) {
+      throw Unsupported(
+          fmt::format("the context has no {} views of {} samples", layers, samples()));
+    }
+    gl.FramebufferTextureMultiviewOVR(GL_DRAW_FRAMEBUFFER, point, object, level, layer, layers);
+  } else if (storage->surface().layers > 1) {
+    gl.FramebufferTextureLayer(GL_FRAMEBUFFER, point, object, level, layer);
+  } else if (storage->kind() == StorageKind::kTexture) {
+    gl.FramebufferTexture2D(GL_FRAMEBUFFER, point, storage->target(), object, level);
+  } else {
+    gl.FramebufferRenderbuffer(GL_FRAMEBUFFER, point, GL_RENDERBUFFER, object);
+  }
 }
 
 void Framebuffer::RequireComplete() const {
-  const GLenum status = gl_.CheckFramebufferStatus(GL_FRAMEBUFFER);
-  CheckErrors(gl_);
-  if (status != GL_FRAMEBUFFER_COMPLETE) {
-    throw std::runtime_error(fmt::format("a framebuffer with {}{} is incomplete: status {:#06x}",
-                                         NameOf(format_),
-                                         depth_ == stencil_ ? "" : " in separate buffers", status));
+  const Functions& gl = objects_->gl();
+  CheckErrors(gl);
+  const GLenum status = gl.CheckFramebufferStatus(GL_FRAMEBUFFER);
+  if (status == GL_FRAMEBUFFER_COMPLETE) return;
+  const std::string message = fmt::format("a framebuffer with {} is incomplete: status {:#06x}",
+                                          DepthAndStencilOf(attachments_), status);
+  // Each format may round a count of samples up in its own way.
+  if (status == GL_FRAMEBUFFER_UNSUPPORTED || status == GL_FRAMEBUFFER_INCOMPLETE_MULTISAMPLE) {
+    TakeDebugMessages(gl);
+    throw Unsupported(message);
   }
-  RequireBits(gl_, GL_STENCIL_BITS, Plane::kStencil, 8);
-  const GlDepthFormat storage = ToGl(format_);
-  if (!storage.may_be_deeper || IntegerOf(gl_, GL_DEPTH_BITS) < storage.bits) {
-    RequireBits(gl_, GL_DEPTH_BITS, Plane::kDepth, storage.bits);
-  }
-  for (const GLenum channel : {GL_RED_BITS, GL_GREEN_BITS, GL_BLUE_BITS, GL_ALPHA_BITS}) {
-    RequireBits(gl_, channel, Plane::kColor, 8);
-  }
+  CheckErrors(gl);
+  throw std::runtime_error(message);
 }
 
-template <class Pixel>
-Image<Pixel> Framebuffer::ReadPixels(GLenum format, GLenum type) const {
-  auto image = Image<Pixel>::Filled(width_, height_);
-  gl_.ReadPixels(0, 0, width_, height_, format, type, image.pixels.data());
-  for (int y = 0; y < height_ / 2; ++y) {  // The bottom row came first.
-    Pixel* row = &image.at(0, y);
-    std::swap_ranges(row, row + width_, &image.at(0, height_ - 1 - y));
+void Framebuffer::CheckBits() {
+  for (const Plane plane : {Plane::kStencil, Plane::kDepth, Plane::kColor}) {
+    const Storage* storage = attachments_[plane].storage;
+    // A window may have a plane that was not asked for. A framebuffer object that counts one is
+    // wrong, as a case will show.
+    if (storage == nullptr && name_ != 0) continue;
+    const int bits = BitsOf(plane);
+    const int wanted = storage == nullptr ? 0 : WantedBits(*storage, plane);
+    if (bits < wanted && name_ != 0) {
+      throw std::runtime_error(
+          fmt::format("the framebuffer has {} {} bits, not {}", bits, NameOf(plane), wanted));
+    }
+    has_exact_bits_ &= bits == wanted;
   }
-  return image;
 }
 
 }  // namespace gnomon::gl

@@ -6,7 +6,9 @@
 #include <GL/gl.h>
 #include <GL/glext.h>
 
+#include <string>
 #include <string_view>
+#include <vector>
 
 #include "drivers/gl/context.h"
 #include "drivers/gl/features.h"
@@ -24,25 +26,40 @@
   X(ReadPixels) X(Scissor) X(ShaderSource) X(StencilFunc) X(StencilFuncSeparate) X(StencilMask)   \
   X(StencilMaskSeparate) X(StencilOp) X(StencilOpSeparate) X(TexImage2D) X(TexParameteri)         \
   X(TexSubImage2D) X(Uniform1f) X(Uniform1i) X(Uniform4fv) X(UniformMatrix4fv) X(UseProgram)      \
-  X(VertexAttribPointer) X(Viewport)
+  X(VertexAttribPointer) X(Viewport) X(DeleteBuffers) X(DeleteTextures) X(Uniform4iv)
 
 // Their names end in Features::framebuffer_suffix.
 #define GNOMON_GL_FRAMEBUFFER_FUNCTIONS(X)                                                        \
   X(BindFramebuffer) X(BindRenderbuffer) X(CheckFramebufferStatus) X(FramebufferRenderbuffer)     \
-  X(FramebufferTexture2D) X(GenFramebuffers) X(GenRenderbuffers) X(RenderbufferStorage)
+  X(FramebufferTexture2D) X(GenFramebuffers) X(GenRenderbuffers) X(RenderbufferStorage)        \
+  X(DeleteFramebuffers) X(DeleteRenderbuffers)
 
-// Each is null where the context lacks it.
-#define GNOMON_GL_OPTIONAL_FUNCTIONS(X)                                                           \
-  X(ClearDepth) X(ClearDepthf) X(ClipControl) X(DebugMessageControl) X(DepthBoundsEXT)            \
-  X(DepthRange) X(DepthRangef) X(GetDebugMessageLog) X(BeginQuery) X(EndQuery) X(GenQueries)      \
-  X(GetQueryObjectui64v)
+// Each of the rest is null where the context lacks it.
+#define GNOMON_GL_DESKTOP_FUNCTIONS(X)                                                            \
+  X(ClearDepth) X(DepthRange) X(DrawBuffer) X(GetTexImage) X(ReadBuffer)
+#define GNOMON_GL_ES_FUNCTIONS(X)                                                                 \
+  X(ClearDepthf) X(DepthRangef)
+#define GNOMON_GL_CORE_FUNCTIONS(X)                                                               \
+  X(BindVertexArray) X(GenVertexArrays) X(GetFramebufferAttachmentParameteriv) X(GetStringi)
+#define GNOMON_GL_VERSION3_FUNCTIONS(X)                                                           \
+  X(ClearBufferfi) X(ClearBufferfv) X(ClearBufferiv) X(MapBufferRange) X(UnmapBuffer)
+#define GNOMON_GL_SURFACE_FUNCTIONS(X)                                                            \
+  X(FramebufferTextureLayer) X(TexStorage2D) X(TexStorage3D) X(TexSubImage3D)
+#define GNOMON_GL_MULTISAMPLE_FUNCTIONS(X)                                                        \
+  X(GetMultisamplefv) X(RenderbufferStorageMultisample) X(SampleMaski) X(TexStorage2DMultisample)
+#define GNOMON_GL_TIMER_FUNCTIONS(X)                                                              \
+  X(BeginQuery) X(DeleteQueries) X(EndQuery) X(GenQueries) X(GetQueryObjectui64v)
+#define GNOMON_GL_OTHER_FUNCTIONS(X)                                                              \
+  X(BlitFramebuffer) X(ClipControl) X(CopyImageSubData) X(DebugMessageControl) X(DepthBoundsEXT)  \
+  X(FramebufferTextureMultiviewOVR) X(GetDebugMessageLog) X(InvalidateFramebuffer)                \
+  X(InvalidateSubFramebuffer) X(TexStorage3DMultisample) X(TextureBarrier)
 // clang-format on
 
 namespace gnomon::gl {
 
 struct Functions {
   // Throws if the context is below the floor, or lacks a function that it should have.
-  explicit Functions(const Context& context);
+  explicit Functions(const Context& context, bool core = false);
 
   Features features;
 
@@ -50,8 +67,18 @@ struct Functions {
 #define GNOMON_GL_DECLARE(name) decltype(&gl##name) name = nullptr;
   GNOMON_GL_FUNCTIONS(GNOMON_GL_DECLARE)
   GNOMON_GL_FRAMEBUFFER_FUNCTIONS(GNOMON_GL_DECLARE)
-  GNOMON_GL_OPTIONAL_FUNCTIONS(GNOMON_GL_DECLARE)
+  GNOMON_GL_DESKTOP_FUNCTIONS(GNOMON_GL_DECLARE)
+  GNOMON_GL_ES_FUNCTIONS(GNOMON_GL_DECLARE)
+  GNOMON_GL_CORE_FUNCTIONS(GNOMON_GL_DECLARE)
+  GNOMON_GL_VERSION3_FUNCTIONS(GNOMON_GL_DECLARE)
+  GNOMON_GL_SURFACE_FUNCTIONS(GNOMON_GL_DECLARE)
+  GNOMON_GL_MULTISAMPLE_FUNCTIONS(GNOMON_GL_DECLARE)
+  GNOMON_GL_TIMER_FUNCTIONS(GNOMON_GL_DECLARE)
+  GNOMON_GL_OTHER_FUNCTIONS(GNOMON_GL_DECLARE)
 #undef GNOMON_GL_DECLARE
+
+  // Only the headers of OpenGL ES declare it.
+  void(APIENTRY* FramebufferTexture2DMultisampleEXT)(GLenum target, GLenum attachment, GLenum texture_target, GLuint texture, GLint level, GLsizei samples) = nullptr;
 };
 
 std::string_view StringOf(const Functions& gl, GLenum name);
@@ -59,6 +86,8 @@ GLint IntegerOf(const Functions& gl, GLenum name);
 
 // Has the context keep its debug messages, if it can, for CheckErrors.
 void StartDebugOutput(const Functions& gl);
+
+std::vector<std::string> TakeDebugMessages(const Functions& gl);
 
 // Prints the debug messages since the last check on standard error. Throws, with their text, if a
 // call has failed.

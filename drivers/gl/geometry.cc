@@ -12,9 +12,15 @@ const void* AsPointer(std::size_t offset) {
 
 }  // namespace
 
-Geometry::Geometry(const Functions& gl, const Frame& frame)
-    : gl_(gl), frame_(frame), names_(frame.buffers.size()) {
-  for (GLuint& name : names_) gl_.GenBuffers(1, &name);
+Geometry::Geometry(Objects& objects, const Frame& frame)
+    : objects_(objects), gl_(objects.gl()), frame_(frame), names_(frame.buffers.size()) {
+  for (GLuint& name : names_) name = objects.NewBuffer();
+}
+
+Geometry::~Geometry() {
+  for (GLuint location = 0; location < kAttributeCount; ++location) {
+    SetAttribute(location, false, {});
+  }
 }
 
 void Geometry::Upload(const Playback& playback) {
@@ -58,7 +64,7 @@ void Geometry::Submit(const Draw& draw, const State& state) {
 BufferId Geometry::CoveringTriangle() {
   const auto buffer = static_cast<BufferId>(frame_.buffers.size());
   if (names_.size() == frame_.buffers.size()) {
-    gl_.GenBuffers(1, &names_.emplace_back());
+    names_.push_back(objects_.NewBuffer());
     gl_.BufferData(Bind(buffer), sizeof kCoveringTriangle, kCoveringTriangle.data(),
                    GL_STATIC_DRAW);
   }

@@ -5,16 +5,19 @@
 #include <optional>
 #include <vector>
 
-#include "drivers/gl/functions.h"
+#include "drivers/gl/objects.h"
 #include "drivers/gl/programs.h"
 #include "reference/frame/playback.h"
 
 namespace gnomon::gl {
 
-// A frame's vertex and index buffers, which the context owns, and the draws from them.
+// A frame's vertex and index buffers, and the draws from them.
 class Geometry {
  public:
-  Geometry(const Functions& gl, const Frame& frame);
+  Geometry(Objects& objects, const Frame& frame);
+  Geometry(const Geometry&) = delete;
+  Geometry& operator=(const Geometry&) = delete;
+  ~Geometry();
 
   // Gives every buffer the contents that it has in the playback.
   void Upload(const Playback& playback);
@@ -47,6 +50,7 @@ class Geometry {
   void Allocate(int buffer, const void* contents);
   void SetAttribute(GLuint location, bool enabled, const Pointer& pointer);
 
+  Objects& objects_;
   const Functions& gl_;
   const Frame& frame_;
   std::vector<GLuint> names_;

@@ -2,18 +2,41 @@
 
 #include <GL/osmesa.h>
 
-#include <array>
 #include <stdexcept>
+#include <vector>
 
 #include "drivers/gl/shared_object.h"
 
 namespace gnomon::gl {
 namespace {
 
+OSMesaContext NewOsMesaHandle(const ContextRequest& request) {
+  std::vector<int> attributes{OSMESA_FORMAT, OSMESA_RGBA};
+  const auto add = [&](int name, int value) {
+    attributes.push_back(name);
+    attributes.push_back(value);
+  };
+  if (request.window) {
+    add(OSMESA_DEPTH_BITS, InfoOf(request.window->format).depth_bits);
+    add(OSMESA_STENCIL_BITS, InfoOf(request.window->format).stencil_bits);
+  }
+  if (request.core) {
+    add(OSMESA_PROFILE, OSMESA_CORE_PROFILE);
+    add(OSMESA_CONTEXT_MAJOR_VERSION, 3);
+    add(OSMESA_CONTEXT_MINOR_VERSION, 3);
+  }
+  attributes.push_back(0);
+  return OSMesaCreateContextAttribs(attributes.data(), nullptr);
+}
+
 class OsMesaContext final : public Context {
  public:
-  OsMesaContext() {
-    if (!handle_ || OSMesaMakeCurrent(handle_.get(), window_.data(), GL_UNSIGNED_BYTE, 1, 1) == 0) {
+  explicit OsMesaContext(const ContextRequest& request)
+      : handle_(NewOsMesaHandle(request), OSMesaDestroyContext) {
+    const WindowRequest window = request.window.value_or(WindowRequest{});
+    pixels_.resize(std::size_t{4} * window.width * window.height);
+    if (!handle_ || OSMesaMakeCurrent(handle_.get(), pixels_.data(), GL_UNSIGNED_BYTE, window.width,
+                                      window.height) == 0) {
       throw std::runtime_error("OSMesa cannot create a context");
     }
   }
@@ -27,14 +50,12 @@ class OsMesaContext final : public Context {
   }
 
  private:
-  // OSMesa needs a window's pixels, though all drawing goes to framebuffer objects.
-  std::array<GLubyte, 4> window_{};
-  std::unique_ptr<osmesa_context, decltype(&OSMesaDestroyContext)> handle_{
-      OSMesaCreateContextExt(OSMESA_RGBA, 0, 0, 0, nullptr), OSMesaDestroyContext};
+  std::vector<GLubyte> pixels_;  // OSMesa needs them even if nothing draws to the window.
+  std::unique_ptr<osmesa_context, decltype(&OSMesaDestroyContext)> handle_;
 };
 
 }  // namespace
 
-std::unique_ptr<Context> NewOsMesaContext() { return std::make_unique<OsMesaContext>(); }
+std::unique_ptr<Context> NewOsMesaContext(const ContextRequest& request) { return std::make_unique<OsMesaContext>(request); }
 
 }  // namespace gnomon::gl

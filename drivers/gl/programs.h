@@ -1,11 +1,12 @@
 #pragma once
 
+#include <array>
 #include <map>
-#include <optional>
-#include <utility>
+#include <string_view>
+#include <variant>
 
-#include "drivers/gl/functions.h"
-#include "reference/frame/state.h"
+#include "drivers/gl/framebuffer.h"
+#include "drivers/gl/shader_source.h"
 
 namespace gnomon::gl {
 
@@ -16,35 +17,45 @@ inline constexpr GLuint kUv0Attribute = 2;
 inline constexpr GLuint kUv1Attribute = 3;
 inline constexpr GLuint kAttributeCount = 4;
 
-// One program for each shader and alpha test, compiled on first use and owned by the context.
+// What a program depends on besides the state.
+struct DrawSetting {
+  const Framebuffer* framebuffer = nullptr;
+  const Storage* source = nullptr;  // Of the state's fetch.
+  bool glsl3 = false;
+};
+
+// One program for each variant, compiled on first use and owned by the context.
 class Programs {
  public:
   explicit Programs(const Functions& gl) : gl_(gl) {}
 
-  // Selects the state's program and sends it the constants that it does not hold yet.
-  void Use(const State& state);
+  // Selects the draw's program and sends it the constants that it does not hold yet.
+  void Use(const State& state, const DrawSetting& setting);
+
+  // So that a frame sends the same whichever frames came before.
+  void ForgetWhatWasSent();
 
  private:
-  template <class Value>
+  using Int4 = std::array<GLint, 4>;
+  using UniformValue = std::variant<std::monostate, int, float, Int4, Float4, Float4x4>;
+
   struct Uniform {
     GLint location = -1;
-    std::optional<Value> held{};
-
-    bool Needs(const Value& value);
+    UniformValue held{};
   };
 
   struct Program {
     GLuint name = 0;
-    Uniform<Float4x4> matrix{};
-    Uniform<Float4> color{};
-    Uniform<Float4> light{};
-    Uniform<float> alpha_reference{};
+    std::map<std::string_view, Uniform> uniforms{};
   };
 
-  Program Build(Shader shader, Compare alpha_test);
+  GLuint Build(const Variant& variant) const;
+
+  template <class Value>
+  void Set(Program& program, std::string_view name, const Value& value) const;
 
   const Functions& gl_;
-  std::map<std::pair<Shader, Compare>, Program> programs_;
+  std::map<Variant, Program> programs_;
   GLuint in_use_ = 0;
 };
 

@@ -19,10 +19,10 @@ void RequireRepeatable(const Features& features, const Texture& texture) {
 
 }  // namespace
 
-Textures::Textures(const Functions& gl, const Frame& frame) : gl_(gl), frame_(frame) {
+Textures::Textures(Objects& objects, const Frame& frame) : objects_(objects), gl_(objects.gl()), frame_(frame) {
   for (Unit& unit : units_) {
     unit.objects.resize(frame.textures.size());
-    for (Object& object : unit.objects) gl_.GenTextures(1, &object.name);
+    for (Object& object : unit.objects) object.name = objects.NewTexture();
   }
 }
 
@@ -73,7 +73,7 @@ void Textures::Use(const State& state) {
 }
 
 void Textures::Select(Unit& unit, const Object& object) {
-  if (Changes(active_unit_, unit.name)) gl_.ActiveTexture(unit.name);
+  objects_.ActivateUnit(unit.index);
   if (Changes(unit.bound, object.name)) gl_.BindTexture(GL_TEXTURE_2D, object.name);
 }
 

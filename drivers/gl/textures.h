@@ -4,16 +4,16 @@
 #include <optional>
 #include <vector>
 
-#include "drivers/gl/functions.h"
+#include "drivers/gl/objects.h"
 #include "reference/frame/playback.h"
 
 namespace gnomon::gl {
 
-// A frame's textures, which the context owns. Without sampler objects a filter belongs to the
+// A frame's textures. Without sampler objects a filter belongs to the
 // texture, and two samplers may read one texture with different filters, so each unit has a copy.
 class Textures {
  public:
-  Textures(const Functions& gl, const Frame& frame);
+  Textures(Objects& objects, const Frame& frame);
 
   // Gives every texture the contents that it has in the playback.
   void Upload(const Playback& playback);
@@ -31,7 +31,7 @@ class Textures {
   };
 
   struct Unit {
-    GLenum name = GL_TEXTURE0;
+    int index = 0;
     GLuint bound = 0;
     std::vector<Object> objects{};
   };
@@ -39,10 +39,10 @@ class Textures {
   // Makes it the texture that calls act on.
   void Select(Unit& unit, const Object& object);
 
+  Objects& objects_;
   const Functions& gl_;
   const Frame& frame_;
-  std::array<Unit, 2> units_{{{GL_TEXTURE0}, {GL_TEXTURE1}}};
-  GLenum active_unit_ = GL_TEXTURE0;
+  std::array<Unit, 2> units_{{{0}, {1}}};
 };
 
 }  // namespace gnomon::gl

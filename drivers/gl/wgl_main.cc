@@ -3,6 +3,7 @@
 #include <array>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <stdexcept>
 #include <utility>
 
@@ -23,7 +24,7 @@ namespace {
   throw std::runtime_error(fmt::format("{} failed: error {:#x}", call, GetLastError()));
 }
 
-// opengl32.dll and a window that it can draw on, which all contexts share.
+// opengl32.dll and a hidden window, for the contexts that need none of their own.
 struct Wgl {
   Wgl() {
     PIXELFORMATDESCRIPTOR wanted{};
@@ -53,22 +54,66 @@ struct Wgl {
   HDC dc = GetDC(window.handle());  // The window's own, which needs no release.
 };
 
+// Only what can be seen of a window passes the pixel ownership test, so it lies above all others.
+class ShownWindow {
+ public:
+  explicit ShownWindow(const WindowRequest& request) {
+    if (request.width > GetSystemMetrics(SM_CXSCREEN) || request.height > GetSystemMetrics(SM_CYSCREEN)) {
+      throw Unsupported("the window is larger than the screen");
+    }
+    if (SetWindowPos(window_.handle(), HWND_TOPMOST, 0, 0, request.width, request.height,
+                     SWP_SHOWWINDOW | SWP_NOACTIVATE) == FALSE) {
+      ThrowLastError("SetWindowPos");
+    }
+    SetFormat(request.format);
+  }
+
+  HDC dc() const { return dc_; }
+
+ private:
+  // ChoosePixelFormat would settle for the nearest.
+  void SetFormat(DepthFormat format) const {
+    constexpr DWORD kFlags = PFD_DRAW_TO_WINDOW | PFD_SUPPORT_OPENGL | PFD_DOUBLEBUFFER;
+    PIXELFORMATDESCRIPTOR each{};
+    for (int index = 1; DescribePixelFormat(dc_, index, sizeof each, &each) != 0; ++index) {
+      if ((each.dwFlags & (kFlags | PFD_GENERIC_FORMAT)) != kFlags || each.iPixelType != PFD_TYPE_RGBA ||
+          each.cRedBits != 8 || each.cAlphaBits != 8 ||
+          std::cmp_not_equal(each.cDepthBits, InfoOf(format).depth_bits) ||
+          std::cmp_not_equal(each.cStencilBits, InfoOf(format).stencil_bits)) {
+        continue;
+      }
+      if (SetPixelFormat(dc_, index, &each) == FALSE) ThrowLastError("SetPixelFormat");
+      return;
+    }
+    throw Unsupported(fmt::format("WGL has no window of RGBA8 with {}", NameOf(format)));
+  }
+
+  windows::Window window_;
+  HDC dc_ = GetDC(window_.handle());
+};
+
 // Only a debug context promises debug output. The default version, 1.0, gets the latest compatible.
-HGLRC NewHandle(const Wgl& wgl) {
+HGLRC NewHandle(const Wgl& wgl, HDC dc, bool core) {
   constexpr std::array kDebug{WGL_CONTEXT_FLAGS_ARB, WGL_CONTEXT_DEBUG_BIT_ARB, 0};
+  constexpr std::array kCore{WGL_CONTEXT_FLAGS_ARB, WGL_CONTEXT_DEBUG_BIT_ARB,
+                             WGL_CONTEXT_MAJOR_VERSION_ARB, 3, WGL_CONTEXT_MINOR_VERSION_ARB, 3,
+                             WGL_CONTEXT_PROFILE_MASK_ARB, WGL_CONTEXT_CORE_PROFILE_BIT_ARB, 0};
   HGLRC handle = nullptr;
-  if (wgl.create_with_attributes)
-    handle = wgl.create_with_attributes(wgl.dc, nullptr, kDebug.data());
-  if (handle == nullptr) handle = wgl.create(wgl.dc);
+  if (wgl.create_with_attributes) {
+    handle = wgl.create_with_attributes(dc, nullptr, core ? kCore.data() : kDebug.data());
+  }
+  if (handle == nullptr && core) throw Unsupported("WGL has no core profile");
+  if (handle == nullptr) handle = wgl.create(dc);
   if (handle == nullptr) ThrowLastError("wglCreateContext");
   return handle;
 }
 
 class WglContext final : public Context {
  public:
-  explicit WglContext(std::shared_ptr<const Wgl> wgl)
-      : wgl_(std::move(wgl)), handle_(NewHandle(*wgl_), wgl_->destroy) {
-    if (wgl_->make_current(wgl_->dc, handle_.get()) == FALSE) ThrowLastError("wglMakeCurrent");
+  WglContext(std::shared_ptr<const Wgl> wgl, const ContextRequest& request)
+      : wgl_(std::move(wgl)), window_(request.window), dc_(window_ ? window_->dc() : wgl_->dc),
+        handle_(NewHandle(*wgl_, dc_, request.core), wgl_->destroy) {
+    if (wgl_->make_current(dc_, handle_.get()) == FALSE) ThrowLastError("wglMakeCurrent");
   }
   WglContext(const WglContext&) = delete;
   WglContext& operator=(const WglContext&) = delete;
@@ -105,19 +150,25 @@ class WglContext final : public Context {
 
   std::string WineVersion() const override { return windows::WineVersion(); }
 
+  void Swap() override {
+    if (SwapBuffers(dc_) == FALSE) ThrowLastError("SwapBuffers");
+  }
+
  private:
   std::shared_ptr<const Wgl> wgl_;
+  std::optional<ShownWindow> window_;
+  HDC dc_;
   std::unique_ptr<HGLRC__, decltype(&wglDeleteContext)> handle_;
 };
 
-// Contexts on a hidden window, from the driver that Windows picks for it. Throws the reason if
+// Contexts from the driver that Windows picks. Throws the reason if
 // there is none.
 ContextFactory WglContexts() {
   const auto wgl = std::make_shared<Wgl>();
   // Only a current context can give the function that makes better ones.
   wgl->create_with_attributes = reinterpret_cast<PFNWGLCREATECONTEXTATTRIBSARBPROC>(
-      WglContext(wgl).GetProcAddress("wglCreateContextAttribsARB"));
-  return [wgl] { return std::make_unique<WglContext>(wgl); };
+      WglContext(wgl, {}).GetProcAddress("wglCreateContextAttribsARB"));
+  return [wgl](const ContextRequest& request) { return std::make_unique<WglContext>(wgl, request); };
 }
 
 std::unique_ptr<Device> Open(const std::string& name) {

@@ -162,7 +162,7 @@ Hooks HooksOf(const std::string& bug) {
 
 class BrokenContext final : public Context {
  public:
-  explicit BrokenContext(const std::string& bug) : hooks_(HooksOf(bug)) { State() = {real_.get()}; }
+  BrokenContext(const std::string& bug, const ContextRequest& request) : real_(NewOsMesaContext(request)), hooks_(HooksOf(bug)) { State() = {real_.get()}; }
 
   Address GetProcAddress(const char* name) const override {
     return hooks_.contains(name) ? hooks_.at(name) : real_->GetProcAddress(name);
@@ -170,7 +170,7 @@ class BrokenContext final : public Context {
   std::string Library() const override { return real_->Library(); }
 
  private:
-  std::unique_ptr<Context> real_ = NewOsMesaContext();
+  std::unique_ptr<Context> real_;
   Hooks hooks_;
 };
 
@@ -180,6 +180,6 @@ class BrokenContext final : public Context {
 int main(int argc, char** argv) {
   return gnomon::DriverMain(argc, argv, [](const std::string& bug) {
     return gnomon::gl::OpenGlDevice(
-        [bug] { return std::make_unique<gnomon::gl::BrokenContext>(bug); });
+        [bug](const gnomon::gl::ContextRequest& request) { return std::make_unique<gnomon::gl::BrokenContext>(bug, request); });
   });
 }
