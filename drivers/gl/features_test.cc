@@ -48,6 +48,7 @@ TEST(GlFeatures, ExtensionsOfEsHaveSuffixes) {
   const Features es = FeaturesOf("OpenGL ES 3.1", "GL_KHR_debug GL_EXT_clip_control");
   EXPECT_EQ(es.debug_suffix, "KHR");
   EXPECT_EQ(es.clip_control_suffix, "EXT");
+  EXPECT_EQ(FeaturesOf("OpenGL ES 3.1", "GL_OES_copy_image").copy_image_suffix, "OES");
 }
 
 TEST(GlFeatures, DepthIsReadOnlyIfEveryFormatCanBe) {

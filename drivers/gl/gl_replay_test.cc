@@ -3,6 +3,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <cstdlib>
 #include <map>
 #include <string>
 #include <utility>
@@ -50,11 +51,10 @@ struct Spy<Member, Result (*)(Arguments...)> {
 
 using Replacements = std::map<std::string, Context::Address>;
 
-std::unique_ptr<Context> NewLlvmpipeContext(ClientApi api) {
+ContextFactory LlvmpipeContexts(ClientApi api) {
   ChooseMesaRenderer("llvmpipe");
   for (const EglSource& source : EglDevices()) {
-    if (source.kind == EglSource::Kind::kHardwareDevice) continue;
-    return NewEglContext(std::make_shared<EglDisplay>(source), api);
+    if (source.kind != EglSource::Kind::kHardwareDevice) return EglContexts(source, api);
   }
   throw std::runtime_error("EGL has no software device");
 }
@@ -62,15 +62,17 @@ std::unique_ptr<Context> NewLlvmpipeContext(ClientApi api) {
 class SpiedContext final : public Context {
  public:
   SpiedContext(Replacements replacements, ClientApi api)
-      : real_(NewLlvmpipeContext(api)), functions_(std::move(replacements)) {
+      : real_(LlvmpipeContexts(api)({})), functions_(std::move(replacements)) {
     calls.emplace_back("a new context");
 #define GNOMON_SPY(name)                                                             \
   functions_.emplace("gl" #name, Spy<&Functions::name, decltype(&gl##name)>::Before( \
                                      #name, real_->GetProcAddress("gl" #name)));
     GNOMON_GL_FUNCTIONS(GNOMON_SPY)
     GNOMON_GL_FRAMEBUFFER_FUNCTIONS(GNOMON_SPY)
-    GNOMON_SPY(ClearDepth)
-    GNOMON_SPY(DepthRange)
+    GNOMON_GL_DESKTOP_FUNCTIONS(GNOMON_SPY)
+    GNOMON_GL_VERSION3_FUNCTIONS(GNOMON_SPY)
+    GNOMON_GL_SURFACE_FUNCTIONS(GNOMON_SPY)
+    GNOMON_GL_OTHER_FUNCTIONS(GNOMON_SPY)
 #undef GNOMON_SPY
   }
 
@@ -87,7 +89,10 @@ class SpiedContext final : public Context {
 
 std::unique_ptr<Device> SpiedDevice(const Replacements& replacements = {},
                                     ClientApi api = ClientApi::kOpenGl) {
-  return OpenGlDevice([=] { return std::make_unique<SpiedContext>(replacements, api); });
+  return OpenGlDevice([=](const ContextRequest& request) {
+    if (request != ContextRequest{}) throw Unsupported("a spy has only the usual context");
+    return std::make_unique<SpiedContext>(replacements, api);
+  });
 }
 
 template <class Lambda>
@@ -275,11 +280,12 @@ Frame TexturedFrame(const Texture& texture, Wrap wrap) {
 Texture ThreeTexels() { return Texture::Filled(3, 1, {10, 20, 30, 40}); }
 
 TEST(GlFloor, BareEs2ReportsOnlyWhatItHas) {
+  using enum Capability;
   const DeviceInfo info = BareEs2Device()->Describe();
   EXPECT_TRUE(info.bit_planes);
   EXPECT_THAT(info.profile.capabilities,
-              ElementsAre(Capability::kTwoSidedStencil, Capability::kPerFaceStencilValues,
-                          Capability::kScissor, Capability::kDepthBias, Capability::kD24S8));
+              ElementsAre(kTwoSidedStencil, kPerFaceStencilValues, kScissor, kDepthBias, kD24S8,
+                          kD16, kS8, kPasses, kOneAspect));
 }
 
 TEST(GlFloor, BitPlanesReadStencilAndLeaveContentsAndStateAlone) {
@@ -389,7 +395,82 @@ TEST(GlDevice, ABrokenStencilReadbackGivesWayToBitPlanes) {
   EXPECT_TRUE(device->Describe().bit_planes);
   EXPECT_THAT(RunFrame(*device, TexturedFrame(ThreeTexels(), Wrap::kClamp))[1].stencil.pixels,
               ElementsAre(0xa7, 0x5c));
+  const Frame surface{
+      .target = {1, 1},
+      .commands = {Capture{"end", {.stencil = true}, false, SurfaceView{SurfaceId{0}, 1}}},
+      .surfaces = {{.width = 4, .height = 2, .levels = 2}}};
+  EXPECT_THAT(RunFrame(*device, surface)[0].stencil.pixels, ElementsAre(0xa5, 0xa5));
   EXPECT_FALSE(SpiedDevice()->Describe().bit_planes);
+}
+
+Calls CallsOfFrame(Device& device, const Frame& frame) {
+  calls.clear();
+  RunFrame(device, frame);
+  return calls;
+}
+
+TEST(GlSession, AFrameMakesTheSameCallsWhateverCameBefore) {
+  const auto device = SpiedDevice();
+  const Frame frame = TexturedFrame(ThreeTexels(), Wrap::kClamp);
+  EXPECT_THAT(CallsOfFrame(*device, frame), Contains("CompileShader"));
+  const Calls kept = CallsOfFrame(*device, frame);
+  EXPECT_THAT(kept, AllOf(Not(Contains("a new context")), Not(Contains("CompileShader")),
+                          Contains("StencilMask"), Contains("DeleteTextures")));
+
+  Frame other = frame;
+  other.commands.emplace_back(
+      SetState{{.cull = CullMode::kFront, .shader = Shader::kTexture, .color = {}}});
+  RunFrame(*device, other);
+  EXPECT_EQ(CallsOfFrame(*device, frame), kept);
+}
+
+TEST(GlSession, NothingIsKeptForInitialValuesAfterAFailureOrWhenAskedTo) {
+  const auto device = BareEs2Device();
+  const Frame plain = TexturedFrame(ThreeTexels(), Wrap::kClamp);
+  EXPECT_THAT(CallsOfFrame(*device, TriangleFrame()), Contains("a new context"));
+  EXPECT_THAT(CallsOfFrame(*device, plain), Not(Contains("a new context")));
+
+  EXPECT_THROW(RunFrame(*device, TexturedFrame(ThreeTexels(), Wrap::kRepeat)), Unsupported);
+  setenv("GNOMON_FRESH", "1", /*replace=*/1);
+  EXPECT_THAT(CallsOfFrame(*device, plain), Contains("a new context"));
+  unsetenv("GNOMON_FRESH");
+  EXPECT_THAT(CallsOfFrame(*device, plain), Contains("a new context"));
+}
+
+// No picture shows a discard or a barrier that was left out.
+TEST(GlSurfaces, DiscardsAndBarriersReachOpenGl) {
+  const auto device = SpiedDevice();
+  Frame frame = TriangleFrame();
+  const Attachment color{{kTargetColor}, LoadOp::kDiscard};
+  const Attachment stencil{.read_only = true};
+  frame.commands = {
+      BeginPass{.color = color, .stencil = stencil},
+      SetState{{.fetch = Fetch{}}},
+      Draw{.count = 3},
+      EndPass{},
+      BeginPass{.depth = Attachment{.store = StoreOp::kDiscard}, .area = Rect{0, 0, 1, 1}},
+      EndPass{},
+      DiscardSurface{.planes = {.stencil = true}}};
+  Calls made = CallsOfFrame(*device, frame);
+  std::erase_if(made, [](const std::string& call) {
+    return !call.starts_with("Invalidate") && call != "TextureBarrier" && call != "DrawArrays";
+  });
+  EXPECT_THAT(made, ElementsAre("InvalidateFramebuffer", "TextureBarrier", "DrawArrays",
+                                "InvalidateSubFramebuffer", "InvalidateFramebuffer"));
+}
+
+// llvmpipe's shaders get some of these depths a step too high, which a judge's bounds may hide.
+TEST(GlSurfaces, TheDepthOfASampleIsReadExactly) {
+  Frame frame{.target = {16, 1}};
+  for (int x = 0; x < frame.target.width; ++x) {
+    frame.commands.emplace_back(
+        Clear{.depth = static_cast<float>(x) / 15, .rect = Rect{x, 0, 1, 1}});
+  }
+  frame.commands.emplace_back(Capture{"end", {.depth = true}});
+  const auto device = SpiedDevice();
+  const Captures single = RunFrame(*device, frame);
+  frame.target.samples = 4;
+  EXPECT_EQ(RunFrame(*device, frame)[0].depth.pixels, single[0].depth.pixels);
 }
 
 }  // namespace
