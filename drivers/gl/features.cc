@@ -34,8 +34,7 @@ Features DesktopFeatures(const Offer& offer) {
       .rgba8_renderbuffer = true,
       .packed_depth_stencil = core_framebuffer || offer.Has("GL_EXT_packed_depth_stencil"),
       .float_depth = offer.Has(30, "GL_ARB_depth_buffer_float"),
-      .depth_clamp =
-          offer.Has(32, "GL_ARB_depth_clamp") || offer.Has("GL_NV_depth_clamp"),
+      .depth_clamp = offer.Has(32, "GL_ARB_depth_clamp") || offer.Has("GL_NV_depth_clamp"),
       .depth_bounds = offer.Has("GL_EXT_depth_bounds_test"),
       .index32 = true,
       .repeats_any_size = true,
@@ -50,8 +49,9 @@ Features DesktopFeatures(const Offer& offer) {
   features.stencil_texturing =
       features.surface_textures && offer.Has(43, "GL_ARB_stencil_texturing");
   features.stencil8_textures = offer.Has(44, "GL_ARB_texture_stencil8");
-  features.multisample =
-      features.stencil_texturing && offer.Has(43, "GL_ARB_texture_storage_multisample");
+  features.multisample = features.stencil_texturing &&
+                         offer.Has(43, "GL_ARB_texture_storage_multisample") &&
+                         offer.Has(42, "GL_ARB_internalformat_query");
   features.stencil_export = features.glsl3 && offer.Has("GL_ARB_shader_stencil_export");
   if (features.multisample) features.multisample_array_suffix = "";
   if (offer.Has(43, "GL_ARB_copy_image")) features.copy_image_suffix = "";

@@ -125,7 +125,12 @@ int Framebuffer::BitsOf(Plane plane) const {
 
 std::optional<std::vector<SamplePosition>> Framebuffer::SamplePositions() const {
   const Functions& gl = objects_->gl();
-  if (IntegerOf(gl, GL_SAMPLES) != samples()) return std::nullopt;
+  const GLint count = IntegerOf(gl, GL_SAMPLES);
+  if (count < samples()) {
+    throw std::runtime_error(
+        fmt::format("the framebuffer has {} samples, not {}", count, samples()));
+  }
+  if (count > samples()) return std::nullopt;
   std::vector<SamplePosition> positions;
   for (int sample = 0; sample < samples(); ++sample) {
     std::array<GLfloat, 2> at{};
@@ -167,6 +172,7 @@ void Framebuffer::Attach(Plane plane) const {
     if (storage->target() != GL_TEXTURE_2D || level != 0) {
       throw Unsupported("implicit samples need the first level of a texture with no layers");
     }
+    storage->RequireSamples(GL_RENDERBUFFER, attachments_.implicit_samples);
     gl.FramebufferTexture2DMultisampleEXT(GL_FRAMEBUFFER, point, GL_TEXTURE_2D, object, 0,
                                           attachments_.implicit_samples);
   } else if (layers > 1) {
@@ -191,8 +197,7 @@ void Framebuffer::RequireComplete() const {
   if (status == GL_FRAMEBUFFER_COMPLETE) return;
   const std::string message = fmt::format("a framebuffer with {} is incomplete: status {:#06x}",
                                           DepthAndStencilOf(attachments_), status);
-  // Each format may round a count of samples up in its own way.
-  if (status == GL_FRAMEBUFFER_UNSUPPORTED || status == GL_FRAMEBUFFER_INCOMPLETE_MULTISAMPLE) {
+  if (status == GL_FRAMEBUFFER_UNSUPPORTED) {
     TakeDebugMessages(gl);
     throw Unsupported(message);
   }

@@ -56,7 +56,8 @@ class Framebuffer {
 
   int BitsOf(Plane plane) const;
 
-  // None unless it has as many samples as were asked for, all on the grid of sixteenths.
+  // None if it has more samples than were asked for, or one off the grid of sixteenths. Throws if
+  // it has fewer.
   std::optional<std::vector<SamplePosition>> SamplePositions() const;
 
   void Invalidate(const Planes& planes, const std::optional<Rect>& area) const;

@@ -31,7 +31,7 @@
 // Their names end in Features::framebuffer_suffix.
 #define GNOMON_GL_FRAMEBUFFER_FUNCTIONS(X)                                                        \
   X(BindFramebuffer) X(BindRenderbuffer) X(CheckFramebufferStatus) X(FramebufferRenderbuffer)     \
-  X(FramebufferTexture2D) X(GenFramebuffers) X(GenRenderbuffers) X(RenderbufferStorage)        \
+  X(FramebufferTexture2D) X(GenFramebuffers) X(GenRenderbuffers) X(RenderbufferStorage)           \
   X(DeleteFramebuffers) X(DeleteRenderbuffers)
 
 // Each of the rest is null where the context lacks it.
@@ -46,7 +46,8 @@
 #define GNOMON_GL_SURFACE_FUNCTIONS(X)                                                            \
   X(FramebufferTextureLayer) X(TexStorage2D) X(TexStorage3D) X(TexSubImage3D)
 #define GNOMON_GL_MULTISAMPLE_FUNCTIONS(X)                                                        \
-  X(GetMultisamplefv) X(RenderbufferStorageMultisample) X(SampleMaski) X(TexStorage2DMultisample)
+  X(GetInternalformativ) X(GetMultisamplefv) X(RenderbufferStorageMultisample) X(SampleMaski)     \
+  X(TexStorage2DMultisample)
 #define GNOMON_GL_TIMER_FUNCTIONS(X)                                                              \
   X(BeginQuery) X(DeleteQueries) X(EndQuery) X(GenQueries) X(GetQueryObjectui64v)
 #define GNOMON_GL_OTHER_FUNCTIONS(X)                                                              \
@@ -78,7 +79,9 @@ struct Functions {
 #undef GNOMON_GL_DECLARE
 
   // Only the headers of OpenGL ES declare it.
-  void(APIENTRY* FramebufferTexture2DMultisampleEXT)(GLenum target, GLenum attachment, GLenum texture_target, GLuint texture, GLint level, GLsizei samples) = nullptr;
+  void(APIENTRY* FramebufferTexture2DMultisampleEXT)(GLenum target, GLenum attachment,
+                                                     GLenum texture_target, GLuint texture,
+                                                     GLint level, GLsizei samples) = nullptr;
 };
 
 std::string_view StringOf(const Functions& gl, GLenum name);

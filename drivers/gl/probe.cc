@@ -97,14 +97,9 @@ void AddAttachments(Objects& objects, DeviceProfile& profile) {
   add(Capability::kSeparateDepthStencil, kD16, kS8);
 }
 
-// A device may give more samples than were asked for.
 void AddSamples(Objects& objects, DeviceProfile& profile) {
-  const Functions& gl = objects.gl();
-  if (!gl.features.multisample) return;
-  const int most =
-      std::min({kMaxSamples, IntegerOf(gl, GL_MAX_SAMPLES),
-                IntegerOf(gl, GL_MAX_COLOR_TEXTURE_SAMPLES), IntegerOf(gl, GL_MAX_DEPTH_TEXTURE_SAMPLES)});
-  for (int samples = 2; samples <= most; samples *= 2) {
+  if (!objects.gl().features.multisample) return;
+  for (int samples = 2; samples <= kMaxSamples; samples *= 2) {
     const auto positions = Tried([&] {
       const DepthFormat format = profile.depth_format;
       const Trial trial(objects, format, format, samples, StorageKind::kTexture);

@@ -1,5 +1,8 @@
 #include "drivers/gl/storage.h"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <vector>
 
 #include "drivers/common/replayer.h"
@@ -41,6 +44,15 @@ Storage::Storage(Objects& objects, const Surface& surface, StorageKind kind)
   } else {
     name_ = NewRenderbuffer(format);
   }
+}
+
+void Storage::RequireSamples(GLenum target, int samples) const {
+  std::array<GLint, 32> counts{};
+  objects_->gl().GetInternalformativ(target, InternalFormatOf(surface_), GL_SAMPLES, counts.size(),
+                                     counts.data());
+  if (std::ranges::count(counts, samples) > 0) return;
+  const std::string_view format = surface_.depth_format ? NameOf(*surface_.depth_format) : "colour";
+  throw Unsupported(fmt::format("the device has no {} with {} samples", format, samples));
 }
 
 // With a filter that takes no mipmaps only the base level is read, so another may be attached
@@ -111,6 +123,7 @@ GLuint Storage::NewRenderbuffer(GLenum format) const {
   if (surface_.samples == 1) {
     gl.RenderbufferStorage(GL_RENDERBUFFER, format, surface_.width, surface_.height);
   } else {
+    RequireSamples(GL_RENDERBUFFER, surface_.samples);
     gl.RenderbufferStorageMultisample(GL_RENDERBUFFER, surface_.samples, format, surface_.width,
                                       surface_.height);
   }
@@ -126,6 +139,7 @@ void Storage::AllocateTexture(GLenum format) {
   if (target_ == GL_TEXTURE_2D_MULTISAMPLE_ARRAY && !gl.TexStorage3DMultisample) {
     throw Unsupported("the context has no multisampled array textures");
   }
+  if (surface_.samples > 1) RequireSamples(target_, surface_.samples);
   kind_ = StorageKind::kTexture;
   name_ = objects_->NewTexture();
   Select();

@@ -32,6 +32,9 @@ class Storage {
     return surface_.planes().depth && surface_.planes().stencil && separate_stencil_ == 0;
   }
 
+  // Throws Unsupported unless the device has exactly so many for the format and that target.
+  void RequireSamples(GLenum target, int samples) const;
+
   // The rest is for a texture.
 
   void Select() const { objects_->SelectSurfaceTexture(target_, name_); }
