@@ -68,7 +68,8 @@ Storage& Surfaces::Scratch(const Surface& surface, StorageKind kind) {
 
 const Framebuffer& Surfaces::FramebufferOf(const Attachments& attachments) {
   const auto found = std::ranges::find(framebuffers_, attachments, &Framebuffer::attachments);
-  if (found != framebuffers_.end()) return *found;
+  // Implicit samples may last as long as their attachment does, and a pass must load them anew.
+  if (found != framebuffers_.end() && attachments.implicit_samples == 1) return *found;
   const Framebuffer& made = framebuffers_.emplace_back(objects_, attachments);
   if (!made.has_exact_bits()) throw Unsupported("the framebuffer has other bits than its formats");
   if (made.samples() > 1) {
@@ -84,6 +85,9 @@ const Framebuffer& Surfaces::FramebufferOf(const BeginPass& pass) {
   Attachments attachments{.implicit_samples = pass.implicit_samples};
   for (const Plane plane : ValuesOf<Plane>()) {
     if (!pass[plane]) continue;
+    if (pass.implicit_samples > 1 && plane != Plane::kColor && pass[plane]->load == LoadOp::kLoad) {
+      throw Unsupported("OpenGL ES loads only colour into implicit samples");
+    }
     const SurfaceView& view = pass[plane]->view;
     attachments[plane] = {&(*this)[view.surface], view.level, view.layer, view.layers};
   }
