@@ -24,7 +24,11 @@ endif()
 gnomon_test_program(scripted_driver SOURCES scripted_driver.cc LIBRARIES gnomon::driver_common gnomon::raster)
 
 if(TARGET gnomon::osmesa)
-  gnomon_test_program(broken_gl_driver SOURCES broken_gl_driver.cc LIBRARIES gnomon::osmesa)
+  gnomon_test_program(broken_gl_driver
+    SOURCES broken_gl_driver.cc broken_gl_hooks.cc broken_gl_attachment_bugs.cc
+      broken_gl_context_bugs.cc broken_gl_sample_bugs.cc broken_gl_shader_bugs.cc
+      broken_gl_state_bugs.cc broken_gl_transfer_bugs.cc broken_gl_window_bugs.cc
+    LIBRARIES gnomon::osmesa)
   add_dependencies(scripted_driver broken_gl_driver)
 endif()
 
