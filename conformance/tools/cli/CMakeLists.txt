@@ -42,6 +42,9 @@ gnomon_test(cli LABEL system
   LIBRARIES gnomon::cases gnomon::protocol gnomon::tools nlohmann_json::nlohmann_json
     pugixml::pugixml
   NEEDS drivers example_driver gnomon misbehaving_driver scripted_driver)
+if(TARGET broken_gl_driver)
+  target_sources(cli_test PRIVATE broken_gl_surfaces_test.cc)
+endif()
 if(TARGET example-engine)
   target_sources(cli_test PRIVATE example_engine_test.cc)
   add_dependencies(cli_test example-engine)

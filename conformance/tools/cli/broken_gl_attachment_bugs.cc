@@ -18,12 +18,11 @@ void OverwriteStencil(GLint value) {
   REAL(glStencilMaskSeparate)(GL_FRONT, mask);
 }
 
-// The joint clear goes to the depth attachment alone.
-void JointClearMissesSeparateStencil(GLenum buffer, GLint index, GLfloat depth, GLint stencil) {
-  if (DepthAndStencilAreOneImage()) {
-    REAL(glClearBufferfi)(buffer, index, depth, stencil);
-  } else {
-    REAL(glClearBufferfv)(GL_DEPTH, 0, &depth);
+// The stencil of float depth is a plane of its own, whose clear is given no rectangle.
+void JointClearFillsFloatStencil(GLenum buffer, GLint index, GLfloat depth, GLint stencil) {
+  REAL(glClearBufferfi)(buffer, index, depth, stencil);
+  if (OfAttachment(GL_DEPTH_ATTACHMENT, GL_FRAMEBUFFER_ATTACHMENT_DEPTH_SIZE) == 32) {
+    OverwriteStencil(stencil);
   }
 }
 
@@ -80,7 +79,7 @@ Hooks AfterDepthClears() {
 }  // namespace
 
 Bugs AttachmentBugs() {
-  return {{"joint_clear", {{"glClearBufferfi", Hook(JointClearMissesSeparateStencil)}}},
+  return {{"float_clear", {{"glClearBufferfi", Hook(JointClearFillsFloatStencil)}}},
           {"invalid_depth", {{"glInvalidateFramebuffer", Hook(InvalidDepthTakesStencil)}}},
           {"layer_of_level", {{"glFramebufferTextureLayer", Hook(SmallerLevelsHaveOneLayer)}}},
           {"unattached_stencil", AfterDepthClears<FastClearTakesUnattachedStencil>()}};
