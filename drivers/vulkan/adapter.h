@@ -3,32 +3,31 @@
 #include <cstdint>
 #include <string>
 
-#include "drivers/vulkan/instance.h"
+#include "drivers/vulkan/conversions.h"
+#include "drivers/vulkan/extensions.h"
 #include "reference/frame/capabilities.h"
 
 namespace gnomon::vulkan {
 
-inline constexpr VkFormat kColorFormat = VK_FORMAT_R8G8B8A8_UNORM;
-
-constexpr VkFormat ToVulkan(DepthFormat format) {
-  switch (format) {
-    case DepthFormat::kD24S8: return VK_FORMAT_D24_UNORM_S8_UINT;
-    case DepthFormat::kD32FS8: return VK_FORMAT_D32_SFLOAT_S8_UINT;
-    default: break;
-  }
-  return VK_FORMAT_UNDEFINED;
-}
-
 // A physical device and what it can do.
 struct Adapter {
+  const InstanceFunctions* vk = nullptr;
   VkPhysicalDevice handle = VK_NULL_HANDLE;
   VkPhysicalDeviceProperties properties{};
   VkPhysicalDeviceMemoryProperties memory{};
   VkPhysicalDeviceFeatures features{};  // Only those that frames use.
+  Extensions extensions{};
   std::uint32_t queue_family = 0;
   std::uint32_t timestamp_bits = 0;  // Of that family.
   std::string driver_version{};
   DeviceProfile profile{};
+
+  // Of optimally tiled images.
+  bool Has(VkFormat format, VkFormatFeatureFlags feature) const;
+  // All zero if there can be no such image. Vulkan 1.0 has no format feature for copies, but does
+  // answer for a whole usage.
+  VkImageFormatProperties LimitsOf(VkFormat format, VkImageUsageFlags usage,
+                                   VkImageCreateFlags flags = 0) const;
 };
 
 // Throws if the device cannot draw with a stencil buffer.

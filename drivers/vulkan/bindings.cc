@@ -3,16 +3,18 @@
 #include <cstddef>
 
 #include "drivers/common/replayer.h"
-#include "drivers/vulkan/gpu_image.h"
-#include "drivers/vulkan/shaders.h"
+#include "drivers/vulkan/dynamic_state.h"
 #include "reference/frame/api_rules.h"
 
 namespace gnomon::vulkan {
 
-void Bindings::SetPipeline(VkPipeline pipeline) {
+void Bindings::SetPipeline(VkPipeline pipeline, const PipelineKey& key) {
   if (Changes(pipeline_, pipeline)) {
     vk_.CmdBindPipeline(commands_, VK_PIPELINE_BIND_POINT_GRAPHICS, pipeline);
   }
+  if (!key.extended_dynamic_state) return;
+  SetExtendedDynamicState(device_, commands_, extended_, key.fixed);
+  extended_ = key.fixed;
 }
 
 void Bindings::SetDynamicState(const State& state, const Target& target) {
@@ -70,17 +72,29 @@ void Bindings::SetConstants(const State& state) {
   push(color_, state.color, offsetof(PushConstants, color));
   push(light_, state.light, offsetof(PushConstants, light));
   push(alpha_reference_, state.alpha.reference, offsetof(PushConstants, alpha_reference));
+  if (!NeedsWideShader(state)) return;
+  push(depth_output_, state.depth_output.value_or(0), offsetof(PushConstants, depth_output));
+  push(stencil_output_, std::int32_t{state.stencil_output.value_or(0)},
+       offsetof(PushConstants, stencil_output));
+  const Fetch fetch = state.fetch.value_or(Fetch{});
+  push(fetch_,
+       decltype(PushConstants::fetch){fetch.dx, fetch.dy, fetch.sample, fetch.radius, fetch.lit},
+       offsetof(PushConstants, fetch));
 }
 
-void Bindings::SetTexture(std::uint32_t unit, VkDescriptorSet set) {
-  if (Changes(textures_[unit], set)) {
-    vk_.CmdBindDescriptorSets(commands_, VK_PIPELINE_BIND_POINT_GRAPHICS, layout_, unit, 1, &set, 0,
-                              nullptr);
+void Bindings::SetDescriptors(std::uint32_t number, VkDescriptorSet set) {
+  if (Changes(sets_[number], set)) {
+    vk_.CmdBindDescriptorSets(commands_, VK_PIPELINE_BIND_POINT_GRAPHICS, layout_, number, 1, &set,
+                              0, nullptr);
   }
 }
 
-void Bindings::SetVertices(VkBuffer buffer, VkDeviceSize offset) {
-  if (Changes(vertices_, std::pair(buffer, offset))) {
+void Bindings::SetVertices(VkBuffer buffer, VkDeviceSize offset, VkDeviceSize stride) {
+  const bool with_stride = extended_ && BindsStride(device_.extensions());
+  if (!Changes(vertices_, std::tuple(buffer, offset, with_stride ? stride : 0))) return;
+  if (with_stride) {
+    vk_.CmdBindVertexBuffers2EXT(commands_, 0, 1, &buffer, &offset, nullptr, &stride);
+  } else {
     vk_.CmdBindVertexBuffers(commands_, 0, 1, &buffer, &offset);
   }
 }

@@ -36,12 +36,18 @@ VkBuffer Commands::Stage(std::span<const std::byte> bytes) {
   return retired_.back().handle();
 }
 
-void Commands::AwaitCopies(VkPipelineStageFlags stage, VkAccessFlags access) {
-  const VkMemoryBarrier barrier{.sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER,
-                                .srcAccessMask = VK_ACCESS_TRANSFER_WRITE_BIT,
-                                .dstAccessMask = access};
-  vk_.CmdPipelineBarrier(Recording(), VK_PIPELINE_STAGE_TRANSFER_BIT, stage, 0, 1, &barrier, 0,
-                         nullptr, 0, nullptr);
+void Commands::Await(VkPipelineStageFlags writer, VkAccessFlags write, VkPipelineStageFlags stage,
+                     VkAccessFlags access) {
+  const VkMemoryBarrier barrier{
+      .sType = VK_STRUCTURE_TYPE_MEMORY_BARRIER, .srcAccessMask = write, .dstAccessMask = access};
+  vk_.CmdPipelineBarrier(Recording(), writer, stage, 0, 1, &barrier, 0, nullptr, 0, nullptr);
+}
+
+void Commands::AwaitFence() {
+  // The runner ends a driver that hangs.
+  while (vk_.WaitForFences(device_.handle(), 1, &fence(), VK_TRUE, UINT64_MAX) == VK_TIMEOUT) {
+  }
+  vk_.ResetFences(device_.handle(), 1, &fence());
 }
 
 void Commands::SubmitAndWait() {
@@ -52,11 +58,7 @@ void Commands::SubmitAndWait() {
                             .commandBufferCount = 1,
                             .pCommandBuffers = &buffer_};
     vk_.QueueSubmit(queue_, 1, &info, fence_.get());
-    // The runner ends a driver that hangs.
-    while (vk_.WaitForFences(device_.handle(), 1, &fence_.get(), VK_TRUE, UINT64_MAX) ==
-           VK_TIMEOUT) {
-    }
-    vk_.ResetFences(device_.handle(), 1, &fence_.get());
+    AwaitFence();
     vk_.ResetCommandPool(device_.handle(), pool_.get(), 0);
   }
   retired_.clear();

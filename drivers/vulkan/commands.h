@@ -12,6 +12,8 @@ class Commands {
  public:
   Commands(const LogicalDevice& device, Memory& memory);
 
+  VkQueue queue() const { return queue_; }
+
   // The command buffer, begun if it was not.
   VkCommandBuffer Recording();
 
@@ -20,8 +22,16 @@ class Commands {
 
   void Retire(GpuBuffer buffer) { retired_.push_back(std::move(buffer)); }
 
-  // Lets a stage read what copies have written to buffers.
-  void AwaitCopies(VkPipelineStageFlags stage, VkAccessFlags access);
+  // Lets `stage` read what the writer has written to buffers.
+  void Await(VkPipelineStageFlags writer, VkAccessFlags write, VkPipelineStageFlags stage,
+             VkAccessFlags access);
+  void AwaitCopies(VkPipelineStageFlags stage, VkAccessFlags access) {
+    Await(VK_PIPELINE_STAGE_TRANSFER_BIT, VK_ACCESS_TRANSFER_WRITE_BIT, stage, access);
+  }
+
+  // Whoever has it signalled waits for it at once, which also resets it.
+  const VkFence& fence() const { return fence_.get(); }
+  void AwaitFence();
 
   // No render pass may be open.
   void SubmitAndWait();

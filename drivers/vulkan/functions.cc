@@ -21,8 +21,18 @@ std::string NameOf(VkResult result) {
     case VK_ERROR_INCOMPATIBLE_DRIVER:
       return "VK_ERROR_INCOMPATIBLE_DRIVER: the loader found no driver that it can use";
     case VK_ERROR_TOO_MANY_OBJECTS: return "VK_ERROR_TOO_MANY_OBJECTS";
+    case VK_ERROR_SURFACE_LOST_KHR: return "VK_ERROR_SURFACE_LOST_KHR";
+    case VK_ERROR_OUT_OF_DATE_KHR: return "VK_ERROR_OUT_OF_DATE_KHR";
     default: return "VkResult " + std::to_string(result);
   }
+}
+
+// A device that has an extension as a part of its version may know only the name without a suffix.
+template <class Finder, class Owner>
+PFN_vkVoidFunction FindEntryPoint(Finder find, Owner owner, const std::string& name) {
+  const PFN_vkVoidFunction found = find(owner, name.c_str());
+  if (found != nullptr || !(name.ends_with("KHR") || name.ends_with("EXT"))) return found;
+  return find(owner, name.substr(0, name.size() - 3).c_str());
 }
 
 }  // namespace
@@ -36,7 +46,8 @@ void ThrowMissing(const char* function) {
 }
 
 #define GNOMON_VULKAN_FIND(function) \
-  (function).pointer = reinterpret_cast<PFN_vk##function>(find(owner, (function).name));
+  (function).pointer =               \
+      reinterpret_cast<PFN_vk##function>(FindEntryPoint(find, owner, (function).name));
 
 GlobalFunctions::GlobalFunctions(PFN_vkGetInstanceProcAddr find) {
   VkInstance owner = VK_NULL_HANDLE;

@@ -7,9 +7,16 @@
 #include <type_traits>
 #include <vector>
 
+// All that vulkan_xcb.h takes from XCB, whose headers the build then does without.
+struct xcb_connection_t;  // NOLINT(readability-identifier-naming)
+using xcb_window_t = std::uint32_t;
+using xcb_visualid_t = std::uint32_t;
+#include <vulkan/vulkan_xcb.h>
+
 // clang-format off
 #define GNOMON_VULKAN_GLOBAL_FUNCTIONS(X) \
-  X(CreateInstance) X(EnumerateInstanceExtensionProperties) X(EnumerateInstanceLayerProperties)
+  X(CreateInstance) X(EnumerateInstanceExtensionProperties) X(EnumerateInstanceLayerProperties) \
+  X(EnumerateInstanceVersion)
 
 #define GNOMON_VULKAN_INSTANCE_FUNCTIONS(X) \
   X(CreateDebugUtilsMessengerEXT) X(CreateDevice) X(DestroyDebugUtilsMessengerEXT) \
@@ -17,7 +24,9 @@
   X(GetDeviceProcAddr) X(GetPhysicalDeviceFeatures) X(GetPhysicalDeviceFormatProperties) \
   X(GetPhysicalDeviceImageFormatProperties) X(GetPhysicalDeviceMemoryProperties) \
   X(GetPhysicalDeviceProperties) X(GetPhysicalDeviceProperties2KHR) \
-  X(GetPhysicalDeviceQueueFamilyProperties)
+  X(GetPhysicalDeviceQueueFamilyProperties) X(GetPhysicalDeviceFeatures2KHR) \
+  X(CreateXcbSurfaceKHR) X(DestroySurfaceKHR) X(GetPhysicalDeviceSurfaceCapabilitiesKHR) \
+  X(GetPhysicalDeviceSurfaceFormatsKHR) X(GetPhysicalDeviceSurfaceSupportKHR)
 
 #define GNOMON_VULKAN_DEVICE_FUNCTIONS(X) \
   X(AllocateCommandBuffers) X(AllocateDescriptorSets) X(AllocateMemory) X(BeginCommandBuffer) \
@@ -37,7 +46,17 @@
   X(FreeMemory) X(GetBufferMemoryRequirements) X(GetDeviceQueue) X(GetImageMemoryRequirements) \
   X(InvalidateMappedMemoryRanges) X(MapMemory) X(QueueSubmit) X(ResetCommandPool) X(ResetFences) \
   X(UpdateDescriptorSets) X(WaitForFences) X(CmdResetQueryPool) X(CmdWriteTimestamp) \
-  X(CreateQueryPool) X(DestroyQueryPool) X(GetQueryPoolResults)
+  X(CreateQueryPool) X(DestroyQueryPool) X(GetQueryPoolResults) X(CmdBlitImage) X(CmdCopyImage) \
+  X(CmdResolveImage) X(CmdDispatch) X(CreateComputePipelines) X(QueueWaitIdle) \
+  X(CreateRenderPass2KHR) X(CmdBeginRenderingKHR) X(CmdEndRenderingKHR) \
+  X(AcquireNextImageKHR) X(CreateSwapchainKHR) X(DestroySwapchainKHR) X(GetSwapchainImagesKHR) \
+  X(QueuePresentKHR) \
+  X(CmdBindVertexBuffers2EXT) X(CmdSetAlphaToCoverageEnableEXT) X(CmdSetColorBlendEnableEXT) \
+  X(CmdSetColorBlendEquationEXT) X(CmdSetColorWriteMaskEXT) X(CmdSetCullModeEXT) \
+  X(CmdSetDepthBiasEnableEXT) X(CmdSetDepthBoundsTestEnableEXT) X(CmdSetDepthClampEnableEXT) \
+  X(CmdSetDepthCompareOpEXT) X(CmdSetDepthTestEnableEXT) X(CmdSetDepthWriteEnableEXT) \
+  X(CmdSetFrontFaceEXT) X(CmdSetRasterizationSamplesEXT) X(CmdSetSampleMaskEXT) \
+  X(CmdSetStencilOpEXT) X(CmdSetStencilTestEnableEXT) X(CmdSetVertexInputEXT)
 // clang-format on
 
 namespace gnomon::vulkan {
@@ -88,6 +107,11 @@ struct DeviceFunctions {
 
 // The system's loader, which stays loaded.
 PFN_vkGetInstanceProcAddr OpenLoader();
+
+template <class Items>
+std::uint32_t CountOf(const Items& items) {
+  return static_cast<std::uint32_t>(items.size());
+}
 
 // Asks for the count, then for the items.
 template <class Item, class Query, class... Arguments>

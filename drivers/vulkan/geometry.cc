@@ -41,7 +41,8 @@ void Geometry::Update(const UpdateBuffer& update) {
 }
 
 void Geometry::Submit(const Draw& draw, const State& state, Bindings& bindings) {
-  bindings.SetVertices(buffers_[state.vertex_buffer].handle(), draw.vertex_offset * sizeof(float));
+  bindings.SetVertices(buffers_[state.vertex_buffer].handle(), draw.vertex_offset * sizeof(float),
+                       BytesIn(state.layout.stride));
   if (!state.index_buffer) {
     vk_.CmdDraw(commands_.Recording(), draw.count, 1, draw.base_vertex + draw.first, 0);
     return;

@@ -10,12 +10,6 @@ namespace gnomon::vulkan {
 namespace {
 
 constexpr const char* kValidationLayer = "VK_LAYER_KHRONOS_validation";
-constexpr const char* kProperties2 = VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME;
-
-bool HasProperties2(const GlobalFunctions& vk) {
-  return Lists(Enumerate<VkExtensionProperties>(vk.EnumerateInstanceExtensionProperties, nullptr),
-               kProperties2);
-}
 
 void RequireValidationLayer(const GlobalFunctions& vk) {
   const auto layers = Enumerate<VkLayerProperties>(vk.EnumerateInstanceLayerProperties);
@@ -29,10 +23,16 @@ void RequireValidationLayer(const GlobalFunctions& vk) {
   setenv("VK_LAYER_DUPLICATE_MESSAGE_LIMIT", "0", /*replace=*/0);
 }
 
-VkInstance NewInstance(const GlobalFunctions& vk, bool properties2, bool validate) {
+}  // namespace
+
+VkInstance Instance::Create(const GlobalFunctions& vk, const Options& options) {
+  if (!options.only_1_0 && vk.EnumerateInstanceVersion.pointer != nullptr) {
+    vk.EnumerateInstanceVersion(&version_);
+    version_ = std::min<std::uint32_t>(version_, VK_API_VERSION_1_3);
+  }
   const VkApplicationInfo application{.sType = VK_STRUCTURE_TYPE_APPLICATION_INFO,
                                       .pApplicationName = "gnomon",
-                                      .apiVersion = VK_API_VERSION_1_0};
+                                      .apiVersion = version_};
   const auto synchronisation = VK_VALIDATION_FEATURE_ENABLE_SYNCHRONIZATION_VALIDATION_EXT;
   const VkValidationFeaturesEXT checks{.sType = VK_STRUCTURE_TYPE_VALIDATION_FEATURES_EXT,
                                        .enabledValidationFeatureCount = 1,
@@ -40,8 +40,17 @@ VkInstance NewInstance(const GlobalFunctions& vk, bool properties2, bool validat
   VkInstanceCreateInfo info{.sType = VK_STRUCTURE_TYPE_INSTANCE_CREATE_INFO,
                             .pApplicationInfo = &application};
   std::vector<const char*> extensions;
-  if (properties2) extensions.push_back(kProperties2);
-  if (validate) {
+  const auto offered =
+      Enumerate<VkExtensionProperties>(vk.EnumerateInstanceExtensionProperties, nullptr);
+  const auto take = [&](const char* name) {
+    if (!Lists(offered, name)) return false;
+    extensions.push_back(name);
+    return true;
+  };
+  has_properties2_ = take(VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME);
+  has_windows_ = take(VK_KHR_SURFACE_EXTENSION_NAME) && take(VK_KHR_XCB_SURFACE_EXTENSION_NAME);
+  extends_devices_ = has_properties2_ && !options.only_1_0;
+  if (options.validate) {
     RequireValidationLayer(vk);
     extensions.push_back(VK_EXT_DEBUG_UTILS_EXTENSION_NAME);
     extensions.push_back(VK_EXT_VALIDATION_FEATURES_EXTENSION_NAME);
@@ -56,13 +65,9 @@ VkInstance NewInstance(const GlobalFunctions& vk, bool properties2, bool validat
   return instance;
 }
 
-}  // namespace
-
-Instance::Instance(PFN_vkGetInstanceProcAddr entry, bool validate)
-    : has_properties2_(HasProperties2(GlobalFunctions(entry))),
-      handle_(NewInstance(GlobalFunctions(entry), has_properties2_, validate)),
-      vk_(entry, handle_) {
-  if (!validate) return;
+Instance::Instance(PFN_vkGetInstanceProcAddr entry, const Options& options)
+    : handle_(Create(GlobalFunctions(entry), options)), vk_(entry, handle_) {
+  if (!options.validate) return;
   const VkDebugUtilsMessengerCreateInfoEXT info{
       .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,
       .messageSeverity = VK_DEBUG_UTILS_MESSAGE_SEVERITY_ERROR_BIT_EXT,

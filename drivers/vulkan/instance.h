@@ -8,18 +8,27 @@
 
 namespace gnomon::vulkan {
 
-// A Vulkan 1.0 instance, and what the validation layer has said of it.
+// An instance of Vulkan 1.3 or as near as the loader gets, and what the validation layer has said
+// of it.
 class Instance {
  public:
-  // `entry` is the loader's, or one ICD's. To validate is to require the Khronos layer, with its
-  // synchronisation checks.
-  Instance(PFN_vkGetInstanceProcAddr entry, bool validate);
+  struct Options {
+    bool validate = false;  // Requires the Khronos layer, with its synchronisation checks.
+    bool only_1_0 = false;  // Does without all that later versions and extensions add to drawing.
+  };
+
+  // `entry` is the loader's, or one ICD's.
+  Instance(PFN_vkGetInstanceProcAddr entry, const Options& options);
   Instance(const Instance&) = delete;
   Instance& operator=(const Instance&) = delete;
   ~Instance();
 
   const InstanceFunctions& vk() const { return vk_; }
+  VkInstance handle() const { return handle_; }
+  std::uint32_t version() const { return version_; }
   bool has_properties2() const { return has_properties2_; }
+  bool has_windows() const { return has_windows_; }
+  bool extends_devices() const { return extends_devices_; }
 
   std::vector<VkPhysicalDevice> PhysicalDevices() const;
   VkPhysicalDeviceProperties PropertiesOf(VkPhysicalDevice device) const;
@@ -33,7 +42,12 @@ class Instance {
                                                 const VkDebugUtilsMessengerCallbackDataEXT* data,
                                                 void* instance);
 
-  bool has_properties2_;
+  VkInstance Create(const GlobalFunctions& vk, const Options& options);
+
+  std::uint32_t version_ = VK_API_VERSION_1_0;
+  bool has_properties2_ = false;
+  bool has_windows_ = false;
+  bool extends_devices_ = false;
   VkInstance handle_;
   InstanceFunctions vk_;
   VkDebugUtilsMessengerEXT messenger_ = VK_NULL_HANDLE;

@@ -13,14 +13,18 @@ namespace gnomon::vulkan {
 namespace {
 
 VkDevice NewDevice(const InstanceFunctions& vk, const Adapter& adapter) {
+  const Extensions& extensions = adapter.extensions;
   const float priority = 1;
   const VkDeviceQueueCreateInfo queue{.sType = VK_STRUCTURE_TYPE_DEVICE_QUEUE_CREATE_INFO,
                                       .queueFamilyIndex = adapter.queue_family,
                                       .queueCount = 1,
                                       .pQueuePriorities = &priority};
   const VkDeviceCreateInfo info{.sType = VK_STRUCTURE_TYPE_DEVICE_CREATE_INFO,
+                                .pNext = extensions.feature_chain,
                                 .queueCreateInfoCount = 1,
                                 .pQueueCreateInfos = &queue,
+                                .enabledExtensionCount = CountOf(extensions.names),
+                                .ppEnabledExtensionNames = extensions.names.data(),
                                 .pEnabledFeatures = &adapter.features};
   VkDevice device = VK_NULL_HANDLE;
   vk.CreateDevice(adapter.handle, &info, nullptr, &device);
@@ -57,7 +61,7 @@ std::map<std::string, PFN_vkGetInstanceProcAddr> LoadedIcds() {
 
 bool Drives(PFN_vkGetInstanceProcAddr icd, const VkPhysicalDeviceProperties& wanted) {
   try {
-    const Instance instance(icd, /*validate=*/false);
+    const Instance instance(icd, {});
     return std::ranges::any_of(instance.PhysicalDevices(), [&](VkPhysicalDevice device) {
       const VkPhysicalDeviceProperties found = instance.PropertiesOf(device);
       return found.vendorID == wanted.vendorID && found.deviceID == wanted.deviceID &&

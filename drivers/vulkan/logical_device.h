@@ -42,7 +42,7 @@ template <class Info, class Handle>
 using Creator =
     Function<VkResult(VKAPI_PTR*)(VkDevice, const Info*, const VkAllocationCallbacks*, Handle*)>;
 
-// A VkDevice with one graphics queue and no extension.
+// A VkDevice with one graphics queue and the adapter's extensions.
 class LogicalDevice {
  public:
   LogicalDevice(const Instance& instance, const Adapter& adapter);
@@ -53,6 +53,7 @@ class LogicalDevice {
 
   const Adapter& adapter() const { return adapter_; }
   const DeviceFunctions& vk() const { return vk_; }
+  const Extensions& extensions() const { return adapter_.extensions; }
   VkDevice handle() const { return handle_; }
 
   template <class Info, class Handle, class Destroy>

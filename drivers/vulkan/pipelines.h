@@ -1,69 +1,49 @@
 #pragma once
 
-#include <array>
 #include <map>
 
-#include "drivers/vulkan/logical_device.h"
-#include "reference/frame/state.h"
+#include "drivers/vulkan/descriptors.h"
+#include "drivers/vulkan/pipeline_key.h"
 
 namespace gnomon::vulkan {
 
-// The part of a State that is built into a pipeline. Bindings sends the rest.
-struct PipelineKey {
-  struct Face {
-    Compare compare{};
-    StencilOp on_stencil_fail{};
-    StencilOp on_depth_fail{};
-    StencilOp on_pass{};
-    friend auto operator<=>(const Face&, const Face&) = default;
-  };
-
-  Shader shader{};
-  Compare alpha_test{};
-  int stride = 0;
-  int position_size = 0;
-  std::array<int, 4> offsets{};  // Of the attributes, by location.
-  CullMode cull{};
-  Winding front_face{};
-  bool depth_test = false;
-  bool depth_write = false;
-  Compare depth_compare{};
-  bool depth_clamp = false;
-  bool depth_bias = false;
-  bool depth_bounds = false;
-  bool stencil_test = false;
-  Face front{};
-  Face back{};
-  ColorMask color_mask{};
-  Blend blend{};
-  friend auto operator<=>(const PipelineKey&, const PipelineKey&) = default;
+// The push constants of shaders/read.comp.
+struct ReadingConstants {
+  std::int32_t width = 0;
+  std::int32_t height = 0;
+  std::int32_t sample = 0;
+  std::int32_t is_color = 0;
 };
 
-// Builds each pipeline once. All have one layout and the same dynamic state, so binding one
-// disturbs nothing else.
+// Builds each pipeline once. Those that draw one frame have one layout and the same dynamic state,
+// so binding one disturbs nothing else.
 class Pipelines {
  public:
-  Pipelines(const LogicalDevice& device, VkRenderPass pass, VkDescriptorSetLayout texture_layout);
+  Pipelines(const LogicalDevice& device, SetLayouts& layouts, RenderPasses& render_passes);
 
   VkPipelineLayout layout() const { return layout_.get(); }
-  VkPipeline For(const State& state);
+  VkPipeline For(PipelineKey key);
+
+  // A compute pipeline that takes an image with these SourceBits in set 0, and a buffer in set 1.
+  VkPipelineLayout reading_layout() const { return reading_layout_.get(); }
+  VkPipeline ForReading(int source);
+
+  // Bounds the memory that a long run takes. No pipeline may be in use.
+  void Trim();
 
  private:
-  struct Modules {
-    Owned<VkShaderModule> vertex;
-    Owned<VkShaderModule> fragment;
-  };
-
-  const Modules& ModulesOf(Shader shader);
+  Owned<VkPipelineCache> NewCache() const;
   Owned<VkPipeline> Build(const PipelineKey& key);
 
   const LogicalDevice& device_;
   const DeviceFunctions& vk_;
-  VkRenderPass pass_;
+  RenderPasses& render_passes_;
   Owned<VkPipelineLayout> layout_;
+  Owned<VkPipelineLayout> reading_layout_;
   Owned<VkPipelineCache> cache_;  // Lets pipelines share compiled stages.
-  std::map<Shader, Modules> modules_;
+  ShaderModules modules_;
   std::map<PipelineKey, Owned<VkPipeline>> pipelines_;
+  std::map<int, Owned<VkPipeline>> readers_;
 };
 
 }  // namespace gnomon::vulkan

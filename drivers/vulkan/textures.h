@@ -1,38 +1,32 @@
 #pragma once
 
-#include <map>
-#include <tuple>
-#include <utility>
 #include <vector>
 
+#include "drivers/vulkan/descriptors.h"
 #include "drivers/vulkan/gpu_image.h"
 #include "reference/frame/playback.h"
 
 namespace gnomon::vulkan {
 
-// A frame's textures, and a descriptor set for each way in which one is sampled. No render pass
-// may be open while they are written.
+// A frame's textures. No pass may be open while they are made or written.
 class Textures {
  public:
   Textures(const LogicalDevice& device, const Memory& memory, Commands& commands,
-           const Frame& frame);
+           Descriptors& descriptors, const Frame& frame);
 
-  VkDescriptorSetLayout layout() const { return layout_.get(); }
-
-  void Upload(const Playback& playback) const;
-  void Update(const UpdateTexture& update) const;
+  void Upload(const Playback& playback);
+  void Update(const UpdateTexture& update);
   VkDescriptorSet SetFor(const Sampler& sampler);
 
- private:
-  VkSampler SamplerFor(Filter filter, Wrap wrap);
+  // For a unit that a wide shader names and does not read.
+  VkDescriptorSet BlankSet() { return SetFor({blank_}); }
 
+ private:
   const LogicalDevice& device_;
-  const DeviceFunctions& vk_;
+  Commands& commands_;
+  Descriptors& descriptors_;
+  TextureId blank_;  // It follows the frame's own, if the frame has a wide shader.
   std::vector<GpuImage> images_;
-  std::map<std::pair<Filter, Wrap>, Owned<VkSampler>> samplers_;
-  Owned<VkDescriptorSetLayout> layout_;
-  Owned<VkDescriptorPool> pool_;
-  std::map<std::tuple<int, Filter, Wrap>, VkDescriptorSet> sets_;
 };
 
 }  // namespace gnomon::vulkan

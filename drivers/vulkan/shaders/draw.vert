@@ -5,16 +5,22 @@
 layout(location = 0) in vec4 position;
 #if VERTEX_COLOR
 layout(location = 1) in vec4 vertex_color;
-layout(location = 0) out vec4 color;
+#else
+const vec4 vertex_color = vec4(0.0);
 #endif
 #if TEXTURES > 0
 layout(location = 2) in vec2 vertex_uv0;
-layout(location = 1) out vec2 uv0;
+#else
+const vec2 vertex_uv0 = vec2(0.0);
 #endif
 #if TEXTURES > 1
 layout(location = 3) in vec2 vertex_uv1;
-layout(location = 2) out vec2 uv1;
+#else
+const vec2 vertex_uv1 = vec2(0.0);
 #endif
+
+#define VARYING out
+#include "varyings.glsl"
 
 out gl_PerVertex { invariant vec4 gl_Position; };
 
@@ -33,13 +39,13 @@ void main() {
   // Vulkan's y points down, and version 1.0 has no viewport of negative height.
   gl_Position = vec4(Dot(constants.matrix_rows[0], p), -Dot(constants.matrix_rows[1], p),
                      Dot(constants.matrix_rows[2], p), Dot(constants.matrix_rows[3], p));
-#if VERTEX_COLOR
+#if WIDE || VERTEX_COLOR
   color = vertex_color;
 #endif
-#if TEXTURES > 0
+#if WIDE || TEXTURES > 0
   uv0 = vertex_uv0;
 #endif
-#if TEXTURES > 1
+#if WIDE || TEXTURES > 1
   uv1 = vertex_uv1;
 #endif
 }
