@@ -6,6 +6,6 @@ if(NOT WIN32)
 endif()
 
 gnomon_driver(d3d11
-  SOURCES adapter.cc attachments.cc fixed_state.cc geometry.cc gpu.cc main.cc programs.cc
-    textures.cc
+  SOURCES adapter.cc fixed_state.cc geometry.cc gpu.cc main.cc profile.cc programs.cc
+    surface_texture.cc surfaces.cc textures.cc timestamps.cc
   LIBRARIES gnomon::dxbc gnomon::windows)

@@ -103,11 +103,7 @@ ComPtr<IDXGIAdapter> Adapter::AdapterFor(D3D_DRIVER_TYPE type) const {
   windows::Check(create_device_(nullptr, type, nullptr, 0, nullptr, 0, D3D11_SDK_VERSION, &device,
                                 nullptr, nullptr),
                  "D3D11CreateDevice");
-  ComPtr<IDXGIDevice> dxgi_device;
-  windows::Check(device.As(&dxgi_device), "QueryInterface for IDXGIDevice");
-  ComPtr<IDXGIAdapter> adapter;
-  windows::Check(dxgi_device->GetAdapter(&adapter), "GetAdapter");
-  return adapter;
+  return AdapterOf(*device.Get());
 }
 
 }  // namespace gnomon::d3d11

@@ -76,18 +76,17 @@ Words Packed(std::string text) {
 Words Signature(std::span<const SignatureElement> elements) {
   constexpr std::size_t kHeaderWords = 2;
   constexpr std::size_t kElementWords = 6;
-  constexpr std::uint32_t kFloat32 = 3;
   const std::uint32_t names_start = Bytes(kHeaderWords + kElementWords * elements.size());
 
   Words words{static_cast<std::uint32_t>(elements.size()), Bytes(kHeaderWords)};
   std::string names;
   std::map<std::string_view, std::uint32_t> offsets;
-  std::uint32_t register_index = 0;
-  for (const auto& [semantic, mask, use_mask] : elements) {
+  for (const auto& [semantic, register_index, mask, use_mask] : elements) {
     const auto [offset, is_new] = offsets.try_emplace(semantic.name, names_start + names.size());
     if (is_new) names.append(semantic.name).push_back('\0');
-    Append(words, std::array{offset->second, semantic.index, semantic.system_value, kFloat32,
-                             register_index++, mask | use_mask << 8});
+    Append(words, std::array{offset->second, semantic.index, semantic.system_value,
+                             static_cast<std::uint32_t>(semantic.number), register_index,
+                             mask | use_mask << 8});
   }
   Append(words, Packed(names));
   return words;
@@ -103,9 +102,10 @@ Words Chunk(const char* tag, const Words& body) {
 }  // namespace
 
 Words Container(std::span<const SignatureElement> inputs, std::span<const SignatureElement> outputs,
-                const Words& code) {
-  const std::array chunks{Chunk("ISGN", Signature(inputs)), Chunk("OSGN", Signature(outputs)),
-                          Chunk("SHDR", code)};
+                const Words& code, std::uint32_t features) {
+  std::vector chunks{Chunk("ISGN", Signature(inputs)), Chunk("OSGN", Signature(outputs)),
+                     Chunk(features == 0 ? "SHDR" : "SHEX", code)};
+  if (features != 0) chunks.push_back(Chunk("SFI0", {features, 0}));
   constexpr std::size_t kHeaderWords = 8;  // Tag, checksum, version, size and number of chunks.
   constexpr std::uint32_t kVersion = 1;
 

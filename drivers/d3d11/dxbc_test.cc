@@ -9,20 +9,33 @@ namespace {
 
 using ::testing::ElementsAre;
 
-// Of a vertex shader that copies POSITION to SV_POSITION so many times. It covers all other bytes.
+// It covers all other bytes.
+Words ChecksumOf(const Assembler& code) {
+  const Words container = code.Finish();
+  return {container.begin() + 1, container.begin() + 5};
+}
+
+// Of a vertex shader that copies POSITION to SV_POSITION so many times.
 Words ChecksumOfCopies(int copies) {
   Assembler code(Stage::kVertex);
   const Register input = code.Input({"POSITION"});
   const Register output = code.Output(kClipPosition);
   for (int i = 0; i < copies; ++i) code.Emit(Opcode::kMov, {To(output), From(input)});
-  const Words container = code.Finish();
-  return {container.begin() + 1, container.begin() + 5};
+  return ChecksumOf(code);
 }
 
 // Microsoft's compiler gives this checksum to
 // float4 main(float4 position : POSITION) : SV_POSITION { return position; }
 TEST(Dxbc, APassThroughShaderEqualsThatOfMicrosoftsCompiler) {
   EXPECT_THAT(ChecksumOfCopies(1), ElementsAre(0xa7a2f22d, 0x83ff2560, 0xe61638bd, 0x87e3ce90));
+}
+
+// And this one to
+// uint stencil_ref; uint main() : SV_StencilRef { return stencil_ref; }
+TEST(Dxbc, AShaderThatOutputsStencilEqualsThatOfMicrosoftsCompiler) {
+  Assembler code(Stage::kPixel);
+  code.Emit(Opcode::kMov, {Scalar(code.StencilOutput()), From(code.Constant(0), "x")});
+  EXPECT_THAT(ChecksumOf(code), ElementsAre(0x3980cb16, 0xbbe87d38, 0xb93f7c61, 0x200c41ed));
 }
 
 // These are the checksums that vkd3d-shader accepts. The last block holds 13, 14, 15 and 0 words.

@@ -84,7 +84,7 @@ ComPtr<ID3D11DepthStencilState> NewDepthStencil(const Gpu& gpu, const DepthState
   return object;
 }
 
-ComPtr<ID3D11BlendState> NewBlend(const Gpu& gpu, const State& state) {
+ComPtr<ID3D11BlendState> NewBlend(const Gpu& gpu, const State& state, bool alpha_to_coverage) {
   const auto [source, target, source_alpha] = FactorsOf(state.blend);
   const D3D11_RENDER_TARGET_BLEND_DESC each{
       .BlendEnable = ToD3d(state.blend != Blend::kOff),
@@ -96,7 +96,7 @@ ComPtr<ID3D11BlendState> NewBlend(const Gpu& gpu, const State& state) {
       .BlendOpAlpha = D3D11_BLEND_OP_ADD,
       .RenderTargetWriteMask = static_cast<UINT8>(state.color_mask)};
   const D3D11_BLEND_DESC description{
-      .AlphaToCoverageEnable = FALSE,
+      .AlphaToCoverageEnable = ToD3d(alpha_to_coverage),
       .IndependentBlendEnable = FALSE,
       .RenderTarget = {each, each, each, each, each, each, each, each}};
   ComPtr<ID3D11BlendState> object;
@@ -106,11 +106,11 @@ ComPtr<ID3D11BlendState> NewBlend(const Gpu& gpu, const State& state) {
 
 }  // namespace
 
-void FixedState::Apply(const State& state) {
+void FixedState::Apply(const State& state, const Target& bound) {
   ApplyRasterizer(state);
   ApplyDepthStencil(state.depth, state.stencil);
-  ApplyBlend(state);
-  ApplyRects(state);
+  ApplyBlend(state, bound.samples > 1);
+  ApplyRects(state, bound);
 }
 
 void FixedState::ApplyRasterizer(const State& state) {
@@ -133,15 +133,19 @@ void FixedState::ApplyDepthStencil(const DepthState& depth, const StencilState& 
   }
 }
 
-void FixedState::ApplyBlend(const State& state) {
-  const BlendKey key{state.blend, state.color_mask};
-  if (auto* object = blends_.Switch(key, [&] { return NewBlend(gpu_, state); })) {
-    gpu_.context().OMSetBlendState(object, nullptr, D3D11_DEFAULT_SAMPLE_MASK);
+// Direct3D would apply both kinds of coverage to a single sample too (sections 17.17 and 17.18).
+void FixedState::ApplyBlend(const State& state, bool multisampled) {
+  const bool alpha_to_coverage = multisampled && state.alpha_to_coverage;
+  const UINT mask = multisampled ? ~0xffU | state.sample_mask : D3D11_DEFAULT_SAMPLE_MASK;
+  const auto* object = blends_.Switch({state.blend, state.color_mask, alpha_to_coverage},
+                                      [&] { return NewBlend(gpu_, state, alpha_to_coverage); });
+  if (Changes(sample_mask_, mask) || object) {
+    gpu_.context().OMSetBlendState(blends_.bound(), nullptr, mask);
   }
 }
 
-void FixedState::ApplyRects(const State& state) {
-  const Rect rect = ViewportOf(state, target_);
+void FixedState::ApplyRects(const State& state, const Target& bound) {
+  const Rect rect = ViewportOf(state, bound);
   if (Changes(viewport_, std::tuple(rect, state.depth.range_min, state.depth.range_max))) {
     const D3D11_VIEWPORT viewport{.TopLeftX = static_cast<float>(rect.x),
                                   .TopLeftY = static_cast<float>(rect.y),
@@ -152,8 +156,7 @@ void FixedState::ApplyRects(const State& state) {
     gpu_.context().RSSetViewports(1, &viewport);
   }
   if (Changes(scissor_, state.scissor)) {
-    const D3D11_RECT scissor{state.scissor.x, state.scissor.y, state.scissor.right(),
-                             state.scissor.bottom()};
+    const D3D11_RECT scissor = CornersOf(state.scissor);
     gpu_.context().RSSetScissorRects(1, &scissor);
   }
 }

@@ -13,6 +13,27 @@
 
 namespace gnomon::d3d11 {
 
+ComPtr<IDXGIAdapter> AdapterOf(ID3D11Device& device) {
+  ComPtr<IDXGIDevice> dxgi_device;
+  windows::Check(device.QueryInterface(IID_PPV_ARGS(&dxgi_device)),
+                 "QueryInterface for IDXGIDevice");
+  ComPtr<IDXGIAdapter> adapter;
+  windows::Check(dxgi_device->GetAdapter(&adapter), "GetAdapter");
+  return adapter;
+}
+
+D3D11_TEXTURE2D_DESC DescribeTexture(UINT bindings, const Rect& bounds, DXGI_FORMAT format) {
+  D3D11_TEXTURE2D_DESC description{};
+  description.Width = bounds.width;
+  description.Height = bounds.height;
+  description.MipLevels = description.ArraySize = description.SampleDesc.Count = 1;
+  description.Format = format;
+  description.BindFlags = bindings;
+  description.Usage = bindings == 0 ? D3D11_USAGE_STAGING : D3D11_USAGE_DEFAULT;
+  if (bindings == 0) description.CPUAccessFlags = D3D11_CPU_ACCESS_READ;
+  return description;
+}
+
 Gpu::Gpu(ComPtr<ID3D11Device> device) : device_(std::move(device)) {
   device_->GetImmediateContext(&context_);
   device_.As(&messages_);
@@ -20,8 +41,7 @@ Gpu::Gpu(ComPtr<ID3D11Device> device) : device_(std::move(device)) {
   Check(device_->CreateQuery(&event, &finished_), "CreateQuery");
 }
 
-// Direct3D puts off destroying what is bound or queued.
-Gpu::~Gpu() {
+void Gpu::Clean() const {
   context_->ClearState();
   context_->Flush();
 }
@@ -73,18 +93,10 @@ void Gpu::Write(ID3D11Buffer& buffer, D3D11_MAP mode, std::size_t offset,
   context_->Unmap(&buffer, 0);
 }
 
-ComPtr<ID3D11Texture2D> Gpu::NewTexture(UINT bindings, int width, int height,
-                                        DXGI_FORMAT format) const {
-  D3D11_TEXTURE2D_DESC description{};
-  description.Width = width;
-  description.Height = height;
-  description.MipLevels = description.ArraySize = description.SampleDesc.Count = 1;
-  description.Format = format;
-  description.BindFlags = bindings;
-  description.Usage = bindings == 0 ? D3D11_USAGE_STAGING : D3D11_USAGE_DEFAULT;
-  if (bindings == 0) description.CPUAccessFlags = D3D11_CPU_ACCESS_READ;
+ComPtr<ID3D11Texture2D> Gpu::NewTexture(const D3D11_TEXTURE2D_DESC& description,
+                                        const D3D11_SUBRESOURCE_DATA* data) const {
   ComPtr<ID3D11Texture2D> texture;
-  Check(device_->CreateTexture2D(&description, nullptr, &texture), "CreateTexture2D");
+  Check(device_->CreateTexture2D(&description, data, &texture), "CreateTexture2D");
   return texture;
 }
 

@@ -10,9 +10,31 @@
 #include <string_view>
 #include <utility>
 
+#include "reference/frame/image.h"
+
 namespace gnomon::d3d11 {
 
 using Microsoft::WRL::ComPtr;
+
+ComPtr<IDXGIAdapter> AdapterOf(ID3D11Device& device);
+
+// Of one level, layer and sample. One that cannot be bound is a staging texture.
+D3D11_TEXTURE2D_DESC DescribeTexture(UINT bindings, const Rect& bounds, DXGI_FORMAT format);
+
+inline D3D11_RECT CornersOf(const Rect& rect) {
+  return {rect.x, rect.y, rect.right(), rect.bottom()};
+}
+
+inline D3D11_BOX BoxOf(const Rect& rect) {
+  const UINT x = rect.x;
+  const UINT y = rect.y;
+  return {.left = x,
+          .top = y,
+          .front = 0,
+          .right = x + rect.width,
+          .bottom = y + rect.height,
+          .back = 1};
+}
 
 // A Direct3D device with its immediate context.
 class Gpu {
@@ -20,7 +42,7 @@ class Gpu {
   explicit Gpu(ComPtr<ID3D11Device> device);
   Gpu(const Gpu&) = delete;
   Gpu& operator=(const Gpu&) = delete;
-  ~Gpu();
+  ~Gpu() { Clean(); }
 
   ID3D11Device& device() const { return *device_.Get(); }
   ID3D11DeviceContext& context() const { return *context_.Get(); }
@@ -31,6 +53,9 @@ class Gpu {
   // Most calls return nothing. This throws if the debug layer has found an error in one, or if the
   // device has been removed.
   void CheckErrors() const;
+
+  // Returns the context to the state of a new one, and lets go of all that was bound or queued.
+  void Clean() const;
 
   // Returns when all work so far is done.
   void Finish() const;
@@ -44,9 +69,8 @@ class Gpu {
   void Write(ID3D11Buffer& buffer, D3D11_MAP mode, std::size_t offset,
              std::span<const std::byte> bytes) const;
 
-  // One that cannot be bound is a staging texture, for reading.
-  ComPtr<ID3D11Texture2D> NewTexture(UINT bindings, int width, int height,
-                                     DXGI_FORMAT format) const;
+  ComPtr<ID3D11Texture2D> NewTexture(const D3D11_TEXTURE2D_DESC& description,
+                                     const D3D11_SUBRESOURCE_DATA* data = nullptr) const;
 
  private:
   void CheckMessages() const;
@@ -77,6 +101,9 @@ class ObjectCache {
   }
 
   Object* bound() const { return bound_->second.Get(); }
+
+  // For when the slot has been emptied.
+  void ForgetBound() { bound_ = nullptr; }
 
  private:
   // A device holds at most 4096 state objects of a kind, and frees them late.

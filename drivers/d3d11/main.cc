@@ -1,95 +1,88 @@
 #include <fmt/format.h>
 
+#include <algorithm>
+#include <bit>
 #include <cmath>
 #include <optional>
-#include <stdexcept>
 
 #include "drivers/common/driver_main.h"
 #include "drivers/common/replayer.h"
 #include "drivers/d3d11/adapter.h"
-#include "drivers/d3d11/attachments.h"
 #include "drivers/d3d11/fixed_state.h"
 #include "drivers/d3d11/geometry.h"
+#include "drivers/d3d11/profile.h"
 #include "drivers/d3d11/programs.h"
+#include "drivers/d3d11/surfaces.h"
 #include "drivers/d3d11/textures.h"
+#include "drivers/d3d11/timestamps.h"
+#include "drivers/windows/lease.h"
 
 namespace gnomon::d3d11 {
 namespace {
 
-ComPtr<ID3D11Query> NewQuery(const Gpu& gpu, D3D11_QUERY kind) {
-  const D3D11_QUERY_DESC description{.Query = kind, .MiscFlags = 0};
-  ComPtr<ID3D11Query> query;
-  gpu.Check(gpu.device().CreateQuery(&description, &query), "CreateQuery");
-  return query;
-}
+// What outlives a frame.
+struct Kept {
+  explicit Kept(const Adapter& adapter) : gpu(adapter.NewDevice()), programs(gpu) {}
 
-class Timestamps final : public TimerQuery {
- public:
-  explicit Timestamps(const Gpu& gpu) : gpu_(gpu) {}
-
-  void Start() override {
-    gpu_.context().Begin(clock_.Get());
-    gpu_.context().End(start_.Get());
-  }
-
-  std::optional<double> StopSeconds() override {
-    gpu_.context().End(stop_.Get());
-    gpu_.context().End(clock_.Get());
-    const auto clock = ResultOf<D3D11_QUERY_DATA_TIMESTAMP_DISJOINT>(clock_);
-    const UINT64 ticks = ResultOf<UINT64>(stop_) - ResultOf<UINT64>(start_);
-    if (clock.Disjoint != FALSE) return std::nullopt;
-    return static_cast<double>(ticks) / static_cast<double>(clock.Frequency);
-  }
-
- private:
-  template <class Result>
-  Result ResultOf(const ComPtr<ID3D11Query>& query) const {
-    Result result{};
-    gpu_.Await(*query.Get(), &result, sizeof result);
-    return result;
-  }
-
-  const Gpu& gpu_;
-  ComPtr<ID3D11Query> clock_ = NewQuery(gpu_, D3D11_QUERY_TIMESTAMP_DISJOINT);
-  ComPtr<ID3D11Query> start_ = NewQuery(gpu_, D3D11_QUERY_TIMESTAMP);
-  ComPtr<ID3D11Query> stop_ = NewQuery(gpu_, D3D11_QUERY_TIMESTAMP);
+  Gpu gpu;
+  Programs programs;
 };
 
-// A device with all that lives in it.
+template <class To, class Convert>
+Image<To> Converted(const Image<Rgba8>& image, const Convert& convert) {
+  auto converted = Image<To>::Filled(image.width, image.height);
+  std::ranges::transform(image.pixels, converted.pixels.begin(), convert);
+  return converted;
+}
+
+// From the bytes of a float.
+StoredDepth StoredDepthOf(const Rgba8& bytes, DepthFormat format) {
+  if (IsFloat(format)) return std::bit_cast<StoredDepth>(bytes);
+  return std::lround(static_cast<double>(std::bit_cast<float>(bytes)) * FarthestDepth(format));
+}
+
 class D3d11Backend final : public Backend {
  public:
-  D3d11Backend(const Adapter& adapter, const Playback& playback, DepthFormat format)
+  D3d11Backend(const Adapter& adapter, std::unique_ptr<Kept>& shelf, const Playback& playback)
       : playback_(playback),
-        target_(playback.frame().target),
-        gpu_(adapter.NewDevice()),
-        color_(gpu_, target_.width, target_.height),
-        depth_stencil_(gpu_, target_.width, target_.height, format),
-        color_elsewhere_(gpu_, 1, 1),
-        depth_stencil_elsewhere_(gpu_, 1, 1, format),
-        fixed_state_(gpu_, target_),
-        programs_(gpu_),
-        geometry_(gpu_, playback.frame()),
-        textures_(gpu_, playback.frame()) {
+        frame_(playback.frame()),
+        kept_(shelf, adapter),
+        gpu_(kept_->gpu),
+        surfaces_(gpu_, frame_),
+        fixed_state_(gpu_),
+        geometry_(gpu_, frame_),
+        textures_(gpu_, frame_) {
+    kept_->programs.Start();
     Upload();
+    Bind(Canvas::kTarget);
   }
+  D3d11Backend(const D3d11Backend&) = delete;
+  D3d11Backend& operator=(const D3d11Backend&) = delete;
+  ~D3d11Backend() override { gpu_.Clean(); }
 
   void Bind(Canvas canvas) override {
     switch (canvas) {
-      case Canvas::kTarget: bound_ = &color_; break;
-      case Canvas::kBitPlanes: bound_ = &spare_.emplace(gpu_, target_.width, target_.height); break;
-      case Canvas::kElsewhere: bound_ = &color_elsewhere_; break;
+      case Canvas::kTarget: AttachPass(); break;
+      case Canvas::kBitPlanes:
+        AttachSpare(frame_.target.bounds(), kColorFormat, depth_stencil_);
+        break;
+      case Canvas::kElsewhere: AttachElsewhere(); break;
     }
-    bound_depth_stencil().BindWith(*bound_);
   }
 
-  void Apply(const State& state) override { fixed_state_.Apply(state); }
+  void Apply(const State& state) override { fixed_state_.Apply(state, bound_); }
 
   // The API clears only whole planes (Direct3D 11.3, section 5.2.3.1).
   std::optional<Clear> Erase(const Clear& clear) override {
-    if (clear.rect.value_or(target_.bounds()) != target_.bounds()) return clear;
+    if (clear.rect.value_or(bound_.bounds()) != bound_.bounds()) return clear;
     std::optional<Clear> masked = MaskedPartOf(clear);
-    if (clear.color) bound_->Clear(*clear.color);
-    bound_depth_stencil().Clear(clear.depth, masked ? std::nullopt : clear.stencil);
+    if (clear.color) gpu_.context().ClearRenderTargetView(color_, clear.color->data());
+    const UINT planes = (clear.depth ? D3D11_CLEAR_DEPTH : 0) |
+                        (clear.stencil && !masked ? D3D11_CLEAR_STENCIL : 0);
+    if (planes != 0) {
+      gpu_.context().ClearDepthStencilView(depth_stencil_, planes, clear.depth.value_or(0),
+                                           clear.stencil.value_or(0));
+    }
     if (masked) masked->rect.reset();
     return masked;
   }
@@ -112,13 +105,43 @@ class D3d11Backend final : public Backend {
 
   CapturedPlanes Read(const Planes& planes) override {
     CapturedPlanes read;
-    if (planes.color) read.color = bound_->Read();
-    if (planes.depth) read.depth = bound_depth_stencil().ReadDepth();
-    if (planes.stencil) read.stencil = bound_depth_stencil().ReadStencil();
+    if (planes.color) read.color = (spare_ ? *spare_ : surfaces_[{kTargetColor}]).ReadColor();
+    if (planes.depth) read.depth = surfaces_[{kTargetDepthStencil}].ReadDepth();
+    if (planes.stencil) read.stencil = surfaces_[{kTargetDepthStencil}].ReadStencil();
+    return read;
+  }
+
+  void Begin(const BeginPass& pass) override {
+    AttachPass();
+    surfaces_.Load(pass);
+    if (const std::optional<Clear> clear = LoadClearOf(pass)) EraseOrCover(*this, *clear);
+  }
+
+  void End(const BeginPass& pass) override {
+    surfaces_.Store(pass);
+    AttachPass();
+  }
+
+  void Transfer(const CopySurface& copy) override { surfaces_.Copy(copy); }
+  void Transfer(const UpdateSurface& update) override { surfaces_[update.to].Update(update); }
+  void Transfer(const DiscardSurface& discard) override { surfaces_.Discard(discard.view); }
+
+  CapturedPlanes ReadSurface(const Capture& capture) override {
+    const bool multisampled = SurfaceOf(frame_, capture.ViewOf(Plane::kColor).surface).samples > 1;
+    CapturedPlanes read = multisampled ? ReadSample(capture) : ReadWhole(capture);
+    if (spare_) {
+      AttachPass();
+      Apply(playback_.state());
+    }
     return read;
   }
 
   void Finish() override { gpu_.Finish(); }
+
+  void Present() override {
+    surfaces_.Present();
+    Finish();
+  }
 
   // A clear here uses no binding, so it takes a draw. The frame's fixed state stays, so that none
   // of it is sent again.
@@ -129,91 +152,124 @@ class D3d11Backend final : public Backend {
     Bind(Canvas::kTarget);
   }
 
-  void CheckErrors() override { gpu_.CheckErrors(); }
-
-  std::unique_ptr<TimerQuery> NewTimerQuery() override {
-    const D3D11_QUERY_DESC timestamp{.Query = D3D11_QUERY_TIMESTAMP, .MiscFlags = 0};
-    if (FAILED(gpu_.device().CreateQuery(&timestamp, nullptr))) return nullptr;
-    return std::make_unique<Timestamps>(gpu_);
+  bool Reset(const ResetDevice& /*reset*/) override {
+    kept_.KeepNothing();
+    return false;
   }
 
+  void CheckErrors() override { gpu_.CheckErrors(); }
+
+  std::unique_ptr<TimerQuery> NewTimerQuery() override { return NewTimer(gpu_); }
+
  private:
-  const DepthStencilBuffer& bound_depth_stencil() const {
-    return bound_ == &color_elsewhere_ ? depth_stencil_elsewhere_ : depth_stencil_;
+  void Attach(const Target& bound, ID3D11RenderTargetView* color,
+              ID3D11DepthStencilView* depth_stencil) {
+    bound_ = bound;
+    color_ = color;
+    depth_stencil_ = depth_stencil;
+    textures_.Fetch(nullptr);  // Or Direct3D might, unseen (section 17.13).
+    gpu_.context().OMSetRenderTargets(color == nullptr ? 0 : 1, &color, depth_stencil);
+  }
+
+  // Every format here has depth, and stencil is never attached without it.
+  void AttachPass() {
+    const std::optional<Attachment>& color = playback_.pass().color;
+    const std::optional<Attachment>& depth = playback_.pass().depth;
+    const Planes& read_only = playback_.binding().read_only;
+    Attach(playback_.bound(), color ? surfaces_[color->view].ColorView(color->view) : nullptr,
+           depth ? surfaces_[depth->view].DepthStencilView(depth->view, read_only) : nullptr);
+    spare_.reset();
+  }
+
+  void AttachSpare(const Rect& bounds, DXGI_FORMAT format, ID3D11DepthStencilView* depth_stencil) {
+    spare_.emplace(gpu_,
+                   gpu_.NewTexture(DescribeTexture(D3D11_BIND_RENDER_TARGET, bounds, format)));
+    Attach({bounds.width, bounds.height}, spare_->ColorView(), depth_stencil);
+  }
+
+  void AttachElsewhere() {
+    const Surface pixel{.width = 1, .height = 1, .depth_format = frame_.target.depth_format};
+    if (!elsewhere_) elsewhere_.emplace(gpu_, pixel, /*fetched=*/false);
+    AttachSpare(pixel.bounds(), kColorFormat, elsewhere_->DepthStencilView());
   }
 
   void DrawIn(const State& state, const Draw& draw) {
-    programs_.Use(state);
+    kept_->programs.Use(state, frame_, bound_);
     textures_.Use(state);
+    if (const std::optional<Fetch>& fetch = state.fetch) {
+      textures_.Fetch(surfaces_[fetch->from].FetchView(fetch->from, fetch->plane));
+    }
     geometry_.Submit(draw, state);
   }
 
+  CapturedPlanes ReadWhole(const Capture& capture) {
+    const SurfaceView color = capture.ViewOf(Plane::kColor);
+    const SurfaceView view = capture.ViewOf(Plane::kDepth);
+    CapturedPlanes read;
+    if (capture.planes.color) read.color = surfaces_[color].ReadColor(color);
+    if (capture.planes.depth) read.depth = surfaces_[view].ReadDepth(view);
+    if (!capture.planes.stencil) return read;
+    if (capture.direct) {
+      read.stencil = surfaces_[view].ReadStencil(view);
+    } else {
+      AttachSpare(BoundsOf(frame_, view), kColorFormat, surfaces_[view].DepthStencilView(view));
+      read.stencil = DrawBitPlanes(*this);
+    }
+    return read;
+  }
+
+  // No call copies one of several samples, so a shader does.
+  CapturedPlanes ReadSample(const Capture& capture) {
+    const auto fetch = [&](Plane plane, DXGI_FORMAT format) {
+      AttachSpare(BoundsOf(frame_, capture), format, nullptr);
+      Cover({.fetch = Fetch{capture.ViewOf(plane), plane, capture.sample}});
+      return spare_->ReadColor();
+    };
+    CapturedPlanes read;
+    if (capture.planes.color) read.color = fetch(Plane::kColor, kColorFormat);
+    if (capture.planes.depth) {
+      const DepthFormat format = surfaces_[capture.ViewOf(Plane::kDepth)].depth_format();
+      read.depth =
+          Converted<StoredDepth>(fetch(Plane::kDepth, DXGI_FORMAT_R32_FLOAT),
+                                 [&](const Rgba8& bytes) { return StoredDepthOf(bytes, format); });
+    }
+    if (capture.planes.stencil) {
+      read.stencil = Converted<std::uint8_t>(fetch(Plane::kStencil, kColorFormat),
+                                             [](const Rgba8& color) { return color[0]; });
+    }
+    return read;
+  }
+
   const Playback& playback_;
-  Target target_;
-  Gpu gpu_;
-  ColorBuffer color_;
-  DepthStencilBuffer depth_stencil_;
-  ColorBuffer color_elsewhere_;
-  DepthStencilBuffer depth_stencil_elsewhere_;
-  std::optional<ColorBuffer> spare_;
-  const ColorBuffer* bound_ = &color_;
+  const Frame& frame_;
+  windows::Lease<Kept> kept_;
+  const Gpu& gpu_;
+  Surfaces surfaces_;
+  std::optional<SurfaceTexture> spare_;  // It exists while it is attached.
+  std::optional<SurfaceTexture> elsewhere_;
+  Target bound_;
+  ID3D11RenderTargetView* color_ = nullptr;
+  ID3D11DepthStencilView* depth_stencil_ = nullptr;
   FixedState fixed_state_;
-  Programs programs_;
   Geometry geometry_;
   Textures textures_;
 };
 
-// Only the layout is on trial: a depth that is a little off is left for the cases to find.
-bool ReadsDepth(const Gpu& gpu, DepthFormat format) {
-  constexpr float kDepth = 0.3F;
-  try {
-    const DepthStencilBuffer buffer(gpu, 5, 3, format);
-    buffer.Clear(kDepth, 0x96);
-    for (const StoredDepth stored : buffer.ReadDepth().pixels) {
-      const double depth = DepthValue(stored, format);
-      if (std::abs(depth - kDepth) < 0.01) continue;
-      throw std::runtime_error(fmt::format("{} comes back as {:.4}", kDepth, depth));
-    }
-    return true;
-  } catch (const std::runtime_error& error) {
-    fmt::print(stderr, "depth cannot be read from {}: {}\n", NameOf(format), error.what());
-    return false;
-  }
-}
-
-// Feature level 10_0 requires all of these, and images of kMaxImageSize.
-DeviceProfile ProfileOf(const Gpu& gpu) {
-  DeviceProfile profile{
-      .api = Api::kDirect3d11,
-      .subpixel_bits = 8,  // Direct3D 11.3, section 3.4.1.
-      .depth_format = DepthFormat::kD24S8,
-      .capabilities = {Capability::kTwoSidedStencil, Capability::kScissor, Capability::kDepthClamp,
-                       Capability::kDepthBias, Capability::kIndex32, Capability::kD24S8,
-                       Capability::kD32FS8}};
-  // Below 10_1, CopyResource need not take a depth-stencil buffer.
-  if (gpu.device().GetFeatureLevel() < D3D_FEATURE_LEVEL_10_1) return profile;
-  profile.capabilities.insert(Capability::kStencilReadback);
-  if (ReadsDepth(gpu, DepthFormat::kD24S8) && ReadsDepth(gpu, DepthFormat::kD32FS8)) {
-    profile.capabilities.insert(Capability::kDepthReadback);
-  }
-  return profile;
-}
-
-DeviceInfo Probe(const Adapter& adapter) {
+DeviceInfo Probe(const Adapter& adapter, std::unique_ptr<Kept>& shelf) {
   DeviceInfo info = adapter.Identify();
-  const Gpu gpu(adapter.NewDevice());
-  const int level = gpu.device().GetFeatureLevel();
+  const windows::Lease<Kept> kept(shelf, adapter);
+  const int level = kept->gpu.device().GetFeatureLevel();
   info.driver_version += fmt::format(", feature level {}_{}", level >> 12, level >> 8 & 15);
-  info.profile = ProfileOf(gpu);
+  info.profile = ProfileOf(kept->gpu);
   return info;
 }
 
 std::unique_ptr<Device> Open(const std::string& name) {
   const auto adapter = std::make_shared<const Adapter>(name);
-  const DeviceInfo info = Probe(*adapter);
-  return NewReplayingDevice(info, [=](const Playback& playback) {
-    return std::make_unique<D3d11Backend>(*adapter, playback,
-                                          DepthFormatOf(playback.frame().target, info.profile));
+  const auto shelf = std::make_shared<std::unique_ptr<Kept>>();
+  return NewReplayingDevice(Probe(*adapter, *shelf), [=](const Playback& playback) {
+    RequireCallsFor(playback.frame());
+    return std::make_unique<D3d11Backend>(*adapter, *shelf, playback);
   });
 }
 

@@ -18,8 +18,8 @@ ComPtr<ID3D11VertexShader> NewVertexShader(const Gpu& gpu, const State& state) {
   return shader;
 }
 
-ComPtr<ID3D11PixelShader> NewPixelShader(const Gpu& gpu, const State& state) {
-  const dxbc::Words code = PixelShaderCode(state.shader, state.alpha.compare);
+ComPtr<ID3D11PixelShader> NewPixelShader(const Gpu& gpu, const PixelProgram& program) {
+  const dxbc::Words code = PixelShaderCode(program);
   ComPtr<ID3D11PixelShader> shader;
   gpu.Check(gpu.device().CreatePixelShader(code.data(), SizeOf(code), nullptr, &shader),
             "CreatePixelShader");
@@ -58,18 +58,26 @@ ComPtr<ID3D11InputLayout> NewLayout(const Gpu& gpu, const State& state) {
 Programs::Programs(const Gpu& gpu)
     : gpu_(gpu),
       vertex_constants_{gpu.NewBuffer(D3D11_BIND_CONSTANT_BUFFER, sizeof(VertexConstants))},
-      pixel_constants_{gpu.NewBuffer(D3D11_BIND_CONSTANT_BUFFER, sizeof(PixelConstants))} {
+      pixel_constants_{gpu.NewBuffer(D3D11_BIND_CONSTANT_BUFFER, sizeof(PixelConstants))} {}
+
+void Programs::Start() {
+  vertex_shaders_.ForgetBound();
+  pixel_shaders_.ForgetBound();
+  layouts_.ForgetBound();
+  vertex_constants_.held.reset();
+  pixel_constants_.held.reset();
   gpu_.context().VSSetConstantBuffers(0, 1, vertex_constants_.buffer.GetAddressOf());
   gpu_.context().PSSetConstantBuffers(0, 1, pixel_constants_.buffer.GetAddressOf());
 }
 
-void Programs::Use(const State& state) {
+void Programs::Use(const State& state, const Frame& frame, const Target& bound) {
   if (auto* shader =
           vertex_shaders_.Switch(state.shader, [&] { return NewVertexShader(gpu_, state); })) {
     gpu_.context().VSSetShader(shader, nullptr, 0);
   }
-  if (auto* shader = pixel_shaders_.Switch({state.shader, state.alpha.compare},
-                                           [&] { return NewPixelShader(gpu_, state); })) {
+  const PixelProgram program = PixelProgramOf(state, frame, bound);
+  if (auto* shader =
+          pixel_shaders_.Switch(program, [&] { return NewPixelShader(gpu_, program); })) {
     gpu_.context().PSSetShader(shader, nullptr, 0);
   }
   const VertexLayout& at = state.layout;
@@ -78,7 +86,7 @@ void Programs::Use(const State& state) {
     gpu_.context().IASetInputLayout(layout);
   }
   Send(vertex_constants_, {state.matrix, state.light});
-  Send(pixel_constants_, {state.color, {state.alpha.reference}});
+  Send(pixel_constants_, PixelConstantsOf(state, frame));
 }
 
 template <class Constants>

@@ -2,7 +2,6 @@
 
 #include <optional>
 #include <tuple>
-#include <utility>
 
 #include "drivers/d3d11/gpu.h"
 #include "drivers/d3d11/shader_code.h"
@@ -14,8 +13,11 @@ class Programs {
  public:
   explicit Programs(const Gpu& gpu);
 
+  // For a context that is new or has been cleaned.
+  void Start();
+
   // Sends what differs from the state before.
-  void Use(const State& state);
+  void Use(const State& state, const Frame& frame, const Target& bound);
 
  private:
   template <class Constants>
@@ -31,7 +33,7 @@ class Programs {
 
   const Gpu& gpu_;
   ObjectCache<Shader, ID3D11VertexShader> vertex_shaders_;
-  ObjectCache<std::pair<Shader, Compare>, ID3D11PixelShader> pixel_shaders_;
+  ObjectCache<PixelProgram, ID3D11PixelShader> pixel_shaders_;
   ObjectCache<LayoutKey, ID3D11InputLayout> layouts_;
   ConstantBuffer<VertexConstants> vertex_constants_;
   ConstantBuffer<PixelConstants> pixel_constants_;

@@ -1,6 +1,8 @@
 #include "drivers/d3d11/textures.h"
 
 #include "drivers/common/replayer.h"
+#include "drivers/d3d11/formats.h"
+#include "drivers/d3d11/shader_code.h"
 
 namespace gnomon::d3d11 {
 namespace {
@@ -30,8 +32,8 @@ ComPtr<ID3D11SamplerState> NewSampler(const Gpu& gpu, const Sampler& sampler) {
 Textures::Textures(const Gpu& gpu, const Frame& frame) : gpu_(gpu) {
   for (const Texture& image : frame.textures) {
     auto& [texture, view] = objects_.emplace_back();
-    texture = gpu_.NewTexture(D3D11_BIND_SHADER_RESOURCE, image.width, image.height,
-                              DXGI_FORMAT_R8G8B8A8_UNORM);
+    texture = gpu_.NewTexture(DescribeTexture(D3D11_BIND_SHADER_RESOURCE,
+                                              {0, 0, image.width, image.height}, kColorFormat));
     gpu_.Check(gpu_.device().CreateShaderResourceView(texture.Get(), nullptr, &view),
                "CreateShaderResourceView");
   }
@@ -59,13 +61,12 @@ void Textures::Use(const State& state) {
   }
 }
 
-void Textures::Write(int texture, UINT x, UINT y, const Image<Rgba8>& texels) const {
-  const D3D11_BOX box{.left = x,
-                      .top = y,
-                      .front = 0,
-                      .right = x + texels.width,
-                      .bottom = y + texels.height,
-                      .back = 1};
+void Textures::Fetch(ID3D11ShaderResourceView* view) {
+  if (Changes(fetched_, view)) gpu_.context().PSSetShaderResources(kFetchSlot, 1, &view);
+}
+
+void Textures::Write(int texture, int x, int y, const Image<Rgba8>& texels) const {
+  const D3D11_BOX box = BoxOf({x, y, texels.width, texels.height});
   gpu_.context().UpdateSubresource(objects_[texture].texture.Get(), 0, &box, texels.pixels.data(),
                                    texels.width * sizeof(Rgba8), 0);
 }

@@ -22,6 +22,9 @@ class Textures {
   // Binds what the state's shader reads, where it is not already.
   void Use(const State& state);
 
+  // Binds the surface that a shader fetches, or none.
+  void Fetch(ID3D11ShaderResourceView* view);
+
  private:
   struct Object {
     ComPtr<ID3D11Texture2D> texture{};
@@ -33,11 +36,12 @@ class Textures {
     ObjectCache<std::pair<Filter, Wrap>, ID3D11SamplerState> samplers{};
   };
 
-  void Write(int texture, UINT x, UINT y, const Image<Rgba8>& texels) const;
+  void Write(int texture, int x, int y, const Image<Rgba8>& texels) const;
 
   const Gpu& gpu_;
   std::vector<Object> objects_;
   std::array<Unit, 2> units_{};
+  ID3D11ShaderResourceView* fetched_ = nullptr;
 };
 
 }  // namespace gnomon::d3d11

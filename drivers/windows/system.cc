@@ -8,7 +8,7 @@
 namespace gnomon::windows {
 namespace {
 
-HWND NewWindow() {
+HWND NewWindow(int width, int height) {
   const WNDCLASSA window_class{.style = CS_OWNDC,
                                .lpfnWndProc = DefWindowProcA,
                                .cbClsExtra = 0,
@@ -20,7 +20,7 @@ HWND NewWindow() {
                                .lpszMenuName = nullptr,
                                .lpszClassName = "gnomon"};
   RegisterClassA(&window_class);  // It fails from the second time on, which does no harm.
-  return CreateWindowA("gnomon", "gnomon", WS_POPUP, 0, 0, 64, 64, nullptr, nullptr,
+  return CreateWindowA("gnomon", "gnomon", WS_POPUP, 0, 0, width, height, nullptr, nullptr,
                        window_class.hInstance, nullptr);
 }
 
@@ -64,7 +64,7 @@ std::string Utf8(std::wstring_view text) {
   return {bytes.begin(), bytes.end()};
 }
 
-Window::Window() : handle_(NewWindow()) {
+Window::Window(int width, int height) : handle_(NewWindow(width, height)) {
   if (handle_ == nullptr) {
     throw std::runtime_error(
         fmt::format("cannot create a window: error {}; is there a display?", GetLastError()));

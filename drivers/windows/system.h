@@ -32,10 +32,10 @@ std::string WineVersion();
 
 std::string Utf8(std::wstring_view text);
 
-// A hidden window, for an API that needs one even to draw off screen.
+// A hidden window without a border. Some APIs need one even to draw off screen.
 class Window {
  public:
-  Window();
+  explicit Window(int width = 64, int height = 64);
   Window(const Window&) = delete;
   Window& operator=(const Window&) = delete;
   ~Window();
