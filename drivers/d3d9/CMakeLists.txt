@@ -11,7 +11,7 @@ gnomon_library(d3d9_support
 add_custom_target(legacy_drivers)
 foreach(version 8 9)
   gnomon_driver(d3d${version}
-    SOURCES adapter.cc buffers.cc fixed_state.cc geometry.cc main.cc textures.cc
+    SOURCES adapter.cc buffers.cc fixed_state.cc geometry.cc main.cc surfaces.cc textures.cc
       version${version}.cc window_device.cc
     LIBRARIES gnomon::d3d9_support)
   target_compile_definitions(gnomon-driver-d3d${version} PRIVATE GNOMON_DIRECT3D=${version})

@@ -63,7 +63,8 @@ Adapter::Adapter(const std::string& name)
   if (!direct3d_) throw std::runtime_error("Direct3D does not start; is there a display?");
   number_ = NumberOf(name, direct3d_->GetAdapterCount());
   Check(direct3d_->GetDeviceCaps(number_, D3DDEVTYPE_HAL, &caps_), "GetDeviceCaps");
-  RequireFormats();
+  Require(HasFormat(D3DUSAGE_RENDERTARGET, kColorFormat), "A8R8G8B8 render targets");
+  Require(HasDepthFormat(kOwnDepthFormat), "a D24S8 stencil buffer");
   RequireCaps(caps_);
   dxvk_ = DxvkBehind(*direct3d_.Get(), number_);
 }
@@ -80,7 +81,14 @@ DeviceInfo Adapter::Describe() const {
                         .max_image_size = static_cast<int>(std::min<DWORD>(
                             {caps_.MaxTextureWidth, caps_.MaxTextureHeight, kMaxImageSize})),
                         .capabilities = NewerCapabilities(caps_)};
-  profile.capabilities.insert(Capability::kD24S8);
+  profile.capabilities.insert(Capability::kPasses);
+  for (const DepthFormat format : ValuesOf<DepthFormat>()) {
+    if (HasDepthFormat(format)) profile.capabilities.insert(CapabilityOf(format));
+  }
+  if (SUCCEEDED(direct3d_->CheckDeviceType(number_, D3DDEVTYPE_HAL, DisplayMode().Format,
+                                           kColorFormat, /*Windowed=*/TRUE))) {
+    profile.capabilities.insert(Capability::kWindow);
+  }
   if (caps_.MaxVertexIndex > 0xffff) profile.capabilities.insert(Capability::kIndex32);
   info.profile = profile;
   return info;
@@ -113,18 +121,16 @@ bool Adapter::ShadesVerticesInSoftware() const {
          caps_.VertexShaderVersion < D3DVS_VERSION(1, 1);
 }
 
-void Adapter::RequireFormats() const {
-  const D3DFORMAT adapter_format = DisplayMode().Format;
-  const auto has = [&](DWORD usage, D3DFORMAT format) {
-    return SUCCEEDED(direct3d_->CheckDeviceFormat(number_, D3DDEVTYPE_HAL, adapter_format, usage,
-                                                  D3DRTYPE_SURFACE, format));
-  };
-  Require(has(D3DUSAGE_RENDERTARGET, kColorFormat), "A8R8G8B8 render targets");
-  constexpr D3DFORMAT kDepthFormat = ToD3dFormat(kOwnDepthFormat);
-  Require(has(D3DUSAGE_DEPTHSTENCIL, kDepthFormat) &&
-              SUCCEEDED(direct3d_->CheckDepthStencilMatch(number_, D3DDEVTYPE_HAL, adapter_format,
-                                                          kColorFormat, kDepthFormat)),
-          "a D24S8 stencil buffer");
+bool Adapter::HasFormat(DWORD usage, D3DFORMAT format) const {
+  return SUCCEEDED(direct3d_->CheckDeviceFormat(number_, D3DDEVTYPE_HAL, DisplayMode().Format,
+                                                usage, D3DRTYPE_SURFACE, format));
+}
+
+bool Adapter::HasDepthFormat(DepthFormat format) const {
+  const D3DFORMAT named = ToD3dFormat(format);
+  return named != D3DFMT_UNKNOWN && HasFormat(D3DUSAGE_DEPTHSTENCIL, named) &&
+         SUCCEEDED(direct3d_->CheckDepthStencilMatch(number_, D3DDEVTYPE_HAL, DisplayMode().Format,
+                                                     kColorFormat, named));
 }
 
 }  // namespace gnomon::d3d9

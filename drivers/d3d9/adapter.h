@@ -30,7 +30,8 @@ class Adapter {
   bool ShadesVerticesInSoftware() const;
 
  private:
-  void RequireFormats() const;
+  bool HasFormat(DWORD usage, D3DFORMAT format) const;
+  bool HasDepthFormat(DepthFormat format) const;
 
   HMODULE library_;
   ComPtr<IDirect3d> direct3d_;

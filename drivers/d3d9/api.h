@@ -11,6 +11,7 @@
 #include <array>
 #include <cmath>
 #include <cstdint>
+#include <optional>
 #include <stdexcept>
 #include <string>
 #include <string_view>
@@ -38,6 +39,7 @@ using LockedBytes = BYTE*;
 using SamplerState = D3DTEXTURESTAGESTATETYPE;
 inline constexpr std::array kFilterStates{D3DTSS_MINFILTER, D3DTSS_MAGFILTER};
 inline constexpr std::array kAddressStates{D3DTSS_ADDRESSU, D3DTSS_ADDRESSV};
+inline constexpr D3DFORMAT kFloatDepthFormat = D3DFMT_UNKNOWN;
 #else
 inline constexpr const char* kLibraryName = "d3d9.dll";
 using IDirect3d = IDirect3D9;
@@ -53,21 +55,29 @@ using LockedBytes = void*;
 using SamplerState = D3DSAMPLERSTATETYPE;
 inline constexpr std::array kFilterStates{D3DSAMP_MINFILTER, D3DSAMP_MAGFILTER};
 inline constexpr std::array kAddressStates{D3DSAMP_ADDRESSU, D3DSAMP_ADDRESSV};
+inline constexpr D3DFORMAT kFloatDepthFormat = D3DFMT_D32F_LOCKABLE;
 #endif
 
 inline constexpr D3DFORMAT kColorFormat = D3DFMT_A8R8G8B8;
 
-constexpr D3DFORMAT ToD3dFormat(DepthFormat format) {
-  switch (format) {
+// For a surface that names none.
+inline constexpr DepthFormat kOwnDepthFormat = DepthFormat::kD24S8;
+
+// D3DFMT_UNKNOWN for one that Direct3D lacks.
+constexpr D3DFORMAT ToD3dFormat(std::optional<DepthFormat> format) {
+  switch (format.value_or(kOwnDepthFormat)) {
     case DepthFormat::kD24S8: return D3DFMT_D24S8;
-    case DepthFormat::kD32FS8: break;  // There is none, so no profile offers it.
-    default: break;
+    case DepthFormat::kD16: return D3DFMT_D16;
+    case DepthFormat::kD24: return D3DFMT_D24X8;
+    case DepthFormat::kD32F: return kFloatDepthFormat;
+    case DepthFormat::kD32FS8:
+    case DepthFormat::kD16S8:
+    case DepthFormat::kS8: break;
   }
   return D3DFMT_UNKNOWN;
 }
 
-// For a target that names none.
-inline constexpr DepthFormat kOwnDepthFormat = DepthFormat::kD24S8;
+inline RECT CornersOf(const Rect& rect) { return {rect.x, rect.y, rect.right(), rect.bottom()}; }
 
 constexpr bool HasAll(DWORD flags, DWORD wanted) { return (flags & wanted) == wanted; }
 

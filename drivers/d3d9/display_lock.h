@@ -21,8 +21,9 @@ void WaitFor(const std::string& what, std::chrono::seconds limit,
     throw Error("waited " + std::to_string(limit.count()) + " s for " + what);
 }
 
-// A full-screen device makes those of all other processes lost. So windowed devices share this
-// lock, and a full-screen one holds it alone. It is a file's lock, which ends with its process.
+// A full-screen device makes those of all other processes lost. So frames on windowed devices share
+// this lock, and one in full screen holds it alone. It is a file's lock, which ends with its
+// process.
 class DisplayLock {
  public:
   // Throws if other processes keep it for too long.

@@ -1,8 +1,10 @@
 #include "drivers/d3d9/fixed_state.h"
 
+#include <algorithm>
 #include <array>
 #include <bit>
 #include <cassert>
+#include <cmath>
 
 #include "drivers/common/replayer.h"
 #include "reference/frame/api_rules.h"
@@ -106,8 +108,10 @@ void FixedState::ApplyColor(const State& state) {
   Set(D3DRS_DESTBLEND, destination);
 }
 
+// Direct3D rejects a viewport that leaves the render target. It can only be meant for another.
 void FixedState::ApplyViewport(const State& state) {
-  const Rect rect = ViewportOf(state, target_);
+  Rect rect = ViewportOf(state, bound_);
+  if (Intersect(rect, bound_.bounds()) != rect) rect = bound_.bounds();
   if (!Changes(viewport_, std::tuple(rect, state.depth.range_min, state.depth.range_max))) return;
   const Viewport viewport{.X = static_cast<DWORD>(rect.x),
                           .Y = static_cast<DWORD>(rect.y),
@@ -132,16 +136,16 @@ void FixedState::ApplyNewerStates(const State& state) {
     Set(D3DRS_CCW_STENCILPASS, ToD3d(face.on_pass));
   }
 
-  // The bias is a depth, not a count. A frame's step is from 2^-24 to 2^-23, and the middle leaves
-  // the device room to round either way.
-  constexpr float kBiasStep = 0x1.8p-24F;
-  const float bias = static_cast<float>(state.depth.bias_constant) * kBiasStep;
+  // The bias is a depth, not a count. A frame's step is from one unit of the format to two, and the
+  // middle leaves the device room to round either way. A float has 24 bits, just below 1.
+  const int bits = std::min(InfoOf(bound_.depth_format.value_or(kOwnDepthFormat)).depth_bits, 24);
+  const float bias = static_cast<float>(state.depth.bias_constant) * std::ldexp(1.5F, -bits);
   Set(D3DRS_DEPTHBIAS, std::bit_cast<DWORD>(bias));
   Set(D3DRS_SLOPESCALEDEPTHBIAS, std::bit_cast<DWORD>(state.depth.bias_slope));
 
   Set(D3DRS_SCISSORTESTENABLE, ToD3d(state.scissor_test));
   if (state.scissor_test && Changes(scissor_, state.scissor)) {
-    const RECT rect{scissor_->x, scissor_->y, scissor_->right(), scissor_->bottom()};
+    const RECT rect = CornersOf(state.scissor);
     Check(device_.SetScissorRect(&rect), "SetScissorRect");
   }
 }

@@ -9,10 +9,11 @@
 
 namespace gnomon::d3d9 {
 
-// The render states of a device that is new or just reset.
+// The render states of a device that has its initial ones.
 class FixedState {
  public:
-  FixedState(IDevice& device, const Target& target) : device_(device), target_(target) {}
+  // `bound` is read at each call.
+  FixedState(IDevice& device, const Target& bound) : device_(device), bound_(bound) {}
 
   void Apply(const State& state);
 
@@ -32,7 +33,7 @@ class FixedState {
   void CallClear(const Clear& clear);
 
   IDevice& device_;
-  Target target_;
+  const Target& bound_;
   State applied_;
   std::map<D3DRENDERSTATETYPE, std::optional<DWORD>> sent_;
   std::optional<std::tuple<Rect, float, float>> viewport_;

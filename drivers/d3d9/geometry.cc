@@ -29,12 +29,13 @@ std::pair<UINT, UINT> IndexRange(const Playback& playback, UINT first, UINT corn
 
 }  // namespace
 
-Geometry::Geometry(IDevice& device, const Adapter& adapter, const Target& target, Buffers& buffers)
-    : device_(device),
-      caps_(adapter.caps()),
-      target_(target),
+Geometry::Geometry(const WindowDevice& device, const Caps& caps, const Target& bound,
+                   Buffers& buffers)
+    : device_(device.get()),
+      caps_(caps),
+      bound_(bound),
       buffers_(buffers),
-      stage_(NewVertexStage(device, adapter.ShadesVerticesInSoftware())) {}
+      stage_(device.vertex_stage()) {}
 
 void Geometry::Submit(const Draw& draw, const Playback& playback) {
   if (draw.count == 0) return;  // Direct3D rejects an empty draw.
@@ -55,12 +56,12 @@ void Geometry::Submit(const Draw& draw, const Playback& playback) {
     const UINT first = draw.first + 3 * done;
     if (state.index_buffer) {
       const auto [least, greatest] = IndexRange(playback, first, 3 * count);
-      stage_->DrawIndexed({.indices = buffers_.Indices(*state.index_buffer),
-                           .base_vertex = base_vertex,
-                           .least_index = least,
-                           .vertex_count = greatest - least + 1,
-                           .first = first,
-                           .count = count});
+      stage_.DrawIndexed({.indices = buffers_.Indices(*state.index_buffer),
+                          .base_vertex = base_vertex,
+                          .least_index = least,
+                          .vertex_count = greatest - least + 1,
+                          .first = first,
+                          .count = count});
     } else {
       Check(device_.DrawPrimitive(D3DPT_TRIANGLELIST, base_vertex + first, count), "DrawPrimitive");
     }
@@ -74,16 +75,16 @@ void Geometry::Cover(const State& state) {
 
 void Geometry::Prepare(const State& state, const Stream& stream) {
   const std::vector<VertexElement> elements = ElementsOf(state.shader, state.layout);
-  stage_->Use(state.shader, elements);
+  stage_.Use(state.shader, elements);
   for (int number = 0; number <= elements.back().stream; ++number) {
     if (Changes(streams_[number], stream)) SetStream(device_, number, stream);
   }
-  if (Changes(matrix_, state.matrix)) stage_->SetConstants(kMatrixRegister, *matrix_);
-  if (Changes(shift_, HalfPixelShift(ViewportOf(state, target_)))) {
-    stage_->SetConstants(kShiftRegister, *shift_);
+  if (Changes(matrix_, state.matrix)) stage_.SetConstants(kMatrixRegister, *matrix_);
+  if (Changes(shift_, HalfPixelShift(ViewportOf(state, bound_)))) {
+    stage_.SetConstants(kShiftRegister, *shift_);
   }
   if (state.shader == Shader::kExtrude && Changes(light_, state.light)) {
-    stage_->SetConstants(kLightRegister, *light_);
+    stage_.SetConstants(kLightRegister, *light_);
   }
 }
 

@@ -1,11 +1,11 @@
 #pragma once
 
 #include <array>
-#include <memory>
 #include <optional>
 
 #include "drivers/d3d9/buffers.h"
 #include "drivers/d3d9/version.h"
+#include "drivers/d3d9/window_device.h"
 
 namespace gnomon::d3d9 {
 
@@ -13,7 +13,8 @@ namespace gnomon::d3d9 {
 // already. It must not outlive a reset.
 class Geometry {
  public:
-  Geometry(IDevice& device, const Adapter& adapter, const Target& target, Buffers& buffers);
+  // `bound` is read at each draw.
+  Geometry(const WindowDevice& device, const Caps& caps, const Target& bound, Buffers& buffers);
 
   void Submit(const Draw& draw, const Playback& playback);
 
@@ -25,9 +26,9 @@ class Geometry {
 
   IDevice& device_;
   const Caps& caps_;
-  Target target_;
+  const Target& bound_;
   Buffers& buffers_;
-  std::unique_ptr<VertexStage> stage_;
+  VertexStage& stage_;
   std::array<Stream, kMaxStreams> streams_{};
   std::optional<Float4x4> matrix_;
   std::optional<Float4> shift_;

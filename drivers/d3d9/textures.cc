@@ -27,7 +27,7 @@ void Textures::Update(const UpdateTexture& update) {
 }
 
 void Textures::Write(int index, int x, int y, const Image<Rgba8>& texels) const {
-  const RECT rect{x, y, x + texels.width, y + texels.height};
+  const RECT rect = CornersOf({x, y, texels.width, texels.height});
   D3DLOCKED_RECT locked{};
   Check(at(index)->LockRect(0, &locked, &rect, 0), "LockRect");
   auto* out = static_cast<std::byte*>(locked.pBits);

@@ -20,7 +20,7 @@ AdapterIdentifier IdentifierOf(IDirect3d& direct3d, UINT adapter);
 
 std::optional<windows::DxvkDevice> DxvkBehind(IDirect3d& direct3d, UINT adapter);
 
-// Those that Direct3D 8 has no states for.
+// Those that Direct3D 8 has no states or calls for.
 std::set<Capability> NewerCapabilities(const Caps& caps);
 
 bool HasStreamOffsets(const Caps& caps);
@@ -32,9 +32,13 @@ void WaitUntilIdle(IDevice& device, ISurface& target);
 // Null if the device has no timestamps, as on Direct3D 8.
 std::unique_ptr<TimerQuery> NewTimer(IDevice& device);
 
+ComPtr<ISurface> BackBufferOf(IDevice& device);
 ComPtr<ISurface> NewColorSurface(IDevice& device, UINT width, UINT height);
 ComPtr<ISurface> NewDepthSurface(IDevice& device, UINT width, UINT height, D3DFORMAT format);
 ComPtr<ISurface> CopyToSystemMemory(IDevice& device, ISurface& color, UINT width, UINT height);
+
+// Outside a scene, and only if NewerCapabilities has it.
+void Blit(IDevice& device, ISurface& from, ISurface& to, const CopySurface& blit);
 
 // Also makes the viewport and the scissor rectangle the whole surface.
 void SetSurfaces(IDevice& device, ISurface& color, ISurface* depth);
@@ -65,11 +69,24 @@ class VertexStage {
  public:
   virtual ~VertexStage() = default;
 
+  // For when the device's state has been replaced. The shaders stay.
+  virtual void ForgetBound() = 0;
+
   virtual void Use(Shader shader, const std::vector<VertexElement>& elements) = 0;
   virtual void SetConstants(UINT first_register, std::span<const float> values) = 0;
   virtual void DrawIndexed(const IndexedTriangles& triangles) = 0;
 };
 
 std::unique_ptr<VertexStage> NewVertexStage(IDevice& device, bool in_software);
+
+// All of a device's state but its surfaces. It must not outlive a reset either.
+class StateBlock {
+ public:
+  virtual ~StateBlock() = default;
+
+  virtual void Apply() const = 0;
+};
+
+std::unique_ptr<StateBlock> CaptureState(IDevice& device);
 
 }  // namespace gnomon::d3d9

@@ -46,6 +46,11 @@ class VertexStage8 final : public VertexStage {
     }
   }
 
+  void ForgetBound() override {
+    shader_ = 0;
+    indices_ = {};
+  }
+
   void Use(Shader shader, const std::vector<VertexElement>& elements) override {
     DWORD& handle = shaders_[{shader, elements}];
     if (handle == 0) {
@@ -77,6 +82,22 @@ class VertexStage8 final : public VertexStage {
   std::map<std::pair<Shader, std::vector<VertexElement>>, DWORD> shaders_;
   DWORD shader_ = 0;
   std::pair<IIndexBuffer*, UINT> indices_{};
+};
+
+class StateBlock8 final : public StateBlock {
+ public:
+  explicit StateBlock8(IDevice& device) : device_(device) {
+    Check(device_.CreateStateBlock(D3DSBT_ALL, &token_), "CreateStateBlock");
+  }
+  StateBlock8(const StateBlock8&) = delete;
+  StateBlock8& operator=(const StateBlock8&) = delete;
+  ~StateBlock8() override { device_.DeleteStateBlock(token_); }
+
+  void Apply() const override { Check(device_.ApplyStateBlock(token_), "ApplyStateBlock"); }
+
+ private:
+  IDevice& device_;
+  DWORD token_ = 0;
 };
 
 }  // namespace
@@ -112,6 +133,12 @@ void WaitUntilIdle(IDevice& device, ISurface& target) {
 
 std::unique_ptr<TimerQuery> NewTimer(IDevice& /*device*/) { return nullptr; }
 
+ComPtr<ISurface> BackBufferOf(IDevice& device) {
+  ComPtr<ISurface> surface;
+  Check(device.GetBackBuffer(0, D3DBACKBUFFER_TYPE_MONO, surface.GetAddressOf()), "GetBackBuffer");
+  return surface;
+}
+
 ComPtr<ISurface> NewColorSurface(IDevice& device, UINT width, UINT height) {
   return Create<ISurface>(device, &IDevice::CreateRenderTarget, "CreateRenderTarget", width, height,
                           kColorFormat, D3DMULTISAMPLE_NONE, /*Lockable=*/FALSE);
@@ -131,6 +158,10 @@ ComPtr<ISurface> CopyToSystemMemory(IDevice& device, ISurface& color, UINT width
   return copy;
 }
 
+void Blit(IDevice& /*device*/, ISurface& /*from*/, ISurface& /*to*/, const CopySurface& /*blit*/) {
+  throw Unsupported("Direct3D 8 has no StretchRect");
+}
+
 void SetSurfaces(IDevice& device, ISurface& color, ISurface* depth) {
   Check(device.SetRenderTarget(&color, depth), "SetRenderTarget");
 }
@@ -146,6 +177,10 @@ void SetStream(IDevice& device, UINT number, const Stream& stream) {
 
 std::unique_ptr<VertexStage> NewVertexStage(IDevice& device, bool in_software) {
   return std::make_unique<VertexStage8>(device, in_software);
+}
+
+std::unique_ptr<StateBlock> CaptureState(IDevice& device) {
+  return std::make_unique<StateBlock8>(device);
 }
 
 }  // namespace gnomon::d3d9

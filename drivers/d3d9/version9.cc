@@ -26,6 +26,12 @@ class VertexStage9 final : public VertexStage {
  public:
   explicit VertexStage9(IDevice& device) : device_(device) {}
 
+  void ForgetBound() override {
+    declaration_ = nullptr;
+    shader_ = nullptr;
+    indices_ = nullptr;
+  }
+
   void Use(Shader shader, const std::vector<VertexElement>& elements) override {
     ComPtr<IDirect3DVertexDeclaration9>& declaration = declarations_[elements];
     if (!declaration) {
@@ -67,6 +73,18 @@ class VertexStage9 final : public VertexStage {
   IIndexBuffer* indices_ = nullptr;
 };
 
+class StateBlock9 final : public StateBlock {
+ public:
+  explicit StateBlock9(IDevice& device) {
+    Check(device.CreateStateBlock(D3DSBT_ALL, block_.GetAddressOf()), "CreateStateBlock");
+  }
+
+  void Apply() const override { Check(block_->Apply(), "Apply"); }
+
+ private:
+  ComPtr<IDirect3DStateBlock9> block_;
+};
+
 }  // namespace
 
 AdapterIdentifier IdentifierOf(IDirect3d& direct3d, UINT adapter) {
@@ -86,6 +104,9 @@ std::set<Capability> NewerCapabilities(const Caps& caps) {
   if (HasAll(caps.RasterCaps, D3DPRASTERCAPS_DEPTHBIAS | D3DPRASTERCAPS_SLOPESCALEDEPTHBIAS)) {
     has.insert(Capability::kDepthBias);
   }
+  if (HasAll(caps.StretchRectFilterCaps, D3DPTFILTERCAPS_MINFPOINT | D3DPTFILTERCAPS_MAGFPOINT)) {
+    has.insert(Capability::kBlit);
+  }
   return has;
 }
 
@@ -93,6 +114,13 @@ bool HasStreamOffsets(const Caps& caps) { return HasAll(caps.DevCaps2, D3DDEVCAP
 
 void PresentWithoutWaiting(D3DPRESENT_PARAMETERS& parameters) {
   parameters.PresentationInterval = D3DPRESENT_INTERVAL_IMMEDIATE;
+}
+
+ComPtr<ISurface> BackBufferOf(IDevice& device) {
+  ComPtr<ISurface> surface;
+  Check(device.GetBackBuffer(0, 0, D3DBACKBUFFER_TYPE_MONO, surface.GetAddressOf()),
+        "GetBackBuffer");
+  return surface;
 }
 
 ComPtr<ISurface> NewColorSurface(IDevice& device, UINT width, UINT height) {
@@ -113,6 +141,14 @@ ComPtr<ISurface> CopyToSystemMemory(IDevice& device, ISurface& color, UINT width
   return copy;
 }
 
+void Blit(IDevice& device, ISurface& from, ISurface& to, const CopySurface& blit) {
+  const RECT from_rect = CornersOf(blit.from_rect);
+  const RECT to_rect = CornersOf(blit.to_rect);
+  Check(blit.planes.color ? device.StretchRect(&from, &from_rect, &to, &to_rect, D3DTEXF_POINT)
+                          : device.StretchRect(&from, nullptr, &to, nullptr, D3DTEXF_NONE),
+        "StretchRect");
+}
+
 void SetSurfaces(IDevice& device, ISurface& color, ISurface* depth) {
   Check(device.SetRenderTarget(0, &color), "SetRenderTarget");
   Check(device.SetDepthStencilSurface(depth), "SetDepthStencilSurface");
@@ -129,6 +165,10 @@ void SetStream(IDevice& device, UINT number, const Stream& stream) {
 
 std::unique_ptr<VertexStage> NewVertexStage(IDevice& device, bool /*in_software*/) {
   return std::make_unique<VertexStage9>(device);
+}
+
+std::unique_ptr<StateBlock> CaptureState(IDevice& device) {
+  return std::make_unique<StateBlock9>(device);
 }
 
 }  // namespace gnomon::d3d9

@@ -3,22 +3,29 @@
 #include "drivers/common/device.h"
 #include "drivers/common/replayer.h"
 #include "drivers/d3d9/display_lock.h"
-#include "drivers/d3d9/version.h"
 
 namespace gnomon::d3d9 {
 namespace {
 
 constexpr std::chrono::seconds kPatience{10};
 
-// Frames are drawn off screen, so a window's back buffer need only exist.
+// Where frames are drawn off screen, the back buffer need only exist.
 constexpr UINT kBackBufferSide = 16;
 
-D3DPRESENT_PARAMETERS ParametersFor(HWND window, const D3DDISPLAYMODE& mode, bool full_screen) {
+D3DPRESENT_PARAMETERS ParametersFor(HWND window, const D3DDISPLAYMODE& mode, const Target& target,
+                                    bool full_screen) {
   D3DPRESENT_PARAMETERS parameters;
   ZeroMemory(&parameters, sizeof parameters);
   parameters.BackBufferWidth = full_screen ? mode.Width : kBackBufferSide;
   parameters.BackBufferHeight = full_screen ? mode.Height : kBackBufferSide;
   parameters.BackBufferFormat = mode.Format;
+  if (target.window) {
+    parameters.BackBufferWidth = target.width;
+    parameters.BackBufferHeight = target.height;
+    parameters.BackBufferFormat = kColorFormat;
+    parameters.EnableAutoDepthStencil = TRUE;
+    parameters.AutoDepthStencilFormat = ToD3dFormat(target.depth_format);
+  }
   parameters.BackBufferCount = 1;
   parameters.SwapEffect = D3DSWAPEFFECT_DISCARD;
   parameters.hDeviceWindow = window;
@@ -29,15 +36,28 @@ D3DPRESENT_PARAMETERS ParametersFor(HWND window, const D3DDISPLAYMODE& mode, boo
 
 }  // namespace
 
-WindowDevice::WindowDevice(const Adapter& adapter, bool full_screen)
-    : lock_(full_screen),
-      parameters_(ParametersFor(window_.handle(), adapter.DisplayMode(), full_screen)) {
+WindowDevice::WindowDevice(const Adapter& adapter, const Target& target, bool full_screen)
+    : in_software_(adapter.ShadesVerticesInSoftware()),
+      window_(target.window ? windows::Window(target.width, target.height) : windows::Window()),
+      parameters_(ParametersFor(window_.handle(), adapter.DisplayMode(), target, full_screen)) {
   if (full_screen) WaitForFocus();
   device_ = adapter.NewDevice(parameters_);
+  vertex_stage_ = NewVertexStage(get(), in_software_);
 }
 
 WindowDevice::~WindowDevice() {
   if (in_scene_) device_->EndScene();
+}
+
+void WindowDevice::StartFrame() {
+  if (!initial_state_) {
+    initial_state_ = CaptureState(get());
+    return;
+  }
+  LeaveScene();
+  SetSurfaces(get(), *BackBufferOf(get()).Get(), nullptr);
+  initial_state_->Apply();
+  vertex_stage_->ForgetBound();
 }
 
 void WindowDevice::EnterScene() {
@@ -79,6 +99,8 @@ void WindowDevice::Lose() {
 // Reset may find the device lost again, and is then to be repeated.
 void WindowDevice::Reset() {
   LeaveScene();
+  initial_state_.reset();
+  vertex_stage_ = NewVertexStage(get(), in_software_);
   HRESULT result = D3D_OK;
   WaitFor("Reset to return something other than D3DERR_DEVICELOST", kPatience, [&] {
     D3DPRESENT_PARAMETERS parameters = parameters_;  // Reset overwrites them.
