@@ -22,9 +22,11 @@ bool RunsNatively() {
 }
 
 constexpr std::array<std::pair<const char*, const char*>, 5> kDxvkDefaults{{
-    {"DXVK_CONFIG", "d3d9.deviceLossOnFocusLoss = True"},
-    // DXVK 2.6 deadlocks if a device is released while it still queues the cache's pipelines. Each
-    // frame has a new device and adds to the cache, which outlives a restart.
+    // Otherwise DXVK replaces each pipeline with one that it optimizes in the background, and a
+    // verdict depends on whether an earlier frame has used the pipeline.
+    {"DXVK_CONFIG", "d3d9.deviceLossOnFocusLoss = True; dxvk.enableGraphicsPipelineLibrary = True"},
+    // DXVK 2.6 deadlocks if a device is released while it still queues the cache's pipelines. Some
+    // frames need a new device, and each adds to the cache, which outlives a restart.
     {"DXVK_STATE_CACHE", "0"},
     {"DXVK_SHADER_CACHE", "0"},  // DXVK 3's. No result may depend on the frames before.
     {"DXVK_LOG_PATH", "none"},   // Windows would get files in the working folder.
@@ -57,7 +59,9 @@ std::vector<std::string> NativeCommand(const fs::path& dll_folder) {
     command.push_back("GNOMON_DLL_DIR=" + fs::absolute(dll_folder).string());
     share("GNOMON_DLL_DIR", "/p");
   }
-  if (std::getenv("GNOMON_TIMER") != nullptr) share("GNOMON_TIMER");
+  for (const char* name : {"GNOMON_TIMER", "GNOMON_FRESH"}) {
+    if (std::getenv(name) != nullptr) share(name);
+  }
   for (const auto& [name, value] : kDxvkDefaults) share(name);
   command.push_back("WSLENV=" + shared);
   return command;

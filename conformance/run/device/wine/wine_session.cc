@@ -75,10 +75,12 @@ VirtualDisplay::VirtualDisplay() : authority_(memfd_create("xauthority", MFD_CLO
   if (write(authority_.number(), entry.data(), entry.size()) != std::ssize(entry)) {
     throw std::system_error(errno, std::generic_category(), "cannot make a display's secret");
   }
-  // With -displayfd the server takes a free number, and prints it when it is ready.
+  // With -displayfd the server takes a free number, and prints it when it is ready. Through
+  // RANDR it would report 0 Hz, which DXVK divides by as it presents; without, Wine reports 60.
   server_ = std::make_unique<ChildProcess>(
       std::vector<std::string>{"Xvfb", "-displayfd", "1", "-auth", PathOf(authority_), "-nolisten",
-                               "tcp", "-noreset", "-screen", "0", "1024x768x24"},
+                               "tcp", "-noreset", "-extension", "RANDR", "-screen", "0",
+                               "1024x768x24"},
       std::map<std::string, std::string>{});
   std::string number;
   const auto printed = [&] { return number.ends_with('\n'); };
