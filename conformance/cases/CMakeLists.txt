@@ -7,7 +7,8 @@ gnomon_library(cases
     lattice/tie_cases.cc probes/pair_row.cc probes/probe.cc probes/probe_cases.cc
     settings/settings.cc
     faults/clear_faults.cc faults/fault.cc faults/mutants.cc faults/rewriter.cc
-    faults/stale_faults.cc faults/state_faults.cc faults/triangle_faults.cc
+    faults/pass_faults.cc faults/sample_faults.cc faults/stale_faults.cc faults/state_faults.cc
+    faults/transfer_faults.cc faults/triangle_faults.cc
     fuzz/fuzz_case.cc fuzz/lattice_frame.cc fuzz/palette.cc fuzz/random_geometry.cc
     fuzz/surface_frame.cc fuzz/vertex_store.cc
   PUBLIC gnomon::frame

@@ -14,8 +14,8 @@ namespace gnomon {
 const std::vector<Fault>& ListedFaults() {
   static const std::vector<Fault> faults = [] {
     std::vector<Fault> all;
-    for (const auto family :
-         {FacingFaults, OperationFaults, DepthFaults, ClearFaults, StaleFaults, TriangleFaults}) {
+    for (const auto family : {FacingFaults, OperationFaults, DepthFaults, ClearFaults, StaleFaults,
+                              TriangleFaults, PassFaults, TransferFaults, SampleFaults}) {
       std::ranges::move(family(), std::back_inserter(all));
     }
     std::ranges::sort(all, {}, [](const Fault& fault) { return std::stoi(fault.name.substr(1)); });

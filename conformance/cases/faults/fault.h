@@ -19,7 +19,7 @@ struct Fault {
   std::string approximation{};  // How the rewrite falls short of the real fault, if it does.
 };
 
-// F1 to F40: models of the bugs of drivers, translation layers and engines.
+// F1, F2 and so on: models of the bugs of drivers, translation layers and engines.
 const std::vector<Fault>& ListedFaults();
 
 // A listed fault or a generated one. Throws InputError.

@@ -1,8 +1,10 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include "conformance/cases/catalogue.h"
 #include "conformance/cases/faults/fault.h"
 #include "conformance/cases/faults/mutants.h"
+#include "conformance/cases/faults/rewriter.h"
 #include "reference/base/input_error.h"
 #include "reference/frame/validate.h"
 #include "reference/lattice/builder.h"
@@ -74,8 +76,23 @@ TEST(Mutants, ChangeNoResultOfAFrameThatDoesNotExposeThem) {
   EXPECT_GT(altered, 20);
 }
 
+TEST(Mutants, ThatAreAlikeOnAFrameGiveTheSameRewrite) {
+  std::vector<Mutant> mutants = Mutants();
+  std::erase_if(mutants, [](const Mutant& mutant) { return FieldName(mutant.field) != "cull"; });
+  const Frame frame = RandomFrame(1, RandomGeometry::kLattice, OracleProfile());
+  const std::vector<std::size_t> first = FirstAlike(frame, mutants);
+  std::size_t shared = 0;
+  for (std::size_t i = 0; i < mutants.size(); ++i) {
+    if (first[i] == i) continue;
+    ++shared;
+    EXPECT_TRUE(FaultOf(mutants[i]).rewrite(frame) == FaultOf(mutants[first[i]]).rewrite(frame))
+        << FaultOf(mutants[i]).name;
+  }
+  EXPECT_GT(shared, mutants.size() / 2);
+}
+
 TEST(ListedFaults, AreNumberedInOrderAndKeepRandomFramesValid) {
-  EXPECT_NO_THROW(FaultNamed("F40")) << "bug reports quote the names, so none may go";
+  EXPECT_NO_THROW(FaultNamed("F60")) << "bug reports quote the names, so none may go";
   for (std::uint64_t seed = 0; seed < 20; ++seed) {
     const auto geometry = seed % 2 == 0 ? RandomGeometry::kLattice : RandomGeometry::kWild;
     const Frame frame = RandomFrame(seed, geometry, OracleProfile());
@@ -84,6 +101,33 @@ TEST(ListedFaults, AreNumberedInOrderAndKeepRandomFramesValid) {
       EXPECT_NO_THROW(Validate(fault.rewrite(frame))) << fault.name << ", seed " << seed;
     }
   }
+}
+
+TEST(ListedFaults, KeepTheCasesWithSurfacesValid) {
+  int checked = 0;
+  for (const Case& each : LatticeCases()) {
+    const std::string group = each.name.substr(0, each.name.find('.'));
+    if (group != "pass" && group != "transfer" && group != "fetch" && group != "window") continue;
+    const Frame frame = each.build();
+    ++checked;
+    for (const Fault& fault : ListedFaults())
+      EXPECT_NO_THROW(Validate(fault.rewrite(frame))) << fault.name << " on " << each.name;
+  }
+  EXPECT_GT(checked, 20);
+}
+
+TEST(Rewriter, LeavesAloneWhatNoApiWouldDefine) {
+  FrameBuilder b(8, 8);
+  b.state.scissor_test = true;
+  b.state.scissor = {0, 0, 4, 4};
+  b.Add(BeginPass{.color = Attachment{{kTargetColor}}, .area = b.state.scissor});
+  b.Quad(b.bounds());
+  b.Add(EndPass{});
+  const Frame frame = b.Finish();
+  EXPECT_TRUE(FaultNamed("ignored:scissor_test").rewrite(frame) == frame);
+  EXPECT_TRUE(Rewriter::Rewrite(frame, [](Rewriter& r, const Command& command) {
+                if (!std::holds_alternative<EndPass>(command)) r.Add(command);
+              }) == frame);
 }
 
 TEST(ListedFaults, OfClearsChangeTheBitsAndPixelsThatTheySay) {

@@ -25,6 +25,15 @@ std::function<Frame(const Frame&)> OnEach(Step step) {
   };
 }
 
+// A rewrite that changes each command of one kind.
+template <class Kind>
+std::function<Frame(const Frame&)> Changing(void (*change)(Kind&)) {
+  return OnEach<Kind>([change](Rewriter& r, Kind command) {
+    change(command);
+    r.Add(command);
+  });
+}
+
 // A rewrite that changes the state of each draw.
 inline std::function<Frame(const Frame&)> OnState(void (*change)(State&)) {
   return OnEach<Draw>([change](Rewriter& r, const Draw& draw) {
@@ -40,5 +49,8 @@ std::vector<Fault> DepthFaults();
 std::vector<Fault> ClearFaults();
 std::vector<Fault> StaleFaults();
 std::vector<Fault> TriangleFaults();
+std::vector<Fault> PassFaults();
+std::vector<Fault> TransferFaults();
+std::vector<Fault> SampleFaults();
 
 }  // namespace gnomon

@@ -1,6 +1,8 @@
 #include "conformance/cases/faults/mutants.h"
 
 #include <algorithm>
+#include <map>
+#include <tuple>
 #include <utility>
 
 #include "conformance/cases/faults/rewriter.h"
@@ -15,8 +17,11 @@ constexpr auto kWrongBehaviours =
 
 bool Applies(const Mutant& mutant) {
   if (mutant.mutation == Mutation::kOtherFace && !OnOtherFace(mutant.field)) return false;
-  return mutant.condition == nullptr ||
-         (mutant.condition->field != mutant.field && !mutant.condition->hides[mutant.field]);
+  if (mutant.condition == nullptr) return true;
+  // Only fields with several test values are paired with the others.
+  const Field other = mutant.condition->field;
+  return SettingsOf(mutant.field).size() > 1 && SettingsOf(other).size() > 1 &&
+         other != mutant.field && !mutant.condition->hides[mutant.field];
 }
 
 Frame Mutated(const Frame& frame, const Mutant& mutant, bool keep_altered_draws) {
@@ -35,8 +40,30 @@ Frame Mutated(const Frame& frame, const Mutant& mutant, bool keep_altered_draws)
     // One end of a range must not pass the other.
     state.depth.range_max = std::max(state.depth.range_min, state.depth.range_max);
     state.depth.bounds_max = std::max(state.depth.bounds_min, state.depth.bounds_max);
+    // An output is a constant or fetched, not both.
+    if (OutputsFetched(state, Plane::kDepth)) state.depth_output.reset();
+    if (OutputsFetched(state, Plane::kStencil)) state.stencil_output.reset();
     if (keep_altered_draws || state == r.asked()) r.Add(state, *draw);
   });
+}
+
+// The settings of a draw, and the fields that each mutation would alter in it.
+struct DrawAtRisk {
+  SettingSet settings{};
+  std::array<FieldSet, kMutationCount> altered{};
+};
+
+std::vector<DrawAtRisk> DrawsAtRisk(const Frame& frame) {
+  std::vector<DrawAtRisk> draws;
+  WrongStates wrong;
+  for (const Command& command : frame.commands) {
+    wrong.Take(command);
+    if (!std::holds_alternative<Draw>(command)) continue;
+    DrawAtRisk& draw = draws.emplace_back(DrawAtRisk{SettingsIn(wrong.asked())});
+    for (std::size_t i = 0; i < kMutationCount; ++i)
+      draw.altered[i] = Differences(wrong.asked(), wrong.Under(static_cast<Mutation>(i)));
+  }
+  return draws;
 }
 
 }  // namespace
@@ -103,7 +130,9 @@ void WrongStates::Take(const Command& command) {
     std::swap(Wrong(kOtherFace).stencil.front, Wrong(kOtherFace).stencil.back);
   } else if (std::holds_alternative<Clear>(command)) {
     Wrong(kResetByClear) = {};
-  } else if (std::holds_alternative<BreakPass>(command)) {
+  } else if (std::holds_alternative<BreakPass>(command) ||
+             std::holds_alternative<BeginPass>(command) ||
+             std::holds_alternative<EndPass>(command)) {
     Wrong(kResetByBreak) = {};
   } else if (std::holds_alternative<Draw>(command)) {
     if (!last_drawn_) Wrong(kStuck) = asked_;
@@ -112,19 +141,31 @@ void WrongStates::Take(const Command& command) {
 }
 
 Exposure::Exposure(const Frame& frame) {
-  WrongStates wrong;
-  for (const Command& command : frame.commands) {
-    wrong.Take(command);
-    if (!std::holds_alternative<Draw>(command)) continue;
-    const SettingSet settings = SettingsIn(wrong.asked());
+  for (const auto& [settings, altered] : DrawsAtRisk(frame)) {
     const FieldSet hidden = HiddenBy(settings);
-    for (const Mutation mutation : ValuesOf<Mutation>()) {
-      const FieldSet altered = Differences(wrong.asked(), wrong.Under(mutation)) & ~hidden;
+    for (std::size_t i = 0; i < kMutationCount; ++i) {
       for (const Field field : kFields) {
-        if (altered[field]) under_[static_cast<std::size_t>(mutation)][field] |= settings;
+        if (altered[i][field] && !hidden[field]) under_[i][field] |= settings;
       }
     }
   }
+}
+
+std::vector<std::size_t> FirstAlike(const Frame& frame, std::span<const Mutant> mutants) {
+  const std::vector<DrawAtRisk> draws = DrawsAtRisk(frame);
+  std::map<std::tuple<Mutation, Field, std::vector<std::size_t>>, std::size_t> first;
+  std::vector<std::size_t> places;
+  for (const auto& [mutation, field, condition] : mutants) {
+    std::vector<std::size_t> hit;
+    for (std::size_t i = 0; i < draws.size(); ++i) {
+      if (draws[i].altered[static_cast<std::size_t>(mutation)][field] &&
+          (condition == nullptr || draws[i].settings[condition->index])) {
+        hit.push_back(i);
+      }
+    }
+    places.push_back(first.try_emplace({mutation, field, hit}, places.size()).first->second);
+  }
+  return places;
 }
 
 }  // namespace gnomon

@@ -4,6 +4,7 @@
 #include <array>
 #include <cstdint>
 #include <optional>
+#include <span>
 #include <string_view>
 #include <vector>
 
@@ -71,5 +72,9 @@ class Exposure {
  private:
   std::array<std::array<SettingSet, kFieldCount>, kMutationCount> under_{};
 };
+
+// For each mutant, the place of the first that rewrites the frame as it does. Many conditions pick
+// the same draws.
+std::vector<std::size_t> FirstAlike(const Frame& frame, std::span<const Mutant> mutants);
 
 }  // namespace gnomon

@@ -5,10 +5,29 @@
 #include <ranges>
 #include <utility>
 
+#include "reference/base/input_error.h"
 #include "reference/frame/api_rules.h"
 #include "reference/frame/validate.h"
+#include "reference/frame/validate_surfaces.h"
 
 namespace gnomon {
+namespace {
+
+template <class Check>
+bool IsAccepted(const Check& check) {
+  try {
+    check();
+    return true;
+  } catch (const InputError&) {
+    return false;
+  }
+}
+
+}  // namespace
+
+bool IsValid(const Frame& frame) {
+  return IsAccepted([&] { Validate(frame); });
+}
 
 void DropInvalidDraws(Frame& frame) {
   const std::vector<std::size_t> invalid = InvalidDraws(frame);
@@ -26,8 +45,29 @@ Frame Rewriter::Rewrite(const Frame& frame, const Step& step) {
     ++rewriter.next_;
     step(rewriter, command);
   }
-  if (rewriter.result_.commands != frame.commands) DropInvalidDraws(rewriter.result_);
-  return std::move(rewriter.result_);
+  Frame& result = rewriter.result_;
+  if (result.commands == frame.commands || IsValid(result)) return std::move(result);
+  const bool mended = IsAccepted([&] {
+    // Draws can be checked only in valid passes.
+    for (const Command& command : result.commands) {
+      if (const auto* pass = std::get_if<BeginPass>(&command)) CheckUse(result, *pass);
+    }
+    DropInvalidDraws(result);
+    Validate(result);
+  });
+  if (!mended) return frame;
+  return std::move(result);
+}
+
+bool Rewriter::PassAllows(const State& state) {
+  const Rect bounds = playback_.bound().bounds();
+  if (!IsInside(state.scissor, bounds) || !IsInside(state.viewport.value_or(bounds), bounds))
+    return false;
+  const SetState own{asked()};
+  playback_.Apply(SetState{state});
+  const bool allowed = IsAccepted([&] { CheckDrawInPass(playback_); });
+  playback_.Apply(own);
+  return allowed;
 }
 
 void Rewriter::Send(const State& state) {
@@ -41,7 +81,7 @@ void Rewriter::Add(const Command& command) {
 }
 
 void Rewriter::Add(const State& state, const Draw& draw) {
-  Send(state);
+  Send(state == asked() || PassAllows(state) ? state : asked());
   result_.commands.emplace_back(draw);
 }
 

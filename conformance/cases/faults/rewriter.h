@@ -1,8 +1,10 @@
 // What a fault is written with: it sees each command of a frame, and says what the device does.
 #pragma once
 
+#include <array>
 #include <cstddef>
 #include <functional>
+#include <optional>
 #include <span>
 #include <vector>
 
@@ -10,6 +12,18 @@
 #include "reference/frame/playback.h"
 
 namespace gnomon {
+
+bool IsValid(const Frame& frame);
+
+inline std::array<std::optional<Attachment>*, 3> AttachmentsOf(BeginPass& pass) {
+  return {&pass.color, &pass.depth, &pass.stencil};
+}
+
+inline void LoadInPlaceOfClears(BeginPass& pass) {
+  for (std::optional<Attachment>* each : AttachmentsOf(pass)) {
+    if (*each && (*each)->load == LoadOp::kClear) (*each)->load = LoadOp::kLoad;
+  }
+}
 
 // A draw that would read outside a buffer, or read nonsense, draws nothing.
 void DropInvalidDraws(Frame& frame);
@@ -19,7 +33,8 @@ class Rewriter {
   // Called for each command, after asked() has taken it in.
   using Step = std::function<void(Rewriter&, const Command&)>;
 
-  // The result is valid, and equals `frame` if each command is only added.
+  // The result is valid. It equals `frame` if each command is only added, and also if the step
+  // gives something other than a draw that no API defines.
   static Frame Rewrite(const Frame& frame, const Step& step);
 
   const Playback& playback() const { return playback_; }
@@ -30,6 +45,7 @@ class Rewriter {
 
   // Adds a command under the state that was asked for.
   void Add(const Command& command);
+  // A state that the open pass does not allow gives way to the one that was asked for.
   void Add(const State& state, const Draw& draw);
   BufferId AddBuffer(Buffer buffer);
 
@@ -41,6 +57,7 @@ class Rewriter {
  private:
   explicit Rewriter(const Frame& frame);
   void Send(const State& state);
+  bool PassAllows(const State& state);
 
   Playback playback_;
   std::size_t next_ = 0;

@@ -29,6 +29,12 @@ void SwapFaces(State& state) {
   if (state.stencil.two_sided) std::swap(state.stencil.front, state.stencil.back);
 }
 
+void SwapsFacesOffScreen(Rewriter& r, const Draw& draw) {
+  State state = r.asked();
+  if (!r.playback().bound().window) SwapFaces(state);
+  r.Add(state, draw);
+}
+
 template <auto... kMembers>
 void BackFromFront(State& state) {
   if (!state.stencil.two_sided) return;
@@ -111,8 +117,8 @@ std::vector<Fault> FacingFaults() {
        OnState([](State& state) {
          if (state.front_face == Winding::kClockwise) SwapFaces(state);
        })},
-      {"F2", "The stencil faces are exchanged on off-screen targets", OnState(SwapFaces),
-       "Every target is off screen, so they always are."},
+      {"F2", "The stencil faces are exchanged on off-screen targets",
+       OnEach<Draw>(SwapsFacesOffScreen)},
       {"F3", "Back faces use the front faces' stencil operations",
        OnState(BackFromFront<&StencilFace::on_stencil_fail, &StencilFace::on_depth_fail,
                              &StencilFace::on_pass>)},
@@ -168,7 +174,7 @@ std::vector<Fault> DepthFaults() {
        OnState([](State& state) { state.depth.bounds_test &= state.depth.test; })},
       {"F33", "The constant depth bias is scaled for another format",
        OnState([](State& state) { state.depth.bias_constant /= 256; }),
-       "There is no 16-bit depth, so the bias is divided by 256, as it would be there."},
+       "It is divided by 256, the ratio of a 24-bit step to a 16-bit one."},
       {"F34", "The slope term of the depth bias is ignored",
        OnState([](State& state) { state.depth.bias_slope = 0; })},
       {"F35", "Draws that write no colour get a depth one step away from other draws'",

@@ -20,7 +20,7 @@ struct HeldCorner {
 using HeldCorners = std::array<HeldCorner, 3>;
 
 HeldCorners CornersOf(const Rewriter& r, const VertexFetch& fetch, std::size_t triangle) {
-  const Rect viewport = ViewportOf(r.asked(), r.frame().target);
+  const Rect viewport = ViewportOf(r.asked(), r.playback().bound());
   HeldCorners corners;
   for (std::size_t i = 0; i < 3; ++i) {
     const auto [x, y, z, w] =
@@ -156,7 +156,8 @@ void BothCoverTheEdge(Rewriter& r, const Draw& draw) {
   for (std::size_t i = 0; i < draw.count / 3; ++i) {
     std::vector<float> triangle = r.Vertices(draw, i);
     const HeldCorners corners = CornersOf(r, fetch, i);
-    grown |= HasCenterOnEdge(corners, ViewportOf(r.asked(), r.frame().target)) &&
+    grown |= r.playback().bound().samples == 1 &&
+             HasCenterOnEdge(corners, ViewportOf(r.asked(), r.playback().bound())) &&
              Grow(corners, r.asked().layout, triangle);
     std::ranges::copy(triangle, std::back_inserter(vertices));
   }

@@ -60,22 +60,18 @@ TEST_F(FaultCommands, ADeviceThatLosesDrawsGetsNoFaultThatOnlyHappensToLoseThem)
   EXPECT_THAT(out, Not(HasSubstr("@depth.bounds_test")));
 }
 
-// On cases that the device passes without the fault.
-TEST_F(FaultCommands, EveryListedFaultIsCaughtInFrontOfOsMesa) {
+// The Injection tests put every listed fault in front of every driver.
+TEST_F(FaultCommands, TheCasesThatSelfcheckNamesCatchTheFaultInFrontOfOsMesa) {
   ASSERT_EQ(Gnomon({"faults"}), 0);
-  ASSERT_THAT(out, HasSubstr("\nF32\t"));
-  std::istringstream lines(out);
-  for (std::string line; std::getline(lines, line);) {
-    const std::string fault = line.substr(0, line.find('\t'));
-    ASSERT_EQ(Gnomon({"selfcheck", fault, "--cases", "[bcdefgrst]*"}), 0) << fault;
-    std::istringstream names(out.substr(out.rfind(':') + 1));
-    Words run{"run", "--no-diagnosis", "--driver",
-              fault == "F32" ? "osmesa:softpipe" : "osmesa:llvmpipe"};
-    for (std::string name; run.size() < 8 && names >> name;) run.push_back(name);
-    EXPECT_EQ(Gnomon(run), 0) << fault;
-    run.insert(run.end(), {"--inject", fault});
-    EXPECT_EQ(Gnomon(run), 1) << fault;
-  }
+  ASSERT_THAT(out, HasSubstr("\nF16\t"));
+  ASSERT_EQ(Gnomon({"selfcheck", "F16", "--cases", "clear.*"}), 0);
+  std::istringstream names(out.substr(out.rfind(':') + 1));
+  Words run{"run", "--no-diagnosis", "--driver", "osmesa:llvmpipe"};
+  for (std::string name; names >> name;) run.push_back(name);
+  EXPECT_EQ(Gnomon(run), 0);
+  run.insert(run.end(), {"--inject", "F16"});
+  EXPECT_EQ(Gnomon(run), 1);
+  EXPECT_THAT(out, Not(HasSubstr(" pass,")));
 }
 
 struct Bug {

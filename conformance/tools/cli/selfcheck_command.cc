@@ -48,20 +48,19 @@ struct SelfcheckArguments {
   std::uint64_t seed = 1;
 };
 
-// Returns how many survive.
-std::size_t CheckFaults(std::span<const Fault> faults, std::span<const Case> cases,
-                        std::size_t named) {
-  const std::vector<std::vector<std::string>> catching = CasesThatCatch(faults, cases);
+// Names each case that catches a fault, or only the cheapest. Returns how many faults survive.
+std::size_t CheckFaults(std::span<const Fault> faults, const Selfchecker& checker, bool each_case) {
+  const auto catching = checker.CasesThatCatch(faults, each_case ? SIZE_MAX : 1);
   for (std::size_t i = 0; i < faults.size(); ++i) {
-    const std::span names(catching[i]);
+    const std::vector<std::string>& names = catching[i];
     std::cout << fmt::format("{}: {}\n", faults[i].name, faults[i].description);
     if (names.empty()) {
       std::cout << "  SURVIVES\n";
       continue;
     }
-    std::cout << fmt::format("  caught by {}: {}{}\n", names.size(),
-                             fmt::join(names.first(std::min(named, names.size())), " "),
-                             names.size() > named ? " ..." : "");
+    std::cout << fmt::format("  caught by {}{}\n",
+                             each_case ? fmt::format("{}: ", names.size()) : "",
+                             fmt::join(names, " "));
   }
   return std::ranges::count_if(catching, &std::vector<std::string>::empty);
 }
@@ -82,12 +81,13 @@ ExitStatus Selfcheck(const SelfcheckArguments& arguments) {
   faults.reserve(arguments.faults.size());
   for (const std::string& name : arguments.faults) faults.push_back(FaultNamed(name));
   const std::vector<Case> cases = MatchCases(StoredCases(), arguments.globs);
+  const Selfchecker checker(cases);
   if (!faults.empty()) {
-    return CheckFaults(faults, cases, cases.size()) == 0 ? ExitStatus::kSuccess
-                                                         : ExitStatus::kFailure;
+    return CheckFaults(faults, checker, /*each_case=*/true) == 0 ? ExitStatus::kSuccess
+                                                                 : ExitStatus::kFailure;
   }
 
-  const std::size_t listed_survivors = CheckFaults(ListedFaults(), cases, 3);
+  const std::size_t listed_survivors = CheckFaults(ListedFaults(), checker, /*each_case=*/false);
   std::cout << fmt::format("Listed faults: {} of {} caught\n",
                            ListedFaults().size() - listed_survivors, ListedFaults().size())
             << std::flush;
@@ -95,7 +95,7 @@ ExitStatus Selfcheck(const SelfcheckArguments& arguments) {
   const std::vector<Mutant> tried =
       Sample(all, arguments.sample.value_or(all.size()), arguments.seed);
   std::cerr << fmt::format("Trying {} of {} generated faults\n", tried.size(), all.size());
-  const std::vector<Mutant> survivors = Survivors(tried, cases);
+  const std::vector<Mutant> survivors = checker.Survivors(tried);
   for (const Mutant& mutant : survivors) std::cout << FaultOf(mutant).name << "\n  SURVIVES\n";
   std::cout << fmt::format("Generated faults: {} of {} caught\n", tried.size() - survivors.size(),
                            tried.size());

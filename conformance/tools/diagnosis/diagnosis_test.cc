@@ -76,10 +76,11 @@ TEST(Diagnosis, GivesHintsAndNoNameWhereTheRunContradictsEveryFault) {
 
 TEST(Selfcheck, ReportsWhatTheCasesCannotCatch) {
   const std::vector<Case> cases = CasesStarting({"stencil.ops.incr_wrap"});
-  EXPECT_THAT(CasesThatCatch(std::array{FaultNamed("F9"), FaultNamed("F39")}, cases),
+  const Selfchecker checker(cases);
+  EXPECT_THAT(checker.CasesThatCatch(std::array{FaultNamed("F9"), FaultNamed("F39")}, 1),
               ElementsAre(ElementsAre("stencil.ops.incr_wrap"), IsEmpty()));
   const std::vector<Mutant> survivors =
-      Survivors({*MutantNamed("ignored:stencil.test"), *MutantNamed("ignored:blend")}, cases);
+      checker.Survivors({*MutantNamed("ignored:stencil.test"), *MutantNamed("ignored:blend")});
   ASSERT_EQ(survivors.size(), 1);
   EXPECT_EQ(FaultOf(survivors[0]).name, "ignored:blend");
 }

@@ -20,22 +20,32 @@ struct Expected {
   std::vector<std::string> out_of_reach;  // Faults in what the device lacks.
 };
 
+// Which surfaces, passes and transfers a device has depends on its formats, so from F41 on it is
+// asked: a fault is out of reach if the device declines or fails each case that could show it.
+constexpr std::size_t kFaultsOfOneTarget = 40;
+
+enum class Catch : std::uint8_t { kOutOfReach, kMissed, kCaught };
+
 // Whether a case that the device passes fails under the fault. The oracle picks those worth trying.
-bool IsCaught(const Fault& fault, const std::vector<Frame>& frames, DriverClient& client) {
+Catch TryToCatch(const Fault& fault, const std::vector<Frame>& frames, DriverClient& client) {
   const DeviceProfile& profile = client.info().profile;
-  return std::ranges::any_of(frames, [&](const Frame& frame) {
+  Catch found = Catch::kOutOfReach;
+  for (const Frame& frame : frames) {
     const auto fails = [&](const Captures& captures) {
       return Judge(frame, profile, captures).Fails();
     };
     const Frame faulty = fault.rewrite(frame);
     if (faulty == frame || WhyUnsupported(faulty, profile) ||
         !fails(Rasterize(faulty, OptionsLike(profile)))) {
-      return false;
+      continue;
     }
     const DriverReply sound = client.Run(frame);
     const DriverReply broken = client.Run(faulty);
-    return !sound.failure && !broken.failure && !fails(sound.captures) && fails(broken.captures);
-  });
+    if (sound.failure || broken.failure || fails(sound.captures)) continue;
+    if (fails(broken.captures)) return Catch::kCaught;
+    found = Catch::kMissed;
+  }
+  return found;
 }
 
 class Injection : public ::testing::TestWithParam<Expected> {};
@@ -50,8 +60,11 @@ TEST_P(Injection, EveryListedFaultInWhatTheDeviceHasIsCaught) {
   std::ranges::stable_sort(frames, {}, [](const Frame& frame) { return frame.commands.size(); });
 
   std::vector<std::string> missed;
-  for (const Fault& fault : ListedFaults()) {
-    if (!IsCaught(fault, frames, client)) missed.push_back(fault.name);
+  for (std::size_t number = 1; const Fault& fault : ListedFaults()) {
+    const Catch found = TryToCatch(fault, frames, client);
+    const bool must_reach = number++ <= kFaultsOfOneTarget;
+    if (found == Catch::kMissed || (found == Catch::kOutOfReach && must_reach))
+      missed.push_back(fault.name);
   }
   EXPECT_EQ(missed, GetParam().out_of_reach);
 }

@@ -1,52 +1,68 @@
 #include "conformance/tools/diagnosis/selfcheck.h"
 
-#include <tbb/parallel_for.h>
+#include <tbb/parallel_for_each.h>
 
 #include <algorithm>
+#include <functional>
+#include <mutex>
+#include <set>
 
-#include "conformance/judge/judge.h"
-#include "reference/raster/rasterizer.h"
+#include "conformance/tools/diagnosis/trial.h"
 
 namespace gnomon {
+namespace {
 
-std::vector<std::vector<std::string>> CasesThatCatch(std::span<const Fault> faults,
-                                                     std::span<const Case> cases) {
-  std::vector<std::vector<bool>> caught(cases.size(), std::vector<bool>(faults.size()));
-  tbb::parallel_for(std::size_t{0}, cases.size(), [&](std::size_t i) {
-    const Frame frame = cases[i].build();
-    const Examiner examiner(frame, LoosestProfile());
-    for (std::size_t f = 0; f < faults.size(); ++f) {
-      const Frame faulty = faults[f].rewrite(frame);
-      caught[i][f] = faulty != frame && examiner.Fails(Rasterize(faulty));
-    }
+// Those of the numbered faults that the case catches.
+std::set<std::size_t> CaughtBy(const Surveyed& surveyed, const std::set<std::size_t>& numbers,
+                               const std::function<Fault(std::size_t)>& fault_of) {
+  if (numbers.empty()) return {};
+  const DeviceProfile profile = LoosestProfile();
+  const Trial trial(surveyed, profile);
+  std::set<std::size_t> caught;
+  std::mutex mutex;
+  tbb::parallel_for_each(numbers, [&](std::size_t number) {
+    const std::optional<Frame> faulty = trial.Under(fault_of(number), std::nullopt);
+    if (!faulty || !trial.Catches(*faulty)) return;
+    const std::scoped_lock lock(mutex);
+    caught.insert(number);
   });
+  return caught;
+}
+
+}  // namespace
+
+Selfchecker::Selfchecker(std::span<const Case> cases) {
+  for (const Case& each : cases) run_.push_back({&each});
+  survey_ = Survey(run_);
+}
+
+std::vector<std::vector<std::string>> Selfchecker::CasesThatCatch(std::span<const Fault> faults,
+                                                                  std::size_t enough) const {
   std::vector<std::vector<std::string>> names(faults.size());
-  for (std::size_t i = 0; i < cases.size(); ++i) {
-    for (std::size_t f = 0; f < faults.size(); ++f) {
-      if (caught[i][f]) names[f].push_back(cases[i].name);
+  for (const Surveyed& each : survey_) {
+    std::set<std::size_t> tried;
+    for (std::size_t i = 0; i < faults.size(); ++i) {
+      if (names[i].size() < enough) tried.insert(i);
     }
+    for (const std::size_t caught : CaughtBy(each, tried, [&](std::size_t i) { return faults[i]; }))
+      names[caught].push_back(each.name());
   }
+  std::ranges::for_each(names, std::ranges::sort);
   return names;
 }
 
-std::vector<Mutant> Survivors(std::vector<Mutant> mutants, std::span<const Case> cases) {
-  for (const Case& each : cases) {
-    if (mutants.empty()) break;
-    const Frame frame = each.build();
-    const Exposure exposure(frame);
-    const auto exposed =
-        std::ranges::partition(mutants, [&](const Mutant& m) { return !exposure.Exposes(m); });
+std::vector<Mutant> Selfchecker::Survivors(std::vector<Mutant> mutants) const {
+  for (const Surveyed& each : survey_) {
+    const auto exposed = std::ranges::partition(
+        mutants, [&](const Mutant& mutant) { return !each.exposure.Exposes(mutant); });
     if (exposed.empty()) continue;
-    const Examiner examiner(frame, LoosestProfile());
-    std::vector<Mutant> tried(exposed.begin(), exposed.end());
+    const std::vector<Mutant> tried(exposed.begin(), exposed.end());
     mutants.erase(exposed.begin(), exposed.end());
-    std::vector<std::uint8_t> caught(tried.size());
-    tbb::parallel_for(std::size_t{0}, tried.size(), [&](std::size_t i) {
-      caught[i] =
-          static_cast<std::uint8_t>(examiner.Fails(Rasterize(FaultOf(tried[i]).rewrite(frame))));
-    });
+    const std::vector<std::size_t> first = FirstAlike(each.observed->source->build(), tried);
+    const std::set<std::size_t> caught = CaughtBy(each, {first.begin(), first.end()},
+                                                  [&](std::size_t i) { return FaultOf(tried[i]); });
     for (std::size_t i = 0; i < tried.size(); ++i) {
-      if (caught[i] == 0) mutants.push_back(tried[i]);
+      if (!caught.contains(first[i])) mutants.push_back(tried[i]);
     }
   }
   return mutants;

@@ -2,20 +2,32 @@
 // leniently as any device is judged.
 #pragma once
 
+#include <cstddef>
 #include <span>
 #include <string>
 #include <vector>
 
-#include "conformance/cases/case.h"
-#include "conformance/cases/faults/mutants.h"
+#include "conformance/tools/diagnosis/diagnosis.h"
 
 namespace gnomon {
 
-// For each fault, the names of the cases that fail under it, in the cases' order.
-std::vector<std::vector<std::string>> CasesThatCatch(std::span<const Fault> faults,
-                                                     std::span<const Case> cases);
+// It tries the cheapest cases first. They must outlive it.
+class Selfchecker {
+ public:
+  explicit Selfchecker(std::span<const Case> cases);
+  Selfchecker(const Selfchecker&) = delete;
+  Selfchecker& operator=(const Selfchecker&) = delete;
 
-// The mutants under which no case fails.
-std::vector<Mutant> Survivors(std::vector<Mutant> mutants, std::span<const Case> cases);
+  // For each fault, the sorted names of the cases that fail under it, until there are enough.
+  std::vector<std::vector<std::string>> CasesThatCatch(std::span<const Fault> faults,
+                                                       std::size_t enough) const;
+
+  // The mutants under which no case fails.
+  std::vector<Mutant> Survivors(std::vector<Mutant> mutants) const;
+
+ private:
+  std::vector<Observed> run_;
+  std::vector<Surveyed> survey_;  // It points into `run_`.
+};
 
 }  // namespace gnomon

@@ -7,6 +7,7 @@
 #include "conformance/os/interruption.h"
 #include "reference/base/enum_format.h"
 #include "reference/base/overloaded.h"
+#include "reference/frame/playback.h"
 
 namespace gnomon {
 namespace {
@@ -17,6 +18,40 @@ void AddTraits(const Clear& clear, std::set<std::string>& traits) {
                             clear.stencil ? " stencil" : ""));
   if (clear.stencil_mask != 0xff) traits.insert("a masked clear");
   if (clear.native) traits.insert("a native clear");
+}
+
+void AddTraits(const BeginPass& pass, std::set<std::string>& traits) {
+  if (pass.area) traits.insert("a pass with an area");
+  for (const Plane plane : ValuesOf<Plane>()) {
+    const std::optional<Attachment>& each = pass[plane];
+    if (!each) traits.insert(fmt::format("a pass without {}", plane));
+    if (each && each->load == LoadOp::kClear)
+      traits.insert(fmt::format("a load that clears {}", plane));
+    if (each && each->resolve)
+      traits.insert(fmt::format("a resolve of {} by {}", plane, each->resolve_mode));
+  }
+}
+
+void AddTraits(const CopySurface& copy, std::set<std::string>& traits) {
+  for (const Plane plane : ValuesOf<Plane>()) {
+    if (copy.planes.Has(plane)) traits.insert(fmt::format("a {} of {}", copy.call, plane));
+  }
+  const Rect& from = copy.from_rect;
+  const Rect& to = copy.to_rect;
+  if (copy.mirror_x || copy.mirror_y) traits.insert("a mirrored blit");
+  if (from.width != to.width || from.height != to.height) traits.insert("a scaled blit");
+  if (from.x != to.x || from.y != to.y) traits.insert("a copy to another place");
+}
+
+// Each format, count of samples, kind of attachment or transfer, and path has a capability.
+void AddNeeds(const Frame& frame, std::set<std::string>& traits) {
+  for (const Capability each : RequiredCapabilities(frame)) {
+    if (FromName<DepthFormat>(NameOf(each))) {
+      traits.insert(fmt::format("the format {}", each));
+    } else if (each > Capability::kTableShaders) {
+      traits.insert(fmt::format("a use of {}", each));
+    }
+  }
 }
 
 // Values of these fields say nothing to a reader.
@@ -33,13 +68,13 @@ FieldSet Incidental() {
 void Measure(const Frame& frame, Surveyed& surveyed) {
   static const FieldSet incidental = Incidental();
   std::set<std::string>& traits = surveyed.traits;
-  if (frame.target.depth_format)
-    traits.insert(fmt::format("the format {}", *frame.target.depth_format));
-  State state;
+  AddNeeds(frame, traits);
+  Playback playback(frame);
+  const State& state = playback.state();
   State listed;  // The last state whose traits are all in.
   FieldSet listed_fields;
   const auto on_draw = [&](const Draw& draw) {
-    surveyed.cost += 200 + 20UL * draw.count;
+    surveyed.cost += (200 + 20UL * draw.count) * playback.binding().sheets.size();
     const FieldSet shown = Differences(state, {}) & ~HiddenBy(SettingsIn(state)) & ~incidental;
     const FieldSet fresh = shown & (Differences(state, listed) | ~listed_fields);
     for (const Field field : kFields) {
@@ -49,26 +84,23 @@ void Measure(const Frame& frame, Surveyed& surveyed) {
     listed_fields = shown;
   };
   for (const Command& command : frame.commands) {
-    std::visit(Overloaded{
-                   on_draw,
-                   [&](const OneOf<BeginPass, EndPass> auto&) { traits.insert("a pass"); },
-                   [&](const CopySurface& copy) { traits.insert(fmt::format("a {}", copy.call)); },
-                   [&](const UpdateSurface&) { traits.insert("an upload"); },
-                   [&](const DiscardSurface&) { traits.insert("a discard"); },
-                   [&](const SetState& set) { state = set.state; },
-                   [&](const Clear& clear) { AddTraits(clear, traits); },
-                   [&](const UpdateBuffer&) { traits.insert("a buffer update"); },
-                   [&](const UpdateTexture&) { traits.insert("a texture update"); },
-                   [&](const BreakPass&) { traits.insert("a pass break"); },
-                   [&](const EndFrame&) { traits.insert("a frame's end"); },
-                   [&](const ResetDevice&) { traits.insert("a device reset"); },
-                   [&](const Capture&) {
-                     surveyed.cost +=
-                         static_cast<std::size_t>(frame.target.width) * frame.target.height;
-                   },
-                   [](const Marker&) {},
-               },
-               command);
+    playback.Apply(command);
+    std::visit(
+        Overloaded{
+            on_draw,
+            [&](const OneOf<Clear, BeginPass, CopySurface> auto& each) { AddTraits(each, traits); },
+            [&](const UpdateBuffer&) { traits.insert("a buffer update"); },
+            [&](const UpdateTexture&) { traits.insert("a texture update"); },
+            [&](const BreakPass&) { traits.insert("a pass break"); },
+            [&](const EndFrame&) { traits.insert("a frame's end"); },
+            [&](const ResetDevice&) { traits.insert("a device reset"); },
+            [&](const Capture& capture) {
+              const Rect bounds = BoundsOf(frame, capture);
+              surveyed.cost += static_cast<std::size_t>(bounds.width) * bounds.height;
+            },
+            [](const OneOf<SetState, EndPass, UpdateSurface, DiscardSurface, Marker> auto&) {},
+        },
+        command);
   }
 }
 

@@ -13,13 +13,16 @@ namespace {
 
 // The pixels of each plane that differ by more than any rounding. It saves time, and judges
 // nothing.
-std::size_t GrossDifferences(const Captures& drawn, const Captures& actual, DepthFormat format) {
+std::size_t GrossDifferences(const Frame& frame, const DeviceProfile& profile,
+                             const Captures& drawn, const Captures& actual) {
+  const std::vector<const Capture*> asked = CapturesIn(frame);
   std::size_t count = 0;
   const auto add = [&](const auto& ours, const auto& theirs, const auto& differ) {
     for (std::size_t i = 0; i < theirs.pixels.size(); ++i)
       count += differ(ours.pixels[i], theirs.pixels[i]);
   };
   for (std::size_t i = 0; i < actual.size(); ++i) {
+    const DepthFormat format = DepthFormatOf(frame, *asked[i], profile);
     add(drawn[i].stencil, actual[i].stencil, std::not_equal_to{});
     add(drawn[i].depth, actual[i].depth, [&](StoredDepth a, StoredDepth b) {
       return a != b && std::abs(DepthValue(a, format) - DepthValue(b, format)) > 0x1p-8;
@@ -49,12 +52,11 @@ std::optional<Frame> Trial::Under(const Fault& fault, const std::optional<Mutant
 }
 
 bool Trial::IsExplainedBy(const Frame& faulty) const {
-  const DepthFormat format = DepthFormatOf(frame_.target, profile_);
+  const auto distance = [&](const Captures& drawn) {
+    return GrossDifferences(frame_, profile_, drawn, captures());
+  };
   const Captures predicted = Draw(faulty);
-  if (predicted == Expected() || 2 * GrossDifferences(predicted, captures(), format) >
-                                     GrossDifferences(Expected(), captures(), format)) {
-    return false;
-  }
+  if (predicted == Expected() || 2 * distance(predicted) > distance(Expected())) return false;
   // A frame that is wrong enough permits anything, so the fault must also forbid the right result.
   return !Forbids(faulty, captures()) && Forbids(faulty, Expected());
 }
@@ -75,6 +77,13 @@ Bearing Trial::BearingOn(const Frame& faulty) const {
   const auto was_right = [&](const Finding& finding) { return WasRightSomewhere(finding); };
   return std::ranges::any_of(judgement.findings, was_right) ? Bearing::kContradicts
                                                             : Bearing::kNone;
+}
+
+bool Trial::Catches(const Frame& faulty) const {
+  const Captures predicted = Draw(faulty);
+  if (predicted == Expected()) return false;
+  Once(examined_, [this] { examiner_.emplace(frame_, profile_); });
+  return examiner_->Fails(predicted);
 }
 
 const Captures& Trial::Expected() const {

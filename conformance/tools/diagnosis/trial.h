@@ -31,6 +31,9 @@ class Trial {
 
   Bearing BearingOn(const Frame& faulty) const;
 
+  // Whether the case fails on an oracle that draws the faulty frame in its place.
+  bool Catches(const Frame& faulty) const;
+
  private:
   const Captures& captures() const { return surveyed_.observed->captures; }
   const Captures& Expected() const;
@@ -46,6 +49,8 @@ class Trial {
   mutable Captures expected_;
   mutable std::once_flag judged_;
   mutable std::vector<PermittedPlanes> permitted_;
+  mutable std::once_flag examined_;
+  mutable std::optional<Examiner> examiner_;
 };
 
 }  // namespace gnomon
