@@ -1,7 +1,7 @@
 gnomon_library(run
   SOURCES assessment.cc baseline.cc baseline_notes.cc blind_spots.cc repeats.cc result.cc runner.cc
     schedule.cc selection.cc
-    data_folder.cc
+    data_folder.cc discards.cc
     device/driver_client.cc device/identity.cc device/known_drivers.cc device/open_device.cc
     device/wine/windows_launch.cc device/wine/wine_session.cc
     output/output.cc

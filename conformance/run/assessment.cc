@@ -62,7 +62,12 @@ Assessment Assess(const Frame& frame, const DeviceProfile& profile, const Captur
   result.judgeable = !unjudged;
   if (!result.findings.empty()) {
     result.mismatches = MismatchesOf(result.findings, captures);
+    const std::vector<const Capture*> asked = CapturesIn(frame);
     for (std::size_t i = 0; i < result.findings.size(); ++i) {
+      if (result.findings[i].plane == Plane::kDepth) {
+        result.mismatches[i].depth_format =
+            DepthFormatOf(frame, *asked[result.findings[i].capture], profile);
+      }
       result.mismatches[i].pattern = PatternOf(result.findings[i], captures, oracle());
     }
     result.verdict = fail(result.findings) ? Verdict::kFail : Verdict::kWarn;

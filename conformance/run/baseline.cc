@@ -179,7 +179,7 @@ void Baseline::Hold(CaseResult& result) const {
     expected.met =
         !notes_.ListsCases() && StandsFor(expected.status, kPass);  // deqp-runner lists no warns.
   } else if (result.verdict == kUnsupported) {
-    expected.met = !listed && !notes_.HasSeen(result.name);
+    expected.met = !listed && !notes_.HasSeen(result);
   }
 }
 
@@ -194,11 +194,12 @@ void Baseline::Recognize(CaseResult& result) const {
   result.known_cause = comment.empty() ? entry->second.status : comment;
 }
 
-std::string Baseline::Updated(std::span<const CaseResult> results, const DeviceProfile& profile,
-                              std::span<const std::string> also_seen) const {
+std::string Baseline::Updated(std::span<const CaseResult> results,
+                              const DeviceProfile& profile) const {
   BaselineNotes notes = notes_;
   notes.Record(profile);
-  for (const std::string& name : also_seen) notes.See(name);
+  // An update with a few of the cases that the file stood for must not make the others new.
+  if (!text_.empty() && !notes.ListsCases()) notes.SeeFirstRelease();
   std::erase_if(notes.signatures, [&](const auto& each) { return !entries_.contains(each.first); });
   std::set<std::size_t> dropped;
   std::vector<std::string> added;

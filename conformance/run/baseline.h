@@ -35,8 +35,7 @@ class Baseline {
 
   // The file's text with these results recorded. Comments, the entries of other cases and of those
   // with an error of the suite, and entries that still hold stay as they were written.
-  std::string Updated(std::span<const CaseResult> results, const DeviceProfile& profile,
-                      std::span<const std::string> also_seen = {}) const;
+  std::string Updated(std::span<const CaseResult> results, const DeviceProfile& profile) const;
 
  private:
   struct Entry {

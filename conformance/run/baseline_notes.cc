@@ -9,6 +9,7 @@
 #include <sstream>
 
 #include "conformance/judge/freedoms.h"
+#include "conformance/run/first_release_cases.h"
 #include "conformance/run/goldens/hash.h"
 #include "reference/base/input_error.h"
 #include "reference/base/text_lines.h"
@@ -50,6 +51,13 @@ std::string NoteLine(std::string_view key, std::string_view value) {
 }
 
 std::string HashOfName(const std::string& name) { return HashBytes(name).substr(0, kHashDigits); }
+
+std::set<std::string> HashesIn(std::string_view digits) {
+  std::set<std::string> hashes;
+  for (std::size_t i = 0; i < digits.size(); i += kHashDigits)
+    hashes.emplace(digits.substr(i, kHashDigits));
+  return hashes;
+}
 
 bool JudgesDepth(const DeviceProfile& profile) {
   return profile.capabilities.contains(Capability::kDepthReadback);
@@ -113,9 +121,7 @@ void BaselineNotes::Read(std::string_view line) {
                 value.find_first_not_of("0123456789abcdef") == std::string_view::npos,
             "six hexadecimal digits for each case");
     if (!seen_) seen_.emplace();
-    for (std::size_t i = 0; i < value.size(); i += kHashDigits) {
-      seen_->emplace(value.substr(i, kHashDigits));
-    }
+    seen_->merge(HashesIn(value));
   } else if (key == "depth") {
     require(value == "judged" || value == "unjudged", "judged or unjudged");
     depth_judged_ = value == "judged";
@@ -138,9 +144,13 @@ std::vector<std::string> BaselineNotes::Lines() const {
   return lines;
 }
 
-bool BaselineNotes::HasSeen(const std::string& name) const {
-  return !seen_ || seen_->contains(HashOfName(name));
+bool BaselineNotes::HasSeen(const CaseResult& result) const {
+  static const std::set<std::string> first_release = HashesIn(kFirstReleaseCases);
+  if (seen_) return seen_->contains(HashOfName(result.name));
+  return !result.stored || first_release.contains(HashOfName(result.name));
 }
+
+void BaselineNotes::SeeFirstRelease() { seen_ = HashesIn(kFirstReleaseCases); }
 
 void BaselineNotes::See(const std::string& name) {
   if (!seen_) seen_.emplace();

@@ -36,9 +36,11 @@ class BaselineNotes {
   void Read(std::string_view line);
   std::vector<std::string> Lines() const;
 
-  // Notes that do not list their cases are taken to have seen all.
+  // Version 0.1.0 listed none. Its files have seen its own stored cases, and any file of the
+  // user's.
   bool ListsCases() const { return seen_.has_value(); }
-  bool HasSeen(const std::string& name) const;
+  bool HasSeen(const CaseResult& result) const;
+  void SeeFirstRelease();
   void See(const std::string& name);
 
   // A sentence for each way in which the device is judged less closely than the recorded one.

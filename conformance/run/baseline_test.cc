@@ -174,6 +174,18 @@ TEST(Baseline, OnceWrittenByGnomonItTellsNewCasesFromChangedOnes) {
   EXPECT_THAT(Accepted(text, "w"), ElementsAre(kPass, kWarn));
 }
 
+TEST(Baseline, WithoutNotesItHasSeenOnlyTheStoredCasesOfTheFirstRelease) {
+  for (const std::string& text : {std::string("b,Fail"), Recorded("b,Fail", {})}) {
+    const auto holds = [&](const char* name, Verdict verdict) {
+      return Holds(text, {.name = name, .verdict = verdict, .stored = true});
+    };
+    EXPECT_FALSE(holds("stencil.ops.incr_wrap", kUnsupported));
+    EXPECT_TRUE(holds("samples.newer", kUnsupported));
+    EXPECT_TRUE(holds("samples.newer", kPass));
+    EXPECT_FALSE(holds("samples.newer", kFail));
+  }
+}
+
 TEST(Baseline, NoticesFewerSubpixelBitsAndLostDepth) {
   const Baseline baseline("b.txt", Recorded("", {}));
   DeviceProfile profile = OracleProfile();

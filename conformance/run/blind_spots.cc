@@ -5,6 +5,7 @@
 #include <algorithm>
 
 #include "conformance/judge/cause_of_doubt.h"
+#include "conformance/run/discards.h"
 #include "reference/raster/rasterizer.h"
 
 namespace gnomon {
@@ -19,7 +20,7 @@ std::size_t Size(const PixelMask& mask) {
   return static_cast<std::size_t>(std::ranges::count(mask.pixels, 1));
 }
 
-Captures StencilOfClearsAlone(const Frame& frame) {
+Captures StencilOfClearsAlone(const Frame& frame, const DeviceProfile& profile) {
   Frame cleared{.target = frame.target, .api = frame.api, .surfaces = frame.surfaces};
   for (const Command& command : frame.commands) {
     if (std::holds_alternative<Draw>(command) || std::holds_alternative<UpdateBuffer>(command) ||
@@ -29,7 +30,7 @@ Captures StencilOfClearsAlone(const Frame& frame) {
     auto* capture = std::get_if<Capture>(&cleared.commands.emplace_back(command));
     if (capture != nullptr) capture->planes = {.stencil = capture->planes.stencil};
   }
-  return Rasterize(cleared);
+  return Rasterize(cleared, OptionsLike(profile));
 }
 
 PixelMask UndecidedIn(const PermittedPlanes& permitted, const Image<std::uint8_t>& lit) {
@@ -63,6 +64,12 @@ std::optional<std::size_t> CaptureOfFreeDepth(const Frame& frame, const DevicePr
   return std::nullopt;
 }
 
+std::string_view WhyUndecided(const Frame& frame, const DeviceProfile& profile, std::size_t capture,
+                              const PixelMask& pixels) {
+  if (RestsOnDiscards(frame, profile)) return "the frame uses contents that it has discarded";
+  return CauseOfDoubt(frame, profile, capture, pixels);
+}
+
 void CountShadow(const Image<std::uint8_t>& stencil, const Image<std::uint8_t>& lit,
                  ShadowCensus& census) {
   census.shadow = census.undecided_shadow = 0;
@@ -81,7 +88,7 @@ std::optional<std::string> WhyUnjudged(const Frame& frame, const DeviceProfile& 
                           const char* of) {
     return fmt::format("cannot be judged: {} % of the {} in \"{}\" may be lit or dark, since {}",
                        100 * part / whole, of, census.name,
-                       CauseOfDoubt(frame, profile, census.capture, census.undecided));
+                       WhyUndecided(frame, profile, census.capture, census.undecided));
   };
   std::size_t shadow = 0;
   std::size_t undecided = 0;
@@ -112,7 +119,7 @@ std::optional<std::string> WhyUnjudged(const Frame& frame, const DeviceProfile& 
   if (findings.empty() && !free_depth && std::ranges::none_of(permitted, has_free_pixel))
     return std::nullopt;
 
-  const Captures lit = StencilOfClearsAlone(frame);
+  const Captures lit = StencilOfClearsAlone(frame, profile);
   std::vector<ShadowCensus> censuses;
   for (std::size_t i = 0; i < permitted.size(); ++i) {
     if (permitted[i].stencil.empty()) continue;
@@ -147,7 +154,7 @@ std::optional<std::string> WhyUnjudged(const Frame& frame, const DeviceProfile& 
   return fmt::format(
       "cannot be judged: there is no shadow, and most of \"{}\" may have any depth, since {}",
       lit[*free_depth].name,
-      CauseOfDoubt(
+      WhyUndecided(
           frame, profile, *free_depth,
           FreeDepthIn(permitted[*free_depth], frame, *CapturesIn(frame)[*free_depth], profile)));
 }

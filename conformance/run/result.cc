@@ -15,4 +15,13 @@ std::string Describe(const Mismatch& mismatch) {
       mismatch.permitted);
 }
 
+SampleName SplitCaptureName(const std::string& name) {
+  for (int sample = 0; sample < kMaxSamples; ++sample) {
+    const std::string ending = fmt::format("-s{}", sample);
+    if (name.size() > ending.size() && name.ends_with(ending))
+      return {name.substr(0, name.size() - ending.size()), sample};
+  }
+  return {name};
+}
+
 }  // namespace gnomon

@@ -43,12 +43,20 @@ struct Mismatch {
   // Of a stencil plane that fails: ":255" if most wrong pixels hold that value, or else the bits in
   // which any differs from the oracle, as in "^0f".
   std::string pattern{};
+  std::optional<DepthFormat> depth_format{};  // Of a depth plane.
 
   bool Fails() const { return wrong_pixels > marginal_pixels; }
 };
 
 // One line with the capture, the plane, the count of wrong pixels and the first of them.
 std::string Describe(const Mismatch& mismatch);
+
+// The captures of one multisampled image are named NAME-s0, NAME-s1 and so on.
+struct SampleName {
+  std::string image{};
+  std::optional<int> sample{};  // None for any other name, which is then the image's.
+};
+SampleName SplitCaptureName(const std::string& name);
 
 // How a verdict compares with a baseline.
 struct Expectation {
@@ -84,6 +92,7 @@ struct CaseResult {
   std::string command{};  // If set, what RepeatCommand gives.
   Planes planes{};        // That any of the frame's captures asks for.
   std::optional<Obstacle> obstacle{};
+  bool stored = false;  // It is one of the suite's own cases.
 
   // Whether the device's captures, or its failure to give any, got a verdict.
   bool WasJudged() const { return verdict != Verdict::kUnsupported && verdict != Verdict::kError; }

@@ -51,7 +51,8 @@ Planes PlanesOf(const Frame& frame) {
 void Prepare(Job& job, const GoldenFolder& goldens, const DeviceUnderTest& device) {
   job.result = {.name = job.planned.source.name,
                 .purpose = job.planned.source.purpose,
-                .index = job.planned.index};
+                .index = job.planned.index,
+                .stored = job.planned.source.origin == Origin::kCatalogue};
   Frame& frame = job.evidence.frame;
   try {
     frame = BuildFrame(job.planned.source);

@@ -128,7 +128,7 @@ TEST_F(GreenRun, OnlyACaseThatIsNewerThanTheBaselineMayBecomeUnsupported) {
   EXPECT_EQ(RunOn("sound", {"a.json", "b.json", "--baseline", "b.txt"}), 1) << out;
 }
 
-TEST_F(GreenRun, ABaselineWithoutNotesStillKnowsEveryStoredCaseAfterAnUpdate) {
+TEST_F(GreenRun, ABaselineWithoutNotesStillKnowsTheFirstCasesAfterAnUpdate) {
   scratch.Write("b.txt", "other,Fail\n");
   ASSERT_EQ(RunOn("sound", {FrameFile("a"), "--baseline", "b.txt", "--update-baseline"}), 0);
   EXPECT_EQ(RunOn("tiny", {FirstStoredCase(), "--baseline", "b.txt"}), 1) << out;

@@ -70,7 +70,12 @@ void ExerciseFrame(std::string_view input) {
   const Frame frame = ParseFrameText(input);
   Require(Unrefused([&] { return ParseFrameText(FrameText(frame)); }) == frame,
           "a frame reads back as it was written");
-  if (frame.target.width * frame.target.height > kMostPixelsDrawn) return;
+  std::int64_t pixels = 0;
+  for (int id = kTargetColor; id < std::ssize(frame.surfaces); ++id) {
+    const Surface surface = SurfaceOf(frame, SurfaceId{id});
+    pixels += std::int64_t{surface.width} * surface.height * surface.samples * surface.layers;
+  }
+  if (pixels > kMostPixelsDrawn) return;
   Require(Rasterize(frame, {.path = RasterPath::kPlain}) == Rasterize(frame, {.threads = 1}),
           "both paths draw the same bytes");
 }

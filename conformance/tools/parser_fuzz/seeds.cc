@@ -33,6 +33,28 @@ std::vector<std::string> FilesIn(const fs::path& folder, std::string_view extens
   return texts;
 }
 
+// Each command about surfaces, and a fetch.
+Frame FrameOfSurfaces() {
+  const SurfaceView samples{SurfaceId{0}};
+  const SurfaceView level{SurfaceId{1}, 1, 1};
+  const Planes stencil{.stencil = true};
+  const Attachment resolved{samples, LoadOp::kClear, StoreOp::kDiscard,
+                            false,   level,          ResolveMode::kMax};
+  return {
+      .target = {4, 4},
+      .buffers = {{std::vector<float>{-1, -1, 0, 1, 1, -1, 0, 1, 0, 1, 1, 1}}},
+      .commands = {BeginPass{.depth = resolved, .stencil = resolved}, Draw{.count = 3}, EndPass{},
+                   UpdateSurface{level, 1, 1, {.stencil = Image<std::uint8_t>::Filled(2, 2, 7)}},
+                   CopySurface{
+                       CopyCall::kBlit, stencil, level, {}, {1, 1, 2, 2}, {0, 0, 4, 4}, true},
+                   SetState{{.depth_output = 0.5F, .fetch = Fetch{.from = level, .dx = 1}}},
+                   Draw{.count = 3}, DiscardSurface{samples, stencil},
+                   Capture{"level", stencil, false, level}, Capture{"end", {true, true, true}}},
+      .surfaces = {{.width = 4, .height = 4, .samples = 4},
+                   {.width = 8, .height = 8, .levels = 2, .layers = 2}},
+      .paths = {Capability::kDynamicRendering}};
+}
+
 // Random frames have no textures, shaders or markers, which the rendered one adds.
 std::vector<Frame> Frames() {
   std::vector<Frame> frames{RenderFrame(ParseScene(R"({
@@ -44,6 +66,7 @@ std::vector<Frame> Frames() {
     const auto geometry = seed % 2 == 0 ? RandomGeometry::kLattice : RandomGeometry::kWild;
     frames.push_back(RandomFrame(seed, geometry, OracleProfile()));
   }
+  frames.push_back(FrameOfSurfaces());
   return frames;
 }
 

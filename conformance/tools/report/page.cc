@@ -18,14 +18,19 @@ namespace {
 constexpr std::size_t kUnfoldedGroups = 4;
 
 TemplateData MismatchData(const std::string& case_name, const Mismatch& mismatch) {
-  TemplateData data{.texts = {{"description", Describe(mismatch)},
-                              {"capture", mismatch.capture},
-                              {"plane", std::string(NameOf(mismatch.plane))},
-                              {"values", ValuesPath(case_name, mismatch.capture, mismatch.plane)},
-                              {"x", std::to_string(mismatch.x)},
-                              {"y", std::to_string(mismatch.y)},
-                              {"width", std::to_string(mismatch.width)},
-                              {"height", std::to_string(mismatch.height)}}};
+  const auto [image, sample] = SplitCaptureName(mismatch.capture);
+  TemplateData data{
+      .texts = {
+          {"description", Describe(mismatch)},
+          {"image", image},
+          {"sample", sample ? std::to_string(*sample) : ""},
+          {"format", std::string(mismatch.depth_format ? NameOf(*mismatch.depth_format) : "")},
+          {"plane", std::string(NameOf(mismatch.plane))},
+          {"values", ValuesPath(case_name, mismatch.capture, mismatch.plane)},
+          {"x", std::to_string(mismatch.x)},
+          {"y", std::to_string(mismatch.y)},
+          {"width", std::to_string(mismatch.width)},
+          {"height", std::to_string(mismatch.height)}}};
   for (const View view : ValuesOf<View>()) {
     data.sections["views"].push_back(
         {.texts = {{"view", std::string(NameOf(view))},

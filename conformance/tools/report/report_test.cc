@@ -76,6 +76,17 @@ TEST(Report, ThePagePutsFailuresBeforeKnownOnesAndTheTableLast) {
   EXPECT_THAT(page, Not(HasSubstr("://")));
 }
 
+TEST(Report, TheSamplesOfAnImageShareALine) {
+  CaseResult result;
+  for (const char* capture : {"end-s1", "end-s2", "other-s2", "end-s3", "end"})
+    result.mismatches.push_back({.capture = capture, .wrong_pixels = 7});
+  result.mismatches.push_back({.capture = "end-s2", .plane = Plane::kDepth});
+  EXPECT_THAT(
+      ExplainingLines(result),
+      testing::ElementsAre(testing::ContainsRegex("end-s1.*other samples: s2 7, s3 7$"),
+                           HasSubstr("other-s2"), HasSubstr("\"end\""), HasSubstr("depth")));
+}
+
 TEST(Report, ADriversTextBreaksNoFormat) {
   const RunReport report = WithRubbishEverywhere();
   const auto results = nlohmann::json::parse(ResultsJson(report));

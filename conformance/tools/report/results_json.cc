@@ -171,6 +171,7 @@ void MapScope(auto& io, auto& scope) {
 void MapMismatch(auto& io, const std::string& case_name, auto& mismatch) {
   io.Key("capture", mismatch.capture);
   io.Key("plane", mismatch.plane);
+  io.Added("depth_format", mismatch.depth_format);
   io.Key("width", mismatch.width);
   io.Key("height", mismatch.height);
   io.Key("wrong_pixels", mismatch.wrong_pixels);

@@ -20,6 +20,30 @@ std::string ObstacleText(const CaseResult& result) {
                                              : result.detail;
 }
 
+// The samples of one image's plane share a line, which describes the first.
+std::vector<std::string> MismatchLines(const std::vector<Mismatch>& mismatches) {
+  std::vector<std::string> lines;
+  std::vector<std::vector<std::string>> others;
+  std::map<std::pair<std::string, Plane>, std::size_t> line_of;
+  for (const Mismatch& each : mismatches) {
+    const auto [image, sample] = SplitCaptureName(each.capture);
+    const std::size_t line =
+        sample ? line_of.try_emplace({image, each.plane}, lines.size()).first->second
+               : lines.size();
+    if (line < lines.size()) {
+      others[line].push_back(fmt::format("s{} {}", *sample, each.wrong_pixels));
+    } else {
+      lines.push_back(Describe(each));
+      others.emplace_back();
+    }
+  }
+  for (std::size_t i = 0; i < lines.size(); ++i) {
+    if (others[i].empty()) continue;
+    lines[i] += fmt::format("; wrong pixels in other samples: {}", fmt::join(others[i], ", "));
+  }
+  return lines;
+}
+
 }  // namespace
 
 int RunReport::Count(Verdict verdict) const {
@@ -182,9 +206,7 @@ std::string DifferenceRemark(const CaseResult& result) {
 }
 
 std::vector<std::string> ExplainingLines(const CaseResult& result) {
-  std::vector<std::string> lines;
-  lines.reserve(result.mismatches.size());
-  for (const Mismatch& mismatch : result.mismatches) lines.push_back(Describe(mismatch));
+  std::vector<std::string> lines = MismatchLines(result.mismatches);
   if (lines.empty() && !result.detail.empty()) lines.push_back(result.detail);
   if (!result.known_cause.empty()) lines.push_back("Known on this device: " + result.known_cause);
   if (const std::string remark = DifferenceRemark(result); !remark.empty()) lines.push_back(remark);

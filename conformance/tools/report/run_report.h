@@ -83,7 +83,7 @@ std::string RepeatCommand(const RunReport& report, const CaseResult& result);
 // The program with these arguments, on the run's device and with its options.
 std::string CommandOnDevice(const RunReport& report, std::vector<std::string> arguments);
 
-// A line for each mismatch, or else the detail if there is one.
+// A line for each wrong plane of each image, or else the detail if there is one.
 std::vector<std::string> ExplainingLines(const CaseResult& result);
 
 }  // namespace gnomon

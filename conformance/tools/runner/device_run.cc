@@ -314,13 +314,7 @@ std::optional<Baseline> ReadBaseline(const BaselineChoice& choice, const OutputF
 // The file is read again, as its owner or another run may have changed it during this one.
 void UpdateBaseline(const BaselineChoice& choice, RunReport& report) {
   if (!choice.update) return;
-  const Baseline before = ReadForUpdate(choice);
-  std::vector<std::string> also_seen;
-  // It stood for every stored case, and an update with a few of them must not make the others new.
-  if (IsPresent(choice.file) && !before.notes().ListsCases() && fs::file_size(choice.file) > 0) {
-    for (const Case& each : StoredCases()) also_seen.push_back(each.name);
-  }
-  const std::string text = before.Updated(report.cases, report.device.profile, also_seen);
+  const std::string text = ReadForUpdate(choice).Updated(report.cases, report.device.profile);
   WriteOutputFile(choice.file, text);
   const Baseline updated(choice.file, text);
   for (CaseResult& result : report.cases) updated.Hold(result);

@@ -9,6 +9,7 @@
  * @property {Uint8Array} actual Empty without a device.
  * @property {Uint8Array} marks The judge's PixelMark for each pixel; empty if it found nothing wrong.
  * @property {boolean} judged
+ * @property {string} [format] Of depth, such as d16s8. Without it, the values tell d24 from d32f.
  *
  * @typedef {{ stencil: number[], marks: number[] }} Palette Colours as in `opaque`; marks from FREE.
  * @typedef {{ color?: number, label: string }} LegendEntry
@@ -66,16 +67,17 @@ export class Plane {
     }
     /** The values that occur, in order; not kept for colour. */
     this.levels = data.kind === 'color' ? [] : distinct(this.expected, this.actual);
+    // The bits of any float above 10^-37 exceed 24-bit depths.
+    this.depthBits = parseInt((data.format || '').slice(1), 10) || (this.levels[this.levels.length - 1] > MAX_D24 ? 32 : 24);
   }
 
   /** @param {number} value */
   text(value) {
     if (this.kind === 'stencil') return String(value);
     if (this.kind === 'color') return `(${channels(value).join(', ')})`;
-    // The bits of any float above 10^-37 exceed 24-bit depths.
-    const isFloat = this.levels[this.levels.length - 1] > MAX_D24;
-    const depth = isFloat ? new Float32Array(Uint32Array.of(value).buffer)[0] : value / MAX_D24;
-    return `${depth.toFixed(8)} (0x${value.toString(16).padStart(isFloat ? 8 : 6, '0')})`;
+    const bits = this.depthBits;
+    const depth = bits === 32 ? new Float32Array(Uint32Array.of(value).buffer)[0] : value / (2 ** bits - 1);
+    return `${depth.toFixed(8)} (0x${value.toString(16).padStart(bits / 4, '0')})`;
   }
 
   /** @param {number} mark */

@@ -8,7 +8,7 @@ import { build, runTests, scratch, succeed } from './support.js';
 const MARKUP = '</script><script>window.hacked = "a\'b"</script>{{x}}';
 
 succeed(`${build}/tests/sample_reports`, scratch);
-const [small, large, matrix] = ['small #1/index.html', 'large/index.html', 'matrix.html']
+const [small, large, samples, matrix] = ['small #1/index.html', 'large/index.html', 'samples/index.html', 'matrix.html']
   .map((path) => pathToFileURL(`${scratch}/${path}`).href);
 const browser = new Browser(scratch);
 
@@ -59,6 +59,17 @@ runTests({
     await reads(/expected \(200, 100, 50, 0\) +actual \(1, 2, 3, 4\)/);
     await browser.press('p');
     await reads(/expected 1.00000000 \(0xffffff\) +actual 0.25000001 \(0x400000\)/);
+  },
+
+  async 'the reader chooses a sample, and the cursor stays on its pixel'() {
+    await browser.open(samples);
+    await reads(/^\(1, 0\) +expected 1.00000000 \(0xffff\) +actual 0.00000000 \(0x0000\) +wrong$/);
+    deepEqual(await browser.texts('.planes button'), ['end: depth, by sample', '1', '3']);
+    await browser.press('s');
+    await reads(/^\(1, 0\) .*actual 1.00000000 \(0xffff\)$/);
+    deepEqual(await browser.texts('.samples [aria-pressed=true]'), ['3']);
+    await browser.click('.samples button');
+    await reads(/wrong$/);
   },
 
   async 'views, blink and zoom change the picture'() {

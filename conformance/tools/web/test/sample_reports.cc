@@ -39,6 +39,29 @@ CaseResult Failure(const std::string& name, const std::string& diagnosis) {
   return result;
 }
 
+// Samples 1 and 3 of a 16-bit depth are wrong, each at its own pixel.
+void WriteMultisampled(const std::filesystem::path& path) {
+  Evidence evidence;
+  CaseResult result{.name = "samples", .verdict = Verdict::kFail};
+  for (const int sample : {1, 3}) {
+    CapturedPlanes planes{.name = "end-s" + std::to_string(sample),
+                          .depth = Image<StoredDepth>::Filled(8, 4, 0xffff)};
+    auto marks = Image<PixelMark>::Filled(8, 4);
+    marks.at(sample, 0) = PixelMark::kWrong;
+    evidence.findings.push_back(
+        {.capture = evidence.actual.size(), .plane = Plane::kDepth, .marks = marks});
+    evidence.expected.push_back(planes);
+    planes.depth.at(sample, 0) = 0;
+    evidence.actual.push_back(planes);
+    result.mismatches.push_back(
+        {planes.name, Plane::kDepth, 1, 0, sample, 0, "x", "y", 8, 4, "", DepthFormat::kD16});
+  }
+  OutputFolder folder(path, "run", {"results.json", "junit.xml", kPageFile, "images/"});
+  WritePictures(result.name, evidence, folder);
+  WriteReport({.cases = {result}}, folder);
+  folder.Commit();
+}
+
 // Only the first few cases get their pictures.
 void Write(const RunReport& report, const std::filesystem::path& path) {
   OutputFolder folder(path, "run", {"results.json", "junit.xml", kPageFile, "images/"});
@@ -66,6 +89,7 @@ void WriteSamples(const std::filesystem::path& root) {
   }
   Write(small, root / "small #1");
   Write(large, root / "large");
+  WriteMultisampled(root / "samples");
   const std::vector<MatrixColumn> columns{{&small, "small #1"}, {&large, "large"}};
   WriteFile(root / "matrix.html", MatrixPage(columns));
 }
