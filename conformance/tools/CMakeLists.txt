@@ -8,8 +8,9 @@ gnomon_library(tools
     deqp/case_list.cc deqp/qpa_log.cc deqp/session.cc
     masks/demands.cc masks/mask_file.cc masks/mask_judge.cc masks/masked_scene.cc
     masks/survey_frame.cc
-    triage/bug_report.cc triage/draw_edits.cc triage/explanation.cc triage/explanation_text.cc
-    triage/frame_edits.cc triage/history.cc triage/outcome.cc triage/reduction.cc
+    triage/bug_report.cc triage/command_text.cc triage/draw_edits.cc triage/explanation.cc
+    triage/explanation_text.cc triage/frame_edits.cc triage/history.cc triage/outcome.cc
+    triage/reduction.cc triage/surface_edits.cc
   PUBLIC gnomon::cases gnomon::run gnomon::scene
   PRIVATE TBB::tbb fmt::fmt gnomon::json gnomon::judge gnomon::lodepng gnomon::png gnomon::protocol
     gnomon::raster gnomon::render gnomon::web nlohmann_json::nlohmann_json pugixml::pugixml)

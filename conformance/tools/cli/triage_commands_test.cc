@@ -55,6 +55,7 @@ TEST_F(Triage, BadInputIsRefused) {
   const std::string file = FrameFile("scribble");
   ExpectRefusal({"explain", file, "--driver", "reference", "--pixel", "8,0"}, "outside the image");
   ExpectRefusal({"explain", file, "--pixel", "8"}, "must be X,Y");
+  ExpectRefusal({"explain", file, "--capture", "absent"}, "none of that name");
   ExpectRefusal({"reduce", "stencil.*"}, "name one");
   ExpectRefusal({"reduce", file, "--inject", "F0"}, "F0");
   scratch.Write("report.md", "mine");

@@ -9,6 +9,7 @@
 #include "conformance/tools/report/pictures.h"
 #include "conformance/tools/report/text.h"
 #include "conformance/tools/triage/explanation.h"
+#include "conformance/tools/triage/frame_edits.h"
 #include "drivers/protocol/frame_file.h"
 #include "reference/base/enum_format.h"
 
@@ -51,12 +52,18 @@ std::string DeviceText(const BugReport& report) {
   const DeviceInfo& device = report.device;
   const DeviceProfile& profile = device.profile;
   const std::string circumstances = Circumstances(device);
+  std::string samples;
+  for (const std::vector<SamplePosition>& pattern : profile.sample_positions) {
+    std::string places;
+    for (const auto [x, y] : pattern) places += fmt::format("{},{} ", x, y);
+    samples += Line(fmt::format("{} samples", pattern.size()), places + "in sixteenths");
+  }
   return Line("Driver", report.driver) + Line("Renderer", device.renderer) +
          Line("Version", device.driver_version) + Line("Library", device.library) +
          Line("Runs as", circumstances.empty() ? "hardware" : circumstances) +
          Line("API", profile.api ? NameOf(*profile.api) : "any") +
          Line("Sub-pixel", fmt::format("{} bits", profile.subpixel_bits)) +
-         Line("Depth", NameOf(profile.depth_format)) +
+         Line("Depth", NameOf(profile.depth_format)) + samples +
          Line("Has", fmt::format("{}", fmt::join(profile.capabilities, " "))) +
          Line("gnomon", GNOMON_VERSION);
 }
@@ -78,9 +85,13 @@ std::string SizeText(const Frame& frame) {
     return fmt::format("{} {}{}", number, noun, number == 1 ? "" : "s");
   };
   const FrameSize size = SizeOf(frame);
-  return fmt::format("{}, {}, {}, {}x{}", count(size.draws, "draw"),
-                     count(size.triangles, "triangle"), count(size.commands, "command"),
-                     frame.target.width, frame.target.height);
+  const Rect largest = LargestBounds(frame);
+  std::string text =
+      fmt::format("{}, {}, {}, {}x{}", count(size.draws, "draw"), count(size.triangles, "triangle"),
+                  count(size.commands, "command"), largest.width, largest.height);
+  if (frame.target.samples > 1) text += ", " + count(frame.target.samples, "sample");
+  if (!frame.surfaces.empty()) text += ", " + count(frame.surfaces.size(), "surface");
+  return text;
 }
 
 std::string Markdown(const BugReport& report) {
@@ -95,9 +106,8 @@ std::string Markdown(const BugReport& report) {
                                              fmt::join(*kInitialContents.color, ",")));
   }
   const std::optional<Culprit>& culprit = report.explanation.culprit;
-  facts +=
-      ConditionsText(reduction.frame, DepthFormatOf(reduction.frame.target, report.device.profile),
-                     culprit ? std::optional(culprit->command) : std::nullopt);
+  facts += ConditionsText(reduction.frame, report.device.profile.depth_format,
+                          culprit ? std::optional(culprit->command) : std::nullopt);
   if (culprit) facts += CulpritText(reduction.frame, *culprit);
   if (!report.known_cause.empty()) facts += Line("Known cause", report.known_cause);
   if (!report.diagnosis.empty()) facts += Line("Diagnosis", report.diagnosis.front());

@@ -120,19 +120,34 @@ Frame WithTriangles(const Frame& frame, std::span<const TrianglePlace> kept) {
   });
 }
 
-Frame StartingAt(const Frame& frame, const PixelEvent& fragment, DepthFormat format) {
-  Clear start{.color = Float4{},
-              .depth = static_cast<float>(DepthValue(fragment.before.depth, format)),
-              .stencil = fragment.before.stencil};
-  std::ranges::transform(fragment.before.color, start.color->begin(),
-                         [](std::uint8_t level) { return static_cast<float>(level) / 255; });
-  Frame result = frame;
-  result.commands = {start};
+Frame StartingAt(const Frame& frame, const PixelEvent& fragment) {
+  Playback playback(frame);
+  bool in_pass = false;
+  for (const Command& command : std::span(frame.commands).first(fragment.command)) {
+    playback.Apply(command);
+    if (std::holds_alternative<BeginPass>(command)) in_pass = true;
+    if (std::holds_alternative<EndPass>(command)) in_pass = false;
+  }
+  const Binding& binding = playback.binding();
+  const PixelValue& found = fragment.before;
+  Clear start{.rect = playback.pass().area};
+  if (binding.planes.color) {
+    std::ranges::transform(found.color, start.color.emplace().begin(),
+                           [](std::uint8_t level) { return static_cast<float>(level) / 255; });
+  }
+  if (binding.planes.depth && !binding.read_only.depth)
+    start.depth = static_cast<float>(DepthValue(found.depth, fragment.format));
+  if (binding.planes.stencil && !binding.read_only.stencil) start.stencil = found.stencil;
+
+  Frame result = WithoutCommands(frame);
+  if (!in_pass) result.commands = {start};
   for (std::size_t i = 0; i < frame.commands.size(); ++i) {
     const Command& command = frame.commands[i];
     const bool lasts = std::holds_alternative<SetState>(command) ||
                        std::holds_alternative<UpdateBuffer>(command) ||
                        std::holds_alternative<UpdateTexture>(command);
+    if (in_pass && i == fragment.command)
+      result.commands.insert(result.commands.end(), {playback.pass(), start});
     if (lasts || i >= fragment.command) result.commands.push_back(command);
     if (i != fragment.command) continue;
     Draw& draw = std::get<Draw>(result.commands.back());

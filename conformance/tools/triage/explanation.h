@@ -1,3 +1,5 @@
+// Finds where a device first goes wrong. A capture can flush away the very state that is at fault,
+// so none is put between commands: each probe is a prefix of the frame, with captures at its end.
 #pragma once
 
 #include <cstddef>
@@ -10,14 +12,6 @@
 
 namespace gnomon {
 
-// Finds where a device first goes wrong. A capture can flush away the very state that is at fault,
-// so none is put between commands: each probe is a prefix of the frame, with one capture at its
-// end.
-struct PixelPlace {
-  int x = 0;
-  int y = 0;
-};
-
 struct Culprit {
   std::size_t command = 0;
   std::optional<std::size_t> triangle{};  // Of a draw: the first after which the pixel is wrong.
@@ -29,23 +23,34 @@ struct Culprit {
 
 struct Explanation {
   std::optional<Culprit> culprit{};   // None if the frame, or the pixel asked about, is right.
+  Capture capture{};                  // It reads the image that holds the pixel.
   std::optional<PixelPlace> pixel{};  // The one asked about, or else the first wrong one.
   std::vector<PixelEvent> history{};  // Up to the culprit's end.
-  DepthFormat format = DepthFormat::kD24S8;
+  DepthFormat own_format = DepthFormat::kD24S8;  // The device's.
+  bool of_one_capture = false;                   // Only `capture` was asked about.
 };
 
-// `outcome` is that of the whole frame, and `pixel` is inside the target.
+// Where to look. With neither part, that is everywhere.
+struct Focus {
+  std::optional<PixelPlace> pixel{};
+  std::string capture{};
+};
+
+// The numbers of the captures that have the name and hold the pixel.
+std::vector<std::size_t> CapturesAsked(const Frame& frame, const Focus& focus);
+
+// `outcome` is that of the whole frame, and the focus fits some capture.
 Explanation Explain(const Frame& frame, const Outcome& outcome, const DeviceUnderTest& device,
-                    std::optional<PixelPlace> pixel = {});
+                    const Focus& focus = {});
 
 // Whole lines, safe for a terminal: the command, the state that it ran under, and what went wrong.
 std::string CulpritText(const Frame& frame, const Culprit& culprit);
 
-// The target and the commands of a reduced frame: all that its failure may depend on.
-std::string ConditionsText(const Frame& frame, DepthFormat format,
+// The surfaces and the commands of a reduced frame: all that its failure may depend on.
+std::string ConditionsText(const Frame& frame, DepthFormat own_format,
                            std::optional<std::size_t> culprit);
 
-// The culprit, and the pixel's history as a table.
+// The culprit, any surfaces beside a plain target, and the pixel's history as a table.
 std::string ExplanationText(const Frame& frame, const Explanation& explanation);
 
 }  // namespace gnomon

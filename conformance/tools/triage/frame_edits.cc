@@ -12,13 +12,6 @@
 namespace gnomon {
 namespace {
 
-template <class Kind, class Change>
-void ForEach(Frame& frame, const Change& change) {
-  for (Command& command : frame.commands) {
-    if (auto* each = std::get_if<Kind>(&command)) change(*each);
-  }
-}
-
 std::vector<Command> WithoutIdleState(const std::vector<Command>& commands) {
   std::vector<Command> kept;
   State asked;
@@ -70,6 +63,13 @@ class Renumbering {
 void MoveRects(Frame& frame, const std::function<Rect(const Rect&)>& move) {
   ForEach<Clear>(frame, [&](Clear& clear) {
     if (clear.rect) clear.rect = move(*clear.rect);
+  });
+  ForEach<BeginPass>(frame, [&](BeginPass& pass) {
+    if (pass.area) pass.area = move(*pass.area);
+  });
+  ForEach<CopySurface>(frame, [&](CopySurface& copy) {
+    copy.from_rect = move(copy.from_rect);
+    copy.to_rect = move(copy.to_rect);
   });
   ForEach<SetState>(frame, [&](SetState& set) {
     if (set.state.viewport) set.state.viewport = move(*set.state.viewport);
@@ -123,7 +123,7 @@ Frame Tidied(const Frame& frame) {
   tidy.buffers = buffers.Kept();
   tidy.textures = textures.Kept();
   tidy.commands = WithoutIdleState(tidy.commands);  // States may now be equal.
-  return tidy;
+  return WithoutUnusedSurfaces(std::move(tidy));
 }
 
 Frame WithUnreadZeroed(Frame frame) {
@@ -157,16 +157,40 @@ Frame WithUnreadZeroed(Frame frame) {
   return frame;
 }
 
+Rect LargestBounds(const Frame& frame) {
+  Rect all = frame.target.bounds();
+  for (const Surface& surface : frame.surfaces)
+    all = {0, 0, std::max(all.width, surface.width), std::max(all.height, surface.height)};
+  return all;
+}
+
 Frame Resized(Frame frame, int width, int height) {
-  const Target old = frame.target;
-  MoveRects(frame, [&](const Rect& rect) {
+  const Rect old = LargestBounds(frame);
+  const auto scaled = [&](const Rect& rect) {
     const int x = rect.x * width / old.width;
     const int y = rect.y * height / old.height;
     return Rect{x, y, rect.right() * width / old.width - x,
                 rect.bottom() * height / old.height - y};
+  };
+  const auto resize = [&](auto& image) {
+    const Rect bounds = scaled(image.bounds());
+    image.width = std::max(bounds.width, 1);
+    image.height = std::max(bounds.height, 1);
+  };
+  MoveRects(frame, scaled);
+  resize(frame.target);
+  for (Surface& surface : frame.surfaces) {
+    const Rect before = surface.bounds();
+    resize(surface);
+    surface.texels = Resampled(surface.texels, before, surface.width, surface.height);
+  }
+  ForEach<UpdateSurface>(frame, [&](UpdateSurface& update) {
+    const Rect rect = scaled(update.rect());
+    const Texels& texels = update.texels;
+    update = {update.to, rect.x, rect.y,
+              Resampled(texels, {0, 0, texels.width(), texels.height()}, std::max(rect.width, 1),
+                        std::max(rect.height, 1) * update.to.layers)};
   });
-  frame.target.width = width;
-  frame.target.height = height;
   return frame;
 }
 

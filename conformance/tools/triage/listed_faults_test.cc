@@ -4,6 +4,7 @@
 #include <algorithm>
 #include <array>
 #include <ostream>
+#include <span>
 #include <string_view>
 
 #include "conformance/cases/faults/fault.h"
@@ -56,7 +57,11 @@ bool Touches(const Fault& fault, const Frame& frame, std::size_t command) {
 
 void ExpectExplainedAndReduced(const Fault& fault, const Frame& frame, const Outcome& outcome) {
   const DeviceUnderTest device = OracleDevice(fault.rewrite);
-  EXPECT_TRUE(Touches(fault, frame, Explain(frame, outcome, device).culprit->command));
+  const Culprit culprit = *Explain(frame, outcome, device).culprit;
+  // Touches cannot cut a pass, and sees no surface's texels.
+  if (!RequiredCapabilities(frame).contains(Capability::kPasses)) {
+    EXPECT_TRUE(Touches(fault, frame, culprit.command));
+  }
 
   const Frame reduced = Reduce(frame, outcome, device).frame;
   EXPECT_LE(SizeOf(reduced).draws, 4U);
@@ -66,7 +71,8 @@ void ExpectExplainedAndReduced(const Fault& fault, const Frame& frame, const Out
 }
 
 // Starts each fault from the first case that catches it. Returns the faults that none catches.
-std::vector<std::string> CheckEachFault(std::initializer_list<const char*> globs) {
+std::vector<std::string> CheckEachFault(std::span<const Fault> faults,
+                                        std::initializer_list<const char*> globs) {
   const std::vector<Case> catalogue = Catalogue(GNOMON_SOURCE_DIR "/conformance/scenes");
   std::vector<std::pair<std::string, Frame>> starts;
   for (const char* glob : globs) {
@@ -74,7 +80,7 @@ std::vector<std::string> CheckEachFault(std::initializer_list<const char*> globs
       starts.emplace_back(each.name, BuildFrame(each));
   }
   std::vector<std::string> uncaught;
-  for (const Fault& fault : ListedFaults()) {
+  for (const Fault& fault : faults) {
     uncaught.push_back(fault.name);
     for (const auto& [name, frame] : starts) {
       if (fault.rewrite(frame) == frame) continue;
@@ -91,14 +97,17 @@ std::vector<std::string> CheckEachFault(std::initializer_list<const char*> globs
 
 // Whole frames come first, since they leave the most to reduce.
 TEST(ListedFaults, AreExplainedAndReducedFromLatticeCases) {
-  EXPECT_THAT(CheckEachFault({"engine.*", "stencil.*", "clear.*", "facing.*", "depth.*", "buffer.*",
-                              "shading.*", "relied_on.*", "geometry.*", "ties.*"}),
+  EXPECT_THAT(CheckEachFault(ListedFaults(),
+                             {"engine.*", "stencil.*", "clear.*", "facing.*", "depth.*", "buffer.*",
+                              "shading.*", "relied_on.*", "geometry.*", "ties.*", "samples.*",
+                              "pass.*", "transfer.*", "fetch.*", "output.*", "window.*"}),
               testing::IsEmpty());
 }
 
-// Scenes use too little of the state to catch every fault.
+// These scenes have no surfaces, and use too little of the state to catch each of the first faults.
 TEST(ListedFaults, AreExplainedAndReducedFromWorldCases) {
   const std::vector<std::string> uncaught = CheckEachFault(
+      std::span(ListedFaults()).first(40),
       {"world.box.z-fail", "world.box.z-fail-culled", "world.duplicated_faces.z-fail",
        "world.planar.planar", "world.far_plane.z-fail", "world.camera_in_three_volumes.z-pass"});
   EXPECT_THAT(uncaught,

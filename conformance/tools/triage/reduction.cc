@@ -2,16 +2,18 @@
 
 #include <algorithm>
 #include <bit>
+#include <climits>
 #include <cmath>
 #include <ranges>
+#include <set>
 #include <utility>
 
+#include "conformance/cases/faults/rewriter.h"
 #include "conformance/cases/settings/settings.h"
 #include "conformance/os/interruption.h"
+#include "conformance/run/discards.h"
 #include "conformance/tools/triage/frame_edits.h"
-#include "reference/base/input_error.h"
 #include "reference/frame/playback.h"
-#include "reference/frame/validate.h"
 
 namespace gnomon {
 namespace {
@@ -21,30 +23,48 @@ constexpr int kSmallestSide = 8;
 // How many of a pixel's last fragments are tried as the frame's start.
 constexpr std::size_t kMostStarts = 512;
 
-bool IsValid(const Frame& frame) {
-  try {
-    Validate(frame);
-    return true;
-  } catch (const InputError&) {
-    return false;
+// The BeginPass for an EndPass, since the two stay or go together, and else the command itself.
+std::vector<std::size_t> OwnersOf(const std::vector<Command>& commands) {
+  std::vector<std::size_t> owners(commands.size());
+  std::size_t begin = 0;
+  for (std::size_t i = 0; i < commands.size(); ++i) {
+    if (std::holds_alternative<BeginPass>(commands[i])) begin = i;
+    owners[i] = std::holds_alternative<EndPass>(commands[i]) ? begin : i;
   }
+  return owners;
+}
+
+// With both aspects of a surface where it has one alone.
+void AttachOtherAspect(const Frame& frame, BeginPass& pass) {
+  if (pass.depth.has_value() == pass.stencil.has_value()) return;
+  const SurfaceView view = (pass.depth ? pass.depth : pass.stencil)->view;
+  if (!SurfaceOf(frame, view.surface).planes().Holds({.depth = true, .stencil = true})) return;
+  (pass.depth ? pass.stencil : pass.depth) = Attachment{view};
 }
 
 class Reducer {
  public:
   Reducer(Reduction start, const DeviceUnderTest& device,
           const std::function<bool(const Reduction&)>& go_on)
-      : best_(std::move(start)), device_(device), go_on_(go_on) {}
+      : best_(std::move(start)),
+        device_(device),
+        go_on_(go_on),
+        rests_on_discards_(RestsOnDiscards(frame(), device.profile)) {}
 
   Reduction Run() && {
     FrameSize before;
     do {
       before = SizeOf(frame());
       KeepOneCapture();
+      Offer(WithoutDiscards(frame()));
+      CaptureASource();
       KeepCoveringTriangles();
       DropCommands();
       DropTriangles();
       StartLater();
+      SimplifyPasses();
+      SimplifyTransfers();
+      SimplifySurfaces();
       ShrinkTarget();
       PackVertices();
       ResetState();
@@ -67,6 +87,10 @@ class Reducer {
     ++best_.replays;
     Outcome outcome = Try(candidate, device_);
     if (!FailsAlike(best_.outcome, outcome)) return false;
+    // Without its clear, say, a frame would show whatever a device leaves in discarded memory.
+    const bool rests = RestsOnDiscards(candidate, device_.profile);
+    if (rests && !rests_on_discards_) return false;
+    rests_on_discards_ = rests;
     best_.frame = std::move(candidate);
     best_.outcome = std::move(outcome);
     return true;
@@ -103,32 +127,51 @@ class Reducer {
     }
   }
 
-  std::vector<PixelEvent> FragmentsAtWrongPixel() const {
+  std::vector<PixelEvent> HistoryOfWrongPixel() const {
     if (best_.outcome.findings.empty()) return {};
     const Finding& wrong = best_.outcome.findings.front();
-    std::vector<PixelEvent> events = HistoryOf(frame(), Format(), wrong.x, wrong.y);
+    return HistoryOf(frame(), device_.profile, wrong.capture, {wrong.x, wrong.y});
+  }
+
+  std::vector<PixelEvent> FragmentsAtWrongPixel() const {
+    std::vector<PixelEvent> events = HistoryOfWrongPixel();
     std::erase_if(events, [](const PixelEvent& event) { return !event.fragment; });
     return events;
   }
-
-  DepthFormat Format() const { return DepthFormatOf(frame().target, device_.profile); }
 
   void Tidy() { Offer(Tidied(frame())); }
 
   void KeepOneCapture() {
     if (best_.outcome.findings.empty()) return;
     const Finding& wrong = best_.outcome.findings.front();
-    const std::string name = best_.outcome.actual[wrong.capture].name;
-    const Planes planes{wrong.plane == Plane::kColor, wrong.plane == Plane::kDepth,
-                        wrong.plane == Plane::kStencil};
+    const std::size_t place = PlaceOfCapture(frame(), wrong.capture);
+    Planes planes;
+    planes[wrong.plane] = true;
     Edit([&](Frame& edited) {
-      const auto last = std::ranges::find_if(edited.commands, [&](const Command& command) {
-        const auto* capture = std::get_if<Capture>(&command);
-        return capture != nullptr && capture->name == name;
-      });
-      std::get<Capture>(*last).planes = planes;
-      edited.commands.erase(last + 1, edited.commands.end());
+      edited.commands.resize(place + 1);
+      auto& capture = std::get<Capture>(edited.commands.back());
+      if (capture.way != Readback::kPacked) capture.planes = planes;
     });
+  }
+
+  // A value that is wrong before it is copied or resolved needs neither. The earliest comes first.
+  void CaptureASource() {
+    constexpr std::size_t kMostTried = 32;
+    std::set<Slice> tried;
+    for (const PixelEvent& event : HistoryOfWrongPixel()) {
+      for (const SourceTexel& source : event.sources) {
+        const Plane plane = best_.outcome.findings.front().plane;
+        std::optional<Capture> capture = CaptureOf(frame(), source.slice);
+        if (!capture || source.slice.plane != plane || tried.size() >= kMostTried ||
+            !tried.insert(source.slice).second)
+          continue;
+        capture->name = "source-s0";
+        capture->planes = {};
+        capture->planes[plane] = true;
+        NameForItsSample(frame(), *capture);
+        if (Edit([&](Frame& edited) { edited.commands.back() = *capture; })) return;
+      }
+    }
   }
 
   // One replay that usually does most of the work.
@@ -138,6 +181,7 @@ class Reducer {
     for (const PixelEvent& event : FragmentsAtWrongPixel()) {
       covering.push_back({event.command, event.fragment->triangle});
     }
+    std::ranges::sort(covering);
     covering.erase(std::ranges::unique(covering).begin(), covering.end());
     Offer(WithTriangles(frame(), covering));
     Tidy();
@@ -147,17 +191,18 @@ class Reducer {
   void DropCommands() {
     for (const bool state : {false, true}) {
       const Frame base = frame();
+      const std::vector<std::size_t> owners = OwnersOf(base.commands);
       const auto may_go = [&](std::size_t i) {
         return std::holds_alternative<SetState>(base.commands[i]) == state;
       };
       std::vector<std::size_t> places;
       for (std::size_t i = 0; i < base.commands.size(); ++i) {
-        if (may_go(i)) places.push_back(i);
+        if (may_go(i) && owners[i] == i) places.push_back(i);
       }
       Thin(places, [&](const std::vector<std::size_t>& kept) {
         Frame thinned = WithoutCommands(base);
         for (std::size_t i = 0; i < base.commands.size(); ++i) {
-          if (!may_go(i) || std::ranges::binary_search(kept, i)) {
+          if (!may_go(i) || std::ranges::binary_search(kept, owners[i])) {
             thinned.commands.push_back(base.commands[i]);
           }
         }
@@ -180,18 +225,113 @@ class Reducer {
     for (const PixelEvent& event :
          fragments | std::views::reverse | std::views::take(kMostStarts)) {
       ThrowIfInterrupted();
-      Frame later = StartingAt(frame(), event, Format());
+      Frame later = StartingAt(frame(), event);
       if (SizeOf(later).triangles < triangles && Offer(std::move(later))) break;
     }
     Tidy();
+  }
+
+  void SimplifyPasses() {
+    for (const auto member : {&BeginPass::color, &BeginPass::depth, &BeginPass::stencil}) {
+      const auto on = [member](void (*change)(Attachment&)) {
+        return [member, change](BeginPass& pass) {
+          if (pass.*member) change(*(pass.*member));
+        };
+      };
+      EditEach<BeginPass>({on([](Attachment& each) { each.load = LoadOp::kLoad; }),
+                           on([](Attachment& each) { each.store = StoreOp::kStore; }),
+                           on([](Attachment& each) { each.read_only = false; }),
+                           on([](Attachment& each) {
+                             each.resolve.reset();
+                             each.resolve_mode = ResolveMode::kAny;
+                           }),
+                           on([](Attachment& each) { each.resolve_mode = ResolveMode::kAny; })});
+    }
+    EditEach<BeginPass>({[](BeginPass& pass) { pass.area.reset(); },
+                         [](BeginPass& pass) { pass.color.reset(); },
+                         [](BeginPass& pass) { pass.depth = pass.stencil = std::nullopt; },
+                         [this](BeginPass& pass) { AttachOtherAspect(frame(), pass); },
+                         [](BeginPass& pass) {
+                           if (pass.depth && pass.stencil) pass.depth->view = pass.stencil->view;
+                         }});
+    // From the end, as an edit adds a command.
+    for (std::size_t i = frame().commands.size(); i-- > 0;) {
+      if (std::holds_alternative<BeginPass>(frame().commands[i]))
+        Offer(WithClearAfterLoad(frame(), i));
+    }
+  }
+
+  void SimplifyTransfers() {
+    EditEach<CopySurface>({[](CopySurface& copy) { copy.mirror_x = false; },
+                           [](CopySurface& copy) { copy.mirror_y = false; },
+                           [](CopySurface& copy) { copy.planes.depth = false; },
+                           [](CopySurface& copy) { copy.planes.stencil = false; },
+                           [](CopySurface& copy) {
+                             Rect& from = copy.from_rect;
+                             Rect& to = copy.to_rect;
+                             from.width = to.width = std::min(from.width, to.width);
+                             from.height = to.height = std::min(from.height, to.height);
+                           },
+                           [](CopySurface& copy) { copy.from_rect.x = copy.from_rect.y = 0; },
+                           [](CopySurface& copy) { copy.to_rect.x = copy.to_rect.y = 0; }});
+    EditEach<UpdateSurface>({[](UpdateSurface& update) { update.texels.depth = {}; },
+                             [](UpdateSurface& update) { update.texels.stencil = {}; },
+                             [](UpdateSurface& update) { update.x = update.y = 0; }});
+    EditEach<DiscardSurface>({[](DiscardSurface& discard) { discard.planes.depth = false; },
+                              [](DiscardSurface& discard) { discard.planes.stencil = false; }});
+    const auto on = [](void (*change)(Fetch&)) {
+      return [change](SetState& set) {
+        if (set.state.fetch) change(*set.state.fetch);
+      };
+    };
+    EditEach<SetState>({on([](Fetch& fetch) { fetch.dx = fetch.dy = 0; }),
+                        on([](Fetch& fetch) { fetch.sample = 0; }),
+                        on([](Fetch& fetch) { fetch.swizzle = kNoSwizzle; }),
+                        on([](Fetch& fetch) { fetch.radius = 0; }),
+                        on([](Fetch& fetch) { fetch.input_attachment = false; })});
+  }
+
+  void SimplifySurfaces() {
+    for (const Capability path : std::set(frame().paths))
+      Edit([&](Frame& edited) { edited.paths.erase(path); });
+    Edit([](Frame& edited) { edited.target.window = false; });
+    for (const int most : {1, 2, 4}) {
+      if (Offer(WithSamplesAtMost(frame(), most))) break;
+    }
+    if (frame().surfaces.empty()) return;
+    // Its name may be that of a level or a layer which is about to change.
+    EditEach<Capture>({[this](Capture& capture) {
+      capture.name = "end-s0";
+      NameForItsSample(frame(), capture);
+    }});
+    for (const int layer : {0, 1, INT_MAX}) Offer(WithOneLayerInEachView(frame(), layer));
+    // Together first, as a copy needs one format at both ends.
+    Edit([](Frame& edited) {
+      edited.target.depth_format.reset();
+      for (Surface& surface : edited.surfaces) surface.depth_format.reset();
+    });
+    // A target that nothing uses must not set the scale.
+    Edit([](Frame& edited) {
+      edited.target = {std::min(edited.target.width, kSmallestSide),
+                       std::min(edited.target.height, kSmallestSide)};
+    });
+    Tidy();
+    for (auto id = static_cast<int>(frame().surfaces.size()); id-- > 0;) {
+      if (id >= std::ssize(frame().surfaces)) continue;
+      Edit([&](Frame& edited) { edited.surfaces[id].texels = {}; });
+      Edit([&](Frame& edited) { edited.surfaces[id].depth_format.reset(); });
+      using enum Unused;
+      for (const Unused trim : {kLastLevels, kFirstLevels, kLastLayers, kFirstLayers})
+        Offer(Trimmed(frame(), SurfaceId{id}, trim));
+      Offer(WithSurfaceAsTarget(frame(), SurfaceId{id}));
+    }
   }
 
   void ShrinkTarget() {
     const auto half = [](int side) { return std::min(side, std::max(side / 2, kSmallestSide)); };
     // Scaling comes first, as cropping leaves triangles to be clipped.
     for (bool shrunk = true; shrunk;) {
-      const int width = frame().target.width;
-      const int height = frame().target.height;
+      const auto [x, y, width, height] = LargestBounds(frame());
       shrunk = Offer(Resized(frame(), half(width), half(height))) ||
                Offer(Resized(frame(), half(width), height)) ||
                Offer(Resized(frame(), width, half(height))) || Crop(half(width), height) ||
@@ -204,7 +344,7 @@ class Reducer {
   bool Crop(int width, int height) {
     const Rect whole = frame().target.bounds();
     Rect window{0, 0, width, height};
-    if (window == whole) return false;
+    if (window == whole || !frame().surfaces.empty()) return false;
     if (!best_.outcome.findings.empty()) {
       const Finding& wrong = best_.outcome.findings.front();
       if (wrong.x >= width) window.x = whole.width - width;
@@ -250,7 +390,12 @@ class Reducer {
     EditEach<Capture>({[](Capture& capture) { capture.planes.color = false; },
                        [](Capture& capture) { capture.planes.depth = false; },
                        [](Capture& capture) { capture.planes.stencil = false; },
-                       [](Capture& capture) { capture.direct = false; }});
+                       [](Capture& capture) { capture.direct = false; },
+                       [](Capture& capture) { capture.way = Readback::kUsual; },
+                       [this](Capture& capture) {
+                         capture.sample = 0;
+                         NameForItsSample(frame(), capture);
+                       }});
     EditEach<Draw>({[](Draw& draw) { draw.shader.reset(); }});
     EditEach<ResetDevice>({[](ResetDevice& reset) { reset.lost = false; }});
     Edit([](Frame& edited) { edited.api.reset(); });
@@ -303,13 +448,18 @@ class Reducer {
   Reduction best_;
   const DeviceUnderTest& device_;
   const std::function<bool(const Reduction&)>& go_on_;
+  bool rests_on_discards_;
 };
 
 }  // namespace
 
 FrameSize SizeOf(const Frame& frame) {
   FrameSize size{.commands = frame.commands.size(),
-                 .pixels = static_cast<std::size_t>(frame.target.width) * frame.target.height};
+                 .capabilities = RequiredCapabilities(frame).size()};
+  for (int id = kTargetColor; id < std::ssize(frame.surfaces); ++id) {
+    const Surface each = SurfaceOf(frame, SurfaceId{id});
+    size.pixels += static_cast<std::size_t>(each.width) * each.height * each.samples * each.layers;
+  }
   for (const Command& command : frame.commands) {
     if (const auto* draw = std::get_if<Draw>(&command)) {
       ++size.draws;

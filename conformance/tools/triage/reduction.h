@@ -15,7 +15,8 @@ struct FrameSize {
   std::size_t draws = 0;
   std::size_t triangles = 0;
   std::size_t commands = 0;
-  std::size_t pixels = 0;
+  std::size_t capabilities = 0;
+  std::size_t pixels = 0;    // Each sample of each layer of each surface counts.
   std::size_t settings = 0;  // Fields of each state that differ from the default.
   std::size_t elements = 0;  // Of buffers and textures.
 

@@ -1,6 +1,8 @@
 #include <gmock/gmock.h>
 
 #include "conformance/cases/faults/fault.h"
+#include "conformance/cases/fuzz/fuzz_case.h"
+#include "conformance/run/discards.h"
 #include "conformance/tools/triage/bug_report.h"
 #include "conformance/tools/triage/explanation.h"
 #include "conformance/tools/triage/frame_edits.h"
@@ -37,7 +39,7 @@ TEST(History, EndsAtTheOraclesValueAndMissesNoChange) {
     const CapturedPlanes last = Rasterize(frame).back();
     const int x = seed * 7 % frame.target.width;
     const int y = seed * 11 % frame.target.height;
-    const auto events = HistoryOf(frame, DepthFormatOf(frame.target, OracleProfile()), x, y);
+    const auto events = HistoryOf(frame, OracleProfile(), CapturesIn(frame).size() - 1, {x, y});
     if (events.empty()) continue;
     EXPECT_EQ(events.back().after,
               (PixelValue{last.color.at(x, y), last.depth.at(x, y), last.stencil.at(x, y)}));
@@ -46,6 +48,33 @@ TEST(History, EndsAtTheOraclesValueAndMissesNoChange) {
       EXPECT_EQ(event.after.color, event.before.color);
       EXPECT_EQ(event.after.depth, event.before.depth);
       EXPECT_TRUE(event.fragment->op || event.after.stencil == event.before.stencil);
+    }
+  }
+}
+
+// If a source were missed, or drawn at the wrong place, a later value would be stale.
+TEST(History, EndsAtTheOraclesValueInEachCaptureOfASurface) {
+  for (int seed = 0; seed < 60; ++seed) {
+    const Frame frame = SurfaceFuzzCase(1, seed).build();
+    const Captures captures = Rasterize(frame);
+    for (std::size_t number = 0; const Capture* capture : CapturesIn(frame)) {
+      const Rect bounds = BoundsOf(frame, *capture);
+      const PixelPlace at{seed * 7 % bounds.width, seed * 11 % bounds.height};
+      const CapturedPlanes& read = captures[number];
+      PixelValue expected;
+      PixelValue traced;
+      for (const PixelEvent& event : HistoryOf(frame, OracleProfile(), number++, at)) {
+        const auto take = [&](Plane plane, const auto& image, auto member) {
+          if (image.empty() || event.pixel != at || event.sheet[plane] != SliceOf(*capture, plane))
+            return;
+          expected.*member = image.at(at.x, at.y);
+          traced.*member = event.after.*member;
+        };
+        take(Plane::kColor, read.color, &PixelValue::color);
+        take(Plane::kDepth, read.depth, &PixelValue::depth);
+        take(Plane::kStencil, read.stencil, &PixelValue::stencil);
+      }
+      EXPECT_EQ(traced, expected) << capture->name << ", seed " << seed;
     }
   }
 }
@@ -113,15 +142,91 @@ TEST(Explain, FollowsThePixelThatIsAskedAbout) {
   const Frame frame = b.Finish();
   const DeviceUnderTest device = OracleDevice(FaultNamed("F22").rewrite);
   const Outcome outcome = Try(frame, device);
-  EXPECT_EQ(Explain(frame, outcome, device, PixelPlace{9, 10}).culprit->command,
+  EXPECT_EQ(Explain(frame, outcome, device, {PixelPlace{9, 10}}).culprit->command,
             frame.commands.size() - 2);
-  EXPECT_FALSE(Explain(frame, outcome, device, PixelPlace{6, 6}).culprit);
+  EXPECT_FALSE(Explain(frame, outcome, device, {PixelPlace{6, 6}}).culprit);
+}
+
+// Sample 2 of a surface counts 1 at (1, 2), and its other samples 0. The greatest goes to a layer,
+// and is blitted from there to (14, 2) of the larger target.
+Frame ResolvedAndMirrored() {
+  FrameBuilder b(16, 16);
+  const SurfaceView samples{b.AddSurface({.width = 8, .height = 8, .samples = 4})};
+  const SurfaceView layer{.surface = b.AddSurface({.width = 8, .height = 8, .layers = 3}),
+                          .layer = 1};
+  b.frame().paths = {Capability::kDynamicRendering};
+  b.Add(BeginPass{.depth = Attachment{samples, LoadOp::kDiscard, StoreOp::kDiscard},
+                  .stencil = Attachment{samples, LoadOp::kDiscard, StoreOp::kDiscard, false, layer,
+                                        ResolveMode::kMax}});
+  b.Add(Clear{.stencil = 0});
+  b.state.stencil = {.test = true, .front = {.on_pass = StencilOp::kIncrementWrap}};
+  b.state.sample_mask = 0b0100;
+  b.Quad({1, 2, 1, 1});
+  b.Add(EndPass{});
+  b.Add(
+      CopySurface{CopyCall::kBlit, {.stencil = true}, layer, {}, {0, 0, 8, 8}, {8, 0, 8, 8}, true});
+  return b.Finish({.stencil = true});
+}
+
+std::string ExplainedUnder(const char* fault, const Focus& focus = {}) {
+  const Frame frame = ResolvedAndMirrored();
+  const DeviceUnderTest device = OracleDevice(FaultNamed(fault).rewrite);
+  return ExplanationText(frame, Explain(frame, Try(frame, device), device, focus));
+}
+
+TEST(Explain, FollowsAPixelBackThroughABlitAndAResolve) {
+  const std::string text = ExplainedUnder("F39", {PixelPlace{14, 2}});
+  for (const char* row :
+       {"1,2 of surface 0 sample 1 +[01] +front +sample is masked",
+        "1,2 of surface 0 sample 2 +[01] +front +always: pass .* incr_wrap +0 -> 1\n",
+        "1,2 of surface 1 layer 1 +resolve +165 -> 1 +reads stencil 0 0 1 0 at 1,2 of surface 0",
+        "14,2 of the target +blit +165 -> 1 +reads stencil 1 at 1,2 of surface 1 layer 1\n"}) {
+    EXPECT_THAT(text, testing::ContainsRegex(row));
+  }
+}
+
+TEST(Explain, BlamesTheStepThatIsWrongOnWhicheverSurfaceItIs) {
+  EXPECT_THAT(ExplainedUnder("F53"), HasSubstr("], blit of stencil from surface 1 layer 1 at 8x8"));
+  EXPECT_THAT(ExplainedUnder("F50"), HasSubstr("resolving stencil by max to surface 1 layer 1"));
+  EXPECT_THAT(ExplainedUnder("ignored:stencil.test", {PixelPlace{14, 2}}),
+              testing::ContainsRegex("draw of 2 triangles, at triangle [01]\n"
+                                     "Then: +stencil at 1,2 of surface 0 sample 2 is 0"));
+}
+
+TEST(Reduce, LeavesOnlyTheSurfacesThatTheFailureNeedsAndNoUseOfWhatWasDiscarded) {
+  const auto reduced = [](const char* fault) {
+    const DeviceUnderTest device = OracleDevice(FaultNamed(fault).rewrite);
+    const Frame frame = ResolvedAndMirrored();
+    return Reduce(frame, Try(frame, device), device).frame;
+  };
+  EXPECT_THAT(RequiredCapabilities(reduced("ignored:stencil.test")), testing::IsEmpty());
+  using enum Capability;
+  EXPECT_THAT(RequiredCapabilities(reduced("F50")),
+              testing::IsSubsetOf({kSamples2, kSamples4, kSampleMask, kPasses, kResolveDepthStencil,
+                                   kResolveModes}));
+
+  // This device fails only after a discard, and would do so without the first clear too.
+  const Frame frame{.target = {8, 8},
+                    .commands = {DiscardSurface{.planes = {.stencil = true}}, Clear{.stencil = 0},
+                                 Clear{.stencil = 1, .rect = Rect{0, 0, 7, 8}},
+                                 Capture{"end", {.stencil = true}}}};
+  const DeviceUnderTest device = OracleDevice([](const Frame& sent) {
+    return RequiredCapabilities(sent).contains(kDiscard) ? FaultNamed("F22").rewrite(sent) : sent;
+  });
+  Frame bare = frame;
+  bare.commands.erase(bare.commands.begin() + 1);
+  ASSERT_TRUE(FailsAlike(Try(frame, device), Try(bare, device)));
+  ASSERT_TRUE(RestsOnDiscards(bare, device.profile));
+  Reduce(frame, Try(frame, device), device, [&](const Reduction& best) {
+    EXPECT_FALSE(RestsOnDiscards(best.frame, device.profile));
+    return true;
+  });
 }
 
 TEST(Edits, ThatOnlyRestateAFrameKeepItsCaptures) {
   for (int seed = 0; seed < 40; ++seed) {
     SCOPED_TRACE(seed);
-    const Frame frame = Random(seed);
+    const Frame frame = seed % 2 == 0 ? Random(seed) : SurfaceFuzzCase(2, seed).build();
     const Captures captures = Rasterize(frame);
     for (const Frame& edited :
          {Tidied(frame), WithUnreadZeroed(frame), WithTriangles(frame, TrianglesOf(frame)),
