@@ -60,13 +60,15 @@ Variant VariantOf(const State& state, const DrawSetting& setting) {
   return variant;
 }
 
-// Stencil is read as integers, of which the alpha is 1.
-Float4 DivisorOf(const Fetch& fetch) {
-  Float4 divisor{};
-  for (std::size_t i = 0; i < divisor.size(); ++i) {
-    divisor[i] = fetch.plane == Plane::kStencil && fetch.swizzle[i] != Swizzle::kAlpha ? 255 : 1;
+// The channels that the shader supplies; -1 for those that it takes from the texture. OpenGL 4.6,
+// section 11.1.3.5, defines green, blue and alpha for depth alone.
+Float4 GivenChannels(const Fetch& fetch) {
+  Float4 given{-1, -1, -1, -1};
+  for (std::size_t i = 0; i < given.size() && fetch.plane == Plane::kStencil; ++i) {
+    const Swizzle from = fetch.swizzle[i];
+    if (from != Swizzle::kRed && from != Swizzle::kZero) given[i] = from == Swizzle::kAlpha ? 1 : 0;
   }
-  return divisor;
+  return given;
 }
 
 }  // namespace
@@ -108,7 +110,7 @@ void Programs::Use(const State& state, const DrawSetting& setting) {
   Set(program, "source", kSurfaceUnit);
   Set(program, "fetch_place", Int4{fetch.dx, up, fetch.from.layer, fetch.sample});
   Set(program, "fetch_extent", Int4{source.width - 1, source.height - 1, fetch.radius, fetch.lit});
-  Set(program, "fetch_divisor", DivisorOf(fetch));
+  Set(program, "fetch_given", GivenChannels(fetch));
 }
 
 void Programs::ForgetWhatWasSent() {

@@ -82,11 +82,15 @@ constexpr const char* kFetchFunctions = R"(
 uniform highp SAMPLER source;
 uniform ivec4 fetch_place;  // The offset, the layer and the sample.
 uniform ivec4 fetch_extent;  // The last column and row, the radius, and the value that is lit.
-uniform vec4 fetch_divisor;
+uniform vec4 fetch_given;
 
 TEXEL Fetched(int dx, int dy) {
   ivec2 at = clamp(ivec2(gl_FragCoord.xy) + fetch_place.xy + ivec2(dx, dy), ivec2(0), fetch_extent.xy);
   return texelFetch(source, COORDINATES, fetch_place.w);
+}
+
+vec4 Channels(float greatest) {
+  return mix(fetch_given, vec4(Fetched(0, 0)) / greatest, lessThan(fetch_given, vec4(0.0)));
 }
 
 float LitShare() {
@@ -158,7 +162,7 @@ std::string UseOfFetch(const Variant& variant) {
     return Defining("WORD", kWords[static_cast<int>(plane)]);
   }
   switch (variant.fetch->use) {
-    case FetchUse::kColor: return Defining("FETCHED_FACTOR", "vec4(Fetched(0, 0)) / fetch_divisor");
+    case FetchUse::kColor: return Defining("FETCHED_FACTOR", plane == Plane::kDepth ? "Channels(1.0)" : "Channels(255.0)");
     case FetchUse::kLitShare: return Defining("FETCHED_FACTOR", "LitShare()");
     case FetchUse::kOutput: break;
   }

@@ -158,9 +158,6 @@ void CheckFetch(const PassPlan& plan, const Fetch& fetch) {
   if (fetch.input_attachment && plan.shape.dynamic) {
     throw Unsupported("the driver has input attachments only in render pass objects");
   }
-  if (plan.depth_stencil_resolve && plan.depth_stencil_resolve->view.Overlaps(fetch.from)) {
-    throw Unsupported("in Vulkan a pass may change what it resolves to at any time");
-  }
   // "Sampling From a Read-Only Attachment": a store waits only for the fragments that cover it.
   const bool stored = plan.shape.Has(fetch.plane) && plan.depth_stencil->view.Overlaps(fetch.from) &&
                       plan.operations[fetch.plane].store != VK_ATTACHMENT_STORE_OP_NONE;

@@ -138,29 +138,25 @@ SurfacePalette RandomSurfacePalette(Random random) {
   palette.draws.features.erase(Feature::kDynamicBuffers);
   palette.draws.features.erase(Feature::kApiRules);
   palette.draws.api.reset();
-  const auto add = [&](std::initializer_list<Capability> capabilities, int chances) {
-    for (const Capability capability : capabilities) {
-      if (random.OneIn(chances)) palette.uses.insert(capability);
-    }
+  // Few at a time, since a device that lacks one of them runs none of the palette's frames.
+  if (!random.OneIn(6)) palette.draws.features.erase(Feature::kDepthBounds);
+  const auto add = [&](std::initializer_list<Capability> capabilities, int least, int most) {
+    for (int count = random.Int(least, most); count > 0; --count) palette.uses.insert(random.Pick(capabilities));
   };
-  add({kCopy, kBlit, kDiscard, kReadOnly, kFetchDepth, kFetchStencil}, 3);
-  add({kLevels, kLayers, kOneAspect, kUpload, kDepthOutput}, 4);
-  add({kStencilOutput, kFetchSwizzle, kDynamicRendering, kDynamicState}, 8);
-  add({kMultiview, kCoreProfile}, 12);
+  add({kCopy, kBlit, kDiscard, kReadOnly, kFetchDepth, kFetchStencil, kLevels, kLayers, kOneAspect, kUpload, kDepthOutput, kStencilOutput}, 1, 4);
+  if (palette.Has(kFetchDepth) || palette.Has(kFetchStencil)) add({kReadOnly, kFetchSwizzle}, 0, 1);
+  if (random.OneIn(4)) add({kDynamicRendering, kDynamicState, kCoreProfile, kMultiview}, 1, 1);
   if (random.OneIn(2)) {
-    palette.samples = random.OneIn(6) ? random.Pick({2, 8}) : 4;
-    add({kSampleMask, kResolve, kResolveDepthStencil}, 2);
-    add({kAlphaToCoverage, kResolveModes}, 4);
-  } else {
-    add({kWindow}, 8);
-    add({kTextureReadback, kBufferReadback, kImplicitSamples}, 16);
+    palette.samples = random.OneIn(8) ? random.Pick({2, 8}) : 4;
+    add({kSampleMask, kResolve, kResolveDepthStencil, kAlphaToCoverage}, 0, 3);
+    if (palette.Has(kResolveDepthStencil)) add({kResolveModes}, 0, 1);
+  } else if (random.OneIn(4)) {
+    add({kWindow, kWindow, kTextureReadback, kBufferReadback, kImplicitSamples}, 1, 1);
   }
-  if (palette.Has(kDynamicRendering) || palette.Has(kDynamicState))
-    palette.uses.erase(kCoreProfile);
   if (palette.Has(kUpload) || random.OneIn(3)) palette.format = random.Pick(kUsualFormats);
   if (palette.Has(kWindow)) palette.format.reset();
-  palette.other_format =
-      random.Pick({DepthFormat::kD16, DepthFormat::kD32F, random.Any<DepthFormat>()});
+  palette.other_format = palette.format;
+ if (random.OneIn(3)) palette.other_format = random.Pick({DepthFormat::kD16, DepthFormat::kD32F, random.Any<DepthFormat>()});
   return palette;
 }
 

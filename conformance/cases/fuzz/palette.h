@@ -59,7 +59,7 @@ struct SurfacePalette {
   std::set<Capability> uses{};  // Of those about surfaces, samples and shaders.
   int samples = 1;
   std::optional<DepthFormat> format{};  // Of the target, and of the surfaces that it is copied to.
-  DepthFormat other_format = DepthFormat::kD16;
+  std::optional<DepthFormat> other_format{};
 
   bool Has(Capability capability) const { return uses.contains(capability); }
 };

@@ -61,7 +61,7 @@ class SurfaceFrameMaker {
       add(SurfaceKind::kColor, {}, samples);
       add(SurfaceKind::kDepthStencil, palette_.format, samples);
     }
-    add(SurfaceKind::kDepthStencil, random_.OneIn(3) ? palette_.other_format : palette_.format,
+    add(SurfaceKind::kDepthStencil, palette_.other_format,
         palette_.samples);
   }
 
@@ -161,7 +161,7 @@ class SurfaceFrameMaker {
         if (*each) **each = {(*each)->view, LoadOp::kClear, StoreOp::kDiscard};
       }
     }
-    if (random_.OneIn(6) && pass.implicit_samples == 1) pass.area = AnyRect(random_, b_.bounds());
+    if (palette_.draws.Has(Feature::kScissor) && random_.OneIn(3) && pass.implicit_samples == 1) pass.area = AnyRect(random_, b_.bounds());
     return pass;
   }
 
@@ -272,7 +272,7 @@ class SurfaceFrameMaker {
     if (!from || !to) return;
     const Rect all = b_.bounds();
     // OpenGL's copy takes both aspects.
-    const Planes planes = call == CopyCall::kCopy && !random_.OneIn(4) ? SurfaceAt(*from).planes()
+    const Planes planes = call == CopyCall::kCopy && !palette_.Has(kOneAspect) ? SurfaceAt(*from).planes()
                                                                        : AnyPlanesOf(*from);
     CopySurface copy{call, planes, *from, *to, all, all};
     if (random_.OneIn(2)) {
@@ -297,7 +297,7 @@ class SurfaceFrameMaker {
     if (!to) return;
     const Rect rect = random_.OneIn(2) ? b_.bounds() : AnyRect(random_, b_.bounds());
     const DepthFormat format = SurfaceAt(*to).depth_format.value();
-    const Planes planes = random_.OneIn(4) ? AnyPlanesOf(*to) : PlanesOf(format);
+    const Planes planes = palette_.Has(kOneAspect) ? AnyPlanesOf(*to) : PlanesOf(format);
     UpdateSurface update{*to, rect.x, rect.y};
     if (planes.depth) update.texels.depth = Image<StoredDepth>::Filled(rect.width, rect.height);
     if (planes.stencil)

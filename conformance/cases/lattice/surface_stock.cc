@@ -84,6 +84,12 @@ void Exercise(FrameBuilder& b, const Planes& written) {
   b.state = saved;
 }
 
+State Obstructive() {
+  State state{.cull = CullMode::kBack, .depth = kTestDepth, .stencil = Stamp(0xff), .layout = kBuilderLayout};
+  state.stencil.front.write_mask = 0x0c;
+  return state;
+}
+
 void CaptureView(FrameBuilder& b, const std::string& name, const SurfaceView& view,
                  const Planes& planes) {
   const Planes held = SurfaceOf(b.frame(), view.surface).planes();

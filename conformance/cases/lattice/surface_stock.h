@@ -55,6 +55,9 @@ void PaintSurface(FrameBuilder& b, const SurfaceView& view, int number);
 // it shows what it finds in both aspects. It writes only the aspects that are named.
 void Exercise(FrameBuilder& b, const Planes& written = kBothAspects);
 
+// Write masks and tests under which a transfer that was drawn would go wrong.
+State Obstructive();
+
 // Captures each sample of those of the planes that the view has.
 void CaptureView(FrameBuilder& b, const std::string& name, const SurfaceView& view,
                  const Planes& planes = kAllPlanes);

@@ -27,7 +27,10 @@ void AddCopy(CaseList& list, const std::string& name, std::string purpose, CopyS
         placed.to = copy.planes.color ? kColorView : kDepthView;
         Paint(b, 2);
         PaintSurface(b, placed.from, 1);
-        b.Add(placed);
+const bool reshapes = copy.mirror_x || copy.mirror_y || copy.from_rect.width != copy.to_rect.width;
+if (reshapes) b.state = Obstructive();  // Most devices draw such a blit.
+b.Add(placed);
+b.state = {.layout = kBuilderLayout};
         Exercise(b);
       },
       samples > 1 ? kBothAspects : kAllPlanes);
@@ -68,11 +71,7 @@ void AddForEachCall(CaseList& list, CopyCall call) {
                 CopySurface copy = whole(kBothAspects);
                 copy.from = NewDepthStencil(b);
                 PaintSurface(b, copy.from, 1);
-                b.state = {.cull = CullMode::kBack,
-                           .depth = kTestDepth,
-                           .stencil = Stamp(0xff),
-                           .layout = kBuilderLayout};
-                b.state.stencil.front.write_mask = 0x0c;
+                b.state = Obstructive();
                 b.Quad({0, 0, 4, 4}, 0.03125F);
                 b.Add(copy);
                 b.Triangles(BothWindings(kOddPart, 0.65625F));
@@ -175,6 +174,7 @@ void AddUploads(CaseList& list) {
               {.width = 42, .height = 26, .depth_format = format, .levels = 2, .layers = 3});
           b.Add(UpdateSurface{.to = {id, 1, 1, 2},
                               .texels = Pattern(21, 2 * 13, kBothAspects, format)});
+if (format == kD32FS8) b.Add(UpdateSurface{{id, 1, 0, 2}, 3, 2, Pattern(5, 2 * 4, kBothAspects, format)});
           for (int layer = 0; layer < 3; ++layer)
             CaptureView(b, fmt::format("layer{}", layer), {id, 1, layer});
         },

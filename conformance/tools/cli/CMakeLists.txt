@@ -68,8 +68,11 @@ function(gnomon_device_test name driver)
   set_property(DIRECTORY APPEND PROPERTY CMAKE_CONFIGURE_DEPENDS ${baseline})
   file(STRINGS ${baseline} device REGEX "^# device: ")
   string(REPLACE "# device: " "" device "${device}")
+  if(driver MATCHES "^(gl|vulkan)")  # Under Wine, gnomon starts a display itself.
+    set(display ${PROJECT_SOURCE_DIR}/cmake/test/with_display)
+  endif()
   add_test(NAME Suite.MatchesTheBaselineOf_${name}
-    COMMAND gnomon run --driver ${driver} --expect-device "${device}" --baseline ${baseline}
+    COMMAND ${display} $<TARGET_FILE:gnomon> run --driver ${driver} --expect-device "${device}" --baseline ${baseline}
             --jobs 1 --no-diagnosis --out ${name})
   set_tests_properties(Suite.MatchesTheBaselineOf_${name} PROPERTIES
     LABELS system TIMEOUT 900 COST 100 ENVIRONMENT "${ARGN}")

@@ -26,6 +26,15 @@ constexpr auto kCatches = std::to_array<Catch>({
     {"window_masks", "window.stencil.per_face.write_mask"},
     {"window_blit", "window.blit.from.depth_stencil"},
     {"stale_bias", "pass.bias.d16"},
+    {"coverage_replaces_mask", "samples.4.alpha_to_coverage.with_mask"},
+    {"resolve_in_place", "samples.4.resolve.moved.depth_stencil"},
+    {"scaled_blit_mask", "transfer.blit.scale.up"},
+    {"upload_of_layers", "transfer.upload.layers.d32fs8"},
+    {"stencil_base_level", "fetch.stencil.level"},
+    {"window_buffer", "window.readback.buffer"},
+    {"stale_stencil_test", "pass.in_turn.same_state"},
+    {"stale_sample_mask", "samples.4.in_turn"},
+    {"float_clear", "pass.area.d32fs8"},
     {"core_luminance", "path.core_profile.fetch.depth.d24s8"},
 });
 
