@@ -9,6 +9,7 @@
 #include <numeric>
 #include <set>
 
+#include "conformance/cases/faults/fault.h"
 #include "conformance/cases/faults/mutants.h"
 #include "conformance/cases/probes/pair_coverage.h"
 #include "conformance/cases/probes/pair_row.h"
@@ -172,6 +173,19 @@ TEST(LatticeCases, OfInvarianceFailADepthThatMovesOneStepEitherWay) {
       EXPECT_TRUE(Judge(frame, OracleProfile(), Rasterize(moved)).Fails()) << each.name << step;
     }
   }
+}
+
+TEST(ListedFaults, KeepTheCasesWithSurfacesValid) {
+  int checked = 0;
+  for (const Case& each : LatticeCases()) {
+    const std::string group = each.name.substr(0, each.name.find('.'));
+    if (group != "pass" && group != "transfer" && group != "fetch" && group != "window") continue;
+    const Frame frame = each.build();
+    ++checked;
+    for (const Fault& fault : ListedFaults())
+      EXPECT_NO_THROW(Validate(fault.rewrite(frame))) << fault.name << " on " << each.name;
+  }
+  EXPECT_GT(checked, 20);
 }
 
 TEST(PairRows, ShowEverySettingBesideEveryOtherAndAfterEveryWholeClear) {

@@ -17,14 +17,14 @@ std::vector<PermittedPlanes> PermittedOn(Api api, const Frame& frame) {
 }
 
 TEST(Segments, ADepthThatIsCopiedInPlaceStillEqualsItsTriangle) {
-  const auto free_share = [](int shift) {
+  const auto free_share = [](int shift, CopyCall call = CopyCall::kCopy) {
     FrameBuilder b(16, 16);
     const SurfaceView second{b.AddSurface({16, 16})};
     b.Add(Clear{.depth = 1, .stencil = 0});
     b.state.depth.test = true;
     const Draw triangle = b.Store(Corners{{-1, -1, 0.3F}, {-1, 40, 0.7F}, {40, -1, 0.3F}});
     b.Add(triangle);
-    b.Add(CopySurface{CopyCall::kCopy, kAspects, {}, second, {0, 0, 15, 16}, {shift, 0, 15, 16}});
+    b.Add(CopySurface{call, kAspects, {}, second, {0, 0, 15, 16}, {shift, 0, 15, 16}});
     b.Add(BeginPass{.depth = Attachment{second}, .stencil = Attachment{second}});
     b.state.depth.compare = Compare::kEqual;
     b.state.stencil = kCounts;
@@ -36,6 +36,7 @@ TEST(Segments, ADepthThatIsCopiedInPlaceStillEqualsItsTriangle) {
   EXPECT_EQ(free_share(0), 0);
   // The depth is level along a row, but nothing promises the same bits at another pixel.
   EXPECT_GT(free_share(1), 0.9);
+  EXPECT_GT(free_share(0, CopyCall::kBlit), 0.9);
 }
 
 TEST(Segments, ADiscardFreesItsOwnAspectUntilItIsWritten) {

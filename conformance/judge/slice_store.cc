@@ -71,6 +71,12 @@ StencilCell Resolved(Samples<StencilCell> samples, ResolveMode mode, DepthFormat
   return StencilCell::Of(result);
 }
 
+// Fixed point that becomes a float, and then either of that float's neighbours.
+DepthCell AfterFloat(const DepthRange& depth, DepthFormat format) {
+  return {{.depth = {depth.lo - std::min(depth.lo, 1U),
+                     std::min(depth.hi + 1, FarthestDepth(format))}}};
+}
+
 template <class Visit>
 void ForEachPixel(const Rect& rect, const Visit& visit) {
   for (int y = rect.y; y < rect.bottom(); ++y) {
@@ -136,13 +142,16 @@ void SliceStore::Move(const Moving& moving) {
   move(&Cells::color);
   move(&Cells::depth);
   move(&Cells::stencil);
+  if (!moving.by_way_of_floats || to.depth.empty() || IsFloat(to.format)) return;
+  ForEachPixel(moving.to_rect, [&](int x, int y) {
+    to.depth.at(x, y) = AfterFloat(to.depth.at(x, y).hull.depth, to.format);
+  });
 }
 
 void SliceStore::Fill(const Filling& filling) {
   Cells& cells = CellsOf(filling.to);
   const Texels& texels = *filling.texels;
-  const StoredDepth slack =
-      IsFloat(cells.format) || RulesOf(profile_->api).uploads_depth_as_bits ? 0 : 1;
+  const bool exact = IsFloat(cells.format) || RulesOf(profile_->api).uploads_depth_as_bits;
   ForEachPixel(filling.rect, [&](int x, int y) {
     const int column = x - filling.rect.x;
     const int row = y - filling.rect.y + filling.first_row;
@@ -151,8 +160,8 @@ void SliceStore::Fill(const Filling& filling) {
       cells.color.at(x, y) = {{{r, r}, {g, g}, {b, b}, {a, a}}};
     } else if (filling.to.plane == Plane::kDepth) {
       const StoredDepth depth = texels.depth.at(column, row);
-      cells.depth.at(x, y) = {{.depth = {depth - std::min(depth, slack),
-                                         std::min(depth + slack, FarthestDepth(cells.format))}}};
+      cells.depth.at(x, y) =
+          exact ? DepthCell{{.depth = {depth, depth}}} : AfterFloat({depth, depth}, cells.format);
     } else {
       cells.stencil.at(x, y) = {texels.stencil.at(column, row)};
     }

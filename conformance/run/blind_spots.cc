@@ -135,7 +135,8 @@ std::optional<std::string> WhyUnjudged(const Frame& frame, const DeviceProfile& 
                                        const std::vector<PermittedPlanes>& permitted,
                                        std::span<const Finding> findings,
                                        const std::function<const Captures&()>& oracle) {
-  if (const Capture* capture = CaptureOfDiscarded(frame, profile, permitted)) {
+  const Capture* capture = CaptureOfDiscarded(frame, profile, permitted);
+  if (capture != nullptr && RestsOnDiscards(frame, profile)) {
     return fmt::format(
         "cannot be judged: most of \"{}\" may hold anything, as it does after a discard; write it "
         "first",

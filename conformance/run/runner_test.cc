@@ -57,6 +57,19 @@ TEST_F(Runner, PassesASoundDevice) {
   EXPECT_FALSE(evidence);
 }
 
+TEST_F(Runner, DoesNotPassACaptureOfWhatWasDiscarded) {
+  for (const Plane plane : ValuesOf<Plane>()) {
+    Planes planes;
+    planes[plane] = true;
+    const Frame frame{
+        .target = {4, 4},
+        .commands = {DiscardSurface{{TargetSurfaceOf(plane)}, planes}, Capture{"lost", planes}}};
+    const CaseResult result = ResultOf(frame);
+    EXPECT_EQ(result.verdict, Verdict::kUnsupported) << NameOf(plane);
+    EXPECT_THAT(result.detail, testing::HasSubstr("discard"));
+  }
+}
+
 TEST_F(Runner, FailsOneWrongPixelAndHandsOverTheEvidence) {
   device.replay = [](const Frame& frame) {
     DriverReply reply = Sound(frame);

@@ -215,7 +215,7 @@ TEST(FrameFile, EachMistakeIsNamedWithItsPlace) {
        R"(unknown key "texture"; the nearest known one is "textures")"},
       {R"("width": 8)", R"("width": "8")", "target.width: expected a whole number"},
       {R"("width": 8)", R"("width": 8193)", "target: width and height must be from 1 to 8192"},
-      {R"("d32fs8")", "32", R"(target.depth_format: expected one of "d24s8", "d32fs8", found 32)"},
+      {R"("d32fs8")", "32", R"(target.depth_format: expected one of "d24s8", "d32fs8", "d16s8",)"},
       {"1e-10", "1e39", "buffers[0].data.float32[2]: expected a number in the range of a 32-bit"},
       {"1e-10", "null", "buffers[0].data.float32[2]: expected a number, found null"},
       {"[0, 0, 0]", "[0, 0, 65536]", "buffers[1].data.uint16[2]: expected a whole number from 0"},

@@ -122,7 +122,8 @@ std::vector<Transfer> StoresOf(const Frame& frame, const BeginPass& pass) {
                                  .to = SliceOf(each.resolve.value_or(each.view), plane, 0, layer),
                                  .from_rect = area,
                                  .to_rect = area,
-                                 .mode = each.resolve_mode});
+                                 .mode = each.resolve_mode,
+                                 .by_way_of_floats = each.resolve_mode == ResolveMode::kAny});
                     }
                     if (each.store != StoreOp::kDiscard) return;
                     for (const Slice& slice :
@@ -142,6 +143,7 @@ std::vector<Transfer> TransfersOf(const Frame& frame, const CopySurface& copy) {
                   copy.to_rect,
                   copy.mirror_x,
                   copy.mirror_y};
+    moving.by_way_of_floats = copy.call != CopyCall::kCopy;
     for (int sample = 0; sample < SurfaceOf(frame, copy.from.surface).samples; ++sample) {
       moving.from.push_back(SliceOf(copy.from, plane, sample, layer));
       if (copy.call == CopyCall::kResolve) continue;

@@ -80,6 +80,8 @@ struct Moving {
   bool mirror_x = false;
   bool mirror_y = false;
   ResolveMode mode = ResolveMode::kSampleZero;
+  bool by_way_of_floats =
+      false;  // A blit may go that way, and so may a resolve that names no mode.
 
   // The nearest texel, for a pixel of `to_rect`.
   int SourceX(int x) const {

@@ -1,7 +1,6 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "conformance/cases/catalogue.h"
 #include "conformance/cases/faults/fault.h"
 #include "conformance/cases/faults/mutants.h"
 #include "conformance/cases/faults/rewriter.h"
@@ -101,19 +100,6 @@ TEST(ListedFaults, AreNumberedInOrderAndKeepRandomFramesValid) {
       EXPECT_NO_THROW(Validate(fault.rewrite(frame))) << fault.name << ", seed " << seed;
     }
   }
-}
-
-TEST(ListedFaults, KeepTheCasesWithSurfacesValid) {
-  int checked = 0;
-  for (const Case& each : LatticeCases()) {
-    const std::string group = each.name.substr(0, each.name.find('.'));
-    if (group != "pass" && group != "transfer" && group != "fetch" && group != "window") continue;
-    const Frame frame = each.build();
-    ++checked;
-    for (const Fault& fault : ListedFaults())
-      EXPECT_NO_THROW(Validate(fault.rewrite(frame))) << fault.name << " on " << each.name;
-  }
-  EXPECT_GT(checked, 20);
 }
 
 TEST(Rewriter, LeavesAloneWhatNoApiWouldDefine) {

@@ -55,14 +55,16 @@ class SurfaceFrameMaker {
       const Rect size = b_.bounds();
       const SurfaceId id = b_.AddSurface(
           {size.width << level, size.height << level, kind, format, samples, level + 1, layers});
+      if (format && samples == 1 && level == 0 && layers == 1 && Often(kUpload)) {
+        b_.frame().surfaces.back().texels = AnyTexels(size, PlanesOf(*format), *format);
+      }
       for (int layer = 0; layer < layers; ++layer) views_.push_back({id, level, layer});
     };
     for (const int samples : std::set{1, palette_.samples}) {
       add(SurfaceKind::kColor, {}, samples);
       add(SurfaceKind::kDepthStencil, palette_.format, samples);
     }
-    add(SurfaceKind::kDepthStencil, palette_.other_format,
-        palette_.samples);
+    add(SurfaceKind::kDepthStencil, palette_.other_format, palette_.samples);
   }
 
   template <class Suits>
@@ -123,6 +125,7 @@ class SurfaceFrameMaker {
       (*each)->resolve = to;
       (*each)->resolve_mode = mode;
     }
+    if (mode == kMin && pass.stencil && pass.stencil->resolve) pass.stencil->resolve_mode = kMax;
     for (std::optional<Attachment>* each : {&pass.color, &pass.depth, &pass.stencil}) {
       if (!*each || !(*each)->resolve) continue;
       (*each)->resolve->layers = (*each)->view.layers;
@@ -161,7 +164,8 @@ class SurfaceFrameMaker {
         if (*each) **each = {(*each)->view, LoadOp::kClear, StoreOp::kDiscard};
       }
     }
-    if (palette_.draws.Has(Feature::kScissor) && random_.OneIn(3) && pass.implicit_samples == 1) pass.area = AnyRect(random_, b_.bounds());
+    if (palette_.draws.Has(Feature::kScissor) && random_.OneIn(3) && pass.implicit_samples == 1)
+      pass.area = AnyRect(random_, b_.bounds());
     return pass;
   }
 
@@ -234,6 +238,8 @@ class SurfaceFrameMaker {
     if (pass.depth && pass.depth->read_only) state.depth.write = false;
     if (pass.stencil && pass.stencil->read_only)
       state.stencil.front.write_mask = state.stencil.back.write_mask = 0;
+    state.scissor_test |= palette_.Has(kWindow) && random_.OneIn(3);
+    if (palette_.Has(kWindow)) state.scissor = AnyRect(random_, b_.bounds());
     if (!pass.area) return;
     state.scissor_test = true;
     state.scissor = *pass.area;
@@ -272,8 +278,9 @@ class SurfaceFrameMaker {
     if (!from || !to) return;
     const Rect all = b_.bounds();
     // OpenGL's copy takes both aspects.
-    const Planes planes = call == CopyCall::kCopy && !palette_.Has(kOneAspect) ? SurfaceAt(*from).planes()
-                                                                       : AnyPlanesOf(*from);
+    const Planes planes = call == CopyCall::kCopy && !palette_.Has(kOneAspect)
+                              ? SurfaceAt(*from).planes()
+                              : AnyPlanesOf(*from);
     CopySurface copy{call, planes, *from, *to, all, all};
     if (random_.OneIn(2)) {
       copy.to_rect = copy.from_rect = AnyRect(random_, all);
@@ -286,8 +293,26 @@ class SurfaceFrameMaker {
     }
     copy.mirror_x = call == CopyCall::kBlit && random_.OneIn(4);
     copy.mirror_y = call == CopyCall::kBlit && random_.OneIn(4);
+    const auto has_next = [&](const SurfaceView& view) {
+      return view.layer + 1 < SurfaceAt(view).layers;
+    };
+    if (from->surface != to->surface && has_next(*from) && has_next(*to))
+      copy.from.layers = copy.to.layers = 2;
     b_.Add(copy);
-    NoteWritten(*to);
+    NoteWritten(copy.to);
+  }
+
+  Texels AnyTexels(const Rect& size, const Planes& planes, DepthFormat format) {
+    Texels texels;
+    if (planes.depth) texels.depth = Image<StoredDepth>::Filled(size.width, size.height);
+    if (planes.stencil) texels.stencil = Image<std::uint8_t>::Filled(size.width, size.height);
+    for (std::uint8_t& stencil : texels.stencil.pixels) stencil = AnyByte(random_);
+    for (StoredDepth& stored : texels.depth.pixels) {
+      const float depth = random_.Real(0.01F, 1);
+      stored = IsFloat(format) ? std::bit_cast<StoredDepth>(depth)
+                               : static_cast<StoredDepth>(double{depth} * FarthestDepth(format));
+    }
+    return texels;
   }
 
   void AddUpload() {
@@ -298,17 +323,7 @@ class SurfaceFrameMaker {
     const Rect rect = random_.OneIn(2) ? b_.bounds() : AnyRect(random_, b_.bounds());
     const DepthFormat format = SurfaceAt(*to).depth_format.value();
     const Planes planes = palette_.Has(kOneAspect) ? AnyPlanesOf(*to) : PlanesOf(format);
-    UpdateSurface update{*to, rect.x, rect.y};
-    if (planes.depth) update.texels.depth = Image<StoredDepth>::Filled(rect.width, rect.height);
-    if (planes.stencil)
-      update.texels.stencil = Image<std::uint8_t>::Filled(rect.width, rect.height);
-    for (std::uint8_t& stencil : update.texels.stencil.pixels) stencil = AnyByte(random_);
-    for (StoredDepth& stored : update.texels.depth.pixels) {
-      const float depth = random_.Real(0.01F, 1);
-      stored = IsFloat(format) ? std::bit_cast<StoredDepth>(depth)
-                               : static_cast<StoredDepth>(double{depth} * FarthestDepth(format));
-    }
-    b_.Add(update);
+    b_.Add(UpdateSurface{*to, rect.x, rect.y, AnyTexels(rect, planes, format)});
     NoteWritten(*to);
   }
 

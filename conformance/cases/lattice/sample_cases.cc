@@ -121,27 +121,40 @@ void AddAlphaToCoverage(CaseList& list) {
         InPass(b, PassOn(b, {}, kDepthView), [](FrameBuilder& in) { DrawCutOut(in, 5); });
       },
       kBothAspects);
-  AddSampled(list, 4, "alpha_to_coverage.with_mask", "Alpha to coverage and the sample mask both act.", [](FrameBuilder& b) {
-    b.state = {.stencil = kCount, .layout = kBuilderLayout, .sample_mask = 0x09, .alpha_to_coverage = true};
-    DrawCutOut(b, 5);
-  }, kStencilPlane);
-  AddSampled(list, 4, "alpha_to_coverage.with_depth_output", "Alpha to coverage acts on a shader that writes depth, after one that does not.", [](FrameBuilder& b) {
-    b.state = {.depth = kWriteDepth, .stencil = kCount, .layout = kBuilderLayout};
-    InPass(b, PassOn(b, {}, kDepthView), [](FrameBuilder& in) {
-      DrawCutOut(in, 5);
-      in.state.alpha_to_coverage = true;
-      in.state.depth_output = 0.75F;
-      DrawCutOut(in, 15);
-    });
-  }, kBothAspects);
-  AddSampled(list, 4, "in_turn", "A sample mask holds across a pass of one sample.", [](FrameBuilder& b) {
-    const SurfaceView single = NewDepthStencil(b, {}, 1);
-    b.state = {.stencil = kCount, .layout = kBuilderLayout, .sample_mask = 0x05};
-    b.Quad(Band(b, 0, 8));
-    InPass(b, PassOn(b, {}, single), [](FrameBuilder& in) { in.Quad(kOddPart); });
-    b.Quad(Band(b, 2, 8));
-    CaptureView(b, "single", single, kStencilPlane);
-  }, kStencilPlane);
+  AddSampled(
+      list, 4, "alpha_to_coverage.with_mask", "Alpha to coverage and the sample mask both act.",
+      [](FrameBuilder& b) {
+        b.state = {.stencil = kCount,
+                   .layout = kBuilderLayout,
+                   .sample_mask = 0x09,
+                   .alpha_to_coverage = true};
+        DrawCutOut(b, 5);
+      },
+      kStencilPlane);
+  AddSampled(
+      list, 4, "alpha_to_coverage.with_depth_output",
+      "Alpha to coverage acts on a shader that writes depth, after one that does not.",
+      [](FrameBuilder& b) {
+        b.state = {.depth = kWriteDepth, .stencil = kCount, .layout = kBuilderLayout};
+        InPass(b, PassOn(b, {}, kDepthView), [](FrameBuilder& in) {
+          DrawCutOut(in, 5);
+          in.state.alpha_to_coverage = true;
+          in.state.depth_output = 0.75F;
+          DrawCutOut(in, 15);
+        });
+      },
+      kBothAspects);
+  AddSampled(
+      list, 4, "in_turn", "A sample mask holds across a pass of one sample.",
+      [](FrameBuilder& b) {
+        const SurfaceView single = NewDepthStencil(b, {}, 1);
+        b.state = {.stencil = kCount, .layout = kBuilderLayout, .sample_mask = 0x05};
+        b.Quad(Band(b, 0, 8));
+        InPass(b, PassOn(b, {}, single), [](FrameBuilder& in) { in.Quad(kOddPart); });
+        b.Quad(Band(b, 2, 8));
+        CaptureView(b, "single", single, kStencilPlane);
+      },
+      kStencilPlane);
   AddSampled(list, 1, "ignores_coverage_state",
              "On OpenGL, the sample mask and alpha to coverage do nothing with one sample.",
              [](FrameBuilder& b) {
@@ -155,25 +168,46 @@ void AddAlphaToCoverage(CaseList& list) {
 }
 
 void AddResolveCalls(CaseList& list) {
-  for (const NamedPlanes& each : {NamedPlanes{"color", kColorPlane}, NamedPlanes{"depth_stencil", kBothAspects}}) {
-    AddSampled(list, 4, fmt::format("resolve.moved.{}", each.name), "A resolve moves a rectangle, and ignores tests and write masks.", [each](FrameBuilder& b) {
-      const SurfaceView resolved = each.planes.color ? NewColor(b, 1) : NewDepthStencil(b, {}, 1);
-      Paint(b);
-      b.state = Obstructive();
-      b.Add(CopySurface{CopyCall::kResolve, each.planes, each.planes.color ? kColorView : kDepthView, resolved, kOddPart, {10, 17, kOddPart.width, kOddPart.height}});
-      CaptureView(b, "resolved", resolved);
-    }, {});
+  for (const NamedPlanes& each :
+       {NamedPlanes{"color", kColorPlane}, NamedPlanes{"depth_stencil", kBothAspects}}) {
+    AddSampled(list, 4, fmt::format("resolve.moved.{}", each.name),
+               "A resolve moves a rectangle, and ignores tests and write masks.",
+               [each](FrameBuilder& b) {
+                 const SurfaceView resolved =
+                     each.planes.color ? NewColor(b, 1) : NewDepthStencil(b, {}, 1);
+                 Paint(b);
+                 b.state = Obstructive();
+                 b.Add(CopySurface{CopyCall::kResolve,
+                                   each.planes,
+                                   each.planes.color ? kColorView : kDepthView,
+                                   resolved,
+                                   kOddPart,
+                                   {10, 17, kOddPart.width, kOddPart.height}});
+                 CaptureView(b, "resolved", resolved);
+               },
+               {});
   }
-  AddSampled(list, 4, "pass_resolve.level", "A pass resolves to the level that it names.", [](FrameBuilder& b) {
-    const SurfaceView color{b.AddSurface({.width = 2 * kSide, .height = 2 * kSide, .kind = SurfaceKind::kColor, .levels = 2}), 1};
-    const SurfaceView depth{b.AddSurface({.width = 2 * kSide, .height = 2 * kSide, .levels = 2}), 1};
-    BeginPass pass = PassOn(b, kColorView, kDepthView, LoadOp::kClear);
-    pass.color->resolve = color;
-    pass.depth->resolve = pass.stencil->resolve = depth;
-    InPass(b, pass, [](FrameBuilder& in) { LayPatches(in); });
-    CaptureView(b, "color", color);
-    CaptureView(b, "resolved", depth);
-  }, {});
+  for (const bool level : {true, false}) {
+    AddSampled(list, 4, level ? "pass_resolve.level" : "pass_resolve.layer",
+               "A pass resolves to the view that it names.",
+               [level](FrameBuilder& b) {
+                 const int side = level ? 2 * kSide : kSide;
+                 const auto add = [&](SurfaceKind kind) {
+                   return SurfaceView{
+                       b.AddSurface({side, side, kind, {}, 1, level ? 2 : 1, level ? 1 : 2}),
+                       level ? 1 : 0, level ? 0 : 1};
+                 };
+                 const SurfaceView color = add(SurfaceKind::kColor);
+                 const SurfaceView depth = add(SurfaceKind::kDepthStencil);
+                 BeginPass pass = PassOn(b, kColorView, kDepthView, LoadOp::kClear);
+                 pass.color->resolve = color;
+                 pass.depth->resolve = pass.stencil->resolve = depth;
+                 InPass(b, pass, [](FrameBuilder& in) { LayPatches(in); });
+                 CaptureView(b, "color", color);
+                 CaptureView(b, "resolved", depth);
+               },
+               {});
+  }
   for (const NamedPlanes& each :
        {kAspects[0], kAspects[1], NamedPlanes{"depth_stencil", kBothAspects}}) {
     AddSampled(
@@ -297,14 +331,21 @@ void AddSampleCases(CaseList& list) {
            {"discarded", kAverage, kSampleZero, kSampleZero, {}, {}, StoreOp::kDiscard}}) {
     AddPassResolve(list, resolve);
   }
-  list.Add("samples.implicit.level", "Implicit samples load and store the level that is named.", kSmall, [](FrameBuilder& b) {
-    const SurfaceView view{b.AddSurface({.width = 2 * kSide, .height = 2 * kSide, .kind = SurfaceKind::kColor, .levels = 2}), 1};
-    PaintSurface(b, view, 1);
-    BeginPass pass = PassOn(b, view, {});
-    pass.implicit_samples = 4;
-    InPass(b, pass, [](FrameBuilder& in) { in.Quad(kOddPart); });
-    CaptureView(b, "level1", view);
-  }, {});
+  list.Add("samples.implicit.level", "Implicit samples load and store the level that is named.",
+           kSmall,
+           [](FrameBuilder& b) {
+             const SurfaceView view{b.AddSurface({.width = 2 * kSide,
+                                                  .height = 2 * kSide,
+                                                  .kind = SurfaceKind::kColor,
+                                                  .levels = 2}),
+                                    1};
+             PaintSurface(b, view, 1);
+             BeginPass pass = PassOn(b, view, {});
+             pass.implicit_samples = 4;
+             InPass(b, pass, [](FrameBuilder& in) { in.Quad(kOddPart); });
+             CaptureView(b, "level1", view);
+           },
+           {});
   AddImplicit(list, "depth_stencil", "Implicit samples keep colour from one pass to the next.", {});
   AddImplicit(list, "depth_alone", "Implicit samples work with depth and no stencil.",
               DepthFormat::kD16);

@@ -78,7 +78,8 @@ INSTANTIATE_TEST_SUITE_P(
         Expected{"osmesa:llvmpipe", {"F32"}}, Expected{"osmesa:softpipe", {}},
         Expected{"gl:llvmpipe", {"F32"}}, Expected{"gles:llvmpipe", {"F32"}},
         Expected{"gl:zink", {"F32"}}, Expected{"wgl", {"F32"}},
-        Expected{"vulkan:lavapipe", {"F13", "F32"}}, Expected{"vulkan:swiftshader", {"F13"}},
+        // Its copy of one aspect takes the other along, which undoes F51.
+        Expected{"vulkan:lavapipe", {"F13", "F32", "F51"}}, Expected{"vulkan:swiftshader", {"F13"}},
         Expected{"d3d11", {"F6", "F32"}}, Expected{"d3d9", {"F6", "F32", "F36", "F37"}},
         Expected{"d3d8",
                  {"F1", "F2", "F3", "F5", "F6", "F7", "F32", "F33", "F34", "F35", "F36", "F37"}}),
