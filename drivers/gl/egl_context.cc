@@ -122,7 +122,8 @@ std::vector<EGLConfig> ConfigsFor(const EglDisplay& display, ClientApi api, EGLi
   std::vector<EGLConfig> configs;
   EGLint count = 0;
   for (int call = 0; call < 2; ++call) {  // The first counts them.
-    if (eglChooseConfig(display.handle(), attributes.data(), configs.data(), count, &count) == EGL_FALSE) {
+    if (eglChooseConfig(display.handle(), attributes.data(), configs.data(), count, &count) ==
+        EGL_FALSE) {
       ThrowEglError("eglChooseConfig");
     }
     configs.resize(count);
@@ -132,11 +133,17 @@ std::vector<EGLConfig> ConfigsFor(const EglDisplay& display, ClientApi api, EGLi
 
 EGLConfig WindowConfig(const EglDisplay& display, ClientApi api, DepthFormat format) {
   const std::initializer_list<std::pair<EGLint, EGLint>> wanted{
-      {EGL_RED_SIZE, 8}, {EGL_GREEN_SIZE, 8}, {EGL_BLUE_SIZE, 8}, {EGL_ALPHA_SIZE, 8},
-      {EGL_DEPTH_SIZE, InfoOf(format).depth_bits}, {EGL_STENCIL_SIZE, InfoOf(format).stencil_bits},
+      {EGL_RED_SIZE, 8},
+      {EGL_GREEN_SIZE, 8},
+      {EGL_BLUE_SIZE, 8},
+      {EGL_ALPHA_SIZE, 8},
+      {EGL_DEPTH_SIZE, InfoOf(format).depth_bits},
+      {EGL_STENCIL_SIZE, InfoOf(format).stencil_bits},
       {EGL_SAMPLE_BUFFERS, 0}};
   for (EGLConfig config : ConfigsFor(display, api, EGL_WINDOW_BIT)) {
-    const auto has = [&](const auto& each) { return display.AttributeOf(config, each.first) == each.second; };
+    const auto has = [&](const auto& each) {
+      return display.AttributeOf(config, each.first) == each.second;
+    };
     if (std::ranges::all_of(wanted, has)) return config;
   }
   throw Unsupported(fmt::format("EGL has no window of RGBA8 with {}", NameOf(format)));
@@ -206,7 +213,8 @@ class EglContext final : public Context {
       ThrowEglError("eglBindAPI");
     }
     core_library_ = CoreLibrary(*display_, api);
-    EGLConfig config = wanted.window ? WindowConfig(*display_, api, wanted.window->format) : ChooseConfig(*display_, api);
+    EGLConfig config = wanted.window ? WindowConfig(*display_, api, wanted.window->format)
+                                     : ChooseConfig(*display_, api);
     for (const std::vector<EGLint>& request : Requests(*display_, api, wanted.core)) {
       handle_ = eglCreateContext(display_->handle(), config, EGL_NO_CONTEXT, request.data());
       if (handle_ != EGL_NO_CONTEXT) break;
@@ -216,8 +224,9 @@ class EglContext final : public Context {
     if (wanted.window) {
       window_.emplace(display_->server(), wanted.window->width, wanted.window->height,
                       display_->AttributeOf(config, EGL_NATIVE_VISUAL_ID));
-      surface_ = Load<PFNEGLCREATEPLATFORMWINDOWSURFACEEXTPROC>("eglCreatePlatformWindowSurfaceEXT")(
-          display_->handle(), config, window_->native(), nullptr);
+      surface_ =
+          Load<PFNEGLCREATEPLATFORMWINDOWSURFACEEXTPROC>("eglCreatePlatformWindowSurfaceEXT")(
+              display_->handle(), config, window_->native(), nullptr);
       if (surface_ == EGL_NO_SURFACE) ThrowEglError("eglCreatePlatformWindowSurfaceEXT");
       if (!MakeCurrent()) ThrowEglError("eglMakeCurrent");
       return;

@@ -56,6 +56,8 @@ class OsMesaContext final : public Context {
 
 }  // namespace
 
-std::unique_ptr<Context> NewOsMesaContext(const ContextRequest& request) { return std::make_unique<OsMesaContext>(request); }
+std::unique_ptr<Context> NewOsMesaContext(const ContextRequest& request) {
+  return std::make_unique<OsMesaContext>(request);
+}
 
 }  // namespace gnomon::gl

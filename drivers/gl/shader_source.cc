@@ -5,8 +5,8 @@
 namespace gnomon::gl {
 namespace {
 
-// `invariant` binds only shaders whose flow of data and control to the output is the same (GLSL 1.20, section 4.6.1), so
-// every variant has the extrusion.
+// `invariant` binds only shaders whose flow of data and control to the output is the same
+// (GLSL 1.20, section 4.6.1), so every variant has the extrusion.
 constexpr const char* kVertexShader = R"(
 invariant gl_Position;
 uniform mat4 matrix;
@@ -162,7 +162,9 @@ std::string UseOfFetch(const Variant& variant) {
     return Defining("WORD", kWords[static_cast<int>(plane)]);
   }
   switch (variant.fetch->use) {
-    case FetchUse::kColor: return Defining("FETCHED_FACTOR", plane == Plane::kDepth ? "Channels(1.0)" : "Channels(255.0)");
+    case FetchUse::kColor:
+      return Defining("FETCHED_FACTOR",
+                      plane == Plane::kDepth ? "Channels(1.0)" : "Channels(255.0)");
     case FetchUse::kLitShare: return Defining("FETCHED_FACTOR", "LitShare()");
     case FetchUse::kOutput: break;
   }
@@ -185,7 +187,8 @@ std::string FetchText(const Variant& variant) {
 std::string VertexSource(const Features& features, const Variant& variant) {
   std::string text = VersionLine(features, variant);
   if (variant.views > 1) {
-    text += Requiring("GL_OVR_multiview") + fmt::format("layout(num_views = {}) in;\n", variant.views);
+    text +=
+        Requiring("GL_OVR_multiview") + fmt::format("layout(num_views = {}) in;\n", variant.views);
   }
   text += Defining("CLIP_CONTROL", features.clip_control_suffix ? "1" : "0");
   text += Defining("ATTRIBUTE", variant.glsl3 ? "in" : "attribute");

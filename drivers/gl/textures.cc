@@ -19,7 +19,8 @@ void RequireRepeatable(const Features& features, const Texture& texture) {
 
 }  // namespace
 
-Textures::Textures(Objects& objects, const Frame& frame) : objects_(objects), gl_(objects.gl()), frame_(frame) {
+Textures::Textures(Objects& objects, const Frame& frame)
+    : objects_(objects), gl_(objects.gl()), frame_(frame) {
   for (Unit& unit : units_) {
     unit.objects.resize(frame.textures.size());
     for (Object& object : unit.objects) object.name = objects.NewTexture();

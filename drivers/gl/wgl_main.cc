@@ -58,7 +58,8 @@ struct Wgl {
 class ShownWindow {
  public:
   explicit ShownWindow(const WindowRequest& request) {
-    if (request.width > GetSystemMetrics(SM_CXSCREEN) || request.height > GetSystemMetrics(SM_CYSCREEN)) {
+    if (request.width > GetSystemMetrics(SM_CXSCREEN) ||
+        request.height > GetSystemMetrics(SM_CYSCREEN)) {
       throw Unsupported("the window is larger than the screen");
     }
     if (SetWindowPos(window_.handle(), HWND_TOPMOST, 0, 0, request.width, request.height,
@@ -76,8 +77,8 @@ class ShownWindow {
     constexpr DWORD kFlags = PFD_DRAW_TO_WINDOW | PFD_SUPPORT_OPENGL | PFD_DOUBLEBUFFER;
     PIXELFORMATDESCRIPTOR each{};
     for (int index = 1; DescribePixelFormat(dc_, index, sizeof each, &each) != 0; ++index) {
-      if ((each.dwFlags & (kFlags | PFD_GENERIC_FORMAT)) != kFlags || each.iPixelType != PFD_TYPE_RGBA ||
-          each.cRedBits != 8 || each.cAlphaBits != 8 ||
+      if ((each.dwFlags & (kFlags | PFD_GENERIC_FORMAT)) != kFlags ||
+          each.iPixelType != PFD_TYPE_RGBA || each.cRedBits != 8 || each.cAlphaBits != 8 ||
           std::cmp_not_equal(each.cDepthBits, InfoOf(format).depth_bits) ||
           std::cmp_not_equal(each.cStencilBits, InfoOf(format).stencil_bits)) {
         continue;
@@ -95,9 +96,15 @@ class ShownWindow {
 // Only a debug context promises debug output. The default version, 1.0, gets the latest compatible.
 HGLRC NewHandle(const Wgl& wgl, HDC dc, bool core) {
   constexpr std::array kDebug{WGL_CONTEXT_FLAGS_ARB, WGL_CONTEXT_DEBUG_BIT_ARB, 0};
-  constexpr std::array kCore{WGL_CONTEXT_FLAGS_ARB, WGL_CONTEXT_DEBUG_BIT_ARB,
-                             WGL_CONTEXT_MAJOR_VERSION_ARB, 3, WGL_CONTEXT_MINOR_VERSION_ARB, 3,
-                             WGL_CONTEXT_PROFILE_MASK_ARB, WGL_CONTEXT_CORE_PROFILE_BIT_ARB, 0};
+  constexpr std::array kCore{WGL_CONTEXT_FLAGS_ARB,
+                             WGL_CONTEXT_DEBUG_BIT_ARB,
+                             WGL_CONTEXT_MAJOR_VERSION_ARB,
+                             3,
+                             WGL_CONTEXT_MINOR_VERSION_ARB,
+                             3,
+                             WGL_CONTEXT_PROFILE_MASK_ARB,
+                             WGL_CONTEXT_CORE_PROFILE_BIT_ARB,
+                             0};
   HGLRC handle = nullptr;
   if (wgl.create_with_attributes) {
     handle = wgl.create_with_attributes(dc, nullptr, core ? kCore.data() : kDebug.data());
@@ -111,7 +118,9 @@ HGLRC NewHandle(const Wgl& wgl, HDC dc, bool core) {
 class WglContext final : public Context {
  public:
   WglContext(std::shared_ptr<const Wgl> wgl, const ContextRequest& request)
-      : wgl_(std::move(wgl)), window_(request.window), dc_(window_ ? window_->dc() : wgl_->dc),
+      : wgl_(std::move(wgl)),
+        window_(request.window),
+        dc_(window_ ? window_->dc() : wgl_->dc),
         handle_(NewHandle(*wgl_, dc_, request.core), wgl_->destroy) {
     if (wgl_->make_current(dc_, handle_.get()) == FALSE) ThrowLastError("wglMakeCurrent");
   }
@@ -168,7 +177,8 @@ ContextFactory WglContexts() {
   // Only a current context can give the function that makes better ones.
   wgl->create_with_attributes = reinterpret_cast<PFNWGLCREATECONTEXTATTRIBSARBPROC>(
       WglContext(wgl, {}).GetProcAddress("wglCreateContextAttribsARB"));
-  return [wgl](const ContextRequest& request) { return std::make_unique<WglContext>(wgl, request); };
+  return
+      [wgl](const ContextRequest& request) { return std::make_unique<WglContext>(wgl, request); };
 }
 
 std::unique_ptr<Device> Open(const std::string& name) {

@@ -159,7 +159,8 @@ void CheckFetch(const PassPlan& plan, const Fetch& fetch) {
     throw Unsupported("the driver has input attachments only in render pass objects");
   }
   // "Sampling From a Read-Only Attachment": a store waits only for the fragments that cover it.
-  const bool stored = plan.shape.Has(fetch.plane) && plan.depth_stencil->view.Overlaps(fetch.from) &&
+  const bool stored = plan.shape.Has(fetch.plane) &&
+                      plan.depth_stencil->view.Overlaps(fetch.from) &&
                       plan.operations[fetch.plane].store != VK_ATTACHMENT_STORE_OP_NONE;
   if (stored && (fetch.dx != 0 || fetch.dy != 0 || fetch.radius > 0 || plan.shape.samples > 1)) {
     throw Unsupported("without STORE_OP_NONE, a fragment can fetch only its own attached sample");

@@ -141,9 +141,12 @@ SurfacePalette RandomSurfacePalette(Random random) {
   // Few at a time, since a device that lacks one of them runs none of the palette's frames.
   if (!random.OneIn(6)) palette.draws.features.erase(Feature::kDepthBounds);
   const auto add = [&](std::initializer_list<Capability> capabilities, int least, int most) {
-    for (int count = random.Int(least, most); count > 0; --count) palette.uses.insert(random.Pick(capabilities));
+    for (int count = random.Int(least, most); count > 0; --count)
+      palette.uses.insert(random.Pick(capabilities));
   };
-  add({kCopy, kBlit, kDiscard, kReadOnly, kFetchDepth, kFetchStencil, kLevels, kLayers, kOneAspect, kUpload, kDepthOutput, kStencilOutput}, 1, 4);
+  add({kCopy, kBlit, kDiscard, kReadOnly, kFetchDepth, kFetchStencil, kLevels, kLayers, kOneAspect,
+       kUpload, kDepthOutput, kStencilOutput},
+      1, 4);
   if (palette.Has(kFetchDepth) || palette.Has(kFetchStencil)) add({kReadOnly, kFetchSwizzle}, 0, 1);
   if (random.OneIn(4)) add({kDynamicRendering, kDynamicState, kCoreProfile, kMultiview}, 1, 1);
   if (random.OneIn(2)) {
@@ -156,7 +159,9 @@ SurfacePalette RandomSurfacePalette(Random random) {
   if (palette.Has(kUpload) || random.OneIn(3)) palette.format = random.Pick(kUsualFormats);
   if (palette.Has(kWindow)) palette.format.reset();
   palette.other_format = palette.format;
- if (random.OneIn(3)) palette.other_format = random.Pick({DepthFormat::kD16, DepthFormat::kD32F, random.Any<DepthFormat>()});
+  if (random.OneIn(3))
+    palette.other_format =
+        random.Pick({DepthFormat::kD16, DepthFormat::kD32F, random.Any<DepthFormat>()});
   return palette;
 }
 

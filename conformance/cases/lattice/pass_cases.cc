@@ -119,18 +119,26 @@ void AddAttachments(CaseList& list) {
 }
 
 void AddInTurn(CaseList& list) {
-  AddPass(list, "in_turn.same_state", "State that a pass has no attachment for acts again after it, though it is not set again.", [](FrameBuilder& b) {
-    const SurfaceView depth_alone = NewDepthStencil(b, DepthFormat::kD16);
-    Paint(b);
-    b.state = {.depth = {.test = true}, .stencil = kCountOutcome, .blend = Blend::kAdd, .layout = kBuilderLayout, .color = {0.125F, 0, 0, 0}};
-    int band = 0;
-    const auto draw = [&](FrameBuilder& in) { in.Quad(Band(in, band++, 4), 0.59375F); };
-    draw(b);
-    for (const BeginPass& pass : {PassOn(b, kColorView, {}), PassOn(b, kColorView, depth_alone), PassOn(b, {}, kDepthView)}) {
-      InPass(b, pass, draw);
-      draw(b);
-    }
-  });
+  AddPass(
+      list, "in_turn.same_state",
+      "State that a pass has no attachment for acts again after it, though it is not set again.",
+      [](FrameBuilder& b) {
+        const SurfaceView depth_alone = NewDepthStencil(b, DepthFormat::kD16);
+        Paint(b);
+        b.state = {.depth = {.test = true},
+                   .stencil = kCountOutcome,
+                   .blend = Blend::kAdd,
+                   .layout = kBuilderLayout,
+                   .color = {0.125F, 0, 0, 0}};
+        int band = 0;
+        const auto draw = [&](FrameBuilder& in) { in.Quad(Band(in, band++, 4), 0.59375F); };
+        draw(b);
+        for (const BeginPass& pass : {PassOn(b, kColorView, {}), PassOn(b, kColorView, depth_alone),
+                                      PassOn(b, {}, kDepthView)}) {
+          InPass(b, pass, draw);
+          draw(b);
+        }
+      });
   AddPass(list, "in_turn.depth_buffers", "Three depth buffers take turns under one colour buffer.",
           [](FrameBuilder& b) {
             const std::array views{kDepthView, NewDepthStencil(b), NewDepthStencil(b)};
@@ -213,16 +221,21 @@ void DrawWithEnds(FrameBuilder& b, const Ends& depth, const Ends& stencil, bool 
   if (kept != Planes{}) CaptureView(b, fmt::format("stencil_{}", stencil.name), view, kept);
 }
 
-void AddEndsBeside(CaseList& list, const std::string& name, const Ends& depth, std::span<const Ends> stencils) {
+void AddEndsBeside(CaseList& list, const std::string& name, const Ends& depth,
+                   std::span<const Ends> stencils) {
   const auto script = [&](bool draws) {
     return [=](FrameBuilder& b) {
       b.Add(kClearAll);
       for (const Ends& stencil : stencils) DrawWithEnds(b, depth, stencil, draws);
     };
   };
-  AddPass(list, "ends.depth_" + name, "Depth and stencil are each loaded, cleared, stored or discarded without the other.", script(true), kColorPlane);
+  AddPass(list, "ends.depth_" + name,
+          "Depth and stencil are each loaded, cleared, stored or discarded without the other.",
+          script(true), kColorPlane);
   if (depth.load == LoadOp::kClear && depth.store == StoreOp::kDiscard) return;
-  AddPass(list, "no_draw.depth_" + name, "A pass without a draw still clears, and keeps what it does not clear or discard.", script(false), {});
+  AddPass(list, "no_draw.depth_" + name,
+          "A pass without a draw still clears, and keeps what it does not clear or discard.",
+          script(false), {});
 }
 
 void AddEnds(CaseList& list) {
@@ -234,15 +247,17 @@ void AddEnds(CaseList& list) {
     AddEndsBeside(list, fmt::format("{}.stencil_discarded", depth.name), depth, discarding);
   }
   for (const Ends& depth : discarding) AddEndsBeside(list, depth.name, depth, kEnds);
-  for (const std::optional<DepthFormat> format : {std::optional<DepthFormat>(), std::optional(DepthFormat::kD32FS8)}) {
-    AddPass(list, format ? "area.d32fs8" : "area.clear", "A pass clears only its area.", [format](FrameBuilder& b) {
-      b.frame().target.depth_format = format;
-      Paint(b);
-      BeginPass pass = PassOn(b, kColorView, kDepthView, LoadOp::kClear);
-      pass.area = b.state.scissor = kOddPart;
-      b.state.scissor_test = true;
-      InPass(b, pass, [](FrameBuilder& in) { Exercise(in); });
-    });
+  for (const std::optional<DepthFormat> format :
+       {std::optional<DepthFormat>(), std::optional(DepthFormat::kD32FS8)}) {
+    AddPass(list, format ? "area.d32fs8" : "area.clear", "A pass clears only its area.",
+            [format](FrameBuilder& b) {
+              b.frame().target.depth_format = format;
+              Paint(b);
+              BeginPass pass = PassOn(b, kColorView, kDepthView, LoadOp::kClear);
+              pass.area = b.state.scissor = kOddPart;
+              b.state.scissor_test = true;
+              InPass(b, pass, [](FrameBuilder& in) { Exercise(in); });
+            });
   }
   AddPass(list, "area.discard", "A pass discards nothing outside its area.", [](FrameBuilder& b) {
     Paint(b);
@@ -320,14 +335,17 @@ void AddSubresources(CaseList& list, const char* name, const char* purpose,
 }
 
 void AddMultiview(CaseList& list) {
-  AddPass(list, "multiview.clipped", "Every view gets a triangle that is clipped.", [](FrameBuilder& b) {
-    const SurfaceId id = b.AddSurface({.width = kSide, .height = kSide, .layers = 2});
-    InPass(b, PassOn(b, {}, SurfaceView{id, 0, 0, 2}), [](FrameBuilder& in) {
-      in.state.stencil = kCount;
-      in.Quad({-kSide, 4, 3 * kSide - 16, 8});
-    });
-    for (int layer = 0; layer < 2; ++layer) CaptureView(b, fmt::format("layer{}", layer), {id, 0, layer}, kStencilPlane);
-  }, {});
+  AddPass(list, "multiview.clipped", "Every view gets a triangle that is clipped.",
+          [](FrameBuilder& b) {
+            const SurfaceId id = b.AddSurface({.width = kSide, .height = kSide, .layers = 2});
+            InPass(b, PassOn(b, {}, SurfaceView{id, 0, 0, 2}), [](FrameBuilder& in) {
+              in.state.stencil = kCount;
+              in.Quad({-kSide, 4, 3 * kSide - 16, 8});
+            });
+            for (int layer = 0; layer < 2; ++layer)
+              CaptureView(b, fmt::format("layer{}", layer), {id, 0, layer}, kStencilPlane);
+          },
+          {});
   for (const bool draws : {false, true}) {
     AddPass(
         list, draws ? "multiview.draw" : "multiview.clear",

@@ -78,27 +78,36 @@ void AddForEachAspect(CaseList& list, Plane plane) {
              }
            });
   for (const bool level : {true, false}) {
-    AddFetch(list, fmt::format("{}.{}", plane, level ? "level" : "layer"), "A fetch reads the view that it names, which was drawn to with colour.", [=](FrameBuilder& b) {
-      const int side = level ? 2 * kSide : kSide;
-      const SurfaceId id = b.AddSurface({.width = side, .height = side, .levels = level ? 2 : 1, .layers = level ? 1 : 2});
-      const SurfaceView from{id, level ? 1 : 0, level ? 0 : 1};
-      InPass(b, PassOn(b, kColorView, from), [](FrameBuilder& in) { Paint(in, 1); });
-      Show(b, {from, plane}, kOddPart);
-    });
+    AddFetch(
+        list, fmt::format("{}.{}", plane, level ? "level" : "layer"),
+        "A fetch reads the view that it names, which was drawn to with colour.",
+        [=](FrameBuilder& b) {
+          const int side = level ? 2 * kSide : kSide;
+          const SurfaceId id = b.AddSurface(
+              {.width = side, .height = side, .levels = level ? 2 : 1, .layers = level ? 1 : 2});
+          const SurfaceView from{id, level ? 1 : 0, level ? 0 : 1};
+          InPass(b, PassOn(b, kColorView, from), [](FrameBuilder& in) { Paint(in, 1); });
+          Show(b, {from, plane}, kOddPart);
+        });
   }
 }
 
 void AddAttachedFetches(CaseList& list, Plane plane) {
-  AddFetch(list, fmt::format("{}.attached_then_written", plane), fmt::format("After read-only {} is fetched, a later draw of the pass writes the other aspect.", plane),
-    [plane](FrameBuilder& b) {
-      Paint(b);
-      BeginPass pass = PassOn(b, kColorView, kDepthView);
-      (plane == Plane::kDepth ? pass.depth : pass.stencil)->read_only = true;
-      InPass(b, pass, [&](FrameBuilder& in) {
-        Show(in, {.plane = plane});
-        Exercise(in, {.depth = plane != Plane::kDepth, .stencil = plane != Plane::kStencil});
-      });
-    }, kAllPlanes);
+  AddFetch(
+      list, fmt::format("{}.attached_then_written", plane),
+      fmt::format(
+          "After read-only {} is fetched, a later draw of the pass writes the other aspect.",
+          plane),
+      [plane](FrameBuilder& b) {
+        Paint(b);
+        BeginPass pass = PassOn(b, kColorView, kDepthView);
+        (plane == Plane::kDepth ? pass.depth : pass.stencil)->read_only = true;
+        InPass(b, pass, [&](FrameBuilder& in) {
+          Show(in, {.plane = plane});
+          Exercise(in, {.depth = plane != Plane::kDepth, .stencil = plane != Plane::kStencil});
+        });
+      },
+      kAllPlanes);
   for (const bool input : {false, true}) {
     AddFetch(
         list, fmt::format("{}.{}", plane, input ? "input_attachment" : "attached"),
@@ -206,9 +215,9 @@ void AddOutputs(CaseList& list) {
 
 void AddShaderCases(CaseList& list) {
   for (const Plane plane : {Plane::kDepth, Plane::kStencil}) {
- AddForEachAspect(list, plane);
- AddAttachedFetches(list, plane);
-}
+    AddForEachAspect(list, plane);
+    AddAttachedFetches(list, plane);
+  }
   AddFetch(list, "stencil.every_value", "Every stencil value is fetched as it is.",
            [](FrameBuilder& b) {
              const SurfaceView from = NewDepthStencil(b);

@@ -85,7 +85,10 @@ void Exercise(FrameBuilder& b, const Planes& written) {
 }
 
 State Obstructive() {
-  State state{.cull = CullMode::kBack, .depth = kTestDepth, .stencil = Stamp(0xff), .layout = kBuilderLayout};
+  State state{.cull = CullMode::kBack,
+              .depth = kTestDepth,
+              .stencil = Stamp(0xff),
+              .layout = kBuilderLayout};
   state.stencil.front.write_mask = 0x0c;
   return state;
 }

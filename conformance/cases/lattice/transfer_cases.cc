@@ -27,10 +27,11 @@ void AddCopy(CaseList& list, const std::string& name, std::string purpose, CopyS
         placed.to = copy.planes.color ? kColorView : kDepthView;
         Paint(b, 2);
         PaintSurface(b, placed.from, 1);
-const bool reshapes = copy.mirror_x || copy.mirror_y || copy.from_rect.width != copy.to_rect.width;
-if (reshapes) b.state = Obstructive();  // Most devices draw such a blit.
-b.Add(placed);
-b.state = {.layout = kBuilderLayout};
+        const bool reshapes =
+            copy.mirror_x || copy.mirror_y || copy.from_rect.width != copy.to_rect.width;
+        if (reshapes) b.state = Obstructive();  // Most devices draw such a blit.
+        b.Add(placed);
+        b.state = {.layout = kBuilderLayout};
         Exercise(b);
       },
       samples > 1 ? kBothAspects : kAllPlanes);
@@ -174,7 +175,8 @@ void AddUploads(CaseList& list) {
               {.width = 42, .height = 26, .depth_format = format, .levels = 2, .layers = 3});
           b.Add(UpdateSurface{.to = {id, 1, 1, 2},
                               .texels = Pattern(21, 2 * 13, kBothAspects, format)});
-if (format == kD32FS8) b.Add(UpdateSurface{{id, 1, 0, 2}, 3, 2, Pattern(5, 2 * 4, kBothAspects, format)});
+          if (format == kD32FS8)
+            b.Add(UpdateSurface{{id, 1, 0, 2}, 3, 2, Pattern(5, 2 * 4, kBothAspects, format)});
           for (int layer = 0; layer < 3; ++layer)
             CaptureView(b, fmt::format("layer{}", layer), {id, 1, layer});
         },

@@ -94,10 +94,12 @@ void AddWindowCases(CaseList& list) {
       },
       kColorPlane);
   for (const Readback way : {Readback::kBuffer, Readback::kPacked}) {
-    AddWindow(list, fmt::format("readback.{}", way), "This way to read a window keeps it upright.", [way](FrameBuilder& b) {
-      Paint(b);
-      b.Add(Capture{.name = "both", .planes = kBothAspects, .way = way});
-    }, {});
+    AddWindow(list, fmt::format("readback.{}", way), "This way to read a window keeps it upright.",
+              [way](FrameBuilder& b) {
+                Paint(b);
+                b.Add(Capture{.name = "both", .planes = kBothAspects, .way = way});
+              },
+              {});
   }
   AddWindow(
       list, "fetch", "A draw in a window fetches at its own pixel.",

@@ -84,7 +84,10 @@ class BrokenGl : public FaultCommands, public ::testing::WithParamInterface<Bug>
 TEST_P(BrokenGl, IsCaughtAndGetsItsOwnNameOrNone) {
   const std::string driver =
       ShellCommand({GNOMON_BINARY_DIR "/tests/broken_gl_driver", "--device", GetParam().name});
-  ASSERT_EQ(Gnomon({"run", "[bcdegr]*", "pairs.clamp.00", "facing.*", "s[ht]*", "alone.stencil.*", "pairs.core.0[0-3]", "--driver-command", driver, "--jobs", "2"}), 1) << err;
+  ASSERT_EQ(Gnomon({"run", "[bcdegr]*", "pairs.clamp.00", "facing.*", "s[ht]*", "alone.stencil.*",
+                    "pairs.core.0[0-3]", "--driver-command", driver, "--jobs", "2"}),
+            1)
+      << err;
   const Words diagnosis = Results()["diagnosis"];
   if (GetParam().listed_as == nullptr) {
     EXPECT_THAT(diagnosis, Each(Not(HasSubstr("reproduces"))));
