@@ -87,10 +87,11 @@ struct CaseResult {
   double seconds = 0;                        // That the driver took.
   std::string log{};                         // What the driver printed.
   std::optional<Expectation> expectation{};  // None without a baseline.
-  std::size_t index = 0;  // In the whole selection, before it is sharded or shuffled.
-  std::string flaky{};    // If repeats gave different verdicts, such as "2 pass, 1 fail".
-  std::string command{};  // If set, what RepeatCommand gives.
-  Planes planes{};        // That any of the frame's captures asks for.
+  std::size_t index = 0;         // In the whole selection, before it is sharded or shuffled.
+  std::string flaky{};           // If repeats gave different verdicts, such as "2 pass, 1 fail".
+  std::string command{};         // If set, what RepeatCommand gives.
+  std::string reduce_command{};  // Of a failure on a device.
+  Planes planes{};               // That any of the frame's captures asks for.
   std::optional<Obstacle> obstacle{};
   bool stored = false;  // It is one of the suite's own cases.
 

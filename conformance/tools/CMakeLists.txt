@@ -1,20 +1,33 @@
-gnomon_library(tools
-  SOURCES diagnosis/diagnosis.cc diagnosis/fitting.cc diagnosis/selfcheck.cc diagnosis/survey.cc
-    diagnosis/trial.cc
-    report/junit.cc report/merge.cc report/page.cc report/page_matrix.cc report/page_parts.cc
-    report/pictures.cc report/report_files.cc report/results_json.cc report/run_report.cc
-    report/terminal.cc report/text.cc
-    runner/device_run.cc
-    deqp/case_list.cc deqp/qpa_log.cc deqp/session.cc
-    masks/demands.cc masks/mask_file.cc masks/mask_judge.cc masks/masked_scene.cc
-    masks/survey_frame.cc
+gnomon_library(triage
+  SOURCES report/bug.cc report/junit.cc report/merge.cc report/page.cc report/page_matrix.cc
+    report/page_parts.cc report/pictures.cc report/report_files.cc report/results_json.cc
+    report/run_report.cc report/terminal.cc report/text.cc
     triage/bug_report.cc triage/command_text.cc triage/draw_edits.cc triage/explanation.cc
     triage/explanation_text.cc triage/frame_edits.cc triage/history.cc triage/outcome.cc
     triage/reduction.cc triage/surface_edits.cc
-  PUBLIC gnomon::cases gnomon::run gnomon::scene
+  PUBLIC gnomon::cases gnomon::run
+  PRIVATE TBB::tbb fmt::fmt gnomon::json gnomon::judge gnomon::lodepng gnomon::png gnomon::protocol
+    gnomon::raster gnomon::web nlohmann_json::nlohmann_json pugixml::pugixml)
+
+gnomon_library(diagnosis
+  SOURCES diagnosis/command_knobs.cc diagnosis/diagnosis.cc diagnosis/effect.cc
+    diagnosis/experiments.cc diagnosis/frame_knobs.cc diagnosis/geometry_knobs.cc
+    diagnosis/inference.cc diagnosis/investigation.cc diagnosis/knobs.cc diagnosis/script.cc
+    diagnosis/selfcheck.cc diagnosis/state_knobs.cc diagnosis/trigger.cc
+  PUBLIC gnomon::triage
+  PRIVATE TBB::tbb fmt::fmt gnomon::judge gnomon::raster)
+
+gnomon_library(tools
+  SOURCES runner/device_run.cc
+    deqp/case_list.cc deqp/qpa_log.cc deqp/session.cc
+    masks/demands.cc masks/mask_file.cc masks/mask_judge.cc masks/masked_scene.cc
+    masks/survey_frame.cc
+  PUBLIC gnomon::diagnosis gnomon::scene
   PRIVATE TBB::tbb fmt::fmt gnomon::json gnomon::judge gnomon::lodepng gnomon::png gnomon::protocol
     gnomon::raster gnomon::render gnomon::web nlohmann_json::nlohmann_json pugixml::pugixml)
-target_compile_definitions(gnomon_tools PRIVATE GNOMON_VERSION="${PROJECT_VERSION}")
+foreach(library gnomon_triage gnomon_tools)
+  target_compile_definitions(${library} PRIVATE GNOMON_VERSION="${PROJECT_VERSION}")
+endforeach()
 if(TARGET httplib::httplib)
   target_sources(gnomon_tools PRIVATE view/local_server.cc view/scene_store.cc view/viewer.cc)
   target_link_libraries(gnomon_tools PRIVATE httplib::httplib)

@@ -24,7 +24,7 @@ bool Applies(const Mutant& mutant) {
          other != mutant.field && !mutant.condition->hides[mutant.field];
 }
 
-Frame Mutated(const Frame& frame, const Mutant& mutant, bool keep_altered_draws) {
+Frame Mutated(const Frame& frame, const Mutant& mutant) {
   WrongStates wrong;
   return Rewriter::Rewrite(frame, [&](Rewriter& r, const Command& command) {
     wrong.Take(command);
@@ -43,7 +43,7 @@ Frame Mutated(const Frame& frame, const Mutant& mutant, bool keep_altered_draws)
     // An output is a constant or fetched, not both.
     if (OutputsFetched(state, Plane::kDepth)) state.depth_output.reset();
     if (OutputsFetched(state, Plane::kStencil)) state.stencil_output.reset();
-    if (keep_altered_draws || state == r.asked()) r.Add(state, *draw);
+    r.Add(state, *draw);
   });
 }
 
@@ -85,20 +85,15 @@ std::vector<Mutant> Mutants() {
 
 Fault FaultOf(const Mutant& mutant) {
   const std::string_view field = FieldName(mutant.field);
-  Fault fault{
-      fmt::format("{}:{}", mutant.mutation, field),
-      fmt::format("The state {} {}", field,
-                  kWrongBehaviours[static_cast<std::size_t>(mutant.mutation)]),
-      [mutant](const Frame& frame) { return Mutated(frame, mutant, /*keep_altered_draws=*/true); }};
+  Fault fault{fmt::format("{}:{}", mutant.mutation, field),
+              fmt::format("The state {} {}", field,
+                          kWrongBehaviours[static_cast<std::size_t>(mutant.mutation)]),
+              [mutant](const Frame& frame) { return Mutated(frame, mutant); }};
   if (mutant.condition) {
     fault.name += "@" + mutant.condition->text;
     fault.description += " when " + mutant.condition->text;
   }
   return fault;
-}
-
-Frame WithoutAlteredDraws(const Frame& frame, const Mutant& mutant) {
-  return Mutated(frame, mutant, /*keep_altered_draws=*/false);
 }
 
 std::optional<Mutant> MutantNamed(std::string_view name) {

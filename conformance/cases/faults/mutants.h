@@ -39,9 +39,6 @@ std::vector<Mutant> Mutants();
 Fault FaultOf(const Mutant& mutant);
 std::optional<Mutant> MutantNamed(std::string_view name);
 
-// The frame without the draws whose state the mutant changes.
-Frame WithoutAlteredDraws(const Frame& frame, const Mutant& mutant);
-
 // Follows a frame, and gives the state that a device would hold if every field had one mutation.
 class WrongStates {
  public:

@@ -139,6 +139,29 @@ void AddInTurn(CaseList& list) {
           draw(b);
         }
       });
+  AddPass(
+      list, "in_turn.state_set_without",
+      "State that is set while its attachment is absent acts in the next pass.",
+      [](FrameBuilder& b) {
+        const SurfaceView depth_alone = NewDepthStencil(b, DepthFormat::kD16);
+        Paint(b);
+        int band = 0;
+        const auto draw = [&](FrameBuilder& in) { in.Quad(Band(in, band++, 3), 0.59375F); };
+        for (const BeginPass& pass : {PassOn(b, kColorView, {}), PassOn(b, kColorView, depth_alone),
+                                      PassOn(b, {}, kDepthView)}) {
+          InPass(b, pass, [&](FrameBuilder& in) {
+            const bool odd = band % 4 != 0;
+            in.state = {
+                .depth = {.test = true, .compare = odd ? Compare::kGreater : Compare::kLess},
+                .stencil = kCountOutcome,
+                .blend = odd ? Blend::kAlpha : Blend::kAdd,
+                .layout = kBuilderLayout,
+                .color = {0.125F, 0, 0, 0.5F}};
+            draw(in);
+          });
+          draw(b);
+        }
+      });
   AddPass(list, "in_turn.depth_buffers", "Three depth buffers take turns under one colour buffer.",
           [](FrameBuilder& b) {
             const std::array views{kDepthView, NewDepthStencil(b), NewDepthStencil(b)};

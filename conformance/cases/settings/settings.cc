@@ -1,45 +1,13 @@
 #include "conformance/cases/settings/settings.h"
 
-#include <fmt/format.h>
-#include <fmt/ranges.h>
-
 #include <algorithm>
 #include <sstream>
 #include <stdexcept>
 
-#include "reference/base/enum_format.h"
+#include "conformance/cases/settings/value_text.h"
 
 namespace gnomon {
 namespace {
-
-template <class Value>
-std::string TextOf(const Value& value) {
-  return fmt::format("{}", value);
-}
-
-std::string TextOf(const Rect& rect) {
-  return fmt::format("{}x{}+{}+{}", rect.width, rect.height, rect.x, rect.y);
-}
-
-std::string TextOf(ColorMask mask) {
-  std::string channels;
-  for (int c = 0; c < 4; ++c) {
-    if (Writes(mask, c)) channels += "rgba"[c];
-  }
-  return channels.empty() ? "none" : channels;
-}
-
-template <std::size_t Size>
-std::string TextOf(const std::array<float, Size>& values) {
-  return fmt::format("{}", fmt::join(values, ","));
-}
-
-std::string TextOf(const Fetch& fetch) { return fmt::format("{}:{}", fetch.plane, fetch.use); }
-
-template <class Value>
-std::string TextOf(const std::optional<Value>& value) {
-  return value ? TextOf(*value) : "none";
-}
 
 std::vector<std::size_t> PlacesOf(const char* texts, std::span<const Setting> settings) {
   std::vector<std::size_t> places;

@@ -63,7 +63,7 @@ ExitStatus Fuzz(const FuzzArguments& arguments) {
     return WordsOf(alone);
   };
   supply.attachments = [](const Case& failure) {
-    return std::map<std::string, std::string>{{"frame.json", FrameText(failure.build())}};
+    return std::map<std::string, std::string>{{kAttachedFrameFile, FrameText(failure.build())}};
   };
   return StatusOf(RunOnDevice(arguments.run, supply));
 }

@@ -60,6 +60,8 @@ Options RunOptions(RunSettings& settings) {
                      "Driver processes; by default several for a software device"),
         FlagOption("--no-diagnosis", settings.no_diagnosis,
                    "Do not look for the cause of failures"),
+        SecondsOption("--diagnosis-seconds", settings.diagnosis_seconds,
+                      "The longest that this may take"),
         shard,
         FlagOption("--fail-fast", settings.fail_fast, "Stop at the first case that fails the run")
             .Excludes("--update-baseline"),

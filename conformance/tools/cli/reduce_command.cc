@@ -53,18 +53,14 @@ std::string KnownCause(const Subject& subject, const Outcome& outcome, const Dev
   return result.known_cause;
 }
 
-// Almost any fault fits a frame of one triangle, so one is named only if it fits the original too.
-std::vector<std::string> DiagnosisOf(const Subject& subject, Captures original,
-                                     const Reduction& reduction, const DeviceProfile& profile) {
-  const Case whole{.name = subject.name, .build = [&] { return subject.frame; }};
-  const Case reduced{.name = kReducedFrameFile, .build = [&] { return reduction.frame; }};
-  std::vector<Observed> run{{&reduced, true, reduction.outcome.actual}};
-  const FrameSize before = SizeOf(subject.frame);
-  const FrameSize after = SizeOf(reduction.frame);
-  if (before.triangles > after.triangles || before.commands > after.commands) {
-    run.push_back({&whole, true, std::move(original)});
-  }
-  return Diagnose(run, profile).of_case.front();
+std::vector<std::string> DiagnosisOf(const Frame& reduced, const DeviceUnderTest& device) {
+  const std::array failures{Case{.name = kReducedFrameFile, .build = [&] { return reduced; }}};
+  const Diagnosis diagnosis = Diagnose(failures, device, RunSettings{}.diagnosis_seconds);
+  ThrowIfInterrupted();
+  if (diagnosis.bugs.empty())
+    return {diagnosis.cut_short.empty() ? diagnosis.remarks.at(kReducedFrameFile)
+                                        : diagnosis.cut_short};
+  return {ClaimText(diagnosis.bugs.front()), EvidenceText(diagnosis.bugs.front())};
 }
 
 Reduction ReduceAloud(const Frame& frame, const Outcome& outcome, const DeviceUnderTest& device,
@@ -120,10 +116,8 @@ ExitStatus ReduceSubject(const ReduceArguments& arguments) {
   device = UnderTest(opened, arguments.fault);
   report.repeats = FailsAlike(reduction.outcome, Try(reduction.frame, device));
   report.explanation = Explain(reduction.frame, reduction.outcome, device);
-  if (!arguments.no_diagnosis && report.known_cause.empty() && outcome->verdict == Verdict::kFail &&
-      !outcome->DriverFailed()) {
-    report.diagnosis = DiagnosisOf(subject, std::move(outcome->actual), reduction, device.profile);
-  }
+  if (!arguments.no_diagnosis && report.repeats && outcome->verdict != Verdict::kTimeout)
+    report.diagnosis = DiagnosisOf(reduction.frame, device);
   WriteBugReport(report, folder);
   folder.Commit();
   std::cout << Markdown(report);

@@ -7,16 +7,15 @@
 #include <string>
 #include <vector>
 
-#include "conformance/tools/diagnosis/diagnosis.h"
+#include "conformance/cases/case.h"
+#include "conformance/cases/faults/mutants.h"
 
 namespace gnomon {
 
-// It tries the cheapest cases first. They must outlive it.
+// It tries the cheapest cases first. They must outlive it. Its functions throw Interrupted.
 class Selfchecker {
  public:
   explicit Selfchecker(std::span<const Case> cases);
-  Selfchecker(const Selfchecker&) = delete;
-  Selfchecker& operator=(const Selfchecker&) = delete;
 
   // For each fault, the sorted names of the cases that fail under it, until there are enough.
   std::vector<std::vector<std::string>> CasesThatCatch(std::span<const Fault> faults,
@@ -26,8 +25,7 @@ class Selfchecker {
   std::vector<Mutant> Survivors(std::vector<Mutant> mutants) const;
 
  private:
-  std::vector<Observed> run_;
-  std::vector<Surveyed> survey_;  // It points into `run_`.
+  std::vector<const Case*> cases_;
 };
 
 }  // namespace gnomon

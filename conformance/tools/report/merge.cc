@@ -103,11 +103,23 @@ void RequireDistinctCases(const Parts& parts) {
   }
 }
 
+// Two parts have found one bug if they say the same of it.
+void AddBug(const Bug& bug, std::vector<Bug>& bugs) {
+  const auto same = std::ranges::find(bugs, ClaimText(bug), ClaimText);
+  if (same == bugs.end()) {
+    bugs.push_back(bug);
+  } else {
+    same->cases.insert(same->cases.end(), bug.cases.begin(), bug.cases.end());
+  }
+  SortByFailures(bugs);
+}
+
 RunReport Join(const Parts& parts) {
   if (parts.size() == 1) return parts.front()->report;
   const bool sharded = IsShard(parts.front());
   RunReport joined = parts.front()->report;
   joined.cases.clear();
+  joined.bugs.clear();
   joined.diagnosis.clear();
   joined.seconds = 0;
   for (const SavedRun* part : parts) {
@@ -116,6 +128,7 @@ RunReport Join(const Parts& parts) {
       CaseResult& copy = joined.cases.emplace_back(result);
       if (!sharded) copy.index = joined.cases.size() - 1;
     }
+    for (const Bug& bug : report.bugs) AddBug(bug, joined.bugs);
     // Each part was diagnosed alone, and its sentences count only its own failures.
     for (const std::string& sentence : report.diagnosis) {
       joined.diagnosis.push_back(

@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <map>
+#include <set>
 
 #include "conformance/run/device/identity.h"
 #include "conformance/tools/report/page_parts.h"
@@ -39,10 +40,17 @@ TemplateData MismatchData(const std::string& case_name, const Mismatch& mismatch
   return data;
 }
 
+const Bug* BugOf(const RunReport& report, const CaseResult& result) {
+  if (result.diagnosis.empty()) return nullptr;
+  const auto bug = std::ranges::find(report.bugs, result.diagnosis.front(), ClaimText);
+  return bug == report.bugs.end() ? nullptr : &*bug;
+}
+
 // The best supported account of the case. Cases with the same one are shown together.
-std::string Cause(const CaseResult& result) {
+std::string Cause(const RunReport& report, const CaseResult& result) {
   if (!result.flaky.empty()) return "Flaky: repeats gave different verdicts";
   if (!result.known_cause.empty()) return "Known on this device: " + result.known_cause;
+  if (BugOf(report, result) != nullptr) return result.diagnosis.front();
   if (!DifferenceRemark(result).empty()) return "Listed as failures, but they fail differently";
   if (result.obstacle == Obstacle::kJudge) return "These cannot be judged";
   if (result.verdict == Verdict::kCrash) return "The driver crashed";
@@ -50,14 +58,15 @@ std::string Cause(const CaseResult& result) {
   if (result.verdict == Verdict::kError) return "Errors of the suite, not of the device";
   if (result.verdict == Verdict::kWarn) return "Wrong only on slivers or hairline cracks";
   if (result.verdict != Verdict::kFail) return "The baseline expects another verdict";
-  if (!result.diagnosis.empty()) return result.diagnosis.front();
+  // An engine's masks have a diagnosis, and so has a run of 0.1.0, but neither has bugs.
+  if (!result.diagnosis.empty() && result.reduce_command.empty()) return result.diagnosis.front();
   if (result.mismatches.empty()) return "Failures without a wrong pixel";
   return fmt::format("Wrong {}, not diagnosed", NameOf(result.mismatches.front().plane));
 }
 
 TemplateData Article(const RunReport& report, const CaseResult& result, bool unfolded) {
   std::vector<std::string> diagnosis = result.diagnosis;
-  std::erase(diagnosis, Cause(result));
+  std::erase(diagnosis, Cause(report, result));
   if (diagnosis.empty() && !result.flaky.empty()) diagnosis = {FlakyRemark(result)};
   if (!DifferenceRemark(result).empty())
     diagnosis.insert(diagnosis.begin(), DifferenceRemark(result));
@@ -71,6 +80,7 @@ TemplateData Article(const RunReport& report, const CaseResult& result, bool unf
                     .sections = {{"remark", IfAny(BaselineRemark(result))},
                                  {"detail", IfAny(result.mismatches.empty() ? result.detail : "")},
                                  {"log", IfAny(result.log)},
+                                 {"reduce", IfAny(result.reduce_command)},
                                  {"diagnosis", Each(diagnosis)},
                                  {"mismatches", {}}}};
   for (const Mismatch& mismatch : result.mismatches) {
@@ -79,13 +89,23 @@ TemplateData Article(const RunReport& report, const CaseResult& result, bool unf
   return data;
 }
 
+TemplateData BugData(const Bug& bug) {
+  return {.texts = {{"trigger", bug.trigger},
+                    {"result_label", bug.effect.empty() ? "Symptom" : "Effect"},
+                    {"result", bug.effect.empty() ? bug.symptom : bug.effect},
+                    {"evidence", EvidenceText(bug)},
+                    {"frame", SmallestFramePath(bug)},
+                    {"size", bug.size},
+                    {"command", bug.command}}};
+}
+
 // The largest group first.
 TemplateItems Groups(const RunReport& report, bool failing, std::size_t unfolded) {
   std::vector<std::vector<const CaseResult*>> groups;
   std::map<std::string, std::size_t> group_of;
   for (const CaseResult& result : report.cases) {
     if (!HasArticle(result) || result.FailsRun() != failing) continue;
-    const auto [place, added] = group_of.try_emplace(Cause(result), groups.size());
+    const auto [place, added] = group_of.try_emplace(Cause(report, result), groups.size());
     if (added) groups.emplace_back();
     groups[place->second].push_back(&result);
   }
@@ -93,9 +113,13 @@ TemplateItems Groups(const RunReport& report, bool failing, std::size_t unfolded
 
   TemplateItems items;
   for (const auto& group : groups) {
-    TemplateData item{
-        .texts = {{"cause", Cause(*group.front())}, {"count", std::to_string(group.size())}}};
+    TemplateData item{.texts = {{"cause", Cause(report, *group.front())},
+                                {"count", std::to_string(group.size())}}};
+    TemplateItems& bugs = item.sections["bugs"];
+    std::set<const Bug*> shown{nullptr};
     for (const CaseResult* result : group) {
+      if (const Bug* bug = BugOf(report, *result); shown.insert(bug).second)
+        bugs.push_back(BugData(*bug));
       item.sections["articles"].push_back(
           Article(report, *result, result == group.front() && items.size() < unfolded));
     }
@@ -172,8 +196,12 @@ std::string Page(const RunReport& report) {
                                  {"verdicts", {}},
                                  {"notes", Each(Notes(report))}}};
   page.sections["chapters"] = Chapters(report);
-  if (!report.diagnosis.empty()) {
-    page.sections["diagnosed"] = {{.sections = {{"diagnosis", Each(report.diagnosis)}}}};
+  std::vector<std::string> diagnosis = report.diagnosis;
+  if (const std::size_t bugs = report.bugs.size(); bugs > 0)
+    diagnosis.insert(diagnosis.begin(), fmt::format("{} bug{} found by experiments on the device",
+                                                    bugs, bugs == 1 ? " was" : "s were"));
+  if (!diagnosis.empty()) {
+    page.sections["diagnosed"] = {{.sections = {{"diagnosis", Each(diagnosis)}}}};
   }
   for (const Verdict verdict : ValuesOf<Verdict>()) {
     if (const int count = report.Count(verdict); count > 0) {

@@ -40,7 +40,7 @@ class ResultsWriter {
     map(inner);
     json[key] = std::move(inner.json);
   }
-  void List(const char* key, auto& items, const auto& map) {
+  void List(const char* key, auto& items, const auto& map, bool /*added*/ = false) {
     OrderedJson& list = json[key] = OrderedJson::array();
     for (auto& item : items) {
       ResultsWriter inner;
@@ -89,7 +89,8 @@ class ResultsReader {
     const ResultsReader inner(Get(key));
     map(inner);
   }
-  void List(const char* key, auto& items, const auto& map) const {
+  void List(const char* key, auto& items, const auto& map, bool added = false) const {
+    if (added && !object_.Find(key)) return;
     for (const JsonField& item : Items(Get(key))) {
       const ResultsReader inner(item);
       map(inner, items.emplace_back());
@@ -224,6 +225,7 @@ void MapCase(Io& io, const RunReport& report, auto& result) {
   io.NullIfEmpty("flaky", result.flaky);
   io.Key("index", result.index);
   io.Key("command", command);
+  io.Added("reduce_command", result.reduce_command);
   io.List("mismatches", result.mismatches,
           [&](auto& item, auto& mismatch) { MapMismatch(item, result.name, mismatch); });
   io.Key("log", result.log);
@@ -237,6 +239,37 @@ void MapCase(Io& io, const RunReport& report, auto& result) {
         !result.mismatches.empty()) {
       result.free_pixel_share = free_pixel_share;
     }
+  }
+}
+
+void MapBug(auto& io, auto& bug) {
+  io.Key("trigger", bug.trigger);
+  io.NullIfEmpty("effect", bug.effect);
+  io.NullIfEmpty("fault", bug.fault);
+  io.Key("symptom", bug.symptom);
+  io.Key("new_frames", bug.new_frames);
+  io.Key("new_frames_failed", bug.new_frames_failed);
+  io.Key("near_misses_passed", bug.near_misses);
+  io.Key("cases", bug.cases);
+  io.Require(!bug.cases.empty(), "expected a case");
+  io.Derived("smallest_frame", SmallestFramePath(bug));
+  io.Key("smallest_size", bug.size);
+  io.Key("reduce_command", bug.command);
+}
+
+// The file's sentences start with one for each bug.
+template <class Io>
+void MapDiagnosis(Io& io, auto& report) {
+  io.List("bugs", report.bugs, [](auto& item, auto& bug) { MapBug(item, bug); }, /*added=*/true);
+  std::vector<std::string> sentences(report.bugs.size());
+  std::ranges::transform(report.bugs, sentences.begin(), BugText);
+  if constexpr (Io::kReads) {
+    io.Key("diagnosis", report.diagnosis);
+    std::erase_if(report.diagnosis,
+                  [&](const std::string& each) { return std::ranges::count(sentences, each) > 0; });
+  } else {
+    sentences.insert(sentences.end(), report.diagnosis.begin(), report.diagnosis.end());
+    io.Key("diagnosis", sentences);
   }
 }
 
@@ -257,7 +290,7 @@ void MapResults(auto& io, auto& report) {
   io.Key("seconds", report.seconds);
   io.Derived("summary", summary);
   io.NullIfEmpty("injected", report.injected);
-  io.Key("diagnosis", report.diagnosis);
+  MapDiagnosis(io, report);
   io.List("cases", report.cases, [&](auto& item, auto& result) {
     MapCase(item, report, result);
     item.Require(names.insert(result.name).second, "expected one result for " + result.name);

@@ -191,6 +191,13 @@ std::string RepeatCommand(const RunReport& report, const CaseResult& result) {
   return result.command.empty() ? CommandOnDevice(report, {"run", result.name}) : result.command;
 }
 
+std::string ReduceCommandOf(const RunReport& report, const std::string& subject) {
+  std::vector<std::string> words{report.program, "reduce",
+                                 subject.starts_with('-') ? "./" + subject : subject};
+  words.insert(words.end(), report.reduce_options.begin(), report.reduce_options.end());
+  return ShellCommand(UnderEnvironment(report.environment, std::move(words)));
+}
+
 std::string CommandOnDevice(const RunReport& report, std::vector<std::string> arguments) {
   arguments.insert(arguments.begin(), report.program);
   arguments.insert(arguments.end(), report.repeat_options.begin(), report.repeat_options.end());

@@ -9,6 +9,7 @@
 #include "conformance/run/device/identity.h"
 #include "conformance/run/result.h"
 #include "conformance/run/schedule.h"
+#include "conformance/tools/report/bug.h"
 #include "drivers/protocol/device_info.h"
 
 namespace gnomon {
@@ -35,9 +36,11 @@ struct RunReport {
   bool known_device = false;                  // One of our own baselines is of this device.
   std::string program{};                      // gnomon, as the user called it.
   std::vector<std::string> repeat_options{};  // What `gnomon run CASE` needs to repeat a case.
+  std::vector<std::string> reduce_options{};  // What `gnomon reduce CASE` needs.
   std::vector<CaseResult> cases{};
-  std::string injected{};  // The name and description of a fault put in front of the device.
-  std::vector<std::string> diagnosis{};
+  std::string injected{};   // The name and description of a fault put in front of the device.
+  std::vector<Bug> bugs{};  // The one with the most failures first.
+  std::vector<std::string> diagnosis{};  // What there is to say besides.
   double seconds = 0;
   Scope scope{};
   Environment environment{};          // The variables that chose or altered the device.
@@ -79,6 +82,9 @@ std::string BaselineRemark(const CaseResult& result);
 std::string DifferenceRemark(const CaseResult& result);
 
 std::string RepeatCommand(const RunReport& report, const CaseResult& result);
+
+// `subject` is a case or a frame file.
+std::string ReduceCommandOf(const RunReport& report, const std::string& subject);
 
 // The program with these arguments, on the run's device and with its options.
 std::string CommandOnDevice(const RunReport& report, std::vector<std::string> arguments);

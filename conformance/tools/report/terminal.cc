@@ -1,8 +1,9 @@
 #include "conformance/tools/report/terminal.h"
 
-#include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <iostream>
+#include <span>
 #include <utility>
 
 #include "conformance/os/system.h"
@@ -14,6 +15,25 @@ namespace {
 
 constexpr std::chrono::seconds kBetweenLines{5};
 constexpr std::size_t kBarWidth = 30;
+
+std::string BugLines(const Bug& bug, std::ptrdiff_t number) {
+  constexpr std::size_t kMostNamed = 3;
+  const std::size_t named = std::min(bug.cases.size(), kMostNamed);
+  const std::size_t others = bug.cases.size() - named;
+  std::string text = fmt::format("Bug {}:\n", number);
+  const auto add = [&](std::string_view label, const std::string& line) {
+    if (!line.empty()) text += fmt::format("  {:10}{}\n", label, PrintableLine(line));
+  };
+  add("Trigger:", bug.trigger);
+  add("Effect:", bug.fault.empty() ? bug.effect : ClaimText(bug));
+  if (bug.effect.empty()) add("Symptom:", bug.symptom);
+  add("Tested:", EvidenceText(bug));
+  add("Fails:", fmt::format("{}{}", fmt::join(std::span(bug.cases).first(named), ", "),
+                            others > 0 ? fmt::format(" and {} more", others) : ""));
+  add("Smallest:", bug.size);
+  add("Next:", bug.command);
+  return text;
+}
 
 }  // namespace
 
@@ -34,9 +54,16 @@ std::string CaseText(const CaseResult& result) {
 }
 
 std::string ClosingText(const RunReport& report) {
-  std::string text = report.diagnosis.empty() ? "" : "Diagnosis:\n";
+  std::string text;
+  for (const Bug& bug : report.bugs) text += BugLines(bug, &bug - report.bugs.data() + 1);
+  if (!report.diagnosis.empty()) text += "Diagnosis:\n";
   for (const std::string& sentence : report.diagnosis)
     text += "  " + PrintableLine(sentence) + "\n";
+  const auto to_reduce = std::ranges::find_if(report.cases, [](const CaseResult& each) {
+    return each.FailsRun() && !each.reduce_command.empty();
+  });
+  if (report.bugs.empty() && to_reduce != report.cases.end())
+    text += "Next:    " + PrintableLine(to_reduce->reduce_command) + "\n";
   text += fmt::format("Device:  {}\nLibrary: {}\n", PrintableLine(DeviceLine(report)),
                       PrintableLine(report.device.library));
   if (!report.environment.empty()) {

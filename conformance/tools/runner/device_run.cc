@@ -6,10 +6,10 @@
 #include <algorithm>
 #include <chrono>
 #include <condition_variable>
-#include <deque>
 #include <iostream>
 #include <memory>
 #include <mutex>
+#include <set>
 #include <utility>
 
 #include "conformance/cases/catalogue.h"
@@ -24,6 +24,7 @@
 #include "conformance/tools/report/report_files.h"
 #include "conformance/tools/report/terminal.h"
 #include "conformance/tools/report/text.h"
+#include "drivers/protocol/frame_file.h"
 #include "reference/base/files.h"
 #include "reference/base/folders.h"
 
@@ -32,56 +33,61 @@ namespace {
 
 namespace fs = std::filesystem;
 
-// Keeps the captures of a run's failures until it ends, and then adds the diagnosis to its report.
-class Diagnoser {
- public:
-  // Threads may call this at once.
-  void Keep(const CaseResult& result, Captures captures);
-
-  // Throws Interrupted, and then leaves the report as it was.
-  void Diagnose(const CaseSupply& supply, RunReport& report);
-
- private:
-  std::mutex mutex_;
-  std::map<std::string, Captures> captures_;
-  std::size_t bytes_ = 0;
-};
-
-// Enough for every stored case to fail. Later failures are diagnosed without their captures.
-constexpr std::size_t kMaxBytes = std::size_t{512} << 20;
-
-// Passes only rule faults out, and a long fuzzing run has too many to replay under each.
-constexpr std::size_t kMaxPasses = 1000;
-
-void Diagnoser::Keep(const CaseResult& result, Captures captures) {
-  if (std::ranges::none_of(result.mismatches, &Mismatch::Fails)) return;  // No fault makes a crack.
-  const std::scoped_lock lock(mutex_);
-  for (const CapturedPlanes& planes : captures) {
-    bytes_ += 4 * (planes.color.pixels.size() + planes.depth.pixels.size()) +
-              planes.stencil.pixels.size();
-  }
-  if (bytes_ <= kMaxBytes) captures_[result.name] = std::move(captures);
+bool AwaitsDiagnosis(const CaseResult& result) {
+  return IsDeviceFailure(result.verdict) && result.FailsRun();
 }
 
-void Diagnoser::Diagnose(const CaseSupply& supply, RunReport& report) {
-  std::deque<Case> sources;
-  std::vector<Observed> run;
-  std::vector<CaseResult*> results;
-  std::size_t passes = 0;
-  for (CaseResult& result : report.cases) {
-    if (!result.WasJudged()) continue;
-    if (!result.known_cause.empty()) continue;  // A fault that fits could only contradict it.
-    if (!result.flaky.empty()) continue;        // Every fault gives the same captures each time.
-    const bool failed = IsDeviceFailure(result.verdict);
-    if (!failed && ++passes > kMaxPasses) continue;
-    const Case& source = sources.emplace_back(supply.make(result.index));
-    run.push_back({&source, failed, std::move(captures_[result.name])});
-    results.push_back(&result);
+// How many failures belong to no bug, and what is known of the first few.
+std::vector<std::string> UnexplainedText(const RunReport& report) {
+  constexpr std::size_t kMostRemarks = 3;
+  std::size_t failures = 0;
+  std::size_t explained = 0;
+  std::set<std::string> said;
+  for (const Bug& bug : report.bugs) {
+    explained += bug.cases.size();
+    said.insert(ClaimText(bug));
   }
-  Diagnosis diagnosis = gnomon::Diagnose(run, report.device.profile);
-  report.diagnosis = std::move(diagnosis.of_run);
-  for (std::size_t i = 0; i < results.size(); ++i)
-    results[i]->diagnosis = std::move(diagnosis.of_case[i]);
+  std::vector<std::string> sentences;
+  for (const CaseResult& result : report.cases) {
+    if (!AwaitsDiagnosis(result)) continue;
+    ++failures;
+    if (!result.diagnosis.empty() && sentences.size() < kMostRemarks &&
+        said.insert(result.diagnosis.front()).second)
+      sentences.push_back(result.name + ": " + result.diagnosis.front());
+  }
+  if (explained < failures) {
+    sentences.insert(sentences.begin(),
+                     fmt::format("No bug was found for {} of {} failure{}", failures - explained,
+                                 failures, failures == 1 ? "" : "s"));
+  }
+  return sentences;
+}
+
+// Adds the bugs and the remarks to the report, and each bug's smallest frame to the folder.
+void AddDiagnosis(const RunSettings& settings, const CaseSupply& supply,
+                  const DeviceUnderTest& device, RunReport& report, OutputFolder& folder) {
+  std::vector<Case> failures;
+  std::map<std::string, CaseResult*> results;
+  for (CaseResult& result : report.cases) {
+    if (!AwaitsDiagnosis(result) || !result.flaky.empty()) continue;
+    if (result.verdict == Verdict::kTimeout) {
+      result.diagnosis = {"A hang is not diagnosed, since each experiment would cost a timeout"};
+      continue;
+    }
+    failures.push_back(supply.make(result.index));
+    results[result.name] = &result;
+  }
+  Diagnosis diagnosis = Diagnose(failures, device, settings.diagnosis_seconds);
+  for (std::size_t i = 0; i < diagnosis.bugs.size(); ++i) {
+    Bug& bug = report.bugs.emplace_back(std::move(diagnosis.bugs[i]));
+    folder.Write(SmallestFramePath(bug), FrameText(diagnosis.smallest[i]));
+    bug.command = ReduceCommandOf(report, fs::path(settings.out) / SmallestFramePath(bug));
+    for (const std::string& name : bug.cases) results.at(name)->diagnosis = {ClaimText(bug)};
+  }
+  SortByFailures(report.bugs);
+  for (const auto& [name, remark] : diagnosis.remarks) results.at(name)->diagnosis = {remark};
+  report.diagnosis = UnexplainedText(report);
+  if (!diagnosis.cut_short.empty()) report.diagnosis.push_back(diagnosis.cut_short);
 }
 
 // Several processes of one driver. Threads may call Run at once, and each gets an idle one.
@@ -158,6 +164,10 @@ DeviceUnderTest StartDrivers(OpenedDevice opened, int jobs, bool in_lanes) {
       pool->Add(std::move(client));
     }
   }
+  if (in_lanes) {  // For the diagnosis.
+    device.replay = device.lanes.front();
+    device.concurrent = false;
+  }
   return device;
 }
 
@@ -177,6 +187,13 @@ void WriteAttachments(const CaseSupply& supply, const CaseResult& result, Output
   for (const auto& [name, bytes] : supply.attachments(supply.make(result.index))) {
     folder.Write(PictureFolder(result.name) + name, bytes);
   }
+}
+
+// What names the case to another command. A case with attachments has no name outside its run.
+std::string SubjectOf(const CaseResult& result, const CaseSupply& supply,
+                      const RunSettings& settings) {
+  if (!supply.attachments) return result.name;
+  return fs::path(settings.out) / PictureFolder(result.name) / kAttachedFrameFile;
 }
 
 // Decides when a run has seen enough.
@@ -249,26 +266,29 @@ Verdict RunOnDevice(const RunSettings& settings, const CaseSupply& supply) {
                                             ? std::nullopt
                                             : KnownFailures(StoredBaselinesFolder(), report.device);
   report.known_device = known.has_value();
-  Diagnoser diagnoser;
+  report.reduce_options = opened.options;
+  if (fault.rewrite)
+    report.reduce_options.insert(report.reduce_options.end(), {"--inject", fault.name});
   EarlyEnd early_end(settings.fail_fast);
+  DeviceUnderTest device =
+      StartDrivers(std::move(opened), Jobs(settings, report.device, schedule.size()),
+                   settings.shuffle.has_value());
+  device.fault = fault.rewrite;
+  device.repeat = settings.repeat;
   {
-    DeviceUnderTest device =
-        StartDrivers(std::move(opened), Jobs(settings, report.device, schedule.size()),
-                     settings.shuffle.has_value());
-    device.fault = fault.rewrite;
-    device.repeat = settings.repeat;
     Progress progress(report.scope.planned, "cases");
     RunObserver observer{.has_enough = [&] { return early_end.IsDue(); },
                          .evidence_in_order = settings.fail_fast};
-    observer.on_evidence = [&](const CaseResult& result, Evidence evidence) {
+    observer.on_evidence = [&](const CaseResult& result, const Evidence& evidence) {
       WritePictures(result.name, evidence, folder);
-      if (!settings.no_diagnosis) diagnoser.Keep(result, std::move(evidence.actual));
     };
     observer.on_result = [&](CaseResult result) {
       if (baseline) baseline->Hold(result);
       if (known) known->Recognize(result);
       if (!result.flaky.empty()) result.diagnosis = {FlakyRemark(result)};
       result.command = CommandOf(result, supply, report);
+      if (IsDeviceFailure(result.verdict))
+        result.reduce_command = ReduceCommandOf(report, SubjectOf(result, supply, settings));
       WriteAttachments(supply, result, folder);
       early_end.Take(result);
       progress.Print(std::cout, CaseText(result));
@@ -292,13 +312,10 @@ Verdict RunOnDevice(const RunSettings& settings, const CaseSupply& supply) {
   };
   save();  // The diagnosis can take longer than a job that is being ended is given.
   if (!settings.no_diagnosis && report.Outcome() == Verdict::kFail) {
-    try {
-      diagnoser.Diagnose(supply, report);
-    } catch (const Interrupted&) {
-      report.diagnosis = {"The search for a cause was interrupted"};
-    }
+    AddDiagnosis(settings, supply, device, report, folder);
     save();
   }
+  device = {};
   std::cout << ClosingText(report) << PageLine(settings.out);
   return report.Outcome();
 }

@@ -33,11 +33,14 @@ struct RunSettings {
   Fault fault{};
   std::optional<int> jobs{};
   bool no_diagnosis = false;
+  double diagnosis_seconds = 120;
   Shard shard{};
   bool fail_fast = false;
   int repeat = 1;
   std::optional<std::uint64_t> shuffle{};
 };
+
+inline constexpr const char* kAttachedFrameFile = "frame.json";
 
 // The run ends at `count` or after `seconds`, whichever comes first; at least one is set.
 struct CaseSupply {
@@ -54,7 +57,7 @@ struct CaseSupply {
   std::vector<std::string> claims{};  // On the output folder.
   std::vector<std::string> inputs{};  // Files that the report must not replace.
   // If set, the names and bytes of files to keep in the PictureFolder of a case that fails or
-  // warns.
+  // warns. One is kAttachedFrameFile.
   std::function<std::map<std::string, std::string>(const Case&)> attachments{};
 };
 

@@ -5,6 +5,7 @@
 #include <compare>
 #include <cstddef>
 #include <cstdint>
+#include <functional>
 #include <optional>
 #include <span>
 #include <vector>
@@ -13,6 +14,9 @@
 #include "reference/frame/frame.h"
 
 namespace gnomon {
+
+// Below this, a picture shows nothing and a device may take other paths.
+inline constexpr int kSmallestSide = 8;
 
 template <class Kind, class Change>
 void ForEach(Frame& frame, const Change& change) {
@@ -59,6 +63,11 @@ Frame Cropped(Frame frame, const Rect& window);
 
 // A part of the texels at another size, each from the nearest.
 Texels Resampled(const Texels& texels, const Rect& part, int width, int height);
+
+void ForEachView(Frame& frame, const std::function<void(SurfaceView&)>& change);
+
+// With both aspects of a surface where it has one alone.
+void AttachOtherAspect(const Frame& frame, BeginPass& pass);
 
 Frame WithoutUnusedSurfaces(Frame frame);
 bool UsesTarget(Frame frame);

@@ -1,6 +1,7 @@
 // What a device makes of one frame.
 #pragma once
 
+#include <cstdint>
 #include <string>
 #include <vector>
 
@@ -20,10 +21,14 @@ struct Outcome : Assessment {
 };
 
 // The frame is valid.
+DriverReply Replay(const Frame& frame, const DeviceUnderTest& device);
 Outcome Try(const Frame& frame, const DeviceUnderTest& device);
+
+enum class Likeness : std::uint8_t { kSamePlane, kAnyPlane };
 
 // Whether `other` goes wrong as `first` does: with the same verdict, and in the same plane or with
 // the same words from the driver. It must also still pass once the device is mended.
-bool FailsAlike(const Outcome& first, const Outcome& other);
+bool FailsAlike(const Outcome& first, const Outcome& other,
+                Likeness likeness = Likeness::kSamePlane);
 
 }  // namespace gnomon

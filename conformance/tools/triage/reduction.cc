@@ -18,8 +18,6 @@
 namespace gnomon {
 namespace {
 
-// Below this, a picture shows nothing and a device may take other paths.
-constexpr int kSmallestSide = 8;
 // How many of a pixel's last fragments are tried as the frame's start.
 constexpr std::size_t kMostStarts = 512;
 
@@ -34,21 +32,14 @@ std::vector<std::size_t> OwnersOf(const std::vector<Command>& commands) {
   return owners;
 }
 
-// With both aspects of a surface where it has one alone.
-void AttachOtherAspect(const Frame& frame, BeginPass& pass) {
-  if (pass.depth.has_value() == pass.stencil.has_value()) return;
-  const SurfaceView view = (pass.depth ? pass.depth : pass.stencil)->view;
-  if (!SurfaceOf(frame, view.surface).planes().Holds({.depth = true, .stencil = true})) return;
-  (pass.depth ? pass.stencil : pass.depth) = Attachment{view};
-}
-
 class Reducer {
  public:
   Reducer(Reduction start, const DeviceUnderTest& device,
-          const std::function<bool(const Reduction&)>& go_on)
+          const std::function<bool(const Reduction&)>& go_on, Likeness likeness)
       : best_(std::move(start)),
         device_(device),
         go_on_(go_on),
+        likeness_(likeness),
         rests_on_discards_(RestsOnDiscards(frame(), device.profile)) {}
 
   Reduction Run() && {
@@ -78,6 +69,8 @@ class Reducer {
  private:
   const Frame& frame() const { return best_.frame; }
 
+  bool NarrowsCaptures() const { return likeness_ == Likeness::kSamePlane; }
+
   // Takes the candidate if it is new and fails alike. That ends every reference into the best.
   bool Offer(Frame candidate) {
     ThrowIfInterrupted();
@@ -86,7 +79,7 @@ class Reducer {
     if (best_.cut_short) return false;
     ++best_.replays;
     Outcome outcome = Try(candidate, device_);
-    if (!FailsAlike(best_.outcome, outcome)) return false;
+    if (!FailsAlike(best_.outcome, outcome, likeness_)) return false;
     // Without its clear, say, a frame would show whatever a device leaves in discarded memory.
     const bool rests = RestsOnDiscards(candidate, device_.profile);
     if (rests && !rests_on_discards_) return false;
@@ -150,7 +143,7 @@ class Reducer {
     Edit([&](Frame& edited) {
       edited.commands.resize(place + 1);
       auto& capture = std::get<Capture>(edited.commands.back());
-      if (capture.way != Readback::kPacked) capture.planes = planes;
+      if (NarrowsCaptures() && capture.way != Readback::kPacked) capture.planes = planes;
     });
   }
 
@@ -166,7 +159,7 @@ class Reducer {
             !tried.insert(source.slice).second)
           continue;
         capture->name = "source-s0";
-        capture->planes = {};
+        if (NarrowsCaptures()) capture->planes = {};
         capture->planes[plane] = true;
         NameForItsSample(frame(), *capture);
         if (Edit([&](Frame& edited) { edited.commands.back() = *capture; })) return;
@@ -387,10 +380,12 @@ class Reducer {
          [](Clear& clear) { clear.stencil.reset(); }, [](Clear& clear) { clear.rect.reset(); },
          [](Clear& clear) { clear.stencil_mask = 0xff; },
          [](Clear& clear) { clear.native = false; }});
-    EditEach<Capture>({[](Capture& capture) { capture.planes.color = false; },
-                       [](Capture& capture) { capture.planes.depth = false; },
-                       [](Capture& capture) { capture.planes.stencil = false; },
-                       [](Capture& capture) { capture.direct = false; },
+    if (NarrowsCaptures()) {
+      EditEach<Capture>({[](Capture& capture) { capture.planes.color = false; },
+                         [](Capture& capture) { capture.planes.depth = false; },
+                         [](Capture& capture) { capture.planes.stencil = false; }});
+    }
+    EditEach<Capture>({[](Capture& capture) { capture.direct = false; },
                        [](Capture& capture) { capture.way = Readback::kUsual; },
                        [this](Capture& capture) {
                          capture.sample = 0;
@@ -448,6 +443,7 @@ class Reducer {
   Reduction best_;
   const DeviceUnderTest& device_;
   const std::function<bool(const Reduction&)>& go_on_;
+  Likeness likeness_;
   bool rests_on_discards_;
 };
 
@@ -474,8 +470,8 @@ FrameSize SizeOf(const Frame& frame) {
 }
 
 Reduction Reduce(Frame frame, Outcome outcome, const DeviceUnderTest& device,
-                 const std::function<bool(const Reduction&)>& go_on) {
-  return Reducer({std::move(frame), std::move(outcome)}, device, go_on).Run();
+                 const std::function<bool(const Reduction&)>& go_on, Likeness likeness) {
+  return Reducer({std::move(frame), std::move(outcome)}, device, go_on, likeness).Run();
 }
 
 }  // namespace gnomon

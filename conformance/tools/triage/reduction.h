@@ -33,9 +33,11 @@ struct Reduction {
 };
 
 // `outcome` is the frame's own, and shows a problem. `go_on` is asked before each replay, with the
-// best so far. The result is the same each time on a device that is deterministic. Throws
-// Interrupted.
+// best so far. The result is the same each time on a device that is deterministic. With
+// kAnyPlane the capture keeps its planes, so state that only carried the fault to one of them goes.
+// Throws Interrupted.
 Reduction Reduce(Frame frame, Outcome outcome, const DeviceUnderTest& device,
-                 const std::function<bool(const Reduction&)>& go_on = {});
+                 const std::function<bool(const Reduction&)>& go_on = {},
+                 Likeness likeness = Likeness::kSamePlane);
 
 }  // namespace gnomon

@@ -12,6 +12,26 @@
 namespace gnomon {
 namespace {
 
+template <class Pixel>
+Image<Pixel> Resampled(const Image<Pixel>& image, const Rect& part, int width, int height) {
+  if (image.empty()) return {};
+  auto result = Image<Pixel>::Filled(width, height);
+  for (int y = 0; y < height; ++y) {
+    for (int x = 0; x < width; ++x)
+      result.at(x, y) =
+          image.at(part.x + x * part.width / width, part.y + y * part.height / height);
+  }
+  return result;
+}
+
+}  // namespace
+
+Texels Resampled(const Texels& texels, const Rect& part, int width, int height) {
+  return {Resampled(texels.color, part, width, height),
+          Resampled(texels.depth, part, width, height),
+          Resampled(texels.stencil, part, width, height)};
+}
+
 void ForEachView(Frame& frame, const std::function<void(SurfaceView&)>& change) {
   ForEach<BeginPass>(frame, [&](BeginPass& pass) {
     for (std::optional<Attachment>* each : AttachmentsOf(pass)) {
@@ -33,24 +53,11 @@ void ForEachView(Frame& frame, const std::function<void(SurfaceView&)>& change) 
   });
 }
 
-template <class Pixel>
-Image<Pixel> Resampled(const Image<Pixel>& image, const Rect& part, int width, int height) {
-  if (image.empty()) return {};
-  auto result = Image<Pixel>::Filled(width, height);
-  for (int y = 0; y < height; ++y) {
-    for (int x = 0; x < width; ++x)
-      result.at(x, y) =
-          image.at(part.x + x * part.width / width, part.y + y * part.height / height);
-  }
-  return result;
-}
-
-}  // namespace
-
-Texels Resampled(const Texels& texels, const Rect& part, int width, int height) {
-  return {Resampled(texels.color, part, width, height),
-          Resampled(texels.depth, part, width, height),
-          Resampled(texels.stencil, part, width, height)};
+void AttachOtherAspect(const Frame& frame, BeginPass& pass) {
+  if (pass.depth.has_value() == pass.stencil.has_value()) return;
+  const SurfaceView view = (pass.depth ? pass.depth : pass.stencil)->view;
+  if (!SurfaceOf(frame, view.surface).planes().Holds({.depth = true, .stencil = true})) return;
+  (pass.depth ? pass.stencil : pass.depth) = Attachment{view};
 }
 
 Frame WithoutUnusedSurfaces(Frame frame) {

@@ -1,0 +1,244 @@
+#include "conformance/tools/diagnosis/investigation.h"
+
+#include <fmt/format.h>
+#include <tbb/parallel_for.h>
+
+#include <algorithm>
+#include <atomic>
+#include <tuple>
+#include <utility>
+
+#include "conformance/cases/catalogue.h"
+#include "conformance/tools/diagnosis/inference.h"
+#include "reference/base/enum_format.h"
+#include "reference/lattice/random.h"
+
+namespace gnomon {
+namespace {
+
+constexpr std::size_t kMostSteps = 16;  // Each costs up to a hundred replays.
+constexpr std::size_t kNewFrames = 12;
+constexpr int kChangesInANewFrame = 3;
+constexpr int kMostRounds = 3;
+// An effect that misses more failures than this is no guide to what would show.
+constexpr double kMostShareMissed = 0.25;
+constexpr std::size_t kMostMissesExcused = 12;
+
+using Result = Experiment::Result;
+
+struct Fit {
+  Effect effect{};
+  std::vector<const Experiment*> missed{};  // The failures that it does not reproduce.
+  std::size_t conditions = 0;               // Beside the presence of its steps.
+};
+
+class Investigator {
+ public:
+  Investigator(const Laboratory& laboratory, Script smallest, Outcome outcome)
+      : experiments_(laboratory, std::move(smallest), std::move(outcome)),
+        profile_(laboratory.profile()) {}
+
+  std::optional<Claim> Run() {
+    experiments_.VaryEachKnob();
+    ChooseEffect();
+    // A near miss that fails takes a condition away, and what is left needs a new test.
+    for (int round = 0; round < kMostRounds; ++round) {
+      const Inference inference = Infer(experiments_, effect(), fit_ && IsExact(*fit_));
+      Claim claim{inference.trigger, nullptr, experiments_.outcome().verdict == Verdict::kWarn};
+      if (!Test(inference, claim.bug)) continue;
+      if (claim.bug.new_frames == 0 || 2 * claim.bug.new_frames_failed <= claim.bug.new_frames)
+        break;
+      Describe(claim);
+      return claim;
+    }
+    return std::nullopt;
+  }
+
+ private:
+  const Effect* effect() const { return fit_ ? &fit_->effect : nullptr; }
+
+  bool IsReproduced(const Effect& by, const Experiment& failure) const {
+    const std::optional<Frame> faulty = by.On(failure.script);
+    return faulty && Reproduces(*faulty, profile_, failure.actual);
+  }
+
+  std::optional<Fit> FitOf(const Effect& candidate) const {
+    experiments_.laboratory().Check();
+    const Experiment& smallest = experiments_.all().front();
+    // A frame that is wrong enough permits anything, so it must also forbid the right result.
+    if (!IsReproduced(candidate, smallest) || !WouldShow(candidate, smallest, profile_) ||
+        Reproduces(*candidate.On(smallest.script), profile_, Predicted(smallest.frame, profile_))) {
+      return std::nullopt;
+    }
+    const auto failures =
+        std::ranges::count(experiments_.all(), Result::kFails, &Experiment::result);
+    Fit fit{candidate};
+    for (const Experiment& each : experiments_.all()) {
+      if (each.result != Result::kFails || IsReproduced(candidate, each)) continue;
+      fit.missed.push_back(&each);
+      if (static_cast<double>(fit.missed.size()) > kMostShareMissed * static_cast<double>(failures))
+        return std::nullopt;
+    }
+    return fit;
+  }
+
+  // The one that reproduces the most failures, and then needs the fewest conditions.
+  void ChooseEffect() {
+    if (experiments_.outcome().verdict != Verdict::kFail || experiments_.outcome().DriverFailed())
+      return;
+    const std::vector<Effect> candidates = EffectsFor(experiments_.smallest());
+    std::vector<std::optional<Fit>> fits(candidates.size());
+    tbb::parallel_for(std::size_t{0}, fits.size(),
+                      [&](std::size_t i) { fits[i] = FitOf(candidates[i]); });
+    std::erase(fits, std::nullopt);
+    if (fits.empty()) return;
+    const auto misses = [](const std::optional<Fit>& fit) { return fit->missed.size(); };
+    std::erase_if(fits, [&, fewest = misses(*std::ranges::min_element(fits, {}, misses))](
+                            const auto& fit) { return misses(fit) > fewest; });
+    tbb::parallel_for(std::size_t{0}, fits.size(), [&](std::size_t i) {
+      experiments_.laboratory().Check();
+      fits[i]->conditions = std::ranges::count_if(
+          Infer(experiments_, &fits[i]->effect, /*exact=*/true).healing,
+          [](const auto& each) { return each.first.knob != &PresenceKnob(); });
+    });
+    // A listed fault says when it strikes, so with a further condition it is not what it says.
+    std::ranges::stable_sort(fits, {}, [](const std::optional<Fit>& fit) {
+      const bool by_fault = fit->effect.fault != nullptr;
+      return std::tuple(by_fault && fit->conditions > 0,
+                        fit->conditions + (fit->effect.arbitrary ? 1 : 0), !by_fault);
+    });
+    for (std::optional<Fit>& fit : fits) {
+      const Fault* fault = fit->effect.fault;
+      is_whole_fault_ = fault != nullptr && fit->conditions == 0 && HoldsInStoredCases(*fault);
+      if (fault != nullptr && !is_whole_fault_ && &fit != &fits.back()) continue;
+      fit_ = std::move(fit);
+      return;
+    }
+  }
+
+  // The smallest frame may lack what would tell a fault from a narrower bug.
+  bool HoldsInStoredCases(const Fault& fault) const {
+    static const std::vector<Case> cases = LatticeCases();
+    constexpr std::size_t kStride = 37;  // Neighbours are alike.
+    std::atomic<std::size_t> tried = 0;
+    std::atomic<bool> holds = true;
+    for (std::size_t start = 0; start < kStride && holds && tried < kNewFrames; ++start) {
+      tbb::parallel_for(start, cases.size(), kStride, [&](std::size_t i) {
+        experiments_.laboratory().Check();
+        const Frame frame = cases[i].build();
+        if (WhyUnsupported(frame, profile_)) return;
+        const Frame faulty = fault.rewrite(frame);
+        if (faulty == frame) return;
+        const Captures predicted = Predicted(faulty, profile_);
+        if (predicted == Predicted(frame, profile_) || !Judge(frame, profile_, predicted).Fails())
+          return;
+        ++tried;
+        if (Try(frame, experiments_.laboratory().device()).verdict == Verdict::kPass) holds = false;
+      });
+    }
+    return holds;
+  }
+
+  // The changes that kept the failure as it was.
+  std::vector<Variation> Harmless() const {
+    std::vector<Variation> harmless;
+    for (const Experiment& each : experiments_.all()) {
+      if (each.result != Result::kFails || each.variations.size() != 1) continue;
+      if (fit_ && std::ranges::count(fit_->missed, &each) > 0) continue;
+      harmless.push_back(each.variations.front());
+    }
+    return harmless;
+  }
+
+  std::optional<Experiment> Showing(std::vector<Variation> variations) const {
+    std::optional<Experiment> experiment = experiments_.Prepare(std::move(variations));
+    return experiment && fit_ && !WouldShow(fit_->effect, *experiment, profile_) ? std::nullopt
+                                                                                 : experiment;
+  }
+
+  // Whether the experiment is without some condition, as a near miss must be.
+  static bool Lacks(const Inference& inference, const Experiment& experiment) {
+    return std::ranges::any_of(inference.healing, [&](const auto& each) {
+      return experiment.differences.contains(each.first);
+    });
+  }
+
+  // Runs new frames that should fail, and near misses. False if one of those fails.
+  bool Test(const Inference& inference, Bug& bug) {
+    const std::vector<Variation> harmless = Harmless();
+    std::vector<Experiment> should_fail;
+    std::vector<Experiment> should_pass;
+    auto healing = inference.healing.begin();
+    const std::size_t wanted = std::max(kNewFrames, inference.healing.size());
+    for (std::size_t tries = 0;
+         !harmless.empty() && tries < 8 * wanted && should_fail.size() < wanted; ++tries) {
+      std::vector<Variation> variations(kChangesInANewFrame);
+      for (Variation& each : variations) each = random_.Pick(harmless);
+      std::optional<Experiment> fresh = Showing(variations);
+      if (!fresh) continue;
+      should_fail.push_back(std::move(*fresh));
+      if (inference.healing.empty()) continue;
+      if (healing == inference.healing.end()) healing = inference.healing.begin();
+      variations.push_back((healing++)->second);
+      std::optional<Experiment> miss = Showing(variations);
+      if (miss && Lacks(inference, *miss)) should_pass.push_back(std::move(*miss));
+    }
+    for (const Experiment* each : experiments_.Run(std::move(should_fail))) {
+      bug.new_frames += each->result == Result::kInconclusive ? 0 : 1;
+      if (each->result != Result::kFails) continue;
+      ++bug.new_frames_failed;
+      if (fit_ && !IsReproduced(fit_->effect, *each)) fit_->missed.push_back(each);
+    }
+    const std::vector<const Experiment*> misses = experiments_.Run(std::move(should_pass));
+    bug.near_misses =
+        static_cast<int>(std::ranges::count(misses, Result::kPasses, &Experiment::result));
+    return std::ranges::count(misses, Result::kFails, &Experiment::result) == 0;
+  }
+
+  // A change may have woken another bug. The device then also fails the frame that asks for the
+  // effect.
+  bool IsExact(const Fit& fit) const {
+    return fit.missed.size() <= kMostMissesExcused &&
+           std::ranges::all_of(fit.missed, [&](const Experiment* miss) {
+             const std::optional<Frame> faulty = fit.effect.On(miss->script);
+             return faulty &&
+                    Try(*faulty, experiments_.laboratory().device()).verdict == Verdict::kFail;
+           });
+  }
+
+  void Describe(Claim& claim) const {
+    Bug& bug = claim.bug;
+    bug.trigger = claim.trigger.Text();
+    const Outcome& outcome = experiments_.outcome();
+    bug.symptom =
+        outcome.DriverFailed() ? outcome.detail : gnomon::Describe(outcome.mismatches.front());
+    if (!fit_ || !IsExact(*fit_)) return;
+    const Effect& found = fit_->effect;
+    if (is_whole_fault_) {
+      claim.fault = found.fault;
+      bug.fault = found.fault->name;
+      bug.effect = found.fault->description;
+    } else if (found.fault == nullptr) {
+      bug.effect = fmt::format(fmt::runtime(found.format), claim.trigger.NameOfStep(found.step));
+    }
+  }
+
+  Experiments experiments_;
+  const DeviceProfile& profile_;
+  std::optional<Fit> fit_;
+  bool is_whole_fault_ = false;
+  Random random_{1};
+};
+
+}  // namespace
+
+std::optional<Claim> Investigate(const Frame& smallest, const Outcome& outcome,
+                                 const Laboratory& laboratory) {
+  Script script = ScriptOf(smallest);
+  if (script.steps.size() > kMostSteps) return std::nullopt;
+  Outcome again = Try(FrameOf(script), laboratory.device());
+  if (!FailsAlike(outcome, again, Likeness::kAnyPlane)) return std::nullopt;
+  return Investigator(laboratory, std::move(script), std::move(again)).Run();
+}
+
+}  // namespace gnomon
