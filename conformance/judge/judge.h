@@ -24,6 +24,8 @@ class Examiner {
   // As Judge(frame, profile, captures).Fails().
   bool Fails(const Captures& captures) const;
 
+  const std::vector<PermittedPlanes>& permitted() const { return permitted_; }
+
  private:
   std::vector<PermittedPlanes> permitted_;  // With all that would only be marginal.
 };

@@ -11,6 +11,7 @@ gnomon_library(tools
     triage/bug_report.cc triage/command_text.cc triage/draw_edits.cc triage/explanation.cc
     triage/explanation_text.cc triage/frame_edits.cc triage/history.cc triage/outcome.cc
     triage/reduction.cc triage/surface_edits.cc
+    triage/repro_program.cc triage/repro_trace.cc triage/repro_values.cc triage/rule_text.cc
   PUBLIC gnomon::cases gnomon::run gnomon::scene
   PRIVATE TBB::tbb fmt::fmt gnomon::json gnomon::judge gnomon::lodepng gnomon::png gnomon::protocol
     gnomon::raster gnomon::render gnomon::web nlohmann_json::nlohmann_json pugixml::pugixml)

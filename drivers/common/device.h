@@ -8,7 +8,7 @@
 #include <optional>
 #include <stdexcept>
 
-#include "drivers/protocol/device_info.h"
+#include "drivers/protocol/messages.h"
 #include "reference/frame/captures.h"
 #include "reference/frame/frame.h"
 
@@ -63,6 +63,10 @@ class Device {
   // The frame is valid, the device supports it, and it outlives the replay. Nothing of an earlier
   // frame may show in this one.
   virtual std::unique_ptr<Replay> Load(const Frame& frame) = 0;
+
+  virtual Recording Record(const RecordRequest& /*request*/) {
+    throw Unsupported("the driver does not record its calls");
+  }
 };
 
 }  // namespace gnomon

@@ -2,11 +2,10 @@
 
 #include <fmt/format.h>
 
-#include <array>
 #include <optional>
 #include <span>
 
-#include "drivers/common/run_frame.h"
+#include "drivers/common/replay_alone.h"
 #include "drivers/common/serve.h"
 #include "drivers/common/standard_streams.h"
 #include "drivers/protocol/frame_file.h"
@@ -21,6 +20,10 @@ Replays frames for gnomon, which starts it and talks to it on standard input and
 
   --device NAME        the device to open, by default the best one
   --replay FRAME.json  run one frame alone, as under a debugger, and summarise its captures
+
+A frame from `gnomon reduce` holds the values to expect, and --replay checks them. Exit status:
+0 nothing is wrong; 1 a value is wrong, or the API reports an error; 2 bad usage or input; 125 the
+device cannot run the frame or read those values.
 )";
 
 struct Arguments {
@@ -50,37 +53,13 @@ Arguments Parse(std::span<char*> words) {
   return arguments;
 }
 
-// FNV-1a, to tell at a glance whether two runs gave the same plane.
-template <class Pixel>
-std::uint32_t Checksum(const Image<Pixel>& image) {
-  std::uint32_t hash = 2166136261;
-  for (const std::byte byte : std::as_bytes(std::span(image.pixels))) {
-    hash = (hash ^ std::to_integer<std::uint32_t>(byte)) * 16777619;
-  }
-  return hash;
-}
-
-std::string Histogram(const Image<std::uint8_t>& stencil) {
-  std::array<int, 256> counts{};
-  for (const std::uint8_t value : stencil.pixels) ++counts[value];
-  std::string text;
-  for (std::size_t value = 0; value < counts.size(); ++value) {
-    if (counts[value] > 0) text += fmt::format(", {} pixels of {}", counts[value], value);
-  }
-  return text;
-}
-
-void ReplayAlone(const Frame& frame, Device& device) {
-  const DeviceInfo info = device.Describe();
-  fmt::print("{}, {}, {}\n", info.renderer, info.driver_version, info.library);
-  std::fflush(stdout);
-  for (const auto& [name, color, depth, stencil] : RunFrame(device, frame)) {
-    if (!color.empty()) fmt::print("{} color: checksum {:08x}\n", name, Checksum(color));
-    if (!depth.empty()) fmt::print("{} depth: checksum {:08x}\n", name, Checksum(depth));
-    if (!stencil.empty()) {
-      fmt::print("{} stencil: checksum {:08x}{}\n", name, Checksum(stencil), Histogram(stencil));
-    }
-  }
+// A device that does not open has shown no bug.
+std::unique_ptr<Device> OpenForReplay(OpenDevice open, const std::string& name) try {
+  return open(name);
+} catch (const InputError&) {
+  throw;
+} catch (const std::runtime_error& error) {
+  throw Unsupported(error.what());
 }
 
 }  // namespace
@@ -95,14 +74,16 @@ int DriverMain(int argc, char** argv, OpenDevice open) noexcept {
     if (arguments.help) {
       fmt::print(kUsage, argv[0]);
     } else if (arguments.replay) {
-      const Frame frame = ReadFrameFile(*arguments.replay);
-      ReplayAlone(frame, *open(arguments.device));
+      const FrameFile file = ReadWholeFrameFile(*arguments.replay);
+      if (!ReplayAlone(file, *OpenForReplay(open, arguments.device))) return 1;
     } else {
       Serve([&] { return open(arguments.device); }, stdin, ClaimStandardOutput());
     }
     return 0;
   } catch (const InputError& error) {
     return fail(error, 2);
+  } catch (const Unsupported& error) {
+    return fail(error, 125);
   } catch (const std::exception& error) {
     return fail(error, 1);
   }

@@ -103,10 +103,12 @@ std::optional<SpanSeconds> TimeOnce(Replay& replay, const Frame& frame, TimerQue
 
 }  // namespace
 
-Captures RunFrame(Device& device, const Frame& frame) {
+Captures RunFrame(Device& device, const Frame& frame,
+                  const std::function<void(const Command&)>& before) {
   const std::unique_ptr<Replay> replay = LoadIfSupported(device, frame);
   Captures captures;
   ForEachCommand(frame, [&](const Command& command) {
+    if (before) before(command);
     if (const auto* capture = std::get_if<Capture>(&command)) {
       captures.push_back(replay->Read(*capture));
     } else {

@@ -10,7 +10,9 @@ namespace gnomon {
 
 // The frame is valid. These throw if the device does not support it or reports an error; the
 // message names the command.
-Captures RunFrame(Device& device, const Frame& frame);
+// `before` hears of each command before the device does.
+Captures RunFrame(Device& device, const Frame& frame,
+                  const std::function<void(const Command&)>& before = {});
 
 using Clock = std::function<std::chrono::steady_clock::time_point()>;
 

@@ -43,6 +43,7 @@ Reply Answer(Device& device, const Request& request) {
           [&](const TimeRequest& time) -> Reply {
             return TimeFrame(device, time.frame, time.iterations);
           },
+          [&](const RecordRequest& record) -> Reply { return device.Record(record); },
       },
       request);
 }

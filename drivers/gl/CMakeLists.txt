@@ -12,6 +12,8 @@ gnomon_library(gl
   SOURCES features.cc fixed_state.cc framebuffer.cc functions.cc geometry.cc gl_backend.cc
     gl_device.cc objects.cc probe.cc programs.cc readback.cc sample_reader.cc session.cc
     shader_source.cc storage.cc surfaces.cc textures.cc
+    record/c_checks.cc record/c_program.cc record/c_text.cc record/plain_glsl.cc record/recorder.cc
+    record/transcript.cc
   PUBLIC gnomon::driver_common
   PRIVATE fmt::fmt)
 

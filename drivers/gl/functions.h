@@ -54,6 +54,13 @@
   X(BlitFramebuffer) X(ClipControl) X(CopyImageSubData) X(DebugMessageControl) X(DepthBoundsEXT)  \
   X(FramebufferTextureMultiviewOVR) X(GetDebugMessageLog) X(InvalidateFramebuffer)                \
   X(InvalidateSubFramebuffer) X(TexStorage3DMultisample) X(TextureBarrier)
+
+// All of the above.
+#define GNOMON_GL_DECLARED_FUNCTIONS(X)                                                           \
+  GNOMON_GL_FUNCTIONS(X) GNOMON_GL_FRAMEBUFFER_FUNCTIONS(X) GNOMON_GL_DESKTOP_FUNCTIONS(X)        \
+  GNOMON_GL_ES_FUNCTIONS(X) GNOMON_GL_CORE_FUNCTIONS(X) GNOMON_GL_VERSION3_FUNCTIONS(X)           \
+  GNOMON_GL_SURFACE_FUNCTIONS(X) GNOMON_GL_MULTISAMPLE_FUNCTIONS(X)                               \
+  GNOMON_GL_TIMER_FUNCTIONS(X) GNOMON_GL_OTHER_FUNCTIONS(X)
 // clang-format on
 
 namespace gnomon::gl {
@@ -66,16 +73,7 @@ struct Functions {
 
 // NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a declarator.
 #define GNOMON_GL_DECLARE(name) decltype(&gl##name) name = nullptr;
-  GNOMON_GL_FUNCTIONS(GNOMON_GL_DECLARE)
-  GNOMON_GL_FRAMEBUFFER_FUNCTIONS(GNOMON_GL_DECLARE)
-  GNOMON_GL_DESKTOP_FUNCTIONS(GNOMON_GL_DECLARE)
-  GNOMON_GL_ES_FUNCTIONS(GNOMON_GL_DECLARE)
-  GNOMON_GL_CORE_FUNCTIONS(GNOMON_GL_DECLARE)
-  GNOMON_GL_VERSION3_FUNCTIONS(GNOMON_GL_DECLARE)
-  GNOMON_GL_SURFACE_FUNCTIONS(GNOMON_GL_DECLARE)
-  GNOMON_GL_MULTISAMPLE_FUNCTIONS(GNOMON_GL_DECLARE)
-  GNOMON_GL_TIMER_FUNCTIONS(GNOMON_GL_DECLARE)
-  GNOMON_GL_OTHER_FUNCTIONS(GNOMON_GL_DECLARE)
+  GNOMON_GL_DECLARED_FUNCTIONS(GNOMON_GL_DECLARE)
 #undef GNOMON_GL_DECLARE
 
   // Only the headers of OpenGL ES declare it.

@@ -74,6 +74,12 @@ bool NeedsGlsl3(const Frame& frame) {
                              [&](Capability each) { return needs.contains(each); });
 }
 
+bool BreaksPass(const Frame& frame) {
+  return std::ranges::any_of(frame.commands, [](const Command& command) {
+    return std::holds_alternative<BreakPass>(command);
+  });
+}
+
 template <class Test>
 Planes PlanesWhere(const BeginPass& pass, const Test& test) {
   Planes planes;
@@ -85,11 +91,12 @@ Planes PlanesWhere(const BeginPass& pass, const Test& test) {
 class GlBackend final : public Backend {
  public:
   GlBackend(std::shared_ptr<SessionKeeper> keeper, DeviceProfile profile, const Playback& playback,
-            StartingState start)
+            StartingState start, bool lean)
       : playback_(playback),
         frame_(playback.frame()),
         profile_(std::move(profile)),
         session_(std::move(keeper), RequestOf(frame_, profile_)),
+        elsewhere_(lean && !BreaksPass(frame_) ? nullptr : &NewElsewhere()),
         fixed_state_(gl_, frame_.target.bounds(), start) {
     target_.Bind();
     Upload();
@@ -212,7 +219,7 @@ class GlBackend final : public Backend {
 
   const Framebuffer& FramebufferOf(Canvas canvas) {
     if (canvas == Canvas::kTarget) return target_;
-    return canvas == Canvas::kElsewhere ? elsewhere_ : WithSpareColor(target_.attachments());
+    return canvas == Canvas::kElsewhere ? *elsewhere_ : WithSpareColor(target_.attachments());
   }
 
   const Framebuffer& WithSpareColor(Attachments attachments) {
@@ -302,7 +309,7 @@ class GlBackend final : public Backend {
   bool glsl3_ = gl_.features.glsl3 && NeedsGlsl3(frame_);
   Objects objects_{gl_};
   Surfaces surfaces_{objects_, frame_, profile_};
-  const Framebuffer& elsewhere_ = NewElsewhere();
+  const Framebuffer* elsewhere_;
   const Framebuffer& target_ = surfaces_.FramebufferOf(TargetPass(frame_.target));
   const Framebuffer* bound_ = &target_;
   FixedState fixed_state_;
@@ -318,10 +325,11 @@ class GlBackend final : public Backend {
 }  // namespace
 
 std::unique_ptr<Backend> NewGlBackend(std::shared_ptr<SessionKeeper> keeper,
-                                      const DeviceProfile& profile, const Playback& playback) {
-  const StartingState start = StartOf(playback.frame());
+                                      const DeviceProfile& profile, const Playback& playback,
+                                      bool lean) {
+  const StartingState start = lean ? StartingState::kInitial : StartOf(playback.frame());
   if (start == StartingState::kInitial) keeper->Close();
-  return std::make_unique<GlBackend>(std::move(keeper), profile, playback, start);
+  return std::make_unique<GlBackend>(std::move(keeper), profile, playback, start, lean);
 }
 
 }  // namespace gnomon::gl

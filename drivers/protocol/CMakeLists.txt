@@ -1,5 +1,6 @@
 gnomon_library(protocol
-  SOURCES frame_file.cc from_json.cc messages.cc to_json.cc
+  SOURCES expectation.cc frame_file.cc from_json.cc messages.cc to_json.cc
   PUBLIC gnomon::frame
   PRIVATE gnomon::json fmt::fmt nlohmann_json::nlohmann_json)
-gnomon_test(protocol SOURCES frame_file_test.cc messages_test.cc LIBRARIES gnomon::protocol)
+gnomon_test(protocol SOURCES expectation_test.cc frame_file_test.cc messages_test.cc
+  LIBRARIES gnomon::protocol)

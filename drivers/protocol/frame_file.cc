@@ -108,9 +108,24 @@ Frame ReadFrameFile(const std::filesystem::path& path) {
 }
 
 Frame ParseFrameText(std::string_view text) {
-  return FrameFromJson(ParseJsonText(text, kFrameFileLimits));
+  return FrameFileFromJson(ParseJsonText(text, kFrameFileLimits)).frame;
 }
 
-std::string FrameText(const Frame& frame) { return Printer().Text(ToJson(frame, Bulk::kNumbers)); }
+FrameFile ReadWholeFrameFile(const std::filesystem::path& path) {
+  const std::string text = ReadTextFile(path, kFileLimit);
+  return InFile(path, [&] {
+    FrameFile file = FrameFileFromJson(ParseJsonText(text, kFrameFileLimits));
+    for (std::size_t i = 0; i < file.expected.size(); ++i) {
+      InFile(fmt::format("expected[{}]", i), [&] { Validate(file.expected[i], file.frame); });
+    }
+    return file;
+  });
+}
+
+std::string FrameText(const Frame& frame, const std::vector<ExpectedPlane>& expected) {
+  Json json = ToJson(frame, Bulk::kNumbers);
+  if (!expected.empty()) json[kExpectedKey] = ToJson(expected);
+  return Printer().Text(json);
+}
 
 }  // namespace gnomon

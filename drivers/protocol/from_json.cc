@@ -25,6 +25,10 @@ void Check(const JsonField& node, const TimeRequest& /*request*/) {
   node.Get("iterations").Integer(1, kMaxIterations);
 }
 
+void Check(const JsonField& /*node*/, const RecordRequest& request) {
+  if (request.expected) Validate(*request.expected, request.frame);
+}
+
 template <class Pixel>
 void Check(const JsonField& node, const Image<Pixel>& image) {
   const auto count = node.Get("width").Integer<std::size_t>(1, kMaxImageSize) *
@@ -241,7 +245,16 @@ Message<Content> MessageFromJson(Json json) {
 
 }  // namespace
 
-Frame FrameFromJson(const Json& json) { return FromJson<Frame>(json); }
+FrameFile FrameFileFromJson(Json json) {
+  Json rest = Json::object();
+  if (json.contains(kExpectedKey)) {
+    rest[kExpectedKey] = std::move(json[kExpectedKey]);
+    json.erase(kExpectedKey);
+  }
+  FrameFile file{FromJson<Frame>(json)};  // First, as it checks the version.
+  if (const auto list = JsonField(rest).Find(kExpectedKey)) Decoder().Decode(*list, file.expected);
+  return file;
+}
 
 Message<Request> RequestFromJson(Json json) { return MessageFromJson<Request>(std::move(json)); }
 

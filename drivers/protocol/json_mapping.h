@@ -4,6 +4,7 @@
 
 #include <cstdint>
 
+#include "drivers/protocol/frame_file.h"
 #include "drivers/protocol/messages.h"
 #include "reference/json/document.h"
 
@@ -13,16 +14,20 @@ namespace gnomon {
 inline constexpr JsonLimits kMessageLimits{.depth = 16, .values = 1 << 22};
 inline constexpr JsonLimits kFrameFileLimits{.depth = 16, .values = 1 << 25};
 
+// What a file may hold beside the keys of its frame.
+inline constexpr std::string_view kExpectedKey = "expected";
+
 // How the elements of buffers and images are written. Readers take either.
 enum class Bulk : std::uint8_t { kBytes, kNumbers };
 
 Json ToJson(const DeviceInfo& info);
 Json ToJson(const Frame& frame, Bulk bulk);
+Json ToJson(const std::vector<ExpectedPlane>& expected);
 Json ToJson(std::uint32_t id, const Request& request);
 Json ToJson(std::uint32_t id, const Reply& reply);
 
 // These throw InputError with the place and the cause.
-Frame FrameFromJson(const Json& json);
+FrameFile FrameFileFromJson(Json json);
 Message<Request> RequestFromJson(Json json);
 Message<Reply> ReplyFromJson(Json json);
 

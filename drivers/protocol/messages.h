@@ -3,12 +3,14 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <optional>
 #include <string>
 #include <string_view>
 #include <variant>
 #include <vector>
 
 #include "drivers/protocol/device_info.h"
+#include "drivers/protocol/expectation.h"
 #include "reference/frame/captures.h"
 #include "reference/frame/frame.h"
 
@@ -18,6 +20,7 @@ inline constexpr int kProtocolVersion = 1;
 inline constexpr std::size_t kHeaderBytes = 8;
 inline constexpr std::size_t kMaxBodyBytes = 1 << 30;
 inline constexpr int kMaxIterations = 1000;
+inline constexpr std::size_t kMaxProgramBytes = 1 << 22;
 
 struct DescribeRequest {};
 
@@ -30,7 +33,27 @@ struct TimeRequest {
   int iterations = 1;
 };
 
-using Request = std::variant<DescribeRequest, RunRequest, TimeRequest>;
+enum class RecordMode : std::uint8_t {
+  kLean,   // The driver sends only what the frame needs in a new context.
+  kWhole,  // It sends all that it does in a run.
+  kDry,    // As kLean, but what draws, clears, copies or reads is only written down. For a crash.
+};
+constexpr auto NamesOf(RecordMode /*tag*/) { return Names("lean", "whole", "dry"); }
+
+// Runs the frame, and writes down the API's calls as a C program.
+struct RecordRequest {
+  Frame frame{};
+  RecordMode mode = RecordMode::kLean;
+  std::optional<ExpectedPlane> expected{};  // With none, the program only has to reach its end.
+};
+
+struct Recording {
+  std::string program{};
+  std::string excerpt{};  // The calls that the frame's commands made.
+  bool failed = false;    // In this run a pixel was not as expected, or the API reported an error.
+};
+
+using Request = std::variant<DescribeRequest, RunRequest, TimeRequest, RecordRequest>;
 
 using Timings = std::vector<SpanSeconds>;
 
@@ -39,7 +62,7 @@ struct ErrorReply {
   bool unsupported = false;  // No fault of a device.
 };
 
-using Reply = std::variant<DeviceInfo, Captures, Timings, ErrorReply>;
+using Reply = std::variant<DeviceInfo, Captures, Timings, ErrorReply, Recording>;
 
 // The id of the reply to a request that could not be decoded. Requests count from 1.
 inline constexpr std::uint32_t kUnknownId = 0;

@@ -194,6 +194,31 @@ inline constexpr auto kMembers<TimeRequest> = std::tuple{
     Required("frame", &TimeRequest::frame), Required("iterations", &TimeRequest::iterations)};
 
 template <>
+inline constexpr auto kMembers<ExpectedRegion> = std::tuple{
+    Required("rect", &ExpectedRegion::rect), Required("ranges", &ExpectedRegion::ranges)};
+
+template <>
+inline constexpr auto kMembers<ExpectedPlane> =
+    std::tuple{Required("capture", &ExpectedPlane::capture),
+               Required("plane", &ExpectedPlane::plane),
+               Required("regions", &ExpectedPlane::regions),
+               Optional("api", &ExpectedPlane::api),
+               Optional("depth_format", &ExpectedPlane::depth_format),
+               Optional("sample_positions", &ExpectedPlane::sample_positions),
+               Optional("subpixel_bits", &ExpectedPlane::subpixel_bits),
+               Optional("subtexel_bits", &ExpectedPlane::subtexel_bits)};
+
+template <>
+inline constexpr auto kMembers<RecordRequest> =
+    std::tuple{Required("frame", &RecordRequest::frame), Required("mode", &RecordRequest::mode),
+               Optional("expected", &RecordRequest::expected)};
+
+template <>
+inline constexpr auto kMembers<Recording> =
+    std::tuple{Required("program", &Recording::program), Required("excerpt", &Recording::excerpt),
+               Required("failed", &Recording::failed)};
+
+template <>
 inline constexpr auto kMembers<ErrorReply> = std::tuple{
     Required("message", &ErrorReply::message), Optional("unsupported", &ErrorReply::unsupported)};
 
@@ -219,10 +244,11 @@ inline constexpr auto kAlternatives<Command> =
           "copy_surface", "update_surface", "discard_surface");
 
 template <>
-inline constexpr auto kAlternatives<Request> = Names("describe", "run", "time");
+inline constexpr auto kAlternatives<Request> = Names("describe", "run", "time", "record");
 
 template <>
-inline constexpr auto kAlternatives<Reply> = Names("device", "captures", "timings", "error");
+inline constexpr auto kAlternatives<Reply> =
+    Names("device", "captures", "timings", "error", "recording");
 
 // The target's surfaces go by name, from kTargetColor downwards, and the others by number.
 inline constexpr auto kTargetSurfaces = Names("target_color", "target_depth_stencil");

@@ -145,6 +145,8 @@ Json ToJson(const DeviceInfo& info) { return Encoder().Encode(info); }
 
 Json ToJson(const Frame& frame, Bulk bulk) { return Encoder(bulk).Encode(frame); }
 
+Json ToJson(const std::vector<ExpectedPlane>& expected) { return Encoder().Encode(expected); }
+
 Json ToJson(std::uint32_t id, const Request& request) {
   return InEnvelope(id, Encoder().Encode(request));
 }

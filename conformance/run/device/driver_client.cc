@@ -267,4 +267,11 @@ DriverReply DriverClient::Time(const Frame& frame, int iterations) {
   });
 }
 
+DriverReply DriverClient::Record(RecordRequest request) {
+  request.frame = ForDevices(std::move(request.frame));
+  return parts_->Attempt([&](DriverReply& reply) {
+    reply.recording = parts_->Ask<Recording>(request, 2 * kMaxProgramBytes, [](Recording&) {});
+  });
+}
+
 }  // namespace gnomon

@@ -9,7 +9,7 @@
 #include <string>
 #include <vector>
 
-#include "drivers/protocol/device_info.h"
+#include "drivers/protocol/messages.h"
 #include "reference/frame/captures.h"
 #include "reference/frame/frame.h"
 
@@ -49,6 +49,7 @@ struct DriverReply {
   std::optional<DriverFailure> failure{};
   Captures captures{};                 // Checked to have the names, planes and size asked for.
   std::vector<SpanSeconds> timings{};  // From Time, one for each iteration.
+  Recording recording{};               // From Record.
   std::string log{};                   // What the process printed meanwhile.
 };
 
@@ -64,6 +65,7 @@ class DriverClient {
   // The frame is valid, and the device supports it.
   DriverReply Run(const Frame& frame);
   DriverReply Time(const Frame& frame, int iterations);
+  DriverReply Record(RecordRequest request);
 
   // Ends the process, and returns what it printed as it ended.
   std::string Stop();

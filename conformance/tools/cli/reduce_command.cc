@@ -120,6 +120,8 @@ ExitStatus ReduceSubject(const ReduceArguments& arguments) {
   device = UnderTest(opened, arguments.fault);
   report.repeats = FailsAlike(reduction.outcome, Try(reduction.frame, device));
   report.explanation = Explain(reduction.frame, reduction.outcome, device);
+  report.program = RecordProgram(reduction, opened, device);
+  report.trace = RecordTrace(reduction, opened, device);
   if (!arguments.no_diagnosis && report.known_cause.empty() && outcome->verdict == Verdict::kFail &&
       !outcome->DriverFailed()) {
     report.diagnosis = DiagnosisOf(subject, std::move(outcome->actual), reduction, device.profile);
@@ -142,7 +144,7 @@ Subcommand ReduceCommand() {
               {{SubjectOption(given->subject)},
                DeviceOptions(given->device),
                {InjectOption(given->fault),
-                TextOption("--out", given->out, "DIR", "For frame.json, report.md and the images"),
+                TextOption("--out", given->out, "DIR", "For report.md and the files to attach"),
                 SecondsOption("--seconds", given->seconds,
                               "Stop shrinking then, and write the best so far"),
                 FlagOption("--no-diagnosis", given->no_diagnosis, "Do not look for the cause")}}),

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <sstream>
 
 #include "conformance/run/device/identity.h"
 #include "conformance/run/goldens/png.h"
@@ -10,6 +11,8 @@
 #include "conformance/tools/report/text.h"
 #include "conformance/tools/triage/explanation.h"
 #include "conformance/tools/triage/frame_edits.h"
+#include "conformance/tools/triage/repro_values.h"
+#include "conformance/tools/triage/rule_text.h"
 #include "drivers/protocol/frame_file.h"
 #include "reference/base/enum_format.h"
 
@@ -46,6 +49,26 @@ std::string Headline(const Outcome& outcome) {
   if (outcome.DriverFailed()) return "The driver reports an error";
   return fmt::format("Wrong {} values{}", outcome.findings.front().plane,
                      outcome.verdict == Verdict::kWarn ? " on slivers or cracks" : "");
+}
+
+std::string CallsBlock(const ReproProgram& program) {
+  constexpr int kMostLines = 40;
+  if (program.excerpt.empty()) return "";
+  std::string shown;
+  int count = 0;
+  std::istringstream lines(Printable(program.excerpt));
+  for (std::string line; std::getline(lines, line);) {
+    if (++count <= kMostLines) shown += line + '\n';
+  }
+  if (count > kMostLines) shown += fmt::format("/* {} has the rest. */\n", kProgramFile);
+  return CodeBlock("c", shown) + '\n';
+}
+
+std::string ProgramCommand(const BugReport& report) {
+  Environment variables = report.environment;
+  variables.insert(report.program.environment.begin(), report.program.environment.end());
+  return fmt::format("cc {} -lEGL && {}", kProgramFile,
+                     Printable(ShellCommand(UnderEnvironment(variables, {"./a.out"}))));
 }
 
 std::string DeviceText(const BugReport& report) {
@@ -109,23 +132,29 @@ std::string Markdown(const BugReport& report) {
   facts += ConditionsText(reduction.frame, report.device.profile.depth_format,
                           culprit ? std::optional(culprit->command) : std::nullopt);
   if (culprit) facts += CulpritText(reduction.frame, *culprit);
+  facts += RulesText(reduction.frame, report.explanation, report.device);
   if (!report.known_cause.empty()) facts += Line("Known cause", report.known_cause);
   if (!report.diagnosis.empty()) facts += Line("Diagnosis", report.diagnosis.front());
   if (reduction.cut_short) facts += Line("Note", "time ran out, so the frame may shrink further");
   if (!report.repeats) facts += Line("Note", "it did not fail alike in a new driver process");
+  if (!report.program.note.empty()) facts += Line("C program", report.program.note);
+  if (!report.trace.note.empty()) facts += Line("Capture", report.trace.note);
 
   std::string commands;
   for (const auto& words : report.commands) {
     commands += Printable(ShellCommand(UnderEnvironment(report.environment, words))) + '\n';
   }
-  return fmt::format("**{}** on the attached `{}` ({}), from gnomon {}.\n\n{}\n{}",
+  if (!report.program.source.empty()) commands += ProgramCommand(report) + '\n';
+  return fmt::format("**{}** on the attached `{}` ({}), from gnomon {}.\n\n{}\n{}{}",
                      Headline(reduction.outcome), kReducedFrameFile, SizeText(reduction.frame),
-                     GNOMON_VERSION, CodeBlock("text", facts), CodeBlock("sh", commands));
+                     GNOMON_VERSION, CodeBlock("text", facts), CallsBlock(report.program),
+                     CodeBlock("sh", commands));
 }
 
 std::vector<std::string> BugReportClaims() {
-  std::vector<std::string> claims{kReducedFrameFile, kMarkdownFile,  kDeviceFile,
-                                  kExplanationFile,  kDiagnosisFile, kLogFile};
+  std::vector<std::string> claims{kReducedFrameFile, kMarkdownFile, kDeviceFile, kExplanationFile,
+                                  kDiagnosisFile,    kLogFile,      kProgramFile};
+  for (const std::string& file : TraceFiles()) claims.push_back(file);
   for (const View view : ValuesOf<View>()) claims.push_back(PictureFile(view));
   return claims;
 }
@@ -133,7 +162,11 @@ std::vector<std::string> BugReportClaims() {
 void WriteBugReport(const BugReport& report, OutputFolder& folder) {
   const Frame& frame = report.reduction.frame;
   const Outcome& outcome = report.reduction.outcome;
-  folder.Write(kReducedFrameFile, FrameText(frame));
+  std::vector<ExpectedPlane> expected;
+  if (!outcome.findings.empty()) expected = AllExpectations(frame, report.device.profile, outcome);
+  folder.Write(kReducedFrameFile, FrameText(frame, expected));
+  if (!report.program.source.empty()) folder.Write(kProgramFile, report.program.source);
+  if (!report.trace.file.empty()) folder.Write(report.trace.file, report.trace.bytes);
   folder.Write(kMarkdownFile, Markdown(report));
   folder.Write(kDeviceFile, DeviceText(report));
   folder.Write(kExplanationFile, ExplanationText(frame, report.explanation));

@@ -8,6 +8,8 @@
 #include "conformance/run/output/output.h"
 #include "conformance/tools/triage/explanation.h"
 #include "conformance/tools/triage/reduction.h"
+#include "conformance/tools/triage/repro_program.h"
+#include "conformance/tools/triage/repro_trace.h"
 #include "drivers/protocol/device_info.h"
 
 namespace gnomon {
@@ -27,6 +29,8 @@ struct BugReport {
   Explanation explanation{};
   std::vector<std::string> diagnosis{};
   std::vector<std::vector<std::string>> commands{};  // The words of each that repeats it.
+  ReproProgram program{};
+  ReproTrace trace{};
 };
 
 // Such as "2 draws, 3 triangles, 6 commands, 8x8".

@@ -29,6 +29,7 @@ struct Watch {
 struct Sighting {
   std::string symptom{};
   Watch watch{};  // It has a pixel, unless the driver failed.
+  std::optional<Plane> plane{};
 };
 
 // So many commands. A pass that this cuts short keeps what it holds and resolves nothing, or the
@@ -74,7 +75,8 @@ std::optional<Sighting> Look(const Frame& frame, const Outcome& outcome, std::si
                                 first ? finding.permitted : value(outcome.expected),
                                 mark == PixelMark::kMarginal ? "marginal; " : "",
                                 finding.wrong_pixels, finding.wrong_pixels == 1 ? "" : "s"),
-                    {asked, at}};
+                    {asked, at},
+                    finding.plane};
   }
   return std::nullopt;
 }
@@ -270,6 +272,7 @@ Explanation Explain(const Frame& frame, const Outcome& outcome, const DeviceUnde
   Culprit& culprit = found.culprit.emplace(Culprit{.command = end});
   Scan(prober, Suspects(frame, failed ? frame.commands.size() : end, failed), culprit, *seen);
   culprit.symptom = seen->symptom;
+  culprit.plane = seen->plane;
   found.capture = seen->watch.capture;
   found.pixel = seen->watch.pixel;
   if (!found.pixel || culprit.wrong_at_start) return found;

@@ -19,6 +19,7 @@ struct Culprit {
   bool wrong_at_start = false;  // A lone capture shows it, so `command` is the frame's capture.
   // 1 if every earlier command was probed. Else a wrong value that lasts for fewer may be missed.
   std::size_t stride = 1;
+  std::optional<Plane> plane{};  // Of the symptom. None if the driver failed.
 };
 
 struct Explanation {
