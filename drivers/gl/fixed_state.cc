@@ -41,7 +41,10 @@ auto MaskOf(const StencilFace& face) { return std::tuple(GLuint{face.write_mask}
 
 // In all else a new context already has the values of State{}.
 FixedState::FixedState(const Functions& gl, const Rect& bounds, StartingState start)
-    : gl_(gl), bounds_(bounds), unknown_(start == StartingState::kUnknown) {
+    : gl_(gl),
+      bounds_(bounds),
+      unknown_(start == StartingState::kUnknown),
+      lean_(start == StartingState::kLean) {
   gl_.Disable(GL_DITHER);
   if (gl_.ClipControl) gl_.ClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
   Apply({});
@@ -60,7 +63,9 @@ void FixedState::Apply(const State& state) {
   ApplyCoverage(state);
   SendRect(gl_.Viewport, viewport_, state.viewport.value_or(bounds_));
   Toggle(GL_SCISSOR_TEST, sent_.scissor_test, state.scissor_test);
-  SendRect(gl_.Scissor, scissor_, state.scissor);
+  if (!lean_ || state.scissor_test || state.scissor != Rect{}) {
+    SendRect(gl_.Scissor, scissor_, state.scissor);
+  }
   sent_ = state;
 }
 
@@ -88,8 +93,8 @@ void FixedState::Execute(const Clear& clear, ClearCall call) {
 
 // OpenGL has no two-sided switch: the call without a face sets both.
 template <class Arguments, class Both, class Separate>
-void FixedState::SendStencil(const StencilState& wanted, Arguments arguments,
-                 Both both, Separate separate) const {
+void FixedState::SendStencil(const StencilState& wanted, Arguments arguments, Both both,
+                             Separate separate) const {
   const StencilState& sent = sent_.stencil;
   const auto front = arguments(wanted.front);
   const auto back = arguments(wanted.two_sided ? wanted.back : wanted.front);
@@ -107,8 +112,10 @@ void FixedState::Toggle(GLenum feature, bool was_on, bool on) const {
   if (Differs(was_on, on)) (on ? gl_.Enable : gl_.Disable)(feature);
 }
 
-void FixedState::SendRect(decltype(&glScissor) send, std::optional<Rect>& sent, const Rect& rect) const {
-  if (Changes(sent, FromBottom(rect, bounds_.height))) send(sent->x, sent->y, sent->width, sent->height);
+void FixedState::SendRect(decltype(&glScissor) send, std::optional<Rect>& sent,
+                          const Rect& rect) const {
+  if (Changes(sent, FromBottom(rect, bounds_.height)))
+    send(sent->x, sent->y, sent->width, sent->height);
 }
 
 void FixedState::ApplyFacing(const State& state) {
@@ -128,7 +135,8 @@ void FixedState::ApplyDepth(const DepthState& depth) const {
   if (Differs(sent.write, depth.write)) gl_.DepthMask(static_cast<GLboolean>(depth.write));
   if (gl_.features.depth_clamp) Toggle(GL_DEPTH_CLAMP, sent.clamp, depth.clamp);
   Toggle(GL_POLYGON_OFFSET_FILL, IsBiased(sent), IsBiased(depth));
-  if (Differs(sent.bias_constant, depth.bias_constant) || Differs(sent.bias_slope, depth.bias_slope)) {
+  if (Differs(sent.bias_constant, depth.bias_constant) ||
+      Differs(sent.bias_slope, depth.bias_slope)) {
     gl_.PolygonOffset(depth.bias_slope, static_cast<float>(depth.bias_constant));
   }
   if (Differs(sent.range_min, depth.range_min) || Differs(sent.range_max, depth.range_max)) {

@@ -9,7 +9,11 @@
 namespace gnomon::gl {
 
 // What a context is taken to hold when a frame starts.
-enum class StartingState : std::uint8_t { kInitial, kUnknown };
+enum class StartingState : std::uint8_t {
+  kInitial,
+  kUnknown,
+  kLean,  // As kInitial, and the default scissor is not sent while its test is off.
+};
 
 enum class ClearCall : std::uint8_t { kClear, kClearBuffer };
 
@@ -51,6 +55,7 @@ class FixedState {
   const Functions& gl_;
   Rect bounds_;
   bool unknown_;  // Every call is then made.
+  bool lean_;
   State sent_;
   std::optional<Rect> viewport_;  // These two count rows from the bottom.
   std::optional<Rect> scissor_;

@@ -91,12 +91,13 @@ Planes PlanesWhere(const BeginPass& pass, const Test& test) {
 class GlBackend final : public Backend {
  public:
   GlBackend(std::shared_ptr<SessionKeeper> keeper, DeviceProfile profile, const Playback& playback,
-            StartingState start, bool lean)
+            StartingState start)
       : playback_(playback),
         frame_(playback.frame()),
         profile_(std::move(profile)),
         session_(std::move(keeper), RequestOf(frame_, profile_)),
-        elsewhere_(lean && !BreaksPass(frame_) ? nullptr : &NewElsewhere()),
+        elsewhere_(start == StartingState::kLean && !BreaksPass(frame_) ? nullptr
+                                                                        : &NewElsewhere()),
         fixed_state_(gl_, frame_.target.bounds(), start) {
     target_.Bind();
     Upload();
@@ -327,9 +328,9 @@ class GlBackend final : public Backend {
 std::unique_ptr<Backend> NewGlBackend(std::shared_ptr<SessionKeeper> keeper,
                                       const DeviceProfile& profile, const Playback& playback,
                                       bool lean) {
-  const StartingState start = lean ? StartingState::kInitial : StartOf(playback.frame());
-  if (start == StartingState::kInitial) keeper->Close();
-  return std::make_unique<GlBackend>(std::move(keeper), profile, playback, start, lean);
+  const StartingState start = lean ? StartingState::kLean : StartOf(playback.frame());
+  if (start != StartingState::kUnknown) keeper->Close();
+  return std::make_unique<GlBackend>(std::move(keeper), profile, playback, start);
 }
 
 }  // namespace gnomon::gl

@@ -50,6 +50,10 @@ if(TARGET example-engine)
   add_dependencies(cli_test example-engine)
 endif()
 
+gnomon_test(reproducer LABEL system SOURCES reproducer_test.cc
+  LIBRARIES gnomon::cases gnomon::protocol gnomon::tools
+  NEEDS drivers gnomon scripted_driver)
+
 gnomon_test(model_files LABEL system SOURCES model_files_test.cc
   LIBRARIES gnomon::protocol gnomon::reference gnomon::tools nlohmann_json::nlohmann_json
   NEEDS gnomon)

@@ -89,6 +89,8 @@ std::vector<std::string> SceneSeeds() {
 std::vector<std::string> FrameSeeds() {
   std::vector<std::string> seeds;
   for (const Frame& frame : Frames()) seeds.push_back(FrameText(frame));
+  const ExpectedPlane expected{"end", Plane::kStencil, {{{0, 0, 1, 1}, {{1, 2}}}}, Api::kOpenGl};
+  seeds.push_back(FrameText(Frames().back(), {expected}));
   return seeds;
 }
 

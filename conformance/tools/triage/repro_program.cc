@@ -85,21 +85,25 @@ std::string InComment(std::string text) {
   return text;
 }
 
-std::string HeadOfProgram(const DeviceInfo& device, bool injected) {
+std::string HeadOfProgram(const DeviceInfo& device, bool injected, RecordMode mode) {
+  std::string variables;
+  for (const auto& [name, value] : VariablesThatChoose(device)) {
+    variables += fmt::format("{}={} ", name, value);
+  }
   return fmt::format(
       "/* The calls that gnomon {} made on\n"
       " * {}, {}.\n{}"
       " *\n"
-      " *   cc {} -lEGL && ./a.out\n"
+      " *   cc {} -lEGL && {}./a.out\n"
       " *\n"
-      " * Exits with 1 on the bug, 0 on a sound device, and 125 if the device lacks something.\n"
+      " * Exits with 0 on a sound device, and 125 if the device lacks something. The bug {}.\n"
       " * Pixels are in window coordinates, from the bottom left; gnomon's report counts from the "
       "top.\n"
       " */\n",
       GNOMON_VERSION, InComment(device.renderer), InComment(device.driver_version),
       injected ? " * An injected fault has altered them, so the program fails on any device.\n"
                : "",
-      kProgramFile);
+      kProgramFile, variables, mode == RecordMode::kDry ? "stops it" : "gives 1");
 }
 
 std::vector<RecordMode> ModesFor(const Outcome& outcome) {
@@ -130,9 +134,10 @@ ReproProgram RecordProgram(const Reduction& reduction, const OpenedDevice& opene
       best.note = "none, as the calls could not be recorded: " + reply.failure->message;
     }
     if (reply.failure || (!reply.recording.failed && mode != RecordMode::kDry)) continue;
-    ReproProgram program{.source = HeadOfProgram(info, !!device.fault) + reply.recording.program,
-                         .excerpt = reply.recording.excerpt,
-                         .environment = VariablesThatChoose(info)};
+    ReproProgram program{
+        .source = HeadOfProgram(info, device.fault != nullptr, mode) + reply.recording.program,
+        .excerpt = reply.recording.excerpt,
+        .environment = VariablesThatChoose(info)};
     const ProgramTrial trial = TryProgram(program, opened, outcome.verdict);
     program.note = fmt::format("{}{}{}; {}", kProgramFile,
                                frame.target.window ? ", with a pbuffer in place of the window" : "",

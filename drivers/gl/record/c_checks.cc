@@ -32,6 +32,9 @@ constexpr const char* kExpectMacro =
                (condition) ? "ok" : "WRONG", x, y, #condition, {values});
     }})";
 
+constexpr const char* kInMacro =
+    "#define IN(value, least, most) (value >= least && value <= most)\n\n";
+
 std::string StencilDeclaration(const PixelRead& read, const std::string& pixel) {
   std::string value = pixel;
   if (read.format == GL_RGBA) value = "stencil_of(" + pixel + ")";
@@ -79,7 +82,7 @@ std::string ExpectMacro(const PixelRead& read, Plane plane) {
 
 std::string WithinText(std::string_view value, const ValueRange& range) {
   if (range[0] == range[1]) return fmt::format("{} == {}", value, NumberText(range[0]));
-  return fmt::format("{0} >= {1} && {0} <= {2}", value, NumberText(range[0]), NumberText(range[1]));
+  return fmt::format("IN({}, {}, {})", value, NumberText(range[0]), NumberText(range[1]));
 }
 
 std::string ConditionText(const std::vector<ValueRange>& ranges, Plane plane, float slack) {
@@ -87,9 +90,7 @@ std::string ConditionText(const std::vector<ValueRange>& ranges, Plane plane, fl
   for (const auto [least, most] : ranges) {
     const std::string_view value =
         plane == Plane::kColor ? std::string_view("rgba").substr(terms.size(), 1) : NameOf(plane);
-    const std::string term = WithinText(value, {least - slack, most + slack});
-    const bool among_others = plane != Plane::kColor && ranges.size() > 1 && least != most;
-    terms.push_back(among_others ? "(" + term + ")" : term);
+    terms.push_back(WithinText(value, {least - slack, most + slack}));
   }
   return fmt::to_string(fmt::join(terms, plane == Plane::kColor ? " && " : " || "));
 }
@@ -121,6 +122,7 @@ CChecks ChecksOf(const Transcript& transcript) {
                                      BoundsOf(frame, capture).height - rect.bottom(), rect.width,
                                      rect.height, ConditionText(ranges, expected.plane, slack));
   }
+  if (checks.statements.find("IN(") != std::string::npos) checks.definitions += kInMacro;
   checks.statements += R"(  printf("%s: %d wrong\n", wrong ? "FAIL" : "PASS", wrong);
   return wrong > 0;
 )";

@@ -19,12 +19,17 @@ constexpr const char* kPreamble = R"(#define GL_GLEXT_PROTOTYPES
 {}
 #include <stdio.h>
 #include <stdlib.h>
+#include <string.h>
 
 #define REQUIRE(condition) ((condition) ? (void)0 : (puts("SKIP: needs " #condition), exit(125)))
 )";
 
-constexpr const char* kInsistMacro =
-    R"(#define INSIST(condition) ((condition) ? (void)0 : (puts("FAIL: expected " #condition), exit(1)))
+constexpr const char* kExpectEqualMacro = R"(
+#define EXPECT_EQUAL(expression, expected) do { \
+    const unsigned actual = expression; \
+    printf("%s: expected %#x, %s; actual %#x\n", #expression, expected, #expected, actual); \
+    if (actual != expected) exit(1); \
+  } while (0)
 )";
 
 constexpr const char* kLoadMacro = R"(
@@ -66,9 +71,27 @@ constexpr const char* kBuildProgramBody = R"(  GLuint program = glCreateProgram(
 {}  glLinkProgram(program);
   GLint linked = 0;
   glGetProgramiv(program, GL_LINK_STATUS, &linked);
-  {}(linked);
+  {}
   return program;
 )";
+
+// The extension behind each word that is in no version of the API.
+constexpr auto kExtensions = std::to_array<std::pair<std::string_view, std::string_view>>(
+    {{"GL_DEPTH_BOUNDS_TEST_EXT", "GL_EXT_depth_bounds_test"},
+     {"GL_DEPTH_CLAMP_EXT", "GL_EXT_depth_clamp"},
+     {"glClipControlEXT", "GL_EXT_clip_control"},
+     {"glFramebufferTexture2DMultisampleEXT", "GL_EXT_multisampled_render_to_texture2"},
+     {"glFramebufferTextureMultiviewOVR", "GL_OVR_multiview"}});
+
+// The core profile gives its extensions only one by one, and OpenGL ES 2.0 only as a list.
+constexpr const char* kCoreHasExtension = R"(  GLint count = 0;
+  glGetIntegerv(GL_NUM_EXTENSIONS, &count);
+  while (count-- > 0)
+    if (!strcmp((const char *)glGetStringi(GL_EXTENSIONS, count), name)) return 1;
+  return 0;
+)";
+constexpr const char* kHasExtension =
+    "  return strstr((const char *)glGetString(GL_EXTENSIONS), name) != NULL;\n";
 
 struct Helper {
   std::string_view name;
@@ -123,7 +146,13 @@ std::string ContextText(const Transcript& transcript) {
                      fmt::arg("surface", window ? "surface" : "EGL_NO_SURFACE"));
 }
 
-std::string BuildProgramText(const Notes& notes, std::string_view verb) {
+// The condition says that two things are equal, if it may be the bug.
+std::string CheckText(std::string condition, bool may_be_the_bug) {
+  if (!may_be_the_bug) return "REQUIRE(" + condition + ");";
+  return "EXPECT_EQUAL(" + condition.replace(condition.find(" =="), 3, ",") + ");";
+}
+
+std::string BuildProgramText(const Notes& notes, bool api_failed) {
   std::string bindings;
   for (const auto& [location, name] : notes.attributes) {
     const auto names_it = [&, &name = name](const auto& shader) {
@@ -132,8 +161,9 @@ std::string BuildProgramText(const Notes& notes, std::string_view verb) {
     if (std::ranges::none_of(notes.shaders, names_it)) continue;
     bindings += fmt::format("  glBindAttribLocation(program, {}, \"{}\");\n", location, name);
   }
-  return FunctionText("static GLuint build_program(const char *vertex, const char *fragment)",
-                      fmt::format(kBuildProgramBody, bindings, verb));
+  return FunctionText(
+      "static GLuint build_program(const char *vertex, const char *fragment)",
+      fmt::format(kBuildProgramBody, bindings, CheckText("linked == GL_TRUE", api_failed)));
 }
 
 std::string ShaderText(const std::string& variable, const std::string& source) {
@@ -171,24 +201,56 @@ std::string ArrayText(const DataArray& array, const Notes& notes) {
   });
 }
 
-// Without those after the last one that can matter, and in a lean recording without settings that
-// nothing reads.
-std::vector<Statement> NeededStatements(const Transcript& transcript) {
-  const Notes& notes = transcript.notes();
+// Without those that cannot matter.
+std::vector<Statement> NeededStatements(const Notes& notes) {
   std::vector<Statement> statements = notes.statements;
   if (notes.checked) statements.resize(notes.checked->statements);
-  if (transcript.request().mode == RecordMode::kWhole) return statements;
-  const auto erase_unless = [&](std::string_view reader, std::string_view setting) {
-    const auto starts_with = [](std::string_view start) {
-      return [=](const Statement& each) { return each.text.starts_with(start); };
-    };
-    if (std::ranges::none_of(statements, starts_with(reader))) {
-      std::erase_if(statements, starts_with(setting));
-    }
-  };
-  erase_unless("glEnable(GL_SCISSOR_TEST)", "glScissor(");
-  erase_unless("glTex", "glPixelStorei(GL_UNPACK_ALIGNMENT");
+  if (std::ranges::all_of(notes.arrays, [](const auto& each) { return !each.buffer.empty(); })) {
+    std::erase_if(statements, [](const Statement& each) {
+      return each.text.starts_with("glPixelStorei(GL_UNPACK_ALIGNMENT");
+    });
+  }
   return statements;
+}
+
+// If the API failed, it did so in the last command. An earlier failure is of a device that lacks
+// something.
+std::string CallsText(const Transcript& transcript, bool api_failed) {
+  constexpr const char* kNoError = "glGetError() == GL_NO_ERROR";
+  const Replacements names = transcript.FinalNames();
+  const std::vector<Statement> statements = NeededStatements(transcript.notes());
+  auto commands_left = std::ranges::count(statements, Statement::Role::kHeading, &Statement::role);
+  std::string text = "\n  /* The objects, and their first contents. */\n";
+  const auto add = [&](const std::string& line) {
+    text += Wrapped(WithWordsReplaced(line, names), 2, 6);
+  };
+  for (const auto& [statement, role] : statements) {
+    if (role == Statement::Role::kHeading) {
+      if (--commands_left == 0 && api_failed) add(CheckText(kNoError, false));
+      text += '\n';
+    }
+    const bool suspect = api_failed && commands_left == 0 && statement.starts_with("gl");
+    if (suspect && statement.ends_with("GL_FRAMEBUFFER_COMPLETE")) {  // A device may refuse one.
+      add(CheckText(statement.substr(0, statement.find("==")) + "!= GL_FRAMEBUFFER_UNSUPPORTED",
+                    false));
+    }
+    add(role == Statement::Role::kRequirement ? CheckText(statement, suspect) : statement);
+  }
+  add(CheckText(kNoError, api_failed));
+  return text + '\n';
+}
+
+std::string RequirementsText(std::string_view calls, const std::optional<ExpectedPlane>& expected) {
+  std::string text;
+  const std::vector<std::string_view> words = WordsOf(calls);
+  for (const auto& [word, extension] : kExtensions) {
+    if (std::ranges::count(words, word) == 0) continue;
+    text += fmt::format("  REQUIRE(has_extension(\"{}\"));\n", extension);
+  }
+  if (expected && expected->subpixel_bits > ExpectedPlane{}.subpixel_bits) {
+    text += fmt::format("  REQUIRE(integer(GL_SUBPIXEL_BITS) >= {});\n", expected->subpixel_bits);
+  }
+  return text;
 }
 
 }  // namespace
@@ -196,37 +258,26 @@ std::vector<Statement> NeededStatements(const Transcript& transcript) {
 std::string CProgramOf(const Transcript& transcript, bool api_failed) {
   const Notes& notes = transcript.notes();
   const std::optional<ExpectedPlane>& expected = transcript.request().expected;
-  const std::string_view verb = api_failed ? "INSIST" : "REQUIRE";
   const Replacements names = transcript.FinalNames();
-
-  std::string body =
-      "  printf(\"%s, %s\\n\", glGetString(GL_RENDERER), glGetString(GL_VERSION));\n";
-  if (expected && expected->subpixel_bits > ExpectedPlane{}.subpixel_bits) {
-    body += fmt::format("  REQUIRE(integer(GL_SUBPIXEL_BITS) >= {});\n", expected->subpixel_bits);
-  }
-  body += "\n  /* The objects, and their first contents. */\n";
-  for (const auto& [text, role] : NeededStatements(transcript)) {
-    if (role == Statement::Role::kHeading) body += '\n';
-    // Where the API failed, an incomplete framebuffer may be the bug.
-    const std::string line =
-        role != Statement::Role::kRequirement
-            ? text
-            : fmt::format("{}({});", text.starts_with("gl") ? verb : "REQUIRE", text);
-    body += Wrapped(WithWordsReplaced(line, names), 2, 6);
-  }
-  body += fmt::format("  {}(glGetError() == GL_NO_ERROR);\n\n", verb);
+  const std::string calls = CallsText(transcript, api_failed);
   const CChecks checks =
       expected ? ChecksOf(transcript) : CChecks{"", "  puts(\"PASS\");\n  return 0;\n"};
-  body += checks.statements;
+  const std::string body =
+      "  printf(\"%s, %s\\n\", glGetString(GL_RENDERER), glGetString(GL_VERSION));\n" +
+      RequirementsText(calls, expected) + calls + checks.statements;
 
   std::string text = fmt::format(
       kPreamble, transcript.is_es() ? "#include <GLES3/gl32.h>\n#include <GLES2/gl2ext.h>"
                                     : "#include <GL/gl.h>\n#include <GL/glext.h>");
-  if (api_failed) text += kInsistMacro;
+  if (api_failed) text += kExpectEqualMacro;
   text += kLoadMacro + WithWordsReplaced(checks.definitions, names) + ContextText(transcript);
   const std::vector<std::string_view> words = WordsOf(body);
   const auto is_used = [&](std::string_view name) { return std::ranges::count(words, name) > 0; };
-  if (is_used("build_program")) text += BuildProgramText(notes, verb);
+  if (is_used("build_program")) text += BuildProgramText(notes, api_failed);
+  if (is_used("has_extension")) {
+    text += FunctionText("static int has_extension(const char *name)",
+                         notes.context.core ? kCoreHasExtension : kHasExtension);
+  }
   for (const Helper& helper : kHelpers) {
     if (is_used(helper.name)) text += FunctionText(helper.head, helper.body);
   }
@@ -247,7 +298,7 @@ std::string ExcerptOf(const Transcript& transcript) {
   const Replacements names = transcript.FinalNames();
   std::string excerpt;
   bool in_commands = false;
-  for (const auto& [text, role] : NeededStatements(transcript)) {
+  for (const auto& [text, role] : NeededStatements(transcript.notes())) {
     in_commands |= role == Statement::Role::kHeading;
     // A reader would take the depth range of clip space for the usual one.
     if ((in_commands && role != Statement::Role::kRequirement) ||

@@ -101,6 +101,9 @@ std::string Wrapped(std::string_view line, int indent, int further_indent) {
     const auto room = static_cast<std::size_t>(kColumns - margin);
     std::size_t cut = line.size() > room ? room : 0;
     while (cut > 0 && (line[cut] != ' ' || (line[cut - 1] != ',' && line[cut - 1] != ';'))) --cut;
+    // An array stays on one line if it can.
+    const std::size_t array = line.rfind(", (GL", cut);
+    if (array < cut && line.find('}', array) > cut) cut = array + 1;
     text += fmt::format("{:{}}{}\n", "", margin, cut == 0 ? line : line.substr(0, cut));
     if (cut == 0) return text;
     line.remove_prefix(cut + 1);

@@ -18,6 +18,8 @@ class Preprocessor {
   bool Take(std::string_view line) {
     const std::vector<std::string_view> words = WordsOf(line);
     const std::string_view directive = line.starts_with('#') ? words.front() : "";
+    // From GLSL ES 3.00 on, every device has it.
+    if (directive == "version" && words.back() == "es") macros_["GL_FRAGMENT_PRECISION_HIGH"] = "1";
     if (directive.starts_with("if")) {
       open_.push_back(Opened(line, words));
     } else if (directive == "else" || directive == "endif") {
@@ -41,9 +43,9 @@ class Preprocessor {
   // #ifdef NAME, #if NAME, #if !NAME or #if NAME > DIGIT.
   Branch Opened(std::string_view line, const std::vector<std::string_view>& words) const {
     const std::string_view name = words[1];
-    if (name.starts_with("GL_") && name != "GL_ES") return Branch::kDevices;
     const auto macro = macros_.find(name);
     bool on = macro != macros_.end();
+    if (!on && name.starts_with("GL_") && name != "GL_ES") return Branch::kDevices;
     if (words[0] == "if") on = on && macro->second > (words.size() > 2 ? words[2] : "0");
     return on == (line.find('!') == std::string_view::npos) ? Branch::kOn : Branch::kOff;
   }

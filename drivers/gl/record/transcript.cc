@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <exception>
 #include <span>
 #include <utility>
 
@@ -127,7 +128,7 @@ void Transcript::NoteSwap() {
 }
 
 void Transcript::Note(const Call& call) {
-  if (IsOver()) return;
+  if (IsOver() || std::uncaught_exceptions() > 0) return;  // After an error it only tidies up.
   const std::string_view name = call.signature.name;
   if (call.signature.kind == CallKind::kShader) {
     NoteShaderStep(call);
@@ -135,19 +136,26 @@ void Transcript::Note(const Call& call) {
     NoteQuery(call);
   } else if (name != "Enable" ||
              (call[0] != GL_DEBUG_OUTPUT && call[0] != GL_DEBUG_OUTPUT_SYNCHRONOUS)) {
-    std::vector<std::string> arguments;
-    arguments.reserve(call.arguments.size());
-    for (std::size_t i = 0; i < call.arguments.size(); ++i) {
-      arguments.push_back(ArgumentText(call, i));
-    }
-    const std::string text = fmt::format("{}({});", call.name, fmt::join(arguments, ", "));
-    if (name == "MapBufferRange" || call.signature.arguments.ends_with('r')) {
-      NoteRead(call, text);
-    } else {
-      Add(name.starts_with("Gen") ? fmt::format("GLuint {}; {}", arguments[1].substr(1), text)
-                                  : text);
-      NoteUse(call);
-    }
+    NoteStatement(call);
+  }
+}
+
+void Transcript::NoteStatement(const Call& call) {
+  const auto [name, letters, kind] = call.signature;
+  std::vector<std::string> arguments;
+  arguments.reserve(letters.size());
+  for (std::size_t i = 0; i < letters.size(); ++i) {
+    arguments.push_back(ArgumentText(call, i));
+    if (letters[i] == 'd' && arguments[i] != "NULL") arguments[i - 1] = "sizeof " + arguments[i];
+  }
+  const std::string text = fmt::format("{}({});", call.name, fmt::join(arguments, ", "));
+  if (name == "MapBufferRange" || letters.ends_with('r')) {
+    NoteRead(call, text);
+  } else if (letters.ends_with('g')) {
+    Add(fmt::format("GLuint {}; {}", arguments[1].substr(1), text));
+  } else {
+    Add(text);
+    NoteUse(call);
   }
 }
 

@@ -105,6 +105,7 @@ class Transcript {
   std::string NewVariable(std::string stem);
   void Rename(const std::string& variable, std::string stem);
 
+  void NoteStatement(const Call& call);
   void NoteShaderStep(const Call& call);
   void NoteQuery(const Call& call);
   void NoteUse(const Call& call);
