@@ -12,15 +12,35 @@
 namespace gnomon::gl {
 namespace {
 
+// Where new back ends get their context. A replay may outlive its device, and shares this.
+struct BackendSetting {
+  std::shared_ptr<SessionKeeper> keeper{};
+  bool lean = false;
+};
+
+// Another setting, for as long as it lives.
+class SettingOverride {
+ public:
+  SettingOverride(BackendSetting& setting, BackendSetting other)
+      : setting_(setting), usual_(std::exchange(setting, std::move(other))) {}
+  SettingOverride(const SettingOverride&) = delete;
+  SettingOverride& operator=(const SettingOverride&) = delete;
+  ~SettingOverride() { setting_ = std::move(usual_); }
+
+ private:
+  BackendSetting& setting_;
+  BackendSetting usual_;
+};
+
 class GlDevice final : public Device {
  public:
-  explicit GlDevice(ContextFactory new_context)
-      : new_context_(std::move(new_context)),
-        keeper_(std::make_shared<SessionKeeper>(new_context_)) {
-    const DeviceInfo info = Probe(keeper_);
-    replaying_ = NewReplayingDevice(info, [this, profile = info.profile](const Playback& playback) {
-      return NewGlBackend(keeper_, profile, playback, lean_);
-    });
+  explicit GlDevice(ContextFactory new_context) : new_context_(std::move(new_context)) {
+    setting_->keeper = std::make_shared<SessionKeeper>(new_context_);
+    const DeviceInfo info = Probe(setting_->keeper);
+    replaying_ = NewReplayingDevice(
+        info, [setting = setting_, profile = info.profile](const Playback& playback) {
+          return NewGlBackend(setting->keeper, profile, playback, setting->lean);
+        });
   }
 
   DeviceInfo Describe() const override { return replaying_->Describe(); }
@@ -35,7 +55,10 @@ class GlDevice final : public Device {
       throw Unsupported("the device cannot read depth");
     }
     Transcript transcript(request, info);
-    const WhileRecording recording(*this, transcript);
+    // The recording has contexts of its own, so no other frame passes the recorder.
+    const SettingOverride recording(
+        *setting_, {std::make_shared<SessionKeeper>(RecordingContexts(new_context_, transcript)),
+                    /*lean=*/request.mode != RecordMode::kWhole});
     bool failed = false;
     try {
       const Captures captures =
@@ -53,30 +76,8 @@ class GlDevice final : public Device {
   }
 
  private:
-  // Gives the device contexts of their own for a while, so no other frame passes the recorder.
-  class WhileRecording {
-   public:
-    WhileRecording(GlDevice& device, Transcript& transcript)
-        : device_(device),
-          usual_(std::exchange(device.keeper_, std::make_shared<SessionKeeper>(RecordingContexts(
-                                                   device.new_context_, transcript)))) {
-      device.lean_ = transcript.request().mode != RecordMode::kWhole;
-    }
-    WhileRecording(const WhileRecording&) = delete;
-    WhileRecording& operator=(const WhileRecording&) = delete;
-    ~WhileRecording() {
-      device_.keeper_ = std::move(usual_);
-      device_.lean_ = false;
-    }
-
-   private:
-    GlDevice& device_;
-    std::shared_ptr<SessionKeeper> usual_;
-  };
-
   ContextFactory new_context_;
-  std::shared_ptr<SessionKeeper> keeper_;
-  bool lean_ = false;
+  std::shared_ptr<BackendSetting> setting_ = std::make_shared<BackendSetting>();
   std::unique_ptr<Device> replaying_;
 };
 
