@@ -65,9 +65,8 @@ TEST(ExpectedPlane, FindsThePixelsOutsideItsRanges) {
 
 TEST(ExpectedPlane, ThatDoesNotFitItsFrameIsRefusedByAReplayAlone) {
   for (const auto& [from, to, message] : std::vector<std::array<std::string, 3>>{
-           {"\"name\": \"end\"", "\"name\": \"x\"",
-            "expected[0]: the frame has no capture \"end\""},
-           {"\"depth\", \"stencil\"]", "\"depth\"]", "that reads stencil"},
+           {R"("name": "end")", R"("name": "x")", "expected[0]: the frame has no capture \"end\""},
+           {R"("depth", "stencil"])", "\"depth\"]", "that reads stencil"},
            {"[1, 1, 1, 1]", "[1, 1, 2147483647, 1]", "expected[2]: regions[0]: its rectangle"},
            {"[[0, 1], [255, 255]]", "[]", "it needs a range"},
            {"[[0, 1], ", "[[1, 0], ", "a range must rise"},

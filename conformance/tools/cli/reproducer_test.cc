@@ -16,6 +16,8 @@ using testing::Not;
 
 #define GNOMON_REPRODUCERS GNOMON_SOURCE_DIR "/conformance/tools/cli/testdata/reproducers/"
 
+constexpr const char* kBrokenGlDriver = GNOMON_BINARY_DIR "/tests/broken_gl_driver";
+
 class Reproducer : public ProgramTest {
  protected:
   void Reduce(const std::string& subject, const Words& options) {
@@ -122,11 +124,10 @@ TEST_F(Reproducer, ADeviceThatCanProveNothingExitsWith125) {
 
 TEST_F(Reproducer, BehindACommandHasTheCallsThatWentIn) {
   Reduce("window.clear.masked.rect",
-         {"--driver-command",
-          ShellCommand({GNOMON_BINARY_DIR "/tests/broken_gl_driver", "--device", "window_clear"})});
+         {"--driver-command", ShellCommand({kBrokenGlDriver, "--device", "window_clear"})});
   EXPECT_THAT(out, HasSubstr("with a pbuffer in place of the window; it has not been run"));
-  EXPECT_EQ(Shell(ShellCommand({GNOMON_BINARY_DIR "/tests/broken_gl_driver", "--device",
-                                "window_clear", "--replay", "bug/frame.json"})),
+  EXPECT_EQ(Shell(ShellCommand(
+                {kBrokenGlDriver, "--device", "window_clear", "--replay", "bug/frame.json"})),
             1);
   EXPECT_EQ(Replay("osmesa:llvmpipe"), 0);
   Build();
@@ -186,8 +187,9 @@ class Recorded : public Reproducer {
     const DeviceProfile& profile = client.info().profile;
     Captures captures = client.Run(frame).captures;
     const std::vector<const Capture*> asked = CapturesIn(frame);
-    std::size_t number = captures.size();
-    while (number-- > 0 && !asked[number]->planes.Has(each.plane)) {
+    std::size_t number = asked.size();
+    for (std::size_t i = 0; i < asked.size(); ++i) {
+      if (asked[i]->planes.Has(each.plane)) number = i;
     }
     ASSERT_LT(number, captures.size());
     const Rect bounds = BoundsOf(frame, *asked[number]);

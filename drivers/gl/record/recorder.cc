@@ -20,7 +20,7 @@ Transcript* listener = nullptr;
 template <class Value>
 Argument ArgumentOf(Value value) {
   if constexpr (std::is_pointer_v<Value>) {
-    return {.pointer = value};
+    return {.pointer = static_cast<const void*>(value)};
   } else {
     return {.number = static_cast<double>(value)};
   }
@@ -36,16 +36,18 @@ struct Tap<Index, Result(APIENTRY*)(Parameters...)> {
 
   static Result APIENTRY Pass(Parameters... values) {
     const auto real = reinterpret_cast<decltype(&Pass)>(tapped[Index].real);
-    Call call{kSignatures[Index], tapped[Index].name, {ArgumentOf(values)...}};
+    const auto note = [&](const Argument& result) {
+      listener->Note({kSignatures[Index], tapped[Index].name, {ArgumentOf(values)...}, result});
+    };
     if constexpr (std::is_void_v<Result>) {
-      if (call.signature.kind != CallKind::kWork || listener->request().mode != RecordMode::kDry) {
+      if (kSignatures[Index].kind != CallKind::kWork ||
+          listener->request().mode != RecordMode::kDry) {
         real(values...);
       }
-      listener->Note(call);
+      note({});
     } else {
       const Result result = real(values...);
-      call.result = ArgumentOf(result);
-      listener->Note(call);
+      note(ArgumentOf(result));
       return result;
     }
   }
