@@ -41,7 +41,10 @@ auto MaskOf(const StencilFace& face) { return std::tuple(GLuint{face.write_mask}
 
 // In all else a new context already has the values of State{}.
 FixedState::FixedState(const Functions& gl, const Rect& bounds, StartingState start)
-    : gl_(gl), bounds_(bounds), unknown_(start == StartingState::kUnknown) {
+    : gl_(gl),
+      bounds_(bounds),
+      unknown_(start == StartingState::kUnknown),
+      lean_(start == StartingState::kLean) {
   gl_.Disable(GL_DITHER);
   if (gl_.ClipControl) gl_.ClipControl(GL_LOWER_LEFT, GL_ZERO_TO_ONE);
   Apply({});
@@ -60,7 +63,9 @@ void FixedState::Apply(const State& state) {
   ApplyCoverage(state);
   SendRect(gl_.Viewport, viewport_, state.viewport.value_or(bounds_));
   Toggle(GL_SCISSOR_TEST, sent_.scissor_test, state.scissor_test);
-  SendRect(gl_.Scissor, scissor_, state.scissor);
+  if (!lean_ || state.scissor_test || state.scissor != Rect{}) {
+    SendRect(gl_.Scissor, scissor_, state.scissor);
+  }
   sent_ = state;
 }
 
