@@ -28,6 +28,7 @@ if(TARGET gnomon::osmesa)
     SOURCES broken_gl_driver.cc broken_gl_hooks.cc broken_gl_attachment_bugs.cc
       broken_gl_context_bugs.cc broken_gl_sample_bugs.cc broken_gl_shader_bugs.cc
       broken_gl_state_bugs.cc broken_gl_transfer_bugs.cc broken_gl_window_bugs.cc
+      broken_gl_watcher.cc broken_gl_coarse_depth_bugs.cc broken_gl_memory_bugs.cc
     LIBRARIES gnomon::osmesa)
   add_dependencies(scripted_driver broken_gl_driver)
 endif()

@@ -4,13 +4,6 @@
 namespace gnomon::gl {
 namespace {
 
-bool DepthAndStencilAreOneImage() {
-  const auto same = [](GLenum name) {
-    return OfAttachment(GL_DEPTH_ATTACHMENT, name) == OfAttachment(GL_STENCIL_ATTACHMENT, name);
-  };
-  return same(GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) && same(GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME);
-}
-
 void OverwriteStencil(GLint value) {
   const GLint mask = Get(GL_STENCIL_WRITEMASK);
   REAL(glStencilMaskSeparate)(GL_FRONT, 0xff);

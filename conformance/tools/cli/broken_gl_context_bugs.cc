@@ -19,23 +19,12 @@ GLint Stale(GLint now, std::vector<GLint> state) {
   return memory.derived;
 }
 
-GLint BitsOf(GLenum point, GLenum size, GLenum of_window) {
-  if (!DrawsToWindow()) return OfAttachment(point, size);
-  GLint bits = 0;
-  REAL(glGetFramebufferAttachmentParameteriv)(GL_DRAW_FRAMEBUFFER, of_window,
-                                              GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE, &bits);
-  if (bits != GL_NONE)
-    REAL(glGetFramebufferAttachmentParameteriv)(GL_DRAW_FRAMEBUFFER, of_window, size, &bits);
-  return bits;
-}
-
 void BiasKeepsItsUnit(const Call& draw) {
   GLfloat slope = 0;
   GLfloat units = 0;
   REAL(glGetFloatv)(GL_POLYGON_OFFSET_FACTOR, &slope);
   REAL(glGetFloatv)(GL_POLYGON_OFFSET_UNITS, &units);
-  const GLint bits =
-      BitsOf(GL_DEPTH_ATTACHMENT, GL_FRAMEBUFFER_ATTACHMENT_DEPTH_SIZE, GL_DEPTH) == 16 ? 16 : 24;
+  const GLint bits = DepthBits() == 16 ? 16 : 24;
   const GLint stale = Stale(bits, {std::bit_cast<GLint>(slope), std::bit_cast<GLint>(units)});
   REAL(glPolygonOffset)(slope, std::ldexp(units, bits - stale));
   draw();
@@ -53,9 +42,7 @@ void StencilTestStaysOff(const Call& draw) {
         GL_DEPTH_TEST, GL_DEPTH_FUNC, GL_DEPTH_WRITEMASK}) {
     state.push_back(Get(name));
   }
-  const GLint bits =
-      BitsOf(GL_STENCIL_ATTACHMENT, GL_FRAMEBUFFER_ATTACHMENT_STENCIL_SIZE, GL_STENCIL);
-  if (Stale(bits, state) == 0) {
+  if (Stale(StencilBits(), state) == 0) {
     Without(GL_STENCIL_TEST, draw);
   } else {
     draw();

@@ -14,8 +14,8 @@ namespace {
 
 Hooks HooksOf(const std::string& bug) {
   Bugs bugs;
-  for (const auto some :
-       {StateBugs, SampleBugs, AttachmentBugs, TransferBugs, ShaderBugs, WindowBugs, ContextBugs}) {
+  for (const auto some : {StateBugs, SampleBugs, AttachmentBugs, TransferBugs, ShaderBugs,
+                          WindowBugs, ContextBugs, CoarseDepthBugs, MemoryBugs}) {
     bugs.merge(some());
   }
   Hooks hooks = bugs.at(bug);

@@ -3,6 +3,19 @@
 #include <array>
 
 namespace gnomon::gl {
+namespace {
+
+GLint BitsOf(GLenum point, GLenum size, GLenum of_window) {
+  if (!DrawsToWindow()) return OfAttachment(point, size);
+  GLint bits = 0;
+  REAL(glGetFramebufferAttachmentParameteriv)(GL_DRAW_FRAMEBUFFER, of_window,
+                                              GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE, &bits);
+  if (bits != GL_NONE)
+    REAL(glGetFramebufferAttachmentParameteriv)(GL_DRAW_FRAMEBUFFER, of_window, size, &bits);
+  return bits;
+}
+
+}  // namespace
 
 Shared& State() {
   static Shared shared;
@@ -33,6 +46,21 @@ GLint OfAttachment(GLenum point, GLenum name) {
   };
   if (DrawsToWindow() || query(GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) == GL_NONE) return 0;
   return query(name);
+}
+
+GLint DepthBits() {
+  return BitsOf(GL_DEPTH_ATTACHMENT, GL_FRAMEBUFFER_ATTACHMENT_DEPTH_SIZE, GL_DEPTH);
+}
+
+GLint StencilBits() {
+  return BitsOf(GL_STENCIL_ATTACHMENT, GL_FRAMEBUFFER_ATTACHMENT_STENCIL_SIZE, GL_STENCIL);
+}
+
+bool DepthAndStencilAreOneImage() {
+  const auto same = [](GLenum name) {
+    return OfAttachment(GL_DEPTH_ATTACHMENT, name) == OfAttachment(GL_STENCIL_ATTACHMENT, name);
+  };
+  return same(GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) && same(GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME);
 }
 
 GLint LocationOf(const char* uniform) {

@@ -4,6 +4,7 @@
 
 #include <functional>
 #include <map>
+#include <memory>
 #include <string>
 #include <vector>
 
@@ -11,11 +12,14 @@
 
 namespace gnomon::gl {
 
+class Watcher;
+
 // What a bug remembers within one frame.
 struct Memory {
   bool depth_was_cleared = false;
   std::vector<GLint> state{};  // As it was when `derived` was last worked out.
   GLint derived = 0;
+  std::shared_ptr<Watcher> watcher{};
 };
 
 // What a function pointer cannot capture.
@@ -36,6 +40,11 @@ bool DrawsToWindow();
 
 // Of the framebuffer object that is drawn to; 0 if nothing is attached there.
 GLint OfAttachment(GLenum point, GLenum name);
+
+// Of what is drawn to, which may be the window.
+GLint DepthBits();
+GLint StencilBits();
+bool DepthAndStencilAreOneImage();
 
 // Of the program in use; negative if it does not read the uniform.
 GLint LocationOf(const char* uniform);
@@ -94,5 +103,7 @@ Bugs TransferBugs();
 Bugs ShaderBugs();
 Bugs WindowBugs();
 Bugs ContextBugs();
+Bugs CoarseDepthBugs();
+Bugs MemoryBugs();
 
 }  // namespace gnomon::gl

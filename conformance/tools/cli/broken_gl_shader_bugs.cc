@@ -27,13 +27,12 @@ void StencilViewHasNoBaseLevel(const Call& draw) {
   WithFetchedTexture([&] { REAL(glTexParameteri)(GL_TEXTURE_2D, GL_TEXTURE_BASE_LEVEL, base); });
 }
 
-// Puts `prefix` before the value that a fragment shader assigns to `output`. It may read the
+// Puts `prefix` before the expression that follows `start` in a fragment shader. It may read the
 // integer `bug`, which SetBugUniform sets.
-void SendPatched(GLuint shader, std::string text, const std::string& output,
+void SendPatched(GLuint shader, std::string text, const std::string& start,
                  const std::string& prefix) {
-  const std::string assignment = output + " = ";
-  if (const std::size_t at = text.find(assignment); at != std::string::npos) {
-    text.insert(at + assignment.size(), prefix);
+  if (const std::size_t at = text.find(start); at != std::string::npos) {
+    text.insert(at + start.size(), prefix);
     text.insert(text.find("void main"), "uniform int bug;\n");
   }
   const GLchar* patched = text.c_str();
@@ -52,7 +51,7 @@ Hooks EarlyTestsWithoutDepthWrites() {
   Hooks hooks = OnDraws<TellOfDepthWrites>();
   hooks["glShaderSource"] =
       Hook([](GLuint shader, GLsizei, const GLchar* const* text, const GLint*) {
-        SendPatched(shader, *text, "gl_FragDepth", "bug == 0 ? gl_FragCoord.z : ");
+        SendPatched(shader, *text, "gl_FragDepth = ", "bug == 0 ? gl_FragCoord.z : ");
       });
   return hooks;
 }
@@ -67,7 +66,36 @@ Hooks BackFacesIgnoreTheExport() {
   Hooks hooks = OnDraws<TellOfTheBackReference>();
   hooks["glShaderSource"] =
       Hook([](GLuint shader, GLsizei, const GLchar* const* text, const GLint*) {
-        SendPatched(shader, *text, "gl_FragStencilRefARB", "!gl_FrontFacing ? bug : ");
+        SendPatched(shader, *text, "gl_FragStencilRefARB = ", "!gl_FrontFacing ? bug : ");
+      });
+  return hooks;
+}
+
+void WriteStencilBeforeDiscards(const Call& draw) {
+  if (LocationOf("bug") < 0 || !On(GL_STENCIL_TEST) || !On(GL_DEPTH_TEST) ||
+      Get(GL_DEPTH_WRITEMASK) != 0 || State().request.core) {
+    draw();
+    return;
+  }
+  REAL(glPushAttrib)(GL_STENCIL_BUFFER_BIT);
+  REAL(glStencilMask)(0);
+  draw();
+  REAL(glPopAttrib)();
+  REAL(glPushAttrib)(GL_COLOR_BUFFER_BIT);
+  REAL(glColorMask)(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
+  SetBugUniform(1);
+  draw();
+  SetBugUniform(0);
+  REAL(glPopAttrib)();
+}
+
+// With depth tested but not written, the tests run early, so a discarded fragment writes stencil
+// (freedreno c01aac14).
+Hooks EarlyStencilWrites() {
+  Hooks hooks = OnDraws<WriteStencilBeforeDiscards>();
+  hooks["glShaderSource"] =
+      Hook([](GLuint shader, GLsizei, const GLchar* const* text, const GLint*) {
+        SendPatched(shader, *text, "if (!(", "bug != 0 || ");
       });
   return hooks;
 }
@@ -78,6 +106,7 @@ Bugs ShaderBugs() {
   return {{"kept_stencil_view", {{"glTexParameteri", Hook(StencilViewIsKept)}}},
           {"stencil_base_level", OnDraws<StencilViewHasNoBaseLevel>()},
           {"early_tests", EarlyTestsWithoutDepthWrites()},
+          {"discard_writes_stencil", EarlyStencilWrites()},
           {"back_export", BackFacesIgnoreTheExport()}};
 }
 
