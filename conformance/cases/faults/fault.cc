@@ -14,8 +14,9 @@ namespace gnomon {
 const std::vector<Fault>& ListedFaults() {
   static const std::vector<Fault> faults = [] {
     std::vector<Fault> all;
-    for (const auto family : {FacingFaults, OperationFaults, DepthFaults, ClearFaults, StaleFaults,
-                              TriangleFaults, PassFaults, TransferFaults, SampleFaults}) {
+    for (const auto family :
+         {FacingFaults, OperationFaults, DepthFaults, ClearFaults, StaleFaults, TriangleFaults,
+          PassFaults, TransferFaults, SampleFaults, CoarseDepthFaults, MemoryFaults}) {
       std::ranges::move(family(), std::back_inserter(all));
     }
     std::ranges::sort(all, {}, [](const Fault& fault) { return std::stoi(fault.name.substr(1)); });

@@ -91,7 +91,7 @@ TEST(Mutants, ThatAreAlikeOnAFrameGiveTheSameRewrite) {
 }
 
 TEST(ListedFaults, AreNumberedInOrderAndKeepRandomFramesValid) {
-  EXPECT_NO_THROW(FaultNamed("F60")) << "bug reports quote the names, so none may go";
+  EXPECT_NO_THROW(FaultNamed("F71")) << "bug reports quote the names, so none may go";
   for (std::uint64_t seed = 0; seed < 20; ++seed) {
     const auto geometry = seed % 2 == 0 ? RandomGeometry::kLattice : RandomGeometry::kWild;
     const Frame frame = RandomFrame(seed, geometry, OracleProfile());

@@ -52,5 +52,7 @@ std::vector<Fault> TriangleFaults();
 std::vector<Fault> PassFaults();
 std::vector<Fault> TransferFaults();
 std::vector<Fault> SampleFaults();
+std::vector<Fault> CoarseDepthFaults();
+std::vector<Fault> MemoryFaults();
 
 }  // namespace gnomon
