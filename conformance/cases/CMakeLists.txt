@@ -5,7 +5,9 @@ gnomon_library(cases
     lattice/pass_cases.cc lattice/sample_cases.cc lattice/shader_cases.cc lattice/surface_stock.cc
     lattice/transfer_cases.cc lattice/variant_cases.cc lattice/window_cases.cc
     lattice/tie_cases.cc probes/pair_row.cc probes/probe.cc probes/probe_cases.cc
-    settings/settings.cc
+    lattice/limit_cases.cc settings/settings.cc
+    histories/cells.cc histories/clear_steps.cc histories/draw_steps.cc histories/families.cc
+    histories/stage.cc histories/steps.cc histories/surface_steps.cc
     faults/clear_faults.cc faults/fault.cc faults/mutants.cc faults/rewriter.cc
     faults/pass_faults.cc faults/sample_faults.cc faults/stale_faults.cc faults/state_faults.cc
     faults/transfer_faults.cc faults/triangle_faults.cc
@@ -16,6 +18,7 @@ gnomon_library(cases
 
 add_subdirectory(settings)
 add_subdirectory(faults)
+add_subdirectory(histories)
 add_subdirectory(fuzz)
 
 gnomon_test(cases LABEL system

@@ -7,6 +7,7 @@
 #include <string>
 #include <system_error>
 
+#include "conformance/cases/histories/families.h"
 #include "conformance/cases/lattice/case_list.h"
 #include "reference/base/input_error.h"
 #include "reference/render/render.h"
@@ -87,16 +88,26 @@ std::vector<Case> LatticeCases() {
   CaseList list;
   for (const auto add :
        {AddBufferCases, AddClearCases, AddDepthCases, AddEngineCases, AddFacingCases,
-        AddGeometryCases, AddProbeCases, AddReliedOnCases, AddShadingCases, AddStencilCases,
-        AddTieCases, AddPassCases, AddSampleCases, AddShaderCases, AddTransferCases, AddWindowCases,
-        AddVariantCases}) {
+        AddGeometryCases, AddLimitCases, AddProbeCases, AddReliedOnCases, AddShadingCases,
+        AddStencilCases, AddTieCases, AddPassCases, AddSampleCases, AddShaderCases,
+        AddTransferCases, AddWindowCases, AddVariantCases}) {
     add(list);
   }
   return list.Take();
 }
 
+std::vector<Case> HistoryCases() {
+  std::vector<Case> cases;
+  for (const HistorySheet& sheet : HistorySheets()) {
+    cases.push_back({sheet.name, sheet.purpose,
+                     [&sheet] { return FrameOfHistories(sheet.staging, sheet.histories); }});
+  }
+  return cases;
+}
+
 std::vector<Case> Catalogue(const std::filesystem::path& scenes) {
   std::vector<Case> cases = LatticeCases();
+  std::ranges::move(HistoryCases(), std::back_inserter(cases));
   std::ranges::move(WorldCases(scenes), std::back_inserter(cases));
   std::ranges::move(NoStencilCases(scenes), std::back_inserter(cases));
   std::ranges::move(SurfaceSceneCases(scenes), std::back_inserter(cases));

@@ -22,6 +22,9 @@ std::vector<Case> SurfaceSceneCases(const std::filesystem::path& scenes_folder);
 // The cases that are built in pixels, from no scene.
 std::vector<Case> LatticeCases();
 
+// Those that play many short histories each, for what hardware and drivers remember.
+std::vector<Case> HistoryCases();
+
 // Every stored case, sorted by name. `scenes` is the folder of the world cases' scene files.
 std::vector<Case> Catalogue(const std::filesystem::path& scenes);
 

@@ -112,6 +112,7 @@ void AddDepthCases(CaseList& list);
 void AddEngineCases(CaseList& list);
 void AddFacingCases(CaseList& list);
 void AddGeometryCases(CaseList& list);
+void AddLimitCases(CaseList& list);
 void AddProbeCases(CaseList& list);
 void AddReliedOnCases(CaseList& list);
 void AddShadingCases(CaseList& list);

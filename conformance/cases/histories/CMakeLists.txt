@@ -1,0 +1,2 @@
+gnomon_test(histories SOURCES families_test.cc
+  LIBRARIES gnomon::cases gnomon::judge gnomon::lattice gnomon::raster)
