@@ -4,6 +4,7 @@
 #include <fmt/ranges.h>
 
 #include <string>
+#include <type_traits>
 
 #include "reference/base/enum_format.h"
 #include "reference/frame/state.h"
@@ -12,7 +13,11 @@ namespace gnomon {
 
 template <class Value>
 std::string TextOf(const Value& value) {
-  return fmt::format("{}", value);
+  if constexpr (std::is_enum_v<Value> && !NamedEnum<Value>) {
+    return fmt::to_string(static_cast<int>(value));
+  } else {
+    return fmt::format("{}", value);
+  }
 }
 
 inline std::string TextOf(const Rect& rect) {

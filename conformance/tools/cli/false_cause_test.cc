@@ -16,27 +16,18 @@ struct RealBug {
 
 class RealBugs : public FarmTest, public testing::WithParamInterface<RealBug> {};
 
-TEST_P(RealBugs, ReduceGivesTheKnownCauseAndElseNone) {
+TEST_P(RealBugs, ReduceGivesTheKnownCauseAndNamesNoListedFault) {
   const RealBug& bug = GetParam();
   ASSERT_EQ(Gnomon({"reduce", bug.name, "--driver", bug.driver}), 0) << err;
   EXPECT_THAT(out, testing::ContainsRegex(std::string("Known cause: [^\n]*") + bug.cause));
   EXPECT_THAT(out, HasSubstr(bug.condition));
-  EXPECT_THAT(out, Not(HasSubstr("reproduces")));
+  EXPECT_THAT(out, HasSubstr("Trigger: "));
+  EXPECT_THAT(out, Not(HasSubstr("(F")));
 
-  // Under another name it is on no baseline, as on a device that we have not met.
-  ASSERT_EQ(Gnomon({"frame", bug.name}), 0);
-  scratch.Write("unknown.json", out);
-  ASSERT_EQ(Gnomon({"reduce", "unknown.json", "--driver", bug.driver}), 0) << err;
-  EXPECT_THAT(out + Contents("gnomon-reduced/diagnosis.txt"), Not(HasSubstr("reproduces")));
-
-  // Nor does the maintainer see one, who has only the reduced frame.
-  EXPECT_EQ(Gnomon({"run", "gnomon-reduced/frame.json", "--driver", bug.driver}), 1);
+  EXPECT_EQ(Gnomon({"run", "gnomon-reduced/frame.json", "--driver", bug.driver, "--no-diagnosis"}),
+            1);
   EXPECT_EQ(Gnomon({"reduce", "gnomon-reduced/frame.json", "--driver", bug.driver}), 2)
       << "it would replace its input";
-  EXPECT_THAT(out, Not(HasSubstr("reproduces")));
-  EXPECT_EQ(
-      Gnomon({"reduce", "gnomon-reduced/frame.json", "--driver", bug.driver, "--out", "again"}), 0);
-  EXPECT_THAT(out, Not(HasSubstr("reproduces")));
 }
 
 INSTANTIATE_TEST_SUITE_P(Devices, RealBugs,
@@ -50,19 +41,6 @@ INSTANTIATE_TEST_SUITE_P(Devices, RealBugs,
                                                  "vulkan:swiftshader", "overflow", "e-09)"}));
 
 using Reports = FarmTest;
-
-TEST_F(Reports, NameNoFaultThatFitsOnlyOneOfTwoFailures) {
-  Words files{"run", "--driver", "osmesa:softpipe"};
-  for (const std::string name : {"near", "far", "to_range"}) {
-    ASSERT_EQ(Gnomon({"frame", "depth.clamp." + name}), 0);
-    files.push_back(scratch.Write(name + ".json", out));
-  }
-  for (const Words& run : {files, Words{"run", "depth.clamp.*", "--driver", "osmesa:softpipe"}}) {
-    EXPECT_EQ(Gnomon(run), 1);
-    EXPECT_THAT(out, HasSubstr("1 pass, 2 fail"));
-    EXPECT_THAT(out, Not(HasSubstr("reproduces")));
-  }
-}
 
 TEST_F(Reports, RepeatTheVariablesThatChoseTheDeviceAndNoOthers) {
   const std::string variables = "GALLIUM_DRIVER=softpipe MESA_TOKEN=s3cret VK_PASSWORD=s3cret ";

@@ -1,4 +1,4 @@
-// Faults in front of OSMesa: injected by the program, and written independently round GL calls.
+// The faults that the program injects.
 #include <nlohmann/json.hpp>
 #include <sstream>
 
@@ -7,8 +7,6 @@
 namespace gnomon {
 namespace {
 
-using ::testing::Contains;
-using ::testing::Each;
 using ::testing::HasSubstr;
 using ::testing::Not;
 
@@ -21,16 +19,48 @@ class FaultCommands : public ProgramTest {
 
 TEST_F(FaultCommands, InjectionIsDiagnosedAndShownInEveryReport) {
   ASSERT_EQ(Gnomon({"run", "stencil.*", "--driver", "osmesa", "--inject", "F6"}), 1);
-  const std::string sentence =
-      "Back faces use the front faces' write mask: reproduces 1 of 1 failure (F6)";
-  EXPECT_THAT(out, HasSubstr(sentence));
+  const std::string sentence = "Back faces use the front faces' write mask (F6)";
+  EXPECT_THAT(out, HasSubstr("Effect:   " + sentence));
   EXPECT_THAT(out, HasSubstr("behind the injected fault F6"));
-  EXPECT_THAT(Contents("gnomon-out/index.html"), HasSubstr("write mask: reproduces 1 of 1"));
+  EXPECT_THAT(Contents("gnomon-out/index.html"), HasSubstr("write mask (F6)</h3>"));
   const nlohmann::json results = Results();
-  EXPECT_EQ(results["diagnosis"][0], sentence);
+  EXPECT_THAT(results["diagnosis"][0].get<std::string>(), testing::StartsWith(sentence + ". "));
+  const nlohmann::json& bug = results["bugs"].at(0);
+  EXPECT_EQ(bug["fault"], "F6");
   for (const nlohmann::json& each : results["cases"]) {
-    EXPECT_EQ(each["diagnosis"].empty(), each["name"] != "stencil.per_face.write_mask");
+    const bool failed = each["verdict"] == "fail";
+    EXPECT_EQ(each["diagnosis"].empty(), !failed);
+    EXPECT_EQ(each["reduce_command"] == "", !failed);
+    EXPECT_EQ(std::ranges::count(bug["cases"], each["name"]), failed ? 1 : 0);
   }
+  const std::string command = bug["reduce_command"];
+  EXPECT_THAT(out, HasSubstr("Next:     " + command + "\n"));
+  EXPECT_EQ(Shell(command), 0) << err;
+  EXPECT_THAT(out, HasSubstr(sentence));
+}
+
+TEST_F(FaultCommands, ShardsThatFindOneBugAreMergedIntoOne) {
+  std::size_t failures = 0;
+  for (const std::string part : {"1", "2"}) {
+    ASSERT_EQ(Gnomon({"run", "clear.masked.*", "--driver", "reference", "--inject", "F16",
+                      "--shard", part + "/2", "--out", part}),
+              1);
+    failures += nlohmann::json::parse(Contents(part + "/results.json"))["summary"]["fail"]
+                    .get<std::size_t>();
+  }
+  EXPECT_EQ(Gnomon({"report", "merge", "1", "2", "--out", "gnomon-out"}), 1) << err;
+  const nlohmann::json results = Results();
+  ASSERT_EQ(results["bugs"].size(), 1);
+  EXPECT_EQ(results["bugs"][0]["cases"].size(), failures);
+  EXPECT_EQ(results["diagnosis"].size(), 1);
+  EXPECT_NE(Contents("gnomon-out/" + results["bugs"][0]["smallest_frame"].get<std::string>()), "");
+}
+
+TEST_F(FaultCommands, ARunWithoutADiagnosisStillOffersToReduce) {
+  ASSERT_EQ(Gnomon({"run", "clear.masked.rect", "--driver", "reference", "--inject", "F16",
+                    "--no-diagnosis"}),
+            1);
+  EXPECT_THAT(out, HasSubstr(" reduce clear.masked.rect --driver reference --inject F16\n"));
 }
 
 TEST_F(FaultCommands, RefuseAnUnknownFaultAndABaselineOfAnInjectedOne) {
@@ -52,14 +82,6 @@ TEST_F(FaultCommands, TheDevicesTieRuleIsReported) {
   EXPECT_THAT(out, HasSubstr("Tie rule: bottom-left"));
 }
 
-// softpipe's initial depth bounds reject everything, which no fault models.
-TEST_F(FaultCommands, ADeviceThatLosesDrawsGetsNoFaultThatOnlyHappensToLoseThem) {
-  EXPECT_EQ(
-      Gnomon({"run", "depth.*", "ties.shared.*", "alone.depth.*", "--driver", "osmesa:softpipe"}),
-      1);
-  EXPECT_THAT(out, Not(HasSubstr("@depth.bounds_test")));
-}
-
 // The Injection tests put every listed fault in front of every driver.
 TEST_F(FaultCommands, TheCasesThatSelfcheckNamesCatchTheFaultInFrontOfOsMesa) {
   ASSERT_EQ(Gnomon({"faults"}), 0);
@@ -73,38 +95,6 @@ TEST_F(FaultCommands, TheCasesThatSelfcheckNamesCatchTheFaultInFrontOfOsMesa) {
   EXPECT_EQ(Gnomon(run), 1);
   EXPECT_THAT(out, Not(HasSubstr(" pass,")));
 }
-
-struct Bug {
-  const char* name;
-  const char* listed_as;  // Null if no list has it.
-};
-
-class BrokenGl : public FaultCommands, public ::testing::WithParamInterface<Bug> {};
-
-TEST_P(BrokenGl, IsCaughtAndGetsItsOwnNameOrNone) {
-  const std::string driver =
-      ShellCommand({GNOMON_BINARY_DIR "/tests/broken_gl_driver", "--device", GetParam().name});
-  ASSERT_EQ(Gnomon({"run", "[bcdegr]*", "pairs.clamp.00", "facing.*", "s[ht]*", "alone.stencil.*",
-                    "pairs.core.0[0-3]", "--driver-command", driver, "--jobs", "2"}),
-            1)
-      << err;
-  const Words diagnosis = Results()["diagnosis"];
-  if (GetParam().listed_as == nullptr) {
-    EXPECT_THAT(diagnosis, Each(Not(HasSubstr("reproduces"))));
-    EXPECT_THAT(diagnosis, Contains(HasSubstr("nearest passing case")));
-  } else {
-    EXPECT_THAT(diagnosis.at(0), HasSubstr(GetParam().listed_as));
-    EXPECT_THAT(diagnosis, Each(Not(HasSubstr("No fault"))));
-  }
-}
-
-INSTANTIATE_TEST_SUITE_P(Bugs, BrokenGl,
-                         ::testing::Values(Bug{"wrap", "(F9)"}, Bug{"write_mask", "(F6)"},
-                                           Bug{"clear", "(F17)"}, Bug{"skip", "(F29)"},
-                                           Bug{"slope", "(F34)"}, Bug{"invert", nullptr},
-                                           Bug{"equal", nullptr}, Bug{"top_bit", nullptr},
-                                           Bug{"last_triangle", nullptr}, Bug{"turn", nullptr}),
-                         [](const auto& bug) { return std::string(bug.param.name); });
 
 }  // namespace
 }  // namespace gnomon

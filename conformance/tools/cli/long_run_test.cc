@@ -62,7 +62,7 @@ TEST_F(LongRun, TheFirstSignalEndsADiagnosisAndKeepsTheResults) {
                   " & until test -e gnomon-out/results.json || ! kill -0 $!; do sleep 0.01; done; "
                   "sleep 0.2; kill $!; wait $!; }"),
             143);
-  EXPECT_THAT(out, HasSubstr("The search for a cause was interrupted"));
+  EXPECT_THAT(out, HasSubstr("The diagnosis was interrupted"));
   EXPECT_THAT(Column("verdict"), ElementsAre("fail"));
 }
 

@@ -60,7 +60,10 @@ std::vector<std::string> DiagnosisOf(const Frame& reduced, const DeviceUnderTest
   if (diagnosis.bugs.empty())
     return {diagnosis.cut_short.empty() ? diagnosis.remarks.at(kReducedFrameFile)
                                         : diagnosis.cut_short};
-  return {ClaimText(diagnosis.bugs.front()), EvidenceText(diagnosis.bugs.front())};
+  const Bug& bug = diagnosis.bugs.front();
+  std::vector<std::string> lines{ClaimText(bug), "Tested: " + EvidenceText(bug)};
+  if (!bug.provided.empty()) lines.push_back("Provided: " + bug.provided);
+  return lines;
 }
 
 Reduction ReduceAloud(const Frame& frame, const Outcome& outcome, const DeviceUnderTest& device,

@@ -19,12 +19,14 @@ auto ClearValue(std::optional<Value> Clear::* member) {
 
 template <class Value>
 Knob ClearedPlane(const std::string& plane, std::optional<Value> Clear::* member, Value value) {
-  return SwitchKnob<Clear>(
+  Knob knob = SwitchKnob<Clear>(
       fmt::format("a {} value", plane), fmt::format("no {} value", plane),
       [member](const Clear& clear) { return (clear.*member).has_value(); },
       [=](Clear& clear, bool on, const Step&) {
         clear.*member = on ? std::optional(value) : std::nullopt;
       });
+  knob.defining = true;
+  return knob;
 }
 
 template <class Kind>
@@ -54,34 +56,44 @@ std::vector<Knob> ClearKnobs() {
           Incidental(ValueKnob("stencil", ClearValue(&Clear::stencil), {0, 1, 0x5a, 0x80, 0xff}))};
 }
 
-constexpr std::array<const char*, 4> kAspectPhrases{"neither depth nor stencil", "depth alone",
-                                                    "stencil alone", "depth and stencil"};
-
-// `set` gets the aspects that the command is to have.
+// How many of depth and stencil a command has, and which if it has one. `set` gets those that it is
+// to have.
 template <class Kind>
-Knob AspectsKnob(Planes (*get)(const Kind&), void (*set)(const Frame&, Kind&, Planes)) {
-  Knob knob{.name = "aspects", .usual = kAspectPhrases.back(), .may_be_effect = true};
-  knob.read = [get](const Script& script, std::size_t at) -> Reading {
-    const Kind* command = CommandAs<Kind>(script.steps[at]);
-    if (command == nullptr) return std::nullopt;
-    const Planes planes = get(*command);
-    return kAspectPhrases.at((planes.depth ? 1 : 0) + (planes.stencil ? 2 : 0));
+void AddAspectKnobs(std::vector<Knob>& knobs, Planes (*get)(const Kind&),
+                    void (*set)(const Frame&, Kind&, Planes)) {
+  const auto reading = [get](std::array<Reading, 4> phrases) {
+    return [=](const Script& script, std::size_t at) -> Reading {
+      const Kind* command = CommandAs<Kind>(script.steps[at]);
+      if (command == nullptr) return std::nullopt;
+      const Planes planes = get(*command);
+      return phrases.at((planes.depth ? 1 : 0) + (planes.stencil ? 2 : 0));
+    };
   };
+  constexpr const char* kOne = "only one of depth and stencil";
+  constexpr const char* kBoth = "depth and stencil";
+  Knob count{.name = "aspects",
+             .usual = kBoth,
+             .read = reading({"neither depth nor stencil", kOne, kOne, kBoth}),
+             .may_be_effect = true};
   for (int bits = 3; bits >= 0; --bits) {
-    knob.changes.push_back({[set, bits](Script& script, std::size_t at) {
+    count.changes.push_back({[set, bits](Script& script, std::size_t at) {
       set(script.shell, std::get<Kind>(script.steps[at].command),
           {.depth = (bits & 1) != 0, .stencil = (bits & 2) != 0});
     }});
   }
-  return knob;
+  knobs.push_back(std::move(count));
+  knobs.push_back({.name = "aspect",
+                   .read = reading({Reading(), "no stencil", "no depth", Reading()}),
+                   .incidental = true});
 }
 
 template <class Kind>
-Knob PlanesKnob() {
-  return AspectsKnob<Kind>([](const Kind& command) { return command.planes; },
-                           [](const Frame&, Kind& command, Planes planes) {
-                             if (!command.planes.color) command.planes = planes;
-                           });
+void AddPlaneKnobs(std::vector<Knob>& knobs) {
+  AddAspectKnobs<Kind>(
+      knobs, [](const Kind& command) { return command.planes; },
+      [](const Frame&, Kind& command, Planes planes) {
+        if (!command.planes.color) command.planes = planes;
+      });
 }
 
 void AttachAspects(const Frame& frame, BeginPass& pass, Planes planes) {
@@ -113,11 +125,6 @@ std::vector<Knob> PassKnobs() {
           [](BeginPass& pass, bool absent, const Step&) {
             pass.color = absent ? std::nullopt : std::optional(Attachment{{kTargetColor}});
           }),
-      AspectsKnob<BeginPass>(
-          [](const BeginPass& pass) {
-            return Planes{.depth = pass.depth.has_value(), .stencil = pass.stencil.has_value()};
-          },
-          AttachAspects),
       SwitchKnob<BeginPass>(
           "depth and stencil from two surfaces", "depth and stencil from one surface",
           [](const BeginPass& pass) {
@@ -141,6 +148,12 @@ std::vector<Knob> PassKnobs() {
           }),
       RectKnob("an area", "no area", &BeginPass::area),
       ValueKnob("implicit_samples", MemberOf(&BeginPass::implicit_samples), {1, 2, 4})};
+  AddAspectKnobs<BeginPass>(
+      knobs,
+      [](const BeginPass& pass) {
+        return Planes{.depth = pass.depth.has_value(), .stencil = pass.stencil.has_value()};
+      },
+      AttachAspects);
   AddAttachmentKnobs(knobs, Plane::kColor, &BeginPass::color);
   AddAttachmentKnobs(knobs, Plane::kDepth, &BeginPass::depth);
   AddAttachmentKnobs(knobs, Plane::kStencil, &BeginPass::stencil);
@@ -157,36 +170,38 @@ Knob OffsetKnob(const char* on, const char* off, Rect CopySurface::* member) {
 }
 
 std::vector<Knob> TransferKnobs() {
-  return {PlanesKnob<CopySurface>(),
-          PlanesKnob<DiscardSurface>(),
-          ValueKnob("call", MemberOf(&CopySurface::call),
-                    {CopyCall::kCopy, CopyCall::kBlit, CopyCall::kResolve}),
-          FlagKnob("a mirror in x", "no mirror in x", &CopySurface::mirror_x),
-          FlagKnob("a mirror in y", "no mirror in y", &CopySurface::mirror_y),
-          SwitchKnob<CopySurface>(
-              "a scale", "no scale",
-              [](const CopySurface& copy) {
-                return copy.from_rect.width != copy.to_rect.width ||
-                       copy.from_rect.height != copy.to_rect.height;
-              },
-              [](CopySurface& copy, bool, const Step&) {
-                copy.from_rect.width = copy.to_rect.width =
-                    std::min(copy.from_rect.width, copy.to_rect.width);
-                copy.from_rect.height = copy.to_rect.height =
-                    std::min(copy.from_rect.height, copy.to_rect.height);
-              }),
-          OffsetKnob("an offset in the source", "no offset in the source", &CopySurface::from_rect),
-          OffsetKnob("an offset in the destination", "no offset in the destination",
-                     &CopySurface::to_rect),
-          SwitchKnob<UpdateSurface>(
-              "an offset", "no offset",
-              [](const UpdateSurface& update) { return update.x != 0 || update.y != 0; },
-              [](UpdateSurface& update, bool moved, const Step&) {
-                update.x = update.y = moved ? 1 : 0;
-              }),
-          ValueKnob("mode", MemberOf(&UpdateBuffer::mode),
-                    {UpdateMode::kDiscard, UpdateMode::kNoOverwrite}),
-          FlagKnob("a lost device", "no lost device", &ResetDevice::lost)};
+  std::vector<Knob> knobs{
+      ValueKnob("call", MemberOf(&CopySurface::call),
+                {CopyCall::kCopy, CopyCall::kBlit, CopyCall::kResolve}),
+      FlagKnob("a mirror in x", "no mirror in x", &CopySurface::mirror_x),
+      FlagKnob("a mirror in y", "no mirror in y", &CopySurface::mirror_y),
+      SwitchKnob<CopySurface>(
+          "a scale", "no scale",
+          [](const CopySurface& copy) {
+            return copy.from_rect.width != copy.to_rect.width ||
+                   copy.from_rect.height != copy.to_rect.height;
+          },
+          [](CopySurface& copy, bool, const Step&) {
+            copy.from_rect.width = copy.to_rect.width =
+                std::min(copy.from_rect.width, copy.to_rect.width);
+            copy.from_rect.height = copy.to_rect.height =
+                std::min(copy.from_rect.height, copy.to_rect.height);
+          }),
+      OffsetKnob("an offset in the source", "no offset in the source", &CopySurface::from_rect),
+      OffsetKnob("an offset in the destination", "no offset in the destination",
+                 &CopySurface::to_rect),
+      SwitchKnob<UpdateSurface>(
+          "an offset", "no offset",
+          [](const UpdateSurface& update) { return update.x != 0 || update.y != 0; },
+          [](UpdateSurface& update, bool moved, const Step&) {
+            update.x = update.y = moved ? 1 : 0;
+          }),
+      ValueKnob("mode", MemberOf(&UpdateBuffer::mode),
+                {UpdateMode::kDiscard, UpdateMode::kNoOverwrite}),
+      FlagKnob("a lost device", "no lost device", &ResetDevice::lost)};
+  AddPlaneKnobs<CopySurface>(knobs);
+  AddPlaneKnobs<DiscardSurface>(knobs);
+  return knobs;
 }
 
 // A device answers the captures that were asked for, so a change of them is no effect.

@@ -14,23 +14,23 @@
 #include "conformance/tools/diagnosis/cost.h"
 #include "conformance/tools/diagnosis/effect.h"
 #include "conformance/tools/diagnosis/investigation.h"
+#include "conformance/tools/diagnosis/smallest.h"
 #include "conformance/tools/triage/bug_report.h"
-#include "conformance/tools/triage/frame_edits.h"
-#include "conformance/tools/triage/reduction.h"
 
 namespace gnomon {
 namespace {
 
-using Moment = Laboratory::Clock::time_point;
+using Seconds = std::chrono::duration<double>;
 
-// These bound the time that one bug takes, and can only make the diagnosis say less.
-constexpr std::chrono::seconds kToReduce{6};
-constexpr std::chrono::seconds kToGroup{5};
-constexpr std::chrono::seconds kInVain{2};  // For each bug, of reductions that lead to no new one.
+// The shares of the whole time that one bug may take. They can only make the diagnosis say less.
+constexpr double kToReduce = 1.0 / 24;
+constexpr double kToInvestigate = 1.0 / 12;
+constexpr double kToGroup = 1.0 / 24;
+constexpr double kInVain = 1.0 / 60;  // On reductions that lead to no new bug.
 
 constexpr int kSteadyReplays = 3;
 
-Moment Now() { return Laboratory::Clock::now(); }
+Seconds Now() { return Laboratory::Clock::now().time_since_epoch(); }
 
 struct Suspect {
   const Case* source = nullptr;
@@ -42,35 +42,37 @@ struct Suspect {
   Frame frame() const { return cured ? *cured : source->build(); }
 };
 
-// A fault can show in a plane that the case does not look at, and then needs less state to show.
-Frame WithAllPlanes(Frame frame) {
-  ForEach<Capture>(frame, [&](Capture& capture) {
-    if (capture.direct || capture.way != Readback::kUsual) return;
-    capture.planes =
-        capture.from ? SurfaceOf(frame, capture.from->surface).planes() : frame.target.planes();
+// Whether all that the first needs of some knobs, the second can agree with.
+bool IsPartOf(const std::vector<Condition>& part, const std::vector<Condition>& whole) {
+  return std::ranges::all_of(part, [&](const Condition& each) {
+    const auto same = std::ranges::find(whole, each.knob, &Condition::knob);
+    return same != whole.end() && std::ranges::any_of(same->failing, [&](const std::string& value) {
+             return each.IsMetBy(value);
+           });
   });
-  return frame;
 }
 
-// The same claim, reached from another frame, has other values but the same knobs.
+bool IsPartOf(const Trigger& part, const Trigger& whole) {
+  return IsPartOf(part.of_frame, whole.of_frame) &&
+         std::ranges::equal(part.stages, whole.stages, [](const Stage& a, const Stage& b) {
+           return a.noun == b.noun && IsPartOf(a.conditions, b.conditions);
+         });
+}
+
+// One bug, reached from another frame, may come with a further condition.
 bool AreOneBug(const Claim& a, const Claim& b) {
   if (a.fault != nullptr || b.fault != nullptr) return a.fault == b.fault;
-  const auto knobs = [](const Trigger& trigger) {
-    std::set<const Knob*> all;
-    for (const Condition& each : trigger.of_frame) all.insert(each.knob);
-    for (const Stage& stage : trigger.stages) {
-      for (const Condition& each : stage.conditions) all.insert(each.knob);
-    }
-    return all;
-  };
-  return a.trigger.Text() == b.trigger.Text() ||
-         (!a.bug.effect.empty() && a.bug.effect == b.bug.effect &&
-          knobs(a.trigger) == knobs(b.trigger));
+  if (a.trigger.Text() == b.trigger.Text()) return true;
+  // Many bugs go wrong in a single draw, so that alone is no likeness.
+  if (a.bug.effect != b.bug.effect || (a.misread == nullptr && a.trigger.stages.size() < 2))
+    return false;
+  return IsPartOf(a.trigger, b.trigger) || IsPartOf(b.trigger, a.trigger);
 }
 
 class Diagnoser {
  public:
-  Diagnoser(const DeviceUnderTest& device, double limit) : laboratory_(device, limit) {}
+  Diagnoser(const DeviceUnderTest& device, double limit)
+      : laboratory_(device, limit), limit_(limit) {}
 
   Diagnosis Run(std::span<const Case> failures) && {
     try {
@@ -109,7 +111,7 @@ class Diagnoser {
   }
 
   Suspect* NextSuspect() {
-    const bool patient = in_vain_ < kInVain * (std::ssize(result_.bugs) + 1);
+    const bool patient = in_vain_ < limit_ * kInVain * (std::ssize(result_.bugs) + 1);
     for (const bool holding : {false, true}) {
       for (Suspect& each : suspects_) {
         if (each.bug || each.holds_a_trigger != holding ||
@@ -122,7 +124,7 @@ class Diagnoser {
   }
 
   void Examine(Suspect& suspect) {
-    const Moment start = Now();
+    const Seconds start = Now();
     const std::size_t bugs = result_.bugs.size();
     result_.remarks[suspect.source->name] = FindBugOf(suspect);
     if (result_.bugs.size() == bugs) in_vain_ += Now() - start;
@@ -145,30 +147,14 @@ class Diagnoser {
         alike, kSteadyReplays);
   }
 
-  Reduction Smallest(Frame frame, Outcome outcome) const {
-    const Moment end = Now() + kToReduce;
-    const auto reduce = [&](Frame from, Outcome its) {
-      return Reduce(
-          std::move(from), std::move(its), device(), [&](const Reduction&) { return Now() < end; },
-          Likeness::kAnyPlane);
-    };
-    Reduction best = reduce(std::move(frame), std::move(outcome));
-    if (best.outcome.DriverFailed()) return best;
-    Frame wide = WithAllPlanes(best.frame);
-    if (wide == best.frame || !IsValid(wide)) return best;
-    Outcome its = Try(wide, device());
-    return FailsAlike(best.outcome, its, Likeness::kAnyPlane)
-               ? reduce(std::move(wide), std::move(its))
-               : best;
-  }
-
   // Returns why it has none, if so.
   std::string FindBugOf(Suspect& suspect) {
     const Frame frame = suspect.frame();
     const Outcome outcome = Try(frame, device());
     if (outcome.verdict == Verdict::kTimeout) return "The driver hung on it in the diagnosis";
     if (auto remark = Unsteadiness(frame, outcome)) return *remark;
-    const Reduction smallest = Smallest(frame, outcome);
+    const Reduction smallest =
+        SmallestOf(frame, outcome, laboratory_, (limit_ * kToReduce).count());
     if (Unsteadiness(smallest.frame, smallest.outcome))
       return "Its reduced frame does not fail each time, so the device is flaky or its earlier "
              "frames matter";
@@ -179,16 +165,27 @@ class Diagnoser {
       suspect.bug = known.bug;
       return "";
     }
-    std::optional<Claim> claim = Investigate(smallest.frame, smallest.outcome, laboratory_);
-    if (!claim)
-      return "No trigger held up in tests on the device. It reduces to " + SizeText(smallest.frame);
+    const std::string size = SizeText(smallest.frame);
+    if (suspect.holds_a_trigger && IsLarge(smallest.frame))
+      return "It holds the trigger of a bug above, but fails without it too. It reduces to " + size;
+    std::optional<Claim> claim;
+    try {
+      claim = Investigate(smallest.frame, smallest.outcome,
+                          Laboratory(device(), (limit_ * kToInvestigate).count()));
+    } catch (const OutOfTime&) {
+      laboratory_.Check();
+      return "Its experiments took too long; --diagnosis-seconds gives them more time. It reduces "
+             "to " +
+             size;
+    }
+    if (!claim) return "No trigger held up in tests on the device. It reduces to " + size;
     const auto same = std::ranges::find_if(
         known_, [&](const Known& known) { return AreOneBug(known.claim, *claim); });
     suspect.bug = same == known_.end() ? result_.bugs.size() : same->bug;
     if (same == known_.end()) {
       Bug& bug = result_.bugs.emplace_back(claim->bug);
       bug.cases = {suspect.source->name};
-      bug.size = SizeText(smallest.frame);
+      bug.size = size;
       result_.smallest.push_back(smallest.frame);
     }
     Group(known_.emplace_back(Known{std::move(*claim), *suspect.bug}));
@@ -196,7 +193,7 @@ class Diagnoser {
   }
 
   void Group(const Known& known) {
-    const Moment end = Now() + kToGroup;
+    const Seconds end = Now() + limit_ * kToGroup;
     // The threads take the suspects in order, so that the cheap ones are reached in time.
     std::atomic<std::size_t> next = 0;
     tbb::parallel_for(std::size_t{0}, suspects_.size(), [&](std::size_t) {
@@ -214,13 +211,11 @@ class Diagnoser {
   bool AccountsFor(const Claim& claim, Suspect& suspect) const {
     if (claim.makes_cracks && !suspect.source->tests_cracks) return false;
     const Frame frame = suspect.frame();
-    if (claim.fault != nullptr) {
-      const Frame faulty = claim.fault->rewrite(frame);
-      if (faulty == frame) return false;
+    if (const Frame faulty = claim.fault == nullptr ? frame : claim.fault->rewrite(frame);
+        faulty != frame) {
       suspect.holds_a_trigger = true;
       const DriverReply reply = Replay(frame, device());
-      return !reply.failure && Reproduces(faulty, laboratory_.profile(), reply.captures) &&
-             !Reproduces(frame, laboratory_.profile(), reply.captures);
+      if (!reply.failure && Reproduces(faulty, laboratory_.profile(), reply.captures)) return true;
     }
     const Script script = ScriptOf(frame);
     if (!claim.trigger.IsHeldBy(script)) return false;
@@ -243,9 +238,10 @@ class Diagnoser {
   }
 
   Laboratory laboratory_;
+  Seconds limit_;
   std::vector<Suspect> suspects_;  // The cheapest first.
   std::deque<Known> known_;
-  Laboratory::Clock::duration in_vain_{};
+  Seconds in_vain_{};
   Diagnosis result_;
 };
 

@@ -3,19 +3,27 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
+#include <atomic>
+
 #include "conformance/cases/catalogue.h"
-#include "conformance/judge/judge.h"
+#include "conformance/cases/faults/listed.h"
+#include "conformance/tools/diagnosis/script.h"
 #include "conformance/tools/diagnosis/selfcheck.h"
+#include "conformance/tools/triage/outcome.h"
 #include "reference/raster/rasterizer.h"
 
 namespace gnomon {
 namespace {
 
-using ::testing::Contains;
+using ::testing::AllOf;
 using ::testing::ElementsAre;
 using ::testing::HasSubstr;
 using ::testing::IsEmpty;
 using ::testing::Not;
+using ::testing::StartsWith;
+using Rewrite = std::function<Frame(const Frame&)>;
+
+constexpr double kAmpleSeconds = 1e5;
 
 std::vector<Case> CasesStarting(std::initializer_list<const char*> starts) {
   std::vector<Case> cases = LatticeCases();
@@ -26,52 +34,109 @@ std::vector<Case> CasesStarting(std::initializer_list<const char*> starts) {
   return cases;
 }
 
-Diagnosis DiagnosisOf(const std::vector<Case>& cases,
-                      const std::function<Frame(const Frame&)>& device) {
-  std::vector<Observed> run;
-  for (const Case& each : cases) {
+DeviceUnderTest Drawing(const Rewrite& rewrite) {
+  return {.profile = OracleProfile(),
+          .replay =
+              [rewrite](const Frame& frame) {
+                return DriverReply{.captures = Rasterize(rewrite(frame))};
+              },
+          .concurrent = true};
+}
+
+std::vector<Case> Failures(std::vector<Case> cases, const DeviceUnderTest& device) {
+  std::erase_if(
+      cases, [&](const Case& each) { return !IsDeviceFailure(Try(each.build(), device).verdict); });
+  return cases;
+}
+
+Diagnosis DiagnosisOf(const std::vector<Case>& cases, const DeviceUnderTest& device) {
+  return Diagnose(Failures(cases, device), device, kAmpleSeconds);
+}
+
+TEST(Script, KeepsThePictureOfEachCase) {
+  for (const Case& each : CasesStarting({"alone.", "buffer", "clear.", "pass.", "history.faces"})) {
     const Frame frame = each.build();
-    const Captures captures = Rasterize(device(frame));
-    const bool failed = Judge(frame, OracleProfile(), captures).Fails();
-    run.push_back({&each, failed, failed ? captures : Captures{}});
+    EXPECT_EQ(Rasterize(FrameOf(ScriptOf(frame))), Rasterize(frame)) << each.name;
   }
-  return Diagnose(run, OracleProfile());
 }
 
-TEST(Diagnosis, NamesTwoFaultsOfOneDeviceEachWithItsOwnFailures) {
+TEST(Diagnosis, TellsTwoBugsOfOneDeviceApartAndGivesEachItsOwnFailures) {
+  const std::vector<Case> cases = CasesStarting({"stencil.per_face", "clear.masked", "depth.bias"});
+  const Rewrite masks = FaultNamed("F16").rewrite;
+  const Rewrite slope = FaultNamed("F34").rewrite;
   const Diagnosis diagnosis =
-      DiagnosisOf(CasesStarting({"stencil.", "clear.", "depth."}), [](const Frame& frame) {
-        return FaultNamed("F34").rewrite(FaultNamed("F16").rewrite(frame));
-      });
-  ASSERT_GE(diagnosis.of_run.size(), 2);
-  EXPECT_THAT(diagnosis.of_run[0], HasSubstr("(F16)"));
-  EXPECT_THAT(diagnosis.of_run[1],
-              ::testing::ContainsRegex("reproduces 2 of [0-9]+ failures \\(F34\\)"));
-  EXPECT_THAT(diagnosis.of_run, Not(Contains(HasSubstr("No fault"))));
+      DiagnosisOf(cases, Drawing([&](const Frame& frame) { return slope(masks(frame)); }));
+  ASSERT_EQ(diagnosis.bugs.size(), 2);
+  for (const Bug& bug : diagnosis.bugs) {
+    std::vector<std::string> own;
+    for (const Case& each : Failures(cases, Drawing(FaultNamed(bug.fault).rewrite)))
+      own.push_back(each.name);
+    EXPECT_THAT(bug.cases, testing::UnorderedElementsAreArray(own));
+  }
+  EXPECT_THAT(diagnosis.remarks, IsEmpty());
 }
 
-TEST(Diagnosis, NamesAFaultThatWaitsForASetting) {
-  const char* name = "ignored:stencil.front.write_mask@blend=multiply";
-  const Diagnosis diagnosis =
-      DiagnosisOf(CasesStarting({"pairs.core.", "stencil."}), FaultNamed(name).rewrite);
-  ASSERT_THAT(diagnosis.of_run, Not(IsEmpty()));
-  EXPECT_THAT(diagnosis.of_run, Contains(HasSubstr(name)));
+TEST(Diagnosis, NamesTheConditionsOfABugOnNoListAndNotWhatOnlyShowsIt) {
+  const DeviceUnderTest device = Drawing(OnState([](State& state) {
+    if (state.cull != CullMode::kNone && state.depth.compare == Compare::kGreaterEqual)
+      state.depth.compare = Compare::kGreater;
+  }));
+  const Diagnosis diagnosis = DiagnosisOf(CasesStarting({"pairs.core."}), device);
+  ASSERT_EQ(diagnosis.bugs.size(), 1);
+  const Bug& bug = diagnosis.bugs[0];
+  EXPECT_THAT(bug.trigger, AllOf(HasSubstr("cull"), HasSubstr("depth.compare=greater_equal"),
+                                 Not(HasSubstr("stencil"))));
+  EXPECT_THAT(bug.effect, HasSubstr("depth.compare acts as greater"));
+  EXPECT_EQ(bug.fault, "");
+  EXPECT_EQ(bug.new_frames_failed, bug.new_frames);
+  EXPECT_GT(bug.near_misses, 0);
+  EXPECT_EQ(Try(diagnosis.smallest[0], device).verdict, Verdict::kFail);
 }
 
-// Saturation in place of wrapping reproduces this failure, but passing cases contradict it.
-TEST(Diagnosis, GivesHintsAndNoNameWhereTheRunContradictsEveryFault) {
+TEST(Diagnosis, NamesNoListedFaultForANarrowerBug) {
   const Diagnosis diagnosis =
-      DiagnosisOf(CasesStarting({"stencil.", "pairs.core.0"}), [](const Frame& frame) {
-        const bool hundreds = std::ranges::any_of(frame.commands, [](const Command& command) {
-          return std::holds_alternative<Draw>(command) && std::get<Draw>(command).count > 1000;
-        });
-        return hundreds ? FaultNamed("F9").rewrite(frame) : frame;
-      });
-  EXPECT_THAT(diagnosis.of_run,
-              ElementsAre("No fault was found for 1 of 1 failure",
-                          HasSubstr("stencil.front.on_pass=decr_wrap"),
-                          HasSubstr("stencil.limits.wrapping"),
-                          HasSubstr("nearest passing case is stencil.order.wrapping")));
+      DiagnosisOf(CasesStarting({"pairs."}), Drawing(OnState([](State& state) {
+                    if (state.blend == Blend::kMultiply)
+                      state.stencil.back.write_mask = state.stencil.front.write_mask;
+                  })));
+  ASSERT_THAT(diagnosis.bugs, Not(IsEmpty()));
+  for (const Bug& bug : diagnosis.bugs) {
+    EXPECT_EQ(bug.fault, "");
+    EXPECT_THAT(bug.trigger, HasSubstr("blend=multiply"));
+  }
+}
+
+TEST(Diagnosis, NamesTheConditionOfACrash) {
+  DeviceUnderTest device = Drawing(std::identity{});
+  device.replay = [sound = device.replay](const Frame& frame) {
+    for (const Step& step : ScriptOf(frame).steps) {
+      if (CommandAs<Draw>(step) != nullptr && step.state->depth.clamp && !step.state->depth.write)
+        return DriverReply{DriverFailure{DriverFailure::Kind::kCrash, "it died"}};
+    }
+    return sound(frame);
+  };
+  const Diagnosis diagnosis = DiagnosisOf(CasesStarting({"pairs.clamp."}), device);
+  ASSERT_EQ(diagnosis.bugs.size(), 1);
+  EXPECT_EQ(diagnosis.bugs[0].trigger, "a draw with depth.write=false and depth.clamp=true");
+  EXPECT_EQ(diagnosis.bugs[0].symptom, "it died");
+}
+
+TEST(Diagnosis, ClaimsNothingOfAFlakyDevice) {
+  std::atomic<int> replays = 0;
+  const DeviceUnderTest device = Drawing([&](const Frame& frame) {
+    return ++replays % 2 == 0 ? frame : FaultNamed("F9").rewrite(frame);
+  });
+  const Diagnosis diagnosis =
+      Diagnose(CasesStarting({"stencil.ops.incr_wrap"}), device, kAmpleSeconds);
+  EXPECT_THAT(diagnosis.bugs, IsEmpty());
+  EXPECT_THAT(diagnosis.remarks.at("stencil.ops.incr_wrap"), HasSubstr("flaky"));
+}
+
+TEST(Diagnosis, SaysThatItRanOutOfTime) {
+  const Diagnosis diagnosis =
+      Diagnose(CasesStarting({"stencil.ops.incr_wrap"}), Drawing(FaultNamed("F9").rewrite), 0);
+  EXPECT_THAT(diagnosis.bugs, IsEmpty());
+  EXPECT_THAT(diagnosis.cut_short, StartsWith("The diagnosis ran out of time"));
 }
 
 TEST(Selfcheck, ReportsWhatTheCasesCannotCatch) {

@@ -9,6 +9,7 @@
 #include "conformance/cases/faults/fault.h"
 #include "conformance/judge/judge.h"
 #include "conformance/tools/diagnosis/knobs.h"
+#include "conformance/tools/triage/outcome.h"
 
 namespace gnomon {
 
@@ -17,18 +18,20 @@ struct Effect {
   std::size_t step = 0;
   const Knob* knob = nullptr;  // The edit applies where this can be read.
   StepEdit edit{};
-  StepEdit cure{};       // After it, the effect changes nothing.
-  std::string format{};  // Of the sentence. It takes the step's name.
-  // Many edits can look alike in a small frame. That to a value of no special meaning is the least
-  // likely to be the cause.
-  bool arbitrary = false;
+  StepEdit cure{};                      // If set, the effect changes nothing after it.
+  std::string format{};                 // Of the sentence. It takes the step's name.
+  std::optional<std::size_t> source{};  // The step whose name it takes next, if any.
+  // Many edits look alike in a small frame. This many further conditions would weigh as much
+  // against it as its own unlikeliness does.
+  std::size_t doubt = 0;
 
   // None if that changes nothing, or is no valid frame.
   std::optional<Frame> On(const Script& script) const;
 };
 
-// Each that might fit a small script, the plainest first.
-std::vector<Effect> EffectsFor(const Script& script);
+// Each that might fit a small script with these wrong captures, the plainest first.
+std::vector<Effect> EffectsFor(const Script& script, const Outcome& outcome,
+                               const DeviceProfile& profile);
 
 // What the device would capture if it were sound.
 Captures Predicted(const Frame& frame, const DeviceProfile& profile);

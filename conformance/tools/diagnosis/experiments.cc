@@ -52,16 +52,18 @@ Experiments::Experiments(const Laboratory& laboratory, Script smallest, Outcome 
 }
 
 // Most fields matter in no step, which one frame can show for all steps.
-void Experiments::VaryEachKnob() {
+void Experiments::VaryEachKnob(bool sparingly) {
+  constexpr std::size_t kSparingStride = 16;
+  std::size_t of_usual = 0;
   std::vector<Variation> variations;
   for (const Knob& knob : Knobs()) {
     const std::vector<std::size_t> steps = StepsOf(knob, smallest());
-    const bool shared = knob.scope == Knob::Scope::kState && !steps.empty() &&
-                        std::ranges::all_of(steps, [&](std::size_t at) {
-                          return readings_.at({&knob, at}) == knob.usual;
-                        });
+    const bool usual = std::ranges::all_of(
+        steps, [&](std::size_t at) { return readings_.at({&knob, at}) == knob.usual; });
+    if (steps.empty()) continue;
     for (const KnobChange& change : knob.changes) {
-      if (shared) {
+      if (usual && sparingly && ++of_usual % kSparingStride != 0) continue;
+      if (usual && knob.scope == Knob::Scope::kState) {
         variations.push_back({&knob, &change, steps});
       } else {
         AddAtEachStep({&knob, &change, steps}, variations);

@@ -59,8 +59,8 @@ class Experiments {
   // The smallest frame comes first. They stay where they are.
   const std::deque<Experiment>& all() const { return all_; }
 
-  // Changes one thing at a time.
-  void VaryEachKnob();
+  // Changes one thing at a time; `sparingly`, only a few of those that are as usual.
+  void VaryEachKnob(bool sparingly);
 
   // None if the frame is invalid, unsupported, or one that has been tried.
   std::optional<Experiment> Prepare(std::vector<Variation> variations) const;

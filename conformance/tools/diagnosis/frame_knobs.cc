@@ -49,12 +49,34 @@ bool AnyView(const Script& script, bool (*holds)(const SurfaceView&)) {
   return any;
 }
 
-FrameEdit Trimming(std::vector<Unused> trims) {
-  return [trims = std::move(trims)](Frame& frame) {
-    for (int id = 0; id < std::ssize(frame.surfaces); ++id) {
-      for (const Unused trim : trims) frame = Trimmed(std::move(frame), SurfaceId{id}, trim);
+// Gives each level and layer that is used a surface of its own, unless a view has several layers.
+void SplitSurfaces(Frame& frame) {
+  std::vector<SurfaceView> views;
+  std::vector<Surface> surfaces;
+  Frame split = frame;
+  bool multiview = false;
+  ForEachView(split, [&](SurfaceView& view) {
+    if (view.surface < 0) return;
+    multiview |= view.layers > 1;
+    const auto place = std::ranges::find(views, view) - views.begin();
+    if (place == std::ssize(views)) {
+      views.push_back(view);
+      Surface& own = surfaces.emplace_back(frame.surfaces[view.surface]);
+      const Rect bounds = own.bounds(view.level);
+      own = {bounds.width, bounds.height, own.kind, own.depth_format, own.samples, 1, 1,
+             own.texels};
     }
-  };
+    view = {static_cast<SurfaceId>(place)};
+  });
+  split.surfaces = std::move(surfaces);
+  if (!multiview) frame = std::move(split);
+}
+
+void KeepOnlyUsedLevels(Frame& frame) {
+  for (int id = 0; id < std::ssize(frame.surfaces); ++id) {
+    frame = Trimmed(std::move(frame), SurfaceId{id}, Unused::kFirstLevels);
+    frame.surfaces[id].levels = std::max(frame.surfaces[id].levels, 2);
+  }
 }
 
 // Moves every view of a further surface up by one.
@@ -71,20 +93,19 @@ FrameEdit Shifting(int Surface::* count, int SurfaceView::* place) {
 }
 
 void AddViewKnobs(std::vector<Knob>& knobs) {
-  using enum Unused;
-  const auto several = [](int Surface::* count) {
-    return [count](const Script& script) {
-      return std::ranges::any_of(script.shell.surfaces,
-                                 [&](const Surface& each) { return each.*count > 1; });
-    };
-  };
   const auto any_view = [](bool (*holds)(const SurfaceView&)) {
     return [holds](const Script& script) { return AnyView(script, holds); };
   };
-  const auto one_more = [](int Surface::* count) {
-    return [count](Frame& frame) {
-      for (Surface& surface : frame.surfaces) ++(surface.*count);
-    };
+  const auto several = [](const std::string& parts, int Surface::* count) {
+    return FrameSwitch("a surface of several " + parts, "no surface of several " + parts,
+                       [count](const Script& script) {
+                         return std::ranges::any_of(
+                             script.shell.surfaces,
+                             [&](const Surface& each) { return each.*count > 1; });
+                       },
+                       {SplitSurfaces, [count](Frame& frame) {
+                          for (Surface& surface : frame.surfaces) ++(surface.*count);
+                        }});
   };
   knobs.insert(
       knobs.end(),
@@ -93,25 +114,17 @@ void AddViewKnobs(std::vector<Knob>& knobs) {
            any_view([](const SurfaceView& view) { return view.layers > 1; }),
            {[](Frame& frame) { frame = WithOneLayerInEachView(std::move(frame), 0); },
             [](Frame& frame) { frame = WithOneLayerInEachView(std::move(frame), INT_MAX); }}),
-       FrameSwitch("a level above 0", "level 0",
-                   any_view([](const SurfaceView& view) { return view.level > 0; }),
-                   {Trimming({kFirstLevels}), Shifting(&Surface::levels, &SurfaceView::level),
-                    [](Frame& frame) {
-                      Trimming({kFirstLevels})(frame);
-                      for (Surface& surface : frame.surfaces)
-                        surface.levels = std::max(surface.levels, 2);
-                    }}),
+       FrameSwitch(
+           "a level above 0", "level 0",
+           any_view([](const SurfaceView& view) { return view.level > 0; }),
+           {SplitSurfaces, KeepOnlyUsedLevels, Shifting(&Surface::levels, &SurfaceView::level)}),
        FrameSwitch(
            "a layer above 0", "layer 0",
            any_view([](const SurfaceView& view) { return view.layer > 0; }),
-           {[](Frame& frame) { ForEachView(frame, [](SurfaceView& view) { view.layer = 0; }); },
+           {SplitSurfaces,
+            [](Frame& frame) { ForEachView(frame, [](SurfaceView& view) { view.layer = 0; }); },
             Shifting(&Surface::layers, &SurfaceView::layer)}),
-       FrameSwitch("a surface of several levels", "surfaces of one level",
-                   several(&Surface::levels),
-                   {Trimming({kLastLevels, kFirstLevels}), one_more(&Surface::levels)}),
-       FrameSwitch("a surface of several layers", "surfaces of one layer",
-                   several(&Surface::layers),
-                   {Trimming({kLastLayers, kFirstLayers}), one_more(&Surface::layers)})});
+       several("levels", &Surface::levels), several("layers", &Surface::layers)});
 }
 
 std::string SamplesText(const Script& script) {
@@ -189,9 +202,9 @@ Knob SideKnob(const char* name, int Rect::* side) {
 
 // The edits of the side move it.
 Knob OddKnob(const std::string& name, int Rect::* side) {
-  return Incidental(FrameSwitch(
+  return FrameSwitch(
       "an odd " + name, "an even " + name,
-      [side](const Script& script) { return LargestBounds(script.shell).*side % 2 == 1; }, {}));
+      [side](const Script& script) { return LargestBounds(script.shell).*side % 2 == 1; }, {});
 }
 
 }  // namespace

@@ -33,10 +33,6 @@ bool CoversPoint(const Corners& corners, float x, float y) {
 
 bool IsClockwise(const Corners& corners) { return Turn(corners[0], corners[1], corners[2]) < 0; }
 
-void TurnOver(Corners& corners) {
-  for (std::size_t i = 0; i < corners.size(); i += 3) std::swap(corners[i + 1], corners[i + 2]);
-}
-
 // The same picture, from corners that have w = 1 and need no clipping in depth.
 void ClipAndDivide(Corners& corners, const Step& step) {
   Corners plain;
@@ -76,6 +72,8 @@ CornerEdit Replacing(const std::function<Corners(float near, float middle, float
   };
 }
 
+Corners FlatView(float /*near*/, float middle, float /*far*/) { return WholeView(middle, middle); }
+
 CornerEdit EachCorner(const std::function<void(Float4&)>& move) {
   return [move](Corners& corners, const Step&) { std::ranges::for_each(corners, move); };
 }
@@ -111,22 +109,21 @@ Knob GeometrySwitch(const std::string& on, const std::string& off,
   return GeometryKnob(off, [=](const Step& step) { return is_on(step) ? on : off; }, edits);
 }
 
-std::function<bool(const Step&)> AnyCorner(bool (*holds)(const Float4&)) {
-  return [holds](const Step& step) { return std::ranges::any_of(step.corners, holds); };
+// How many half views from the middle a corner lies; 0 if it is at w = 0.
+float Reach(const Float4& at) {
+  return at[3] == 0 ? 0 : std::max(std::abs(at[0]), std::abs(at[1])) / std::abs(at[3]);
 }
 
-constexpr const char* kNoPerspective = "no perspective";
+bool HasPerspective(const Step& step) {
+  return std::ranges::any_of(step.corners,
+                             [&](const Float4& at) { return at[3] != step.corners[0][3]; });
+}
 
-std::string KindOfW(const Step& step) {
-  if (AnyCorner([](const Float4& at) { return at[3] == 0; })(step)) return "a corner at w = 0";
-  if (AnyCorner([](const Float4& at) {
-        return std::abs(at[3]) * 256 < std::max(std::abs(at[0]), std::abs(at[1]));
-      })(step))
-    return "a corner that projects far outside the view";
-  if (AnyCorner([](const Float4& at) { return at[3] < 0; })(step)) return "a corner behind the eye";
-  const bool varies = std::ranges::any_of(
-      step.corners, [&](const Float4& at) { return at[3] != step.corners[0][3]; });
-  return varies ? "perspective" : kNoPerspective;
+Knob CornerKnob(const std::string& where, bool (*holds)(const Float4&),
+                const std::vector<CornerEdit>& edits = {}) {
+  return GeometrySwitch(
+      "a corner " + where, "no corner " + where,
+      [holds](const Step& step) { return std::ranges::any_of(step.corners, holds); }, edits);
 }
 
 bool IsSloped(const Step& step) {
@@ -201,31 +198,40 @@ Knob IndexKnob() {
 
 }  // namespace
 
+void CoverWholeView(Step& step) {
+  Corners corners = step.corners;
+  Replacing(FlatView)(corners, step);
+  DrawCorners(step, std::move(corners));
+}
+
 std::vector<Knob> GeometryKnobs() {
   return {// Every other edit here moves it too, and so proves nothing if this alone heals.
           GeometrySwitch(
               "its vertices where they lie in their buffer", "its vertices in a new buffer",
               [](const Step& step) { return !step.from_corners; }, {[](Corners&, const Step&) {}}),
           IndexKnob(),
-          GeometryKnob(kNoPerspective, KindOfW, {ClipAndDivide}),
-          GeometrySwitch("a corner before the near plane", "no corner before the near plane",
-                         AnyCorner([](const Float4& at) { return at[2] < 0; }),
-                         {EachCorner([](Float4& at) { at[2] = std::max(at[2], 0.0F); })}),
-          GeometrySwitch("a corner past the far plane", "no corner past the far plane",
-                         AnyCorner([](const Float4& at) { return at[2] > at[3]; }),
-                         {EachCorner([](Float4& at) { at[2] = std::min(at[2], at[3]); })}),
-          GeometrySwitch("a corner beside the view", "no corner beside the view",
-                         AnyCorner([](const Float4& at) {
-                           return std::max(std::abs(at[0]), std::abs(at[1])) > at[3];
-                         }),
-                         {EachCorner([](Float4& at) {
-                           for (float* side : {at.data(), &at[1]})
-                             *side = std::clamp(*side, -std::abs(at[3]), std::abs(at[3]));
-                         })}),
+          CornerKnob("at w = 0", [](const Float4& at) { return at[3] == 0; }),
+          CornerKnob("that projects millions of views away",
+                     [](const Float4& at) { return Reach(at) >= 0x1p22F; }),
+          CornerKnob("that projects far outside the view",
+                     [](const Float4& at) { return Reach(at) > 64 && Reach(at) < 0x1p22F; }),
+          CornerKnob("behind the eye", [](const Float4& at) { return at[3] < 0; }),
+          GeometrySwitch("perspective", "no perspective", HasPerspective, {ClipAndDivide}),
+          CornerKnob("before the near plane", [](const Float4& at) { return at[2] < 0; },
+                     {EachCorner([](Float4& at) { at[2] = std::max(at[2], 0.0F); })}),
+          CornerKnob("past the far plane", [](const Float4& at) { return at[2] > at[3]; },
+                     {EachCorner([](Float4& at) { at[2] = std::min(at[2], at[3]); })}),
+          CornerKnob(
+              "beside the view",
+              [](const Float4& at) { return std::max(std::abs(at[0]), std::abs(at[1])) > at[3]; },
+              {EachCorner([](Float4& at) {
+                for (float* side : {at.data(), &at[1]})
+                  *side = std::clamp(*side, -std::abs(at[3]), std::abs(at[3]));
+              })}),
           FacingKnob(),
           Incidental(GeometrySwitch(
               "triangles over the whole view", "triangles over a part of the view", CoversAll,
-              {Replacing([](float, float depth, float) { return WholeView(depth, depth); }),
+              {Replacing(FlatView),
                Replacing([](float near, float, float far) { return WholeView(near, far); }),
                Replacing([](float near, float, float far) { return WholeView(far, near); }),
                Replacing([](float, float depth, float) {

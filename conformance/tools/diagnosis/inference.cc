@@ -17,8 +17,9 @@ class Inferrer {
     for (const Experiment& each : experiments.all()) {
       for (const auto& [site, value] : each.differences) {
         if (each.result == Experiment::Result::kFails) seen_[site].failing.insert(value);
-        if (each.result == Experiment::Result::kPasses && each.differences.size() == 1)
-          passed_without_.insert(site);
+        if (each.result != Experiment::Result::kFails && each.variations.size() == 1 &&
+            each.variations.front().knob == site.knob)
+          tried_without_.insert(site);
       }
     }
   }
@@ -26,9 +27,11 @@ class Inferrer {
   Inference Run() && {
     BlamePasses();
     // An amount at which a device fails now and then, as by rounding, says nothing.
-    std::erase_if(result_.healing, [&](const auto& each) {
-      return each.first.knob->form == Knob::Form::kAmount && !seen_.at(each.first).Threshold();
-    });
+    for (const auto& [site, variation] : result_.healing) {
+      if (site.knob->form == Knob::Form::kAmount && !seen_.at(site).Threshold())
+        erratic_.insert(site);
+    }
+    if (!erratic_.empty()) BlamePasses();
     Trigger& trigger = result_.trigger;
     for (const auto& [site, condition] : seen_) {
       if (site.knob->scope == Knob::Scope::kFrame && IsWorthNaming(site))
@@ -51,7 +54,9 @@ class Inferrer {
     std::vector<Site> suspects;
     for (const auto& [site, value] : pass.differences) {
       const std::set<std::string>& failing = seen_.at(site).failing;
-      if (failing.contains(value) || (site.knob->exact && failing.size() > 1)) continue;
+      if (failing.contains(value) || erratic_.contains(site) ||
+          (site.knob->exact && failing.size() > 1))
+        continue;
       if (site.knob->incidental ? exact_ : always_shows || !IsUsual(site)) suspects.push_back(site);
     }
     return suspects;
@@ -59,13 +64,18 @@ class Inferrer {
 
   // A pass with several suspects adds a condition only if none of them is one yet.
   void BlamePasses() {
+    result_.healing.clear();
+    for (auto& [site, condition] : seen_) condition.healing.clear();
     std::vector<std::pair<const Experiment*, std::vector<Site>>> passes;
     for (const Experiment& each : experiments_.all()) {
       if (each.result != Experiment::Result::kPasses || each.variations.size() > 1) continue;
       std::vector<Site> suspects = SuspectsOf(each);
       if (suspects.empty()) continue;
-      if (effect_ == nullptr || WouldShow(*effect_, each, experiments_.laboratory().profile()))
-        passes.emplace_back(&each, std::move(suspects));
+      if (effect_ != nullptr && !WouldShow(*effect_, each, experiments_.laboratory().profile())) {
+        // An effect that is not exact may be blind to the very condition.
+        std::erase_if(suspects, [&](const Site& site) { return exact_ || IsUsual(site); });
+      }
+      if (!suspects.empty()) passes.emplace_back(&each, std::move(suspects));
     }
     std::ranges::stable_sort(passes, {}, [](const auto& pass) { return pass.second.size(); });
     for (const auto& [pass, suspects] : passes) {
@@ -85,16 +95,15 @@ class Inferrer {
     return exact_ && effect_->knob == site.knob && effect_->step == site.step;
   }
 
-  // Such as the stencil test, for a bug in a stencil operation.
+  // The device never failed without it, though no frame without it could have shown the fault: the
+  // stencil test, say, for a bug in a stencil operation.
   bool IsImplied(const Site& site) const {
     const Knob& knob = *site.knob;
     if (knob.form == Knob::Form::kAmount || seen_.at(site).failing.contains(knob.usual))
       return false;
-    if (IsOfEffect(site) && knob.scope == Knob::Scope::kState) return true;
-    return !knob.incidental && passed_without_.contains(site) &&
-           (knob.scope == Knob::Scope::kFrame ||
-            (knob.may_be_effect &&
-             (knob.form == Knob::Form::kPhrase || experiments_.readings().at(site) == "true")));
+    if (knob.defining || (IsOfEffect(site) && knob.scope == Knob::Scope::kState)) return true;
+    return !knob.incidental && tried_without_.contains(site) &&
+           (knob.scope == Knob::Scope::kFrame || knob.may_be_effect);
   }
 
   bool IsWorthNaming(const Site& site) const {
@@ -105,7 +114,8 @@ class Inferrer {
     const Site presence{&PresenceKnob(), at};
     Stage stage{at, experiments_.readings().at(presence)};
     const Step& step = experiments_.smallest().steps[at];
-    bool tested = effect_ != nullptr && effect_->fault == nullptr && effect_->step == at;
+    bool tested = effect_ != nullptr && effect_->fault == nullptr &&
+                  (effect_->step == at || effect_->source == at);
     // A step that another can stand for only lays the values on which the fault shows.
     if (!tested && seen_.at(presence).failing.size() > 1) return;
     for (const auto& [site, condition] : seen_) {
@@ -147,7 +157,7 @@ class Inferrer {
     };
     std::ranges::stable_sort(sites, {}, rank);
     std::vector<Cure>& cures = result_.trigger.cures;
-    const bool is_local = effect_ != nullptr && effect_->fault == nullptr;
+    const bool is_local = effect_ != nullptr && effect_->cure;
     if (is_local &&
         (sites.empty() || rank(sites.front()) > 0 || (exact_ && effect_->knob != &PresenceKnob())))
       AddCure({effect_->knob, effect_->step}, effect_->knob, effect_->cure);
@@ -161,7 +171,8 @@ class Inferrer {
   const Experiments& experiments_;
   const Effect* effect_;
   bool exact_;
-  std::set<Site> passed_without_;  // Whether or not the fault could have shown.
+  std::set<Site> tried_without_;  // In a frame that did not fail, for whatever reason.
+  std::set<Site> erratic_;
   std::map<Site, Condition> seen_;
   Inference result_;
 };

@@ -5,7 +5,6 @@
 
 #include <algorithm>
 #include <atomic>
-#include <tuple>
 #include <utility>
 
 #include "conformance/cases/catalogue.h"
@@ -29,8 +28,12 @@ using Result = Experiment::Result;
 struct Fit {
   Effect effect{};
   std::vector<const Experiment*> missed{};  // The failures that it does not reproduce.
-  std::size_t conditions = 0;               // Beside the presence of its steps.
 };
+
+// The effect may then fall on another step.
+bool Reorders(const Experiment& experiment) {
+  return std::ranges::count(experiment.variations, &OrderKnob(), &Variation::knob) > 0;
+}
 
 class Investigator {
  public:
@@ -39,8 +42,9 @@ class Investigator {
         profile_(laboratory.profile()) {}
 
   std::optional<Claim> Run() {
-    experiments_.VaryEachKnob();
-    ChooseEffect();
+    const bool large = IsLarge(experiments_.all().front().frame);
+    experiments_.VaryEachKnob(large);
+    if (!large) ChooseEffect();
     // A near miss that fails takes a condition away, and what is left needs a new test.
     for (int round = 0; round < kMostRounds; ++round) {
       const Inference inference = Infer(experiments_, effect(), fit_ && IsExact(*fit_));
@@ -49,6 +53,7 @@ class Investigator {
       if (claim.bug.new_frames == 0 || 2 * claim.bug.new_frames_failed <= claim.bug.new_frames)
         break;
       Describe(claim);
+      if (claim.bug.effect.empty() && claim.trigger.IsBare()) break;
       return claim;
     }
     return std::nullopt;
@@ -74,7 +79,8 @@ class Investigator {
         std::ranges::count(experiments_.all(), Result::kFails, &Experiment::result);
     Fit fit{candidate};
     for (const Experiment& each : experiments_.all()) {
-      if (each.result != Result::kFails || IsReproduced(candidate, each)) continue;
+      if (each.result != Result::kFails || Reorders(each) || IsReproduced(candidate, each))
+        continue;
       fit.missed.push_back(&each);
       if (static_cast<double>(fit.missed.size()) > kMostShareMissed * static_cast<double>(failures))
         return std::nullopt;
@@ -82,38 +88,46 @@ class Investigator {
     return fit;
   }
 
-  // The one that reproduces the most failures, and then needs the fewest conditions.
   void ChooseEffect() {
     if (experiments_.outcome().verdict != Verdict::kFail || experiments_.outcome().DriverFailed())
       return;
-    const std::vector<Effect> candidates = EffectsFor(experiments_.smallest());
+    const std::vector<Effect> candidates =
+        EffectsFor(experiments_.smallest(), experiments_.outcome(), profile_);
     std::vector<std::optional<Fit>> fits(candidates.size());
     tbb::parallel_for(std::size_t{0}, fits.size(),
                       [&](std::size_t i) { fits[i] = FitOf(candidates[i]); });
     std::erase(fits, std::nullopt);
-    if (fits.empty()) return;
-    const auto misses = [](const std::optional<Fit>& fit) { return fit->missed.size(); };
-    std::erase_if(fits, [&, fewest = misses(*std::ranges::min_element(fits, {}, misses))](
-                            const auto& fit) { return misses(fit) > fewest; });
-    tbb::parallel_for(std::size_t{0}, fits.size(), [&](std::size_t i) {
-      experiments_.laboratory().Check();
-      fits[i]->conditions = std::ranges::count_if(
-          Infer(experiments_, &fits[i]->effect, /*exact=*/true).healing,
-          [](const auto& each) { return each.first.knob != &PresenceKnob(); });
-    });
-    // A listed fault says when it strikes, so with a further condition it is not what it says.
-    std::ranges::stable_sort(fits, {}, [](const std::optional<Fit>& fit) {
-      const bool by_fault = fit->effect.fault != nullptr;
-      return std::tuple(by_fault && fit->conditions > 0,
-                        fit->conditions + (fit->effect.arbitrary ? 1 : 0), !by_fault);
-    });
-    for (std::optional<Fit>& fit : fits) {
-      const Fault* fault = fit->effect.fault;
-      is_whole_fault_ = fault != nullptr && fit->conditions == 0 && HoldsInStoredCases(*fault);
-      if (fault != nullptr && !is_whole_fault_ && &fit != &fits.back()) continue;
-      fit_ = std::move(fit);
-      return;
+    const auto listed = std::ranges::stable_partition(
+        fits, [](const std::optional<Fit>& fit) { return fit->effect.fault == nullptr; });
+    // With a further condition, a listed fault would not be what it says.
+    for (const std::optional<Fit>& fit : listed) {
+      if (!whole_fault_ && ConditionsUnder(*fit) == 0 && IsExact(*fit) &&
+          HoldsInStoredCases(*fit->effect.fault))
+        whole_fault_ = fit;
     }
+    // It has conditions of its own, which a trigger that is read through it would leave out.
+    fits.erase(listed.begin(), listed.end());
+    fit_ = fits.empty() ? whole_fault_ : Plainest(std::move(fits));
+  }
+
+  // Beside the presence of the steps.
+  std::size_t ConditionsUnder(const Fit& fit) const {
+    experiments_.laboratory().Check();
+    return std::ranges::count_if(
+        Infer(experiments_, &fit.effect, /*exact=*/true).healing,
+        [](const auto& each) { return each.first.knob != &PresenceKnob(); });
+  }
+
+  // The one that reproduces the most failures, and then needs the fewest conditions.
+  std::optional<Fit> Plainest(std::vector<std::optional<Fit>> fits) const {
+    const auto misses = [](const std::optional<Fit>& fit) { return fit->missed.size(); };
+    const std::size_t fewest = misses(*std::ranges::min_element(fits, {}, misses));
+    std::erase_if(fits, [&](const std::optional<Fit>& fit) { return misses(fit) > fewest; });
+    std::vector<std::size_t> weights(fits.size());
+    tbb::parallel_for(std::size_t{0}, fits.size(), [&](std::size_t i) {
+      weights[i] = ConditionsUnder(*fits[i]) + fits[i]->effect.doubt;
+    });
+    return fits[std::ranges::min_element(weights) - weights.begin()];
   }
 
   // The smallest frame may lack what would tell a fault from a narrower bug.
@@ -143,7 +157,7 @@ class Investigator {
   std::vector<Variation> Harmless() const {
     std::vector<Variation> harmless;
     for (const Experiment& each : experiments_.all()) {
-      if (each.result != Result::kFails || each.variations.size() != 1) continue;
+      if (each.result != Result::kFails || each.variations.size() != 1 || Reorders(each)) continue;
       if (fit_ && std::ranges::count(fit_->missed, &each) > 0) continue;
       harmless.push_back(each.variations.front());
     }
@@ -187,7 +201,9 @@ class Investigator {
       bug.new_frames += each->result == Result::kInconclusive ? 0 : 1;
       if (each->result != Result::kFails) continue;
       ++bug.new_frames_failed;
-      if (fit_ && !IsReproduced(fit_->effect, *each)) fit_->missed.push_back(each);
+      for (std::optional<Fit>* fit : {&fit_, &whole_fault_}) {
+        if (*fit && !IsReproduced((*fit)->effect, *each)) (*fit)->missed.push_back(each);
+      }
     }
     const std::vector<const Experiment*> misses = experiments_.Run(std::move(should_pass));
     bug.near_misses =
@@ -209,24 +225,26 @@ class Investigator {
   void Describe(Claim& claim) const {
     Bug& bug = claim.bug;
     bug.trigger = claim.trigger.Text();
+    bug.provided = claim.trigger.ProvisoText();
     const Outcome& outcome = experiments_.outcome();
     bug.symptom =
         outcome.DriverFailed() ? outcome.detail : gnomon::Describe(outcome.mismatches.front());
-    if (!fit_ || !IsExact(*fit_)) return;
-    const Effect& found = fit_->effect;
-    if (is_whole_fault_) {
-      claim.fault = found.fault;
-      bug.fault = found.fault->name;
-      bug.effect = found.fault->description;
-    } else if (found.fault == nullptr) {
-      bug.effect = fmt::format(fmt::runtime(found.format), claim.trigger.NameOfStep(found.step));
+    if (whole_fault_ && IsExact(*whole_fault_)) {
+      claim.fault = whole_fault_->effect.fault;
+      bug.fault = claim.fault->name;
+      bug.effect = claim.fault->description;
+    } else if (fit_ && fit_->effect.fault == nullptr && IsExact(*fit_)) {
+      const Effect& found = fit_->effect;
+      if (found.knob != &PresenceKnob()) claim.misread = found.knob;
+      bug.effect = fmt::format(fmt::runtime(found.format), claim.trigger.NameOfStep(found.step),
+                               claim.trigger.NameOfStep(found.source.value_or(found.step)));
     }
   }
 
   Experiments experiments_;
   const DeviceProfile& profile_;
   std::optional<Fit> fit_;
-  bool is_whole_fault_ = false;
+  std::optional<Fit> whole_fault_;
   Random random_{1};
 };
 

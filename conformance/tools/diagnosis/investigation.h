@@ -5,6 +5,7 @@
 #include <string>
 
 #include "conformance/cases/faults/fault.h"
+#include "conformance/tools/diagnosis/cost.h"
 #include "conformance/tools/diagnosis/laboratory.h"
 #include "conformance/tools/diagnosis/trigger.h"
 #include "conformance/tools/report/bug.h"
@@ -13,10 +14,14 @@ namespace gnomon {
 
 struct Claim {
   Trigger trigger{};
-  const Fault* fault = nullptr;  // A listed fault that is the whole bug.
-  bool makes_cracks = false;     // Which fail only a case that tests for them.
-  Bug bug{};                     // Without its cases.
+  const Fault* fault = nullptr;   // A listed fault that is the whole bug.
+  bool makes_cracks = false;      // Which fail only a case that tests for them.
+  const Knob* misread = nullptr;  // That which the effect changes, unless a command is lost.
+  Bug bug{};                      // Without its cases.
 };
+
+// Too large to draw and judge under each of a thousand effects.
+inline bool IsLarge(const Frame& frame) { return CostOf(frame) > 40'000; }
 
 // None if no claim survives. `outcome` is the frame's, and shows a problem. Throws as the
 // laboratory does.

@@ -25,7 +25,7 @@ struct Knob {
   enum class Form : std::uint8_t {
     kPhrase,  // Its values are phrases that follow "with".
     kValue,   // NAME=VALUE
-    kAmount,  // A whole number, of which a bug may need at least or at most so much.
+    kAmount,  // A whole number, of which a bug may need at least so much.
   };
   enum class Scope : std::uint8_t { kFrame, kStep, kState };
 
@@ -37,6 +37,7 @@ struct Knob {
   std::vector<KnobChange> changes{};  // For where it can be read. A value's first makes it usual.
   bool may_be_effect = false;         // A device may act as if it had been changed.
   bool incidental = false;            // An unusual value most often only lets a fault show.
+  bool defining = false;              // An unusual value says what the command is.
   bool exact = false;                 // It is no condition if two of its values fail.
 };
 
@@ -49,6 +50,9 @@ inline constexpr const char* kAbsent = "nothing";
 
 // Whether the step comes after the one before it.
 const Knob& OrderKnob();
+
+// Puts two triangles of constant depth over the whole view in place of a draw's own.
+void CoverWholeView(Step& step);
 
 // The parts of Knobs().
 std::vector<Knob> FrameKnobs();

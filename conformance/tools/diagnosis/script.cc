@@ -47,6 +47,12 @@ void BindCorners(const Step& step, Frame& frame, State& state) {
     state.index_buffer = add(IndicesInOrder<std::uint32_t>(step.corners.size()));
 }
 
+bool IsIdle(const Command& command) {
+  const auto* clear = std::get_if<Clear>(&command);
+  return std::holds_alternative<SetState>(command) ||
+         (clear != nullptr && !clear->color && !clear->depth && !clear->stencil);
+}
+
 }  // namespace
 
 Script ScriptOf(const Frame& frame) {
@@ -85,9 +91,10 @@ Frame FrameOf(const Script& script) {
     if (state != sent) frame.commands.emplace_back(SetState{sent = state});
     if (step->from_corners) {
       frame.commands.emplace_back(Draw{.count = static_cast<std::uint32_t>(step->corners.size())});
-    } else if (!std::holds_alternative<SetState>(step->command)) {
+    } else if (!IsIdle(step->command)) {
       frame.commands.push_back(step->command);
     }
+    if (step->spoils) frame.commands.emplace_back(*step->spoils);
   }
   return frame;
 }
@@ -98,6 +105,10 @@ void DrawCorners(Step& step, std::vector<Float4> corners) {
   step.from_corners = true;
   step.state->shader = Shader::kFlat;
   step.state->matrix = kIdentity;
+}
+
+void TurnOver(std::vector<Float4>& corners) {
+  for (std::size_t i = 0; i < corners.size(); i += 3) std::swap(corners[i + 1], corners[i + 2]);
 }
 
 std::vector<Float4> WholeView(float first_depth, float last_depth) {

@@ -21,7 +21,8 @@ struct Step {
   bool from_corners = false;      // The draw takes `corners`, from a buffer of their own.
   bool absent = false;
   bool after_break = false;
-  bool goes_first = false;  // Before the step that precedes it here.
+  std::optional<Clear> spoils{};  // Follows the command.
+  bool goes_first = false;        // Before the step that precedes it here.
 };
 
 struct Script {
@@ -41,6 +42,8 @@ const Kind* CommandAs(const Step& step) {
 
 // Makes the step a draw of these triangles, in a flat colour.
 void DrawCorners(Step& step, std::vector<Float4> corners);
+
+void TurnOver(std::vector<Float4>& corners);
 
 // Two triangles over the whole view, with these depths at its top left and bottom right.
 std::vector<Float4> WholeView(float first_depth, float last_depth);

@@ -40,7 +40,7 @@ bool IsPlumbing(std::string_view name) {
 
 // A test value of these fits only a probe's frame.
 bool HasOwnValues(std::string_view name) {
-  return name == "viewport" || name == "scissor" || name == "scissor_test";
+  return name == "matrix" || name == "viewport" || name == "scissor" || name == "scissor_test";
 }
 
 bool IsIncidental(std::string_view name) {
@@ -80,6 +80,7 @@ std::vector<KnobChange> FurtherChanges(std::string_view name) {
   add(
       "depth.bias_slope", [](State& state, const Step&) { state.depth.bias_slope *= -1; },
       "is negated");
+  add("alpha.compare", [](State& state, const Step&) { state.alpha.compare = Compare::kNever; });
   add("alpha_to_coverage", [](State& state, const Step&) { state.alpha_to_coverage = true; });
   for (const int mask : {0b0111, 0b1000})
     add("color_mask",
@@ -92,6 +93,10 @@ std::vector<KnobChange> FurtherChanges(std::string_view name) {
     };
     add(lead + "reference", of_face(&StencilFace::reference, 1));
     add(lead + "reference", of_face(&StencilFace::reference, 255));
+    add(
+        lead + "reference",
+        [face](State& state, const Step&) { (state.stencil.*face).reference &= 0x7f; },
+        "loses its top bit");
     add(lead + "read_mask", of_face(&StencilFace::read_mask, 0));
     add(lead + "read_mask", of_face(&StencilFace::read_mask, 0xf0));
     add(lead + "write_mask", of_face(&StencilFace::write_mask, 0));
@@ -186,17 +191,28 @@ std::vector<Knob> FetchKnobs() {
       ValueKnob("fetch.input_attachment", in(&Fetch::input_attachment), {false, true})};
 }
 
-// The other parts of a fetch have knobs of their own.
-Knob FetchUseKnob(Field field) {
+// For a field whose value is either there or not.
+Knob PhraseKnob(Field field, std::string (*phrase)(const State&)) {
   Knob knob = FieldKnob(field);
   knob.form = Knob::Form::kPhrase;
-  knob.usual = "no fetch";
-  knob.read = [](const Script& script, std::size_t at) -> Reading {
+  knob.usual = phrase({});
+  knob.read = [phrase](const Script& script, std::size_t at) {
     const State* state = StateAt(script, at);
-    if (state == nullptr) return std::nullopt;
-    return state->fetch ? fmt::format("a fetch as {}", state->fetch->use) : "no fetch";
+    return state == nullptr ? Reading() : phrase(*state);
   };
   return knob;
+}
+
+Knob KnobOf(Field field) {
+  if (FieldName(field) == "viewport")
+    return PhraseKnob(field, [](const State& state) -> std::string {
+      return state.viewport ? "a viewport of its own" : "the whole viewport";
+    });
+  if (FieldName(field) != "fetch") return FieldKnob(field);
+  // Its other parts have knobs of their own.
+  return PhraseKnob(field, [](const State& state) {
+    return state.fetch ? fmt::format("a fetch as {}", state.fetch->use) : "no fetch";
+  });
 }
 
 }  // namespace
@@ -205,16 +221,14 @@ std::vector<Knob> StateKnobs() {
   std::vector<Knob> knobs{
       RelationKnob("an empty or nearly empty depth range", "a depth range that is not nearly empty",
                    [](const State& state) {
-                     return state.depth.range_max - state.depth.range_min < 0x1p-10F;
+                     return state.depth.range_max - state.depth.range_min < 0x1p-6F;
                    }),
       RelationKnob("stencil read and write masks that share no bit",
                    "stencil masks that share a bit", [](const State& state) {
                      return (state.stencil.front.read_mask & state.stencil.front.write_mask) == 0;
                    })};
   for (const Field field : kFields) {
-    const std::string_view name = FieldName(field);
-    if (!IsPlumbing(name))
-      knobs.push_back(name == "fetch" ? FetchUseKnob(field) : FieldKnob(field));
+    if (!IsPlumbing(FieldName(field))) knobs.push_back(KnobOf(field));
   }
   std::ranges::move(FetchKnobs(), std::back_inserter(knobs));
   knobs.push_back(ChangedFieldsKnob());

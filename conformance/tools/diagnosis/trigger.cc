@@ -25,10 +25,30 @@ std::ranges::minmax_result<int> Extremes(const std::set<std::string>& numbers) {
       numbers | std::views::transform([](const std::string& text) { return std::stoi(text); }));
 }
 
-std::string ConditionsText(const std::vector<Condition>& conditions) {
-  std::vector<std::string> texts(conditions.size());
-  std::ranges::transform(conditions, texts.begin(), &Condition::Text);
-  return Listed(texts, "and");
+// So few provisos read better among the other conditions.
+constexpr std::size_t kMostProvisosInline = 2;
+
+// What a frame has unless it asks for more. A clear's or a pass's own members are always its point.
+bool IsProviso(const Condition& condition) {
+  const Knob& knob = *condition.knob;
+  return condition.failing.contains(knob.usual) &&
+         (condition.failing.size() == 1 || knob.scope == Knob::Scope::kFrame) &&
+         (knob.scope != Knob::Scope::kStep || !knob.may_be_effect);
+}
+
+bool SetsProvisosApart(const Trigger& trigger) {
+  std::size_t count = std::ranges::count_if(trigger.of_frame, IsProviso);
+  for (const Stage& stage : trigger.stages)
+    count += std::ranges::count_if(stage.conditions, IsProviso);
+  return count > kMostProvisosInline;
+}
+
+std::string ConditionsText(const std::vector<Condition>& conditions, bool but_provisos) {
+  std::vector<std::string> texts;
+  for (const Condition& each : conditions) {
+    if (!but_provisos || !IsProviso(each)) texts.push_back(each.Text());
+  }
+  return texts.empty() ? "" : "with " + Listed(texts, "and");
 }
 
 bool AllMetAt(const std::vector<Condition>& conditions, const Script& script, std::size_t at) {
@@ -56,16 +76,10 @@ std::string Condition::Text() const {
 
 std::optional<std::string> Condition::Threshold() const {
   if (knob->form != Knob::Form::kAmount || healing.empty()) return std::nullopt;
-  const auto text = [](const char* relation, int last, int beyond) {
-    return fmt::format("{}{}{}", relation, last,
-                       std::abs(last - beyond) > 1 ? fmt::format(" (not {})", beyond) : "");
-  };
-  const auto [least, most] = Extremes(failing);
-  const auto [above, below] = Extremes(healing);
-  if (below < least) return text(">=", least, below);
-  // The reduction has tried what is smaller, so one value alone is no evidence of a limit.
-  if (above > most && least < most) return text("<=", most, above);
-  return std::nullopt;
+  const int least = Extremes(failing).min;
+  const int below = Extremes(healing).max;
+  if (below >= least) return std::nullopt;
+  return fmt::format(">={}{}", least, below + 1 < least ? fmt::format(" (not {})", below) : "");
 }
 
 bool Stage::IsMetAt(const Script& script, std::size_t at) const {
@@ -95,15 +109,45 @@ Frame Trigger::Cured(Script script, const Cure& cure) const {
 }
 
 std::string Trigger::Text() const {
-  std::string text = of_frame.empty() ? "" : fmt::format("with {}, ", ConditionsText(of_frame));
+  const bool apart = SetsProvisosApart(*this);
+  std::string text = ConditionsText(of_frame, apart);
+  if (!text.empty()) text += ", ";
   if (stages.empty()) return text + "any capture";
   for (const Stage& stage : stages) {
     if (&stage != stages.data()) text += stage.in_order ? "; then " : "; and, before or after it, ";
     if (stages.size() > 1) text += NameOfStep(stage.step) + " ";
-    text +=
-        stage.noun + (stage.conditions.empty() ? "" : " with " + ConditionsText(stage.conditions));
+    const std::string conditions = ConditionsText(stage.conditions, apart);
+    text += stage.noun + (conditions.empty() ? "" : " ") + conditions;
   }
   return text;
+}
+
+std::string Trigger::ProvisoText() const {
+  if (!SetsProvisosApart(*this)) return "";
+  // Each text, with the stages that have it.
+  std::vector<std::pair<std::string, std::vector<std::string>>> provisos;
+  for (const Condition& each : of_frame | std::views::filter(IsProviso))
+    provisos.push_back({each.Text(), {}});
+  for (const Stage& stage : stages) {
+    for (const Condition& each : stage.conditions | std::views::filter(IsProviso)) {
+      auto same = std::ranges::find(provisos, each.Text(),
+                                    [](const auto& proviso) { return proviso.first; });
+      if (same == provisos.end()) same = provisos.insert(same, {each.Text(), {}});
+      if (stages.size() > 1) same->second.push_back(NameOfStep(stage.step));
+    }
+  }
+  std::vector<std::string> parts;
+  parts.reserve(provisos.size());
+  for (const auto& [text, names] : provisos)
+    parts.push_back(fmt::format("{}{}{}", text, names.empty() ? "" : " ", fmt::join(names, "")));
+  return fmt::to_string(fmt::join(parts, "; "));
+}
+
+bool Trigger::IsBare() const {
+  const auto says_more = [](const Condition& each) { return !each.knob->defining; };
+  return of_frame.empty() &&
+         (stages.empty() ||
+          (stages.size() == 1 && std::ranges::none_of(stages.front().conditions, says_more)));
 }
 
 std::string Trigger::NameOfStep(std::size_t step) const {

@@ -21,7 +21,7 @@ struct Condition {
   bool IsMetBy(const Reading& value) const;
   std::string Text() const;
 
-  // Such as ">=64", if an amount fails on one side of it and heals on the other.
+  // Such as ">=64", if an amount fails from there on and heals below it.
   std::optional<std::string> Threshold() const;
 };
 
@@ -54,6 +54,12 @@ struct Trigger {
 
   // Such as "with samples=4, a draw with scissor_test=true". Several stages are numbered.
   std::string Text() const;
+
+  // The conditions that Text leaves out, as they hold by default and are many. It may be empty.
+  std::string ProvisoText() const;
+
+  // Whether it says no more than that some command goes wrong.
+  bool IsBare() const;
 
   // What the text calls a step: "it" or a number such as "(2)".
   std::string NameOfStep(std::size_t step) const;

@@ -10,12 +10,13 @@ inline constexpr const char* kSmallestFrameFile = "smallest.json";
 
 // One bug of a device, as experiments on it have shown it.
 struct Bug {
-  std::string trigger{};  // Such as "a clear with stencil_mask!=255".
-  std::string effect{};   // Such as "in it, stencil acts as 0"; empty if none was found.
-  std::string fault{};    // The listed fault whose description is the effect, if any.
-  std::string symptom{};  // What is wrong in the smallest frame.
-  std::string size{};     // Of the smallest frame.
-  int new_frames = 0;     // Made to test the claim, by which all should fail.
+  std::string trigger{};   // Such as "a clear with stencil_mask!=255".
+  std::string provided{};  // Defaults that it needs as well, if they are many.
+  std::string effect{};    // Such as "in it, stencil acts as 0"; empty if none was found.
+  std::string fault{};     // The listed fault whose description is the effect, if any.
+  std::string symptom{};   // What is wrong in the smallest frame.
+  std::string size{};      // Of the smallest frame.
+  int new_frames = 0;      // Made to test the claim, by which all should fail.
   int new_frames_failed = 0;
   int near_misses = 0;  // New frames without one condition. All passed.
   std::vector<std::string> cases{};

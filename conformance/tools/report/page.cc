@@ -96,7 +96,8 @@ TemplateData BugData(const Bug& bug) {
                     {"evidence", EvidenceText(bug)},
                     {"frame", SmallestFramePath(bug)},
                     {"size", bug.size},
-                    {"command", bug.command}}};
+                    {"command", bug.command}},
+          .sections = {{"provided", IfAny(bug.provided)}}};
 }
 
 // The largest group first.

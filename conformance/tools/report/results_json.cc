@@ -244,6 +244,7 @@ void MapCase(Io& io, const RunReport& report, auto& result) {
 
 void MapBug(auto& io, auto& bug) {
   io.Key("trigger", bug.trigger);
+  io.NullIfEmpty("provided", bug.provided);
   io.NullIfEmpty("effect", bug.effect);
   io.NullIfEmpty("fault", bug.fault);
   io.Key("symptom", bug.symptom);

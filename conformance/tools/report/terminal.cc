@@ -25,6 +25,7 @@ std::string BugLines(const Bug& bug, std::ptrdiff_t number) {
     if (!line.empty()) text += fmt::format("  {:10}{}\n", label, PrintableLine(line));
   };
   add("Trigger:", bug.trigger);
+  add("Provided:", bug.provided);
   add("Effect:", bug.fault.empty() ? bug.effect : ClaimText(bug));
   if (bug.effect.empty()) add("Symptom:", bug.symptom);
   add("Tested:", EvidenceText(bug));

@@ -325,10 +325,13 @@ class Reducer {
     // Scaling comes first, as cropping leaves triangles to be clipped.
     for (bool shrunk = true; shrunk;) {
       const auto [x, y, width, height] = LargestBounds(frame());
+      // Some faults need an odd size.
+      const auto odd_half = [&](int side) { return std::min(side, half(side) | side % 2); };
       shrunk = Offer(Resized(frame(), half(width), half(height))) ||
                Offer(Resized(frame(), half(width), height)) ||
                Offer(Resized(frame(), width, half(height))) || Crop(half(width), height) ||
-               Crop(width, half(height));
+               Crop(width, half(height)) || Offer(Resized(frame(), odd_half(width), height)) ||
+               Offer(Resized(frame(), width, odd_half(height)));
     }
     Tidy();
   }
