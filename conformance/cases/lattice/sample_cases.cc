@@ -155,6 +155,16 @@ void AddAlphaToCoverage(CaseList& list) {
         CaptureView(b, "single", single, kStencilPlane);
       },
       kStencilPlane);
+  AddSampled(
+      list, 4, "mask_set_without",
+      "A sample mask that is set in a pass of one sample acts after it.",
+      [](FrameBuilder& b) {
+        const SurfaceView single = NewDepthStencil(b, {}, 1);
+        b.state = {.stencil = kCount, .layout = kBuilderLayout, .sample_mask = 0x05};
+        InPass(b, PassOn(b, {}, single), [](FrameBuilder& in) { in.Quad(kOddPart); });
+        b.Quad(Band(b, 2, 8));
+      },
+      kStencilPlane);
   AddSampled(list, 1, "ignores_coverage_state",
              "On OpenGL, the sample mask and alpha to coverage do nothing with one sample.",
              [](FrameBuilder& b) {

@@ -33,7 +33,7 @@ constexpr auto kCatches = std::to_array<Catch>({
     {"stencil_base_level", "fetch.stencil.level"},
     {"window_buffer", "window.readback.buffer"},
     {"stale_stencil_test", "pass.in_turn.state_set_without"},
-    {"stale_sample_mask", "samples.4.in_turn"},
+    {"stale_sample_mask", "samples.4.mask_set_without"},
     {"float_clear", "pass.area.d32fs8"},
     {"core_luminance", "path.core_profile.fetch.depth.d24s8"},
 });

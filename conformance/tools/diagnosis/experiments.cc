@@ -124,6 +124,11 @@ std::vector<const Experiment*> Experiments::Run(std::vector<Experiment> experime
   return added;
 }
 
+void Experiments::SetAside(const Experiment& experiment) {
+  std::ranges::find(all_, experiment.frame, &Experiment::frame)->result =
+      Experiment::Result::kInconclusive;
+}
+
 bool Experiments::WasTried(const Frame& frame) const {
   return std::ranges::find(all_, frame, &Experiment::frame) != all_.end();
 }

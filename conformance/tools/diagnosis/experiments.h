@@ -68,6 +68,9 @@ class Experiments {
   // Returns those that were new.
   std::vector<const Experiment*> Run(std::vector<Experiment> experiments);
 
+  // Makes it inconclusive.
+  void SetAside(const Experiment& experiment);
+
  private:
   bool WasTried(const Frame& frame) const;
   std::vector<const Experiment*> RunEach(const std::vector<Variation>& variations);

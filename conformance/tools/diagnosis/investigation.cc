@@ -5,6 +5,7 @@
 
 #include <algorithm>
 #include <atomic>
+#include <iterator>
 #include <utility>
 
 #include "conformance/cases/catalogue.h"
@@ -45,11 +46,13 @@ class Investigator {
     const bool large = IsLarge(experiments_.all().front().frame);
     experiments_.VaryEachKnob(large);
     if (!large) ChooseEffect();
-    // A near miss that fails takes a condition away, and what is left needs a new test.
+    harmless_ = Harmless();
+    // Near misses that fail take a condition away, and what is left needs a new test.
     for (int round = 0; round < kMostRounds; ++round) {
       const Inference inference = Infer(experiments_, effect(), fit_ && IsExact(*fit_));
       Claim claim{inference.trigger, nullptr, experiments_.outcome().verdict == Verdict::kWarn};
-      if (!Test(inference, claim.bug)) continue;
+      if (!TestNearMisses(inference, claim.bug)) continue;
+      TestWhatShouldFail(claim.bug);
       if (claim.bug.new_frames == 0 || 2 * claim.bug.new_frames_failed <= claim.bug.new_frames)
         break;
       Describe(claim);
@@ -164,40 +167,30 @@ class Investigator {
     return harmless;
   }
 
-  std::optional<Experiment> Showing(std::vector<Variation> variations) const {
-    std::optional<Experiment> experiment = experiments_.Prepare(std::move(variations));
-    return experiment && fit_ && !WouldShow(fit_->effect, *experiment, profile_) ? std::nullopt
-                                                                                 : experiment;
-  }
-
-  // Whether the experiment is without some condition, as a near miss must be.
-  static bool Lacks(const Inference& inference, const Experiment& experiment) {
-    return std::ranges::any_of(inference.healing, [&](const auto& each) {
-      return experiment.differences.contains(each.first);
-    });
-  }
-
-  // Runs new frames that should fail, and near misses. False if one of those fails.
-  bool Test(const Inference& inference, Bug& bug) {
-    const std::vector<Variation> harmless = Harmless();
-    std::vector<Experiment> should_fail;
-    std::vector<Experiment> should_pass;
-    auto healing = inference.healing.begin();
-    const std::size_t wanted = std::max(kNewFrames, inference.healing.size());
-    for (std::size_t tries = 0;
-         !harmless.empty() && tries < 8 * wanted && should_fail.size() < wanted; ++tries) {
+  // Up to so many new frames that would show the fault: each has some harmless changes, and then
+  // the healing one if that is given.
+  std::vector<const Experiment*> RunNew(std::size_t wanted,
+                                        const std::pair<const Site, Variation>* healing) {
+    std::vector<Experiment> fresh;
+    for (std::size_t tries = 0; !harmless_.empty() && tries < 8 * wanted && fresh.size() < wanted;
+         ++tries) {
       std::vector<Variation> variations(kChangesInANewFrame);
-      for (Variation& each : variations) each = random_.Pick(harmless);
-      std::optional<Experiment> fresh = Showing(variations);
-      if (!fresh) continue;
-      should_fail.push_back(std::move(*fresh));
-      if (inference.healing.empty()) continue;
-      if (healing == inference.healing.end()) healing = inference.healing.begin();
-      variations.push_back((healing++)->second);
-      std::optional<Experiment> miss = Showing(variations);
-      if (miss && Lacks(inference, *miss)) should_pass.push_back(std::move(*miss));
+      for (Variation& each : variations) each = random_.Pick(harmless_);
+      if (healing != nullptr) variations.push_back(healing->second);
+      std::optional<Experiment> experiment = experiments_.Prepare(std::move(variations));
+      if (!experiment || (healing != nullptr && !experiment->differences.contains(healing->first)))
+        continue;
+      if (!fit_ || WouldShow(fit_->effect, *experiment, profile_) ||
+          (healing != nullptr && !IsTrusted()))
+        fresh.push_back(std::move(*experiment));
     }
-    for (const Experiment* each : experiments_.Run(std::move(should_fail))) {
+    return experiments_.Run(std::move(fresh));
+  }
+
+  bool IsTrusted() const { return fit_ && fit_->missed.empty(); }
+
+  void TestWhatShouldFail(Bug& bug) {
+    for (const Experiment* each : RunNew(kNewFrames, nullptr)) {
       bug.new_frames += each->result == Result::kInconclusive ? 0 : 1;
       if (each->result != Result::kFails) continue;
       ++bug.new_frames_failed;
@@ -205,10 +198,33 @@ class Investigator {
         if (*fit && !IsReproduced((*fit)->effect, *each)) (*fit)->missed.push_back(each);
       }
     }
-    const std::vector<const Experiment*> misses = experiments_.Run(std::move(should_pass));
-    bug.near_misses =
-        static_cast<int>(std::ranges::count(misses, Result::kPasses, &Experiment::result));
-    return std::ranges::count(misses, Result::kFails, &Experiment::result) == 0;
+  }
+
+  // False if a condition proves needless. One near miss that fails among several that pass has
+  // more likely met another bug.
+  bool TestNearMisses(const Inference& inference, Bug& bug) {
+    constexpr std::size_t kAfterAFailure = 4;
+    const std::size_t each_gets =
+        std::max<std::size_t>(kNewFrames / std::max<std::size_t>(inference.healing.size(), 1), 1);
+    bool holds = true;
+    for (const auto& healing : inference.healing) {
+      std::vector<const Experiment*> misses = RunNew(each_gets, &healing);
+      const auto count = [&](Result result) {
+        return static_cast<int>(std::ranges::count(misses, result, &Experiment::result));
+      };
+      if (count(Result::kFails) > 0)
+        std::ranges::copy(RunNew(kAfterAFailure, &healing), std::back_inserter(misses));
+      bug.near_misses += count(Result::kPasses) + count(Result::kFails);
+      bug.near_misses_passed += count(Result::kPasses);
+      if (3 * count(Result::kFails) > count(Result::kPasses)) {
+        holds = false;
+        continue;
+      }
+      for (const Experiment* miss : misses) {
+        if (miss->result == Result::kFails) experiments_.SetAside(*miss);
+      }
+    }
+    return holds;
   }
 
   // A change may have woken another bug. The device then also fails the frame that asks for the
@@ -245,6 +261,7 @@ class Investigator {
   const DeviceProfile& profile_;
   std::optional<Fit> fit_;
   std::optional<Fit> whole_fault_;
+  std::vector<Variation> harmless_;
   Random random_{1};
 };
 

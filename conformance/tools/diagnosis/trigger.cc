@@ -68,7 +68,8 @@ bool Condition::IsMetBy(const Reading& value) const {
 std::string Condition::Text() const {
   if (knob->form == Knob::Form::kPhrase) return Listed({failing.begin(), failing.end()}, "or");
   if (const std::optional<std::string> threshold = Threshold()) return knob->name + *threshold;
-  if (healing.empty() && failing.size() > 1) return knob->name + "!=" + knob->usual;
+  if (healing.empty() && failing.size() > 1 && knob->scope != Knob::Scope::kFrame)
+    return knob->name + "!=" + knob->usual;
   const bool by_exception = !healing.empty() && healing.size() < failing.size();
   return fmt::format("{}{}{}", knob->name, by_exception ? "!=" : "=",
                      Alternatives(by_exception ? healing : failing));

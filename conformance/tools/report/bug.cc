@@ -18,8 +18,8 @@ std::string EvidenceText(const Bug& bug) {
   const std::string failed =
       fmt::format("{} of {} new frames failed", bug.new_frames_failed, bug.new_frames);
   if (bug.near_misses == 0) return failed;
-  return fmt::format("{}, and {} near miss{} passed", failed, bug.near_misses,
-                     bug.near_misses == 1 ? "" : "es");
+  return fmt::format("{}, and {} of {} near misses passed", failed, bug.near_misses_passed,
+                     bug.near_misses);
 }
 
 std::string BugText(const Bug& bug) {

@@ -18,7 +18,8 @@ struct Bug {
   std::string size{};      // Of the smallest frame.
   int new_frames = 0;      // Made to test the claim, by which all should fail.
   int new_frames_failed = 0;
-  int near_misses = 0;  // New frames without one condition. All passed.
+  int near_misses = 0;  // New frames without one condition.
+  int near_misses_passed = 0;
   std::vector<std::string> cases{};
   std::string command{};  // Makes a bug report of the smallest frame.
 };
@@ -26,7 +27,7 @@ struct Bug {
 // The trigger and the effect, as a sentence.
 std::string ClaimText(const Bug& bug);
 
-// Such as "12 of 12 new frames failed, and 9 near misses passed".
+// Such as "12 of 12 new frames failed, and 9 of 9 near misses passed".
 std::string EvidenceText(const Bug& bug);
 
 // Both, with the number of failures.

@@ -250,7 +250,8 @@ void MapBug(auto& io, auto& bug) {
   io.Key("symptom", bug.symptom);
   io.Key("new_frames", bug.new_frames);
   io.Key("new_frames_failed", bug.new_frames_failed);
-  io.Key("near_misses_passed", bug.near_misses);
+  io.Key("near_misses", bug.near_misses);
+  io.Key("near_misses_passed", bug.near_misses_passed);
   io.Key("cases", bug.cases);
   io.Require(!bug.cases.empty(), "expected a case");
   io.Derived("smallest_frame", SmallestFramePath(bug));
