@@ -55,16 +55,16 @@ Corners TileCells(const Relief& relief) {
 }
 
 Corners StretchedCells(const Relief& relief, const Rect& area) {
-  constexpr int kColumns = 7;
-  constexpr int kRows = kCells / kColumns;
-  const auto left = [&](int column) { return area.width * column / kColumns; };
-  const auto top = [&](int row) { return area.height * row / kRows; };
+  constexpr int kCellColumns = 7;
+  constexpr int kCellRows = kCells / kCellColumns;
+  const auto left = [&](int column) { return area.width * column / kCellColumns; };
+  const auto top = [&](int row) { return area.height * row / kCellRows; };
   Corners cells;
   for (int cell = 0; cell < kCells; ++cell) {
     // The cells that most draws cover go to the edges, where the blocks are not whole.
     const int place = cell < kLargeCells / 2 ? cell : kCells - 1 + kLargeCells / 2 - cell;
-    const int column = kColumns - 1 - place % kColumns;
-    const int row = place / kColumns;
+    const int column = kCellColumns - 1 - place % kCellColumns;
+    const int row = place / kCellColumns;
     const Rect rect{left(column), top(row), left(column + 1) - left(column),
                     top(row + 1) - top(row)};
     if (relief[cell] == 0 || rect.empty()) continue;

@@ -107,6 +107,11 @@ void AddFaceSteps(StepList& steps) {
   add("faces_back_tested", {}, {.compare = Compare::kEqual});
   add("faces_back_rejected", {}, {.compare = Compare::kNotEqual, .on_stencil_fail = kInvert});
   add("faces_alike", kUp, kDown, /*two_sided=*/false);
+  // These need masks for each face.
+  add("split_front_writes", kCountOutcome.front, {.write_mask = 0});
+  add("split_back_writes", {.write_mask = 0}, kCountOutcome.front);
+  add("split_back_reads", {.compare = Compare::kEqual, .read_mask = 0},
+      {.compare = Compare::kEqual, .read_mask = 1});
   steps.push_back(StepThatDraws("faces_turned", {.front_face = Winding::kClockwise,
                                                  .depth = kOccluding,
                                                  .stencil = {true, true, kUp, kDown}}));
@@ -125,6 +130,33 @@ HistoryStep Dependent(std::string name, const State& state, void (*change)(State
     stage.DrawCells(changed);
   };
   return step;
+}
+
+// A draw that covers everything tempts a driver to skip a load, or the draws before it.
+void AddWallSteps(StepList& steps) {
+  const auto add = [&](const char* name, const State& state) {
+    steps.push_back(
+        {.name = name, .play = [state](Stage& stage) { stage.DrawWall(state); }, .state = state});
+  };
+  add("wall_tested", {.depth = kOccluding});
+  add("wall_if_even",
+      {.depth = kWriteDepth, .stencil = OneFace({.compare = Compare::kEqual, .read_mask = 1})});
+  add("wall_blended", {.depth = kWriteDepth, .blend = Blend::kAlpha});
+  add("wall_two_channels", {.color_mask = ColorMask{0b0110}});
+  add("wall_stamps_two_bits",
+      {.stencil = OneFace({.on_pass = StencilOp::kReplace, .reference = 4, .write_mask = 0x06}),
+       .color_mask = ColorMask::kNone});
+  add("wall_culled", {.cull = CullMode::kFront, .depth = kWriteDepth, .stencil = Stamp(5)});
+  add("wall_opaque", {});
+  steps.back().wipes.color = true;
+}
+
+// Its depth rises by a half from left to right, and so crosses that of the level cells.
+void AddSlopeStep(StepList& steps) {
+  steps.push_back(Dependent("sloped", {.depth = kOccluding}, [](State& state, const Stage& stage) {
+    state.matrix[10] = 0.5F;
+    state.matrix[8] = state.matrix[11] = stage.TilesAcross() / 4;
+  }));
 }
 
 // A test is turned off, and the rest of its state stays.
@@ -194,7 +226,7 @@ HistoryStep StepThatDraws(std::string name, const State& state) {
 std::vector<HistoryStep> EveryDrawStep() {
   StepList steps;
   for (const auto add : {AddDirectionSteps, AddOpacitySteps, AddStencilSteps, AddFaceSteps,
-                         AddSwitchSteps, AddOptionalSteps}) {
+                         AddWallSteps, AddSlopeStep, AddSwitchSteps, AddOptionalSteps}) {
     add(steps);
   }
   return steps;

@@ -100,7 +100,7 @@ constexpr std::string_view kOtherDepthSteps =
     "less_equal greater_equal less_read greater_read equal_read always_read not_equal_read "
     "depth_off "
     "blended two_channels no_color cut_out cut_out_no_color no_alpha multiplied added_read culled "
-    "ranged";
+    "ranged sloped";
 constexpr std::string_view kStencilSteps =
     "if_even if_even_untested counts* stamps* zeroes inverts_two_bits writes_no_bit keeps "
     "rejects_all lights";
@@ -206,17 +206,24 @@ void AddClearFamilies(Sheets& sheets) {
             TriplesWith("clear_masked", "counts clear_stencil clear_depth") +
                 Around("clear_masked*",
                        {"stamps X stamps", "less X less", "if_even X if_even", "counts break X",
-                        "X break counts", "clear_both X", "X clear_part", "clear_part X"}));
+                        "X break counts", "clear_both X", "X clear_part", "clear_part X"}) +
+                Around("greater never untested ranged culled blended two_channels cut_out "
+                       "counts_hidden inverts_two_bits",
+                       {"X clear_masked_both X"}));
   constexpr std::string_view kAcross =
       "less greater less_read always untested no_color counts_hidden stamps if_even";
-  AddFamily(
-      sheets, "across.break", "Two draws, each in a pass of its own.", {},
-      Product({kAcross, "break", kAcross}) + Around(kStencilSteps, {"less break X break if_even"}) +
-          Around(
-              "less_read untested if_even_untested stamps always_read never",
-              {"counts break X break counts", "X break X break counts", "counts break X counts"}));
+  AddFamily(sheets, "across.break", "Two draws, each in a pass of its own.", {},
+            Product({kAcross, "break", kAcross}) +
+                Around(kStencilSteps, {"counts break X break if_even"}) +
+                Around("less_read untested if_even_untested stamps always_read never",
+                       {"counts break X break counts", "X break X break counts",
+                        "counts break X counts"}));
   AddFamily(sheets, "across.faces", "Stencil that only one face writes outlasts its pass.", {},
-            Around("faces*", {"less break X break if_even", "X clear_again if_even"}));
+            Around("faces*", {"counts break X break if_even", "X clear_again if_even"}));
+  AddFamily(sheets, "split_faces", "Only one face has a mask that lets it read or write stencil.",
+            {},
+            Around("split*", {"less X less", "counts X counts", "counts break X break if_even",
+                              "X clear_again if_even", "X clear_masked X"}));
   constexpr std::string_view kFew = "less greater counts clear_depth clear_stencil";
   AddFamily(sheets, "across.frames", "Two steps, with a frame's end between them.", {},
             Product({kFew, "end_frame", kFew}));
@@ -224,6 +231,14 @@ void AddClearFamilies(Sheets& sheets) {
 
 // Here a history has the whole target, so colour can be cleared too and draws reach every edge.
 void AddWholeTargetFamilies(Sheets& sheets) {
+  AddFamily(sheets, "whole.last_clear",
+            "A clear that is alone in its pass, after a pass that loaded all it drew on.", Copied(),
+            Product({"break", "counts less", "break end_frame capture",
+                     "clear_depth clear_stencil wipe_color clear_part*"}));
+  AddFamily(sheets, "whole.walls",
+            "A draw over the whole target that does not replace all that was there.", Copied(),
+            Around("wall*", {"counts X", "counts break X", "counts X counts",
+                             "counts break X break counts", "counts break counts X"}));
   AddFamily(sheets, "whole.draws", "Three draws after a clear of all planes.", Copied(),
             Triples("less greater equal counts"));
   AddFamily(
@@ -287,6 +302,9 @@ void AddSurfaceFamilies(Sheets& sheets) {
     AddFamily(sheets, "surfaces." + twins,
               "Three clears or draws, on two " + twins + " of one surface.", Copied(),
               Product({"open_" + twins, steps, steps, steps, "show_" + twins}));
+    AddFamily(sheets, "surfaces.part_of_" + twins,
+              "A partial clear of one of two " + twins + ", after a clear or a draw.", Copied(),
+              Product({"open_" + twins, steps, "part_of_" + steps, "show_" + twins}));
   }
 }
 
@@ -330,8 +348,9 @@ void AddTargetFamilies(Sheets& sheets) {
   // Sides just past a block, a bin or a power of two, and very unequal ones.
   using Size = std::array<int, 2>;
   for (const auto [width, height] :
-       {Size{7, 5}, {65, 32}, {64, 33}, {250, 130}, {1283, 1027}, {4099, 19}, {18, 4100}}) {
-    Histories histories{StepsNamed("counts break less counts_hidden clear_part_stencil greater")};
+       {Size{7, 5}, {65, 32}, {64, 33}, {250, 130}, {2051, 1091}, {4099, 19}, {18, 4100}}) {
+    Histories histories{
+        StepsNamed("less counts break less counts_hidden clear_part_stencil greater")};
     if (width * height < 100'000)
       histories = histories +
                   Histories{StepsNamed("less break less always less"),

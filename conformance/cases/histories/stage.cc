@@ -175,7 +175,7 @@ Corners Stage::CellsOf(const Relief& relief) const {
   return cells;
 }
 
-void Stage::DrawCells(const State& state) {
+void Stage::UseForDraw(const State& state) {
   last_drawn_ = state;
   used_stencil_ |= state.stencil.test;
   State placed = state;
@@ -183,16 +183,27 @@ void Stage::DrawCells(const State& state) {
   if (state.alpha_to_coverage) placed.color[3] = 0;  // Any but 0 and 1 leaves coverage free.
   if (state.scissor_test) placed.scissor = Placed(state.scissor);
   Use(placed);
+}
+
+void Stage::DrawCells(const State& state) {
+  UseForDraw(state);
   const std::vector<Relief> layers = reliefs(draws_);
   std::string name = fmt::format("{} ", draws_);
   for (const Relief& relief : layers) name.append(relief.begin(), relief.end());
   AddStored(name, [&] {
     Corners cells;
     for (const Relief& relief : layers) cells = std::move(cells) + CellsOf(relief);
-    for (Corner& corner : cells) std::copy_n(placed.color.begin(), 3, corner.color.begin());
+    for (Corner& corner : cells) std::copy_n(b_.state.color.begin(), 3, corner.color.begin());
     return cells;
   });
   ++draws_;
+}
+
+void Stage::DrawWall(const State& state) {
+  UseForDraw(state);
+  const float z = 0.515625F + static_cast<float>(draws_ % 32) / 1024;
+  AddStored(fmt::format("wall {}", draws_++),
+            [&] { return QuadCorners({0, 0, tile_.width, tile_.height}, z); });
 }
 
 void Stage::DrawNothing(const State& state) {

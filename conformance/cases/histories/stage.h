@@ -78,8 +78,12 @@ class Stage {
   int draws() const { return draws_; }  // So far in this history.
   const State& last_drawn() const { return last_drawn_; }
   Rect Placed(const Rect& rect) const;
+  float TilesAcross() const {
+    return tiled() ? static_cast<float>(atlas_.width) / kHistoryTile.width : 1;
+  }
 
   void DrawCells(const State& state);
+  void DrawWall(const State& state);  // Over all of the tile, at one depth.
   void DrawNothing(const State& state);
   void Erase(Clear clear);
   void RepeatOpening() { Erase(opening_); }
@@ -95,6 +99,7 @@ class Stage {
   void CopyToTile();
   Corners CellsOf(const Relief& relief) const;
   void Use(State state);
+  void UseForDraw(const State& state);
   void AddStored(const std::string& name, const std::function<Corners()>& make);
 
   Staging staging_;

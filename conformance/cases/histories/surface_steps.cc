@@ -193,6 +193,12 @@ void AddTwinSteps(std::vector<HistoryStep>& steps, const std::string& twins, boo
   for (const int twin : {0, 1}) {
     steps.push_back(Writing(fmt::format("{}_clear_{}", twins, twin), kBothAspects,
                             [=](Stage& stage) { clear(stage, twin, 2 + twin); }));
+    steps.push_back(Writing(fmt::format("part_of_{}_{}", twins, twin), {}, [=](Stage& stage) {
+      // On the larger level, it has the size of the smaller.
+      const Rect part = levels && twin == 0 ? kHistoryTile : kMovedPart;
+      InPass(stage.builder(), PassOn(stage.builder(), {}, view(stage, twin)),
+             [&](FrameBuilder& b) { b.Add(Clear{{}, 0.28125F, 0x1c, part}); });
+    }));
     State state = kCounting;
     state.color_mask = ColorMask::kNone;
     steps.push_back(DrawInPass(fmt::format("{}_draw_{}", twins, twin), state, [=](Stage& stage) {
@@ -201,7 +207,7 @@ void AddTwinSteps(std::vector<HistoryStep>& steps, const std::string& twins, boo
   }
   steps.push_back(Writing("show_" + twins, {}, [=](Stage& stage) {
     for (const int twin : {0, 1}) {
-      const Rect from{0, 0, kHistoryTile.width, 16};
+      const Rect from{levels && twin == 0 ? 8 : 0, 0, kHistoryTile.width, 16};
       stage.builder().Add(CopySurface{CopyCall::kBlit,
                                       kBothAspects,
                                       view(stage, twin),

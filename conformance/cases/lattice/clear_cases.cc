@@ -74,12 +74,33 @@ void AddRepeats(CaseList& list) {
       {kOtherValues, Within(kOddRect, kValues)});
   add("rect_then_whole", "A whole clear replaces the partial clear before it.",
       {Within(kOddRect, kOtherValues), kValues});
+  add("rect_then_other_aspect", "A whole clear of depth does not widen a partial one of stencil.",
+      {BreakPass{}, Within(kOddRect, Only(4, kValues)), Only(2, kValues)});
   add("whole_then_masked", "A masked clear keeps the other bits of the clear before it.",
       {kOtherValues, Masked(0xf0, Only(4, kValues))});
   add("across_a_break", "Clears on both sides of a pass break both take effect.",
       {Only(6, kOtherValues), BreakPass{}, Only(3, kValues), BreakPass{}});
   AddOverPatches(list, "twice.same_values",
                  "A clear to the last values still wipes the draws since.", InTurn({kClearAll}));
+}
+
+// No draw follows these, so a driver that defers clears must do them for the transfer.
+void AddClearsBeforeTransfers(CaseList& list) {
+  list.Add("clear.before_capture", "A partial clear counts when it is alone in its pass.",
+           [](FrameBuilder& b) {
+             b.Add(BreakPass{});
+             LayPatches(b);
+             b.Add(EndFrame{});
+             b.Add(Within(kOddRect, Only(6, kValues)));
+           });
+  list.Add(
+      "clear.before_blit", "A blit to all of the stencil keeps the depth clear before it.",
+      [](FrameBuilder& b) {
+        const SurfaceView from{b.AddSurface({b.bounds().width, b.bounds().height})};
+        b.Add(kValues);
+        b.Add(CopySurface{
+            CopyCall::kBlit, kStencilPlane, from, {kTargetDepthStencil}, b.bounds(), b.bounds()});
+      });
 }
 
 void AddValues(CaseList& list) {
@@ -173,6 +194,7 @@ void AddClearCases(CaseList& list) {
   for (int planes = 1; planes < 8; ++planes) AddSubset(list, planes);
   AddMaskedClears(list);
   AddRepeats(list);
+  AddClearsBeforeTransfers(list);
   AddValues(list);
   for (const Obstacle& obstacle : kObstacles) AddObstacle(list, obstacle);
 }
