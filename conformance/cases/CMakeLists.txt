@@ -12,7 +12,7 @@ gnomon_library(cases
     faults/pass_faults.cc faults/sample_faults.cc faults/stale_faults.cc faults/state_faults.cc
     faults/transfer_faults.cc faults/triangle_faults.cc
     faults/coarse_depth_faults.cc faults/memory_faults.cc faults/pass_history.cc
-    fuzz/fuzz_case.cc fuzz/lattice_frame.cc fuzz/palette.cc
+    fuzz/fuzz_case.cc fuzz/history_frame.cc fuzz/lattice_frame.cc fuzz/palette.cc
     fuzz/random_geometry.cc fuzz/surface_frame.cc fuzz/vertex_store.cc
   PUBLIC gnomon::frame
   PRIVATE fmt::fmt gnomon::lattice gnomon::raster gnomon::render)

@@ -5,6 +5,7 @@
 #include <random>
 #include <string>
 
+#include "conformance/cases/fuzz/history_frame.h"
 #include "conformance/cases/fuzz/palette.h"
 #include "reference/mesh/shapes.h"
 #include "reference/render/render.h"
@@ -95,7 +96,14 @@ namespace {
 // Consecutive frames that share a palette. The last of them is a world scene.
 constexpr std::uint32_t kFramesPerPalette = 20;
 
-enum class Stream : std::uint8_t { kPalette, kFrame, kSurfacePalette, kSurfaceFrame };
+enum class Stream : std::uint8_t {
+  kPalette,
+  kFrame,
+  kSurfacePalette,
+  kSurfaceFrame,
+  kHistoryPalette,
+  kHistoryFrame
+};
 
 // The standard fixes the output of std::seed_seq.
 Random RandomFor(Stream stream, std::uint32_t seed, std::uint32_t number) {
@@ -138,6 +146,16 @@ Case SurfaceFuzzCase(std::uint32_t seed, std::uint32_t number) {
   return {
       "fuzz." + std::to_string(seed) + ".surfaces." + std::to_string(number), purpose + ".",
       [=] { return RandomSurfaceFrame(palette, RandomFor(Stream::kSurfaceFrame, seed, number)); }};
+}
+
+Case HistoryFuzzCase(std::uint32_t seed, std::uint32_t number) {
+  const HistoryPalette palette = RandomHistoryPalette(
+      RandomFor(Stream::kHistoryPalette, seed, number / kFramesPerHistoryPalette));
+  return {"fuzz." + std::to_string(seed) + ".histories." + std::to_string(number),
+          "Random histories of these steps: " + NameOf(palette.steps) + ".", [=] {
+            return RandomHistoryFrame(palette, static_cast<int>(number % kFramesPerHistoryPalette),
+                                      RandomFor(Stream::kHistoryFrame, seed, number));
+          }};
 }
 
 }  // namespace gnomon

@@ -38,4 +38,7 @@ Case FuzzCase(std::uint32_t seed, std::uint32_t number);
 // The same for "fuzz.SEED.surfaces.NUMBER".
 Case SurfaceFuzzCase(std::uint32_t seed, std::uint32_t number);
 
+// The same for "fuzz.SEED.histories.NUMBER".
+Case HistoryFuzzCase(std::uint32_t seed, std::uint32_t number);
+
 }  // namespace gnomon

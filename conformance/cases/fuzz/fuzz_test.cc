@@ -7,6 +7,7 @@
 
 #include "conformance/cases/faults/fault.h"
 #include "conformance/cases/fuzz/fuzz_case.h"
+#include "conformance/cases/fuzz/history_frame.h"
 #include "conformance/judge/judge.h"
 #include "conformance/run/goldens/hash.h"
 #include "drivers/protocol/frame_file.h"
@@ -117,6 +118,27 @@ TEST(Fuzz, OnSurfacesTunedEqualsPlainRunsEqualPixelsAndTheJudgePermitsTheOracle)
     }
     EXPECT_EQ(ParseFrameText(FrameText(frame)), frame) << "frame " << number;
   }
+}
+
+TEST(HistoryFuzz, FramesAreValidTheSameEverywhereAndPassOnTheOracle) {
+  std::string text;
+  for (std::uint32_t number = 0; number < kFrames; number += 67) {
+    const Frame frame = HistoryFuzzCase(1, number).build();
+    ASSERT_NO_THROW(Validate(frame)) << "frame " << number;
+    EXPECT_FALSE(Fails(frame, frame)) << "frame " << number;
+    text += HashBytes(FrameText(frame));
+  }
+  EXPECT_EQ(HashBytes(text), "90d5847a36da5848");
+}
+
+TEST(HistoryFuzz, TheFramesOfAPaletteHoldEveryOrderOfFourOfItsSteps) {
+  std::set<std::string> orders;
+  for (std::uint32_t number = 0; number < kFramesOfOrders; ++number) {
+    for (const Command& command : HistoryFuzzCase(3, number).build().commands) {
+      if (const auto* marker = std::get_if<Marker>(&command)) orders.insert(marker->name);
+    }
+  }
+  EXPECT_EQ(orders.size(), 4 * 4 * 4 * 4);
 }
 
 // Diagnosis tries such faults on every failure.

@@ -26,11 +26,13 @@ struct FuzzArguments {
   std::optional<std::uint32_t> count{};
   std::optional<double> seconds{};
   bool surfaces = false;
+  bool histories = false;
 };
 
 std::vector<std::string> WordsOf(const FuzzArguments& arguments) {
   std::vector<std::string> words{"fuzz", "--seed", fmt::to_string(arguments.seed)};
   if (arguments.surfaces) words.emplace_back("--surfaces");
+  if (arguments.histories) words.emplace_back("--histories");
   if (arguments.first != 0) words.insert(words.end(), {"--first", fmt::to_string(arguments.first)});
   if (arguments.count) words.insert(words.end(), {"--count", fmt::to_string(*arguments.count)});
   if (arguments.seconds)
@@ -53,6 +55,7 @@ ExitStatus Fuzz(const FuzzArguments& arguments) {
     return static_cast<std::uint32_t>((arguments.first + index) % kFuzzFrames);
   };
   supply.make = [&](std::size_t index) {
+    if (arguments.histories) return HistoryFuzzCase(arguments.seed, number(index));
     return (arguments.surfaces ? SurfaceFuzzCase : FuzzCase)(arguments.seed, number(index));
   };
   supply.command_of_case = [&](std::size_t index) {
@@ -84,10 +87,14 @@ Subcommand FuzzCommand(const std::string& program) {
                              "How many frames; 1000 unless --seconds is given"),
                 FlagOption("--surfaces", given->surfaces,
                            "Frames with samples, passes, transfers and fetches"),
+                FlagOption("--histories", given->histories,
+                           "Frames for early depth tests, fast clears and skipped loads")
+                    .Excludes("--surfaces"),
                 SecondsOption("--seconds", given->seconds, "Start no frame after this time")},
                RunOptions(given->run)}),
           .examples = {"gnomon fuzz --driver vulkan --seed 7 --count 2000",
                        "gnomon fuzz --driver gl --surfaces --seconds 60 --fail-fast",
+                       "gnomon fuzz --driver gles --histories --count 500",
                        "gnomon fuzz --driver vulkan --seed 7 --first 1234 --count 1"},
           .action = [given] { return Fuzz(*given); }};
 }

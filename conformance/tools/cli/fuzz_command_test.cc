@@ -35,6 +35,16 @@ TEST_F(FuzzCommandTest, AFailureKeepsItsFrameAndTheCommandThatRepeatsIt) {
   EXPECT_EQ(Gnomon({"run", saved, "--driver", "reference", "--out", "again"}), 0) << err;
 }
 
+TEST_F(FuzzCommandTest, HistoriesHaveNamesOfTheirOwnAndExcludeSurfaces) {
+  ASSERT_EQ(Fuzz({"--histories", "--first", "2", "--count", "1", "--inject", "ignored:depth.test"}),
+            1)
+      << err;
+  EXPECT_THAT(Contents("gnomon-out/results.json"), HasSubstr("--histories --first 2 --count 1"));
+  EXPECT_EQ(ParseFrameText(Contents("gnomon-out/images/fuzz.1.histories.2/frame.json")),
+            HistoryFuzzCase(1, 2).build());
+  ExpectRefusal({"fuzz", "--histories", "--surfaces"}, "--surfaces");
+}
+
 TEST_F(FuzzCommandTest, RunKeepsAnInputThatAnEarlierReportHolds) {
   ASSERT_EQ(Gnomon({"fuzz", "--driver", "reference", "--inject", "F3", "--seed", "01", "--first",
                     "059", "--count", "1", "--no-diagnosis"}),
