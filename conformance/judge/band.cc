@@ -137,6 +137,18 @@ Possibility Band::HullAt(int x, int y) const {
   return {pixel.visible, pixel.depth, pixel.color, StencilSet::Of(pixel.stencil)};
 }
 
+namespace {
+
+void LoadDepths(const DepthDoubt& depths, const auto& color, auto& doubt) {
+  const StencilSet stencil = doubt.possibilities[0].stencil;
+  doubt.possibilities.clear();
+  for (const auto& [visible, depth] : depths.choices)
+    Include(doubt.possibilities, {visible, depth, color, stencil});
+  doubt.tested = depths.tested;
+}
+
+}  // namespace
+
 void Band::Load(const SheetCells& cells) {
   if (cells.color == nullptr && cells.depth == nullptr && cells.stencil == nullptr) return;
   for (int y = area_.y; y < area_.bottom(); ++y) {
@@ -154,16 +166,8 @@ void Band::Load(const SheetCells& cells) {
         pixel.depth = cells.depth->at(x, y).hull.depth;
         depths = cells.depth->at(x, y).doubt.get();
       }
-      if (several == nullptr && depths == nullptr) continue;
-      Doubt& doubt = DoubtOf(pixel);
-      if (several != nullptr) doubt.possibilities[0].stencil = *several;
-      if (depths == nullptr) continue;
-      const StencilSet stencil = doubt.possibilities[0].stencil;
-      doubt.possibilities.clear();
-      for (const auto& [visible, depth] : depths->choices) {
-        Include(doubt.possibilities, {visible, depth, pixel.color, stencil});
-      }
-      doubt.tested = depths->tested;
+      if (several != nullptr) DoubtOf(pixel).possibilities[0].stencil = *several;
+      if (depths != nullptr) LoadDepths(*depths, pixel.color, DoubtOf(pixel));
     }
   }
 }

@@ -65,7 +65,10 @@ struct Plan {
                             for (const Slice& slice : moving->from) last_read[slice] = at;
                           },
                           [&](const Capture& capture) {
-                            if (!capture.from) return use_binding();
+                            if (!capture.from) {
+                              use_binding();
+                              return;
+                            }
                             cut();
                             for (const Plane plane : ValuesOf<Plane>())
                               last_read[SliceOf(capture, plane)] = at;

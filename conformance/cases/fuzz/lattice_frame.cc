@@ -51,6 +51,31 @@ class FrameMaker final : public RandomDraws {
     if (first || random_.OneIn(2)) VaryState();
   }
 
+  Clear AnyClear() override {
+    Clear clear{.native = Often(Feature::kApiRules)};
+    const int planes = random_.Int(1, 7);
+    if ((planes & 1) != 0) clear.color = AnyColor(random_);
+    if ((planes & 2) != 0) clear.depth = random_.Pick({0.0F, 1.0F, 0.5F, 0.53F});
+    if ((planes & 4) != 0) clear.stencil = AnyStencil();
+    if (clear.native) return clear;
+    if (random_.OneIn(2)) clear.rect = AnyRect(random_, builder_.bounds());
+    if (clear.stencil && random_.OneIn(4)) clear.stencil_mask = palette_.clear_mask;
+    return clear;
+  }
+
+  // Shadows are drawn in passes, so triangles often come again: by the same draw, or stored anew.
+  void AddDraw() override {
+    if (!last_draw_ || !random_.OneIn(3)) {
+      const bool again = !shapes_.empty() && random_.OneIn(4);
+      if (!again) {
+        const Rect viewport = ViewportOf(builder_.state, builder_.frame().target);
+        shapes_.push_back(AnyTriangles(random_, palette_, viewport));
+      }
+      last_draw_ = store_.Store(VerticesOf(again ? random_.Pick(shapes_) : shapes_.back()));
+    }
+    builder_.Add(*last_draw_);
+  }
+
  private:
   bool Often(Feature feature) { return palette_.Has(feature) && random_.OneIn(2); }
 
@@ -79,18 +104,6 @@ class FrameMaker final : public RandomDraws {
   UpdateTexture AnyTextureUpdate() {
     const Rect rect = AnyRect(random_, {0, 0, kTextureSize, kTextureSize});
     return {TextureId{random_.Int(0, 1)}, rect.x, rect.y, AnyTexels(rect.width, rect.height)};
-  }
-
-  Clear AnyClear() override {
-    Clear clear{.native = Often(Feature::kApiRules)};
-    const int planes = random_.Int(1, 7);
-    if ((planes & 1) != 0) clear.color = AnyColor(random_);
-    if ((planes & 2) != 0) clear.depth = random_.Pick({0.0F, 1.0F, 0.5F, 0.53F});
-    if ((planes & 4) != 0) clear.stencil = AnyStencil();
-    if (clear.native) return clear;
-    if (random_.OneIn(2)) clear.rect = AnyRect(random_, builder_.bounds());
-    if (clear.stencil && random_.OneIn(4)) clear.stencil_mask = palette_.clear_mask;
-    return clear;
   }
 
   // A reset costs as much as a frame, so it is rare.
@@ -165,19 +178,6 @@ class FrameMaker final : public RandomDraws {
     if (palette_.Has(Feature::kOffGrid)) return AnyRect(random_, all);
     return Rect{random_.Int(0, all.width / 2), random_.Int(0, all.height / 2), all.width / 2,
                 all.height / 2};
-  }
-
-  // Shadows are drawn in passes, so triangles often come again: by the same draw, or stored anew.
-  void AddDraw() override {
-    if (!last_draw_ || !random_.OneIn(3)) {
-      const bool again = !shapes_.empty() && random_.OneIn(4);
-      if (!again) {
-        const Rect viewport = ViewportOf(builder_.state, builder_.frame().target);
-        shapes_.push_back(AnyTriangles(random_, palette_, viewport));
-      }
-      last_draw_ = store_.Store(VerticesOf(again ? random_.Pick(shapes_) : shapes_.back()));
-    }
-    builder_.Add(*last_draw_);
   }
 
   std::vector<float> VerticesOf(Corners corners) {

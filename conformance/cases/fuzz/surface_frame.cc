@@ -247,7 +247,8 @@ class SurfaceFrameMaker {
 
   void DrawSome(const BeginPass& pass) {
     const auto writable = [&](Plane plane) { return pass[plane] && !pass[plane]->read_only; };
-    for (int count = random_.Int(1, 4), step = 0; step < count; ++step) {
+    const int count = random_.Int(1, 4);
+    for (int step = 0; step < count; ++step) {
       draws_->ChangeState(step == 0);
       FitState(pass);
       if (random_.OneIn(6)) {

@@ -333,28 +333,28 @@ void AddReadOnly(CaseList& list) {
 // Paints every level and layer, changes one, and captures them all.
 void AddSubresources(CaseList& list, const char* name, const char* purpose,
                      const Surface& surface) {
-  AddPass(list, name, purpose,
-          [surface](FrameBuilder& b) {
-            const SurfaceId id = b.AddSurface(surface);
-            std::vector<SurfaceView> views;
-            for (int i = 0; i < surface.levels * surface.layers; ++i)
-              views.push_back({id, i % surface.levels, i / surface.levels});
-            for (int i = 0; const SurfaceView& view : views) {
-              InPass(b, PassOn(b, {}, view, LoadOp::kClear, i++), [&](FrameBuilder& in) {
-                const Rect all = in.bounds();
-                in.state = {
-                    .depth = kTestDepth, .stencil = kCountOutcome, .layout = kBuilderLayout};
-                in.state.depth.write = true;
-                in.Quad({all.width / 3, 0, all.width - all.width / 3, (all.height + 1) / 2}, 0.25F);
-              });
-            }
-            BeginPass again = PassOn(b, {}, views[1], LoadOp::kLoad, 9);
-            again.stencil->load = LoadOp::kClear;
-            InPass(b, again);
-            for (const SurfaceView& view : views)
-              CaptureView(b, fmt::format("level{}_layer{}", view.level, view.layer), view);
-          },
-          {});
+  AddPass(
+      list, name, purpose,
+      [surface](FrameBuilder& b) {
+        const SurfaceId id = b.AddSurface(surface);
+        std::vector<SurfaceView> views(static_cast<std::size_t>(surface.levels) * surface.layers);
+        for (int i = 0; i < std::ssize(views); ++i)
+          views[i] = {id, i % surface.levels, i / surface.levels};
+        for (int i = 0; const SurfaceView& view : views) {
+          InPass(b, PassOn(b, {}, view, LoadOp::kClear, i++), [&](FrameBuilder& in) {
+            const Rect all = in.bounds();
+            in.state = {.depth = kTestDepth, .stencil = kCountOutcome, .layout = kBuilderLayout};
+            in.state.depth.write = true;
+            in.Quad({all.width / 3, 0, all.width - all.width / 3, (all.height + 1) / 2}, 0.25F);
+          });
+        }
+        BeginPass again = PassOn(b, {}, views[1], LoadOp::kLoad, 9);
+        again.stencil->load = LoadOp::kClear;
+        InPass(b, again);
+        for (const SurfaceView& view : views)
+          CaptureView(b, fmt::format("level{}_layer{}", view.level, view.layer), view);
+      },
+      {});
 }
 
 void AddMultiview(CaseList& list) {

@@ -177,26 +177,7 @@ void AddAlphaToCoverage(CaseList& list) {
              });
 }
 
-void AddResolveCalls(CaseList& list) {
-  for (const NamedPlanes& each :
-       {NamedPlanes{"color", kColorPlane}, NamedPlanes{"depth_stencil", kBothAspects}}) {
-    AddSampled(list, 4, fmt::format("resolve.moved.{}", each.name),
-               "A resolve moves a rectangle, and ignores tests and write masks.",
-               [each](FrameBuilder& b) {
-                 const SurfaceView resolved =
-                     each.planes.color ? NewColor(b, 1) : NewDepthStencil(b, {}, 1);
-                 Paint(b);
-                 b.state = Obstructive();
-                 b.Add(CopySurface{CopyCall::kResolve,
-                                   each.planes,
-                                   each.planes.color ? kColorView : kDepthView,
-                                   resolved,
-                                   kOddPart,
-                                   {10, 17, kOddPart.width, kOddPart.height}});
-                 CaptureView(b, "resolved", resolved);
-               },
-               {});
-  }
+void AddResolvesToViews(CaseList& list) {
   for (const bool level : {true, false}) {
     AddSampled(list, 4, level ? "pass_resolve.level" : "pass_resolve.layer",
                "A pass resolves to the view that it names.",
@@ -218,6 +199,29 @@ void AddResolveCalls(CaseList& list) {
                },
                {});
   }
+}
+
+void AddResolveCalls(CaseList& list) {
+  for (const NamedPlanes& each :
+       {NamedPlanes{"color", kColorPlane}, NamedPlanes{"depth_stencil", kBothAspects}}) {
+    AddSampled(list, 4, fmt::format("resolve.moved.{}", each.name),
+               "A resolve moves a rectangle, and ignores tests and write masks.",
+               [each](FrameBuilder& b) {
+                 const SurfaceView resolved =
+                     each.planes.color ? NewColor(b, 1) : NewDepthStencil(b, {}, 1);
+                 Paint(b);
+                 b.state = Obstructive();
+                 b.Add(CopySurface{CopyCall::kResolve,
+                                   each.planes,
+                                   each.planes.color ? kColorView : kDepthView,
+                                   resolved,
+                                   kOddPart,
+                                   {10, 17, kOddPart.width, kOddPart.height}});
+                 CaptureView(b, "resolved", resolved);
+               },
+               {});
+  }
+  AddResolvesToViews(list);
   for (const NamedPlanes& each :
        {kAspects[0], kAspects[1], NamedPlanes{"depth_stencil", kBothAspects}}) {
     AddSampled(
@@ -287,6 +291,18 @@ void AddPassResolve(CaseList& list, const PassResolve& resolve) {
              {});
 }
 
+BeginPass ImplicitPass(FrameBuilder& b, const SurfaceView& depth, bool stores, int turn) {
+  BeginPass pass =
+      PassOn(b, kColorView, depth, stores && turn > 0 ? LoadOp::kLoad : LoadOp::kClear, turn);
+  pass.color->load = LoadOp::kLoad;
+  pass.implicit_samples = 4;
+  for (std::optional<Attachment>* each : {&pass.depth, &pass.stencil}) {
+    if (*each && stores) (*each)->resolve_mode = ResolveMode::kSampleZero;
+    if (*each && !stores) (*each)->store = StoreOp::kDiscard;
+  }
+  return pass;
+}
+
 // Two passes on surfaces of one sample. The second must find the first one's colour in every
 // sample.
 void AddImplicit(CaseList& list, const char* name, const char* purpose,
@@ -298,16 +314,11 @@ void AddImplicit(CaseList& list, const char* name, const char* purpose,
         const SurfaceView depth = NewDepthStencil(b, format);
         Paint(b);
         for (int turn = 0; turn < 2; ++turn) {
-          BeginPass pass = PassOn(b, kColorView, depth,
-                                  stores && turn > 0 ? LoadOp::kLoad : LoadOp::kClear, turn);
-          pass.color->load = LoadOp::kLoad;
-          pass.implicit_samples = 4;
-          for (std::optional<Attachment>* each : {&pass.depth, &pass.stencil}) {
-            if (*each && stores) (*each)->resolve_mode = ResolveMode::kSampleZero;
-            if (*each && !stores) (*each)->store = StoreOp::kDiscard;
-          }
-          InPass(b, pass, [&](FrameBuilder& in) {
-            if (turn == 0 || !stores) return Exercise(in);
+          InPass(b, ImplicitPass(b, depth, stores, turn), [&](FrameBuilder& in) {
+            if (turn == 0 || !stores) {
+              Exercise(in);
+              return;
+            }
             in.state = {.depth = kTestDepth,
                         .stencil = kCountOutcome,
                         .layout = kBuilderLayout,

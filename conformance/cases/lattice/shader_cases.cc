@@ -77,6 +77,9 @@ void AddForEachAspect(CaseList& list, Plane plane) {
                Show(b, {from, plane}, Band(b, i, 8));
              }
            });
+}
+
+void AddViewFetches(CaseList& list, Plane plane) {
   for (const bool level : {true, false}) {
     AddFetch(
         list, fmt::format("{}.{}", plane, level ? "level" : "layer"),
@@ -216,6 +219,7 @@ void AddOutputs(CaseList& list) {
 void AddShaderCases(CaseList& list) {
   for (const Plane plane : {Plane::kDepth, Plane::kStencil}) {
     AddForEachAspect(list, plane);
+    AddViewFetches(list, plane);
     AddAttachedFetches(list, plane);
   }
   AddFetch(list, "stencil.every_value", "Every stencil value is fetched as it is.",

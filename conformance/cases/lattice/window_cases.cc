@@ -33,6 +33,29 @@ void DrawUpright(FrameBuilder& b) {
   b.Triangles(BothWindings({8, 4, 16, 16}));
 }
 
+void AddWindowBlits(CaseList& list) {
+  for (const bool inwards : {true, false}) {
+    for (const NamedPlanes& each :
+         {NamedPlanes{"color", kColorPlane}, NamedPlanes{"depth_stencil", kBothAspects}}) {
+      AddWindow(list, fmt::format("blit.{}.{}", inwards ? "to" : "from", each.name),
+                "A blit between a window and another surface keeps the image upright.",
+                [=](FrameBuilder& b) {
+                  const SurfaceView other = each.planes.color ? NewColor(b) : NewDepthStencil(b);
+                  const SurfaceView own = each.planes.color ? kColorView : kDepthView;
+                  Paint(b);
+                  PaintSurface(b, other, 1);
+                  b.Add(CopySurface{CopyCall::kBlit,
+                                    each.planes,
+                                    inwards ? other : own,
+                                    inwards ? own : other,
+                                    kOddPart,
+                                    {10, 17, kOddPart.width, kOddPart.height}});
+                  CaptureView(b, "other", other);
+                });
+    }
+  }
+}
+
 }  // namespace
 
 void AddWindowCases(CaseList& list) {
@@ -65,26 +88,7 @@ void AddWindowCases(CaseList& list) {
               DrawUpright(b);
               CaptureView(b, "off_screen", depth, kStencilPlane);
             });
-  for (const bool inwards : {true, false}) {
-    for (const NamedPlanes& each :
-         {NamedPlanes{"color", kColorPlane}, NamedPlanes{"depth_stencil", kBothAspects}}) {
-      AddWindow(list, fmt::format("blit.{}.{}", inwards ? "to" : "from", each.name),
-                "A blit between a window and another surface keeps the image upright.",
-                [=](FrameBuilder& b) {
-                  const SurfaceView other = each.planes.color ? NewColor(b) : NewDepthStencil(b);
-                  const SurfaceView own = each.planes.color ? kColorView : kDepthView;
-                  Paint(b);
-                  PaintSurface(b, other, 1);
-                  b.Add(CopySurface{CopyCall::kBlit,
-                                    each.planes,
-                                    inwards ? other : own,
-                                    inwards ? own : other,
-                                    kOddPart,
-                                    {10, 17, kOddPart.width, kOddPart.height}});
-                  CaptureView(b, "other", other);
-                });
-    }
-  }
+  AddWindowBlits(list);
   AddWindow(
       list, "resolve", "A resolve into a window keeps the image upright.",
       [](FrameBuilder& b) {

@@ -61,7 +61,7 @@ std::vector<Knob> ClearKnobs() {
 template <class Kind>
 void AddAspectKnobs(std::vector<Knob>& knobs, Planes (*get)(const Kind&),
                     void (*set)(const Frame&, Kind&, Planes)) {
-  const auto reading = [get](std::array<Reading, 4> phrases) {
+  const auto reading = [get](const std::array<Reading, 4>& phrases) {
     return [=](const Script& script, std::size_t at) -> Reading {
       const Kind* command = CommandAs<Kind>(script.steps[at]);
       if (command == nullptr) return std::nullopt;

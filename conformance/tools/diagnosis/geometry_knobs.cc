@@ -22,7 +22,9 @@ double Turn(const Float4& a, const Float4& b, const Float4& c) {
 bool CoversPoint(const Corners& corners, float x, float y) {
   const Float4 point{x, y, 0, 1};
   for (std::size_t i = 0; i < corners.size(); i += 3) {
-    const Float4 &a = corners[i], &b = corners[i + 1], &c = corners[i + 2];
+    const Float4& a = corners[i];
+    const Float4& b = corners[i + 1];
+    const Float4& c = corners[i + 2];
     const double turn = Turn(a, b, c);
     if (turn != 0 && std::min({turn * Turn(point, b, c), turn * Turn(a, point, c),
                                turn * Turn(a, b, point)}) >= 0)

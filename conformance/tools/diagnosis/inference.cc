@@ -156,7 +156,7 @@ class Inferrer {
       return IsUsual(site) || site.knob->form == Knob::Form::kAmount ? 1 : 0;
     };
     std::ranges::stable_sort(sites, {}, rank);
-    std::vector<Cure>& cures = result_.trigger.cures;
+    const std::vector<Cure>& cures = result_.trigger.cures;
     const bool is_local = effect_ != nullptr && effect_->cure;
     if (is_local &&
         (sites.empty() || rank(sites.front()) > 0 || (exact_ && effect_->knob != &PresenceKnob())))

@@ -12,8 +12,8 @@ namespace gnomon {
 
 // `find` gives the member's address in a step, or null. The first value is the usual one.
 template <class Find, class Value>
-Knob ValueKnob(std::string name, Find find, std::initializer_list<Value> values) {
-  Knob knob{.name = std::move(name),
+Knob ValueKnob(const std::string& name, Find find, std::initializer_list<Value> values) {
+  Knob knob{.name = name,
             .form = Knob::Form::kValue,
             .usual = TextOf(*values.begin()),
             .may_be_effect = true};
@@ -32,8 +32,9 @@ Knob ValueKnob(std::string name, Find find, std::initializer_list<Value> values)
 
 // A knob of two values, for each command of a kind. `set` may leave the command as it is.
 template <class Kind>
-Knob SwitchKnob(std::string on, std::string off, std::function<bool(const Kind&)> is_on,
-                std::function<void(Kind&, bool on, const Step&)> set) {
+Knob SwitchKnob(const std::string& on, const std::string& off,
+                const std::function<bool(const Kind&)>& is_on,
+                const std::function<void(Kind&, bool on, const Step&)>& set) {
   Knob knob{.name = on, .usual = off, .may_be_effect = true};
   knob.read = [=](const Script& script, std::size_t at) -> Reading {
     const Kind* command = CommandAs<Kind>(script.steps[at]);

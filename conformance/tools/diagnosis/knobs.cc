@@ -29,7 +29,7 @@ const char* NounOf(const Command& command) {
 // If the failure stays, the clear only lays the values on which it shows.
 void ClearByDrawing(Script& script, std::size_t at) {
   Step& step = script.steps[at];
-  const Clear* clear = CommandAs<Clear>(step);
+  const auto* clear = CommandAs<Clear>(step);
   if (clear == nullptr || clear->native) return;
   State& state = step.state.emplace();
   state.depth = {.test = clear->depth.has_value(), .compare = Compare::kAlways};

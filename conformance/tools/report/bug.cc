@@ -15,7 +15,7 @@ std::string ClaimText(const Bug& bug) {
 }
 
 std::string EvidenceText(const Bug& bug) {
-  const std::string failed =
+  std::string failed =
       fmt::format("{} of {} new frames failed", bug.new_frames_failed, bug.new_frames);
   if (bug.near_misses == 0) return failed;
   return fmt::format("{}, and {} of {} near misses passed", failed, bug.near_misses_passed,
