@@ -9,7 +9,7 @@
 #include <utility>
 #include <vector>
 
-#include "conformance/tools/cli/broken_gl_watcher.h"
+#include "conformance/tools/cli/broken_gl_coarse_depth.h"
 #include "drivers/gl/readback.h"
 
 namespace gnomon::gl {
@@ -29,14 +29,14 @@ enum class Flaw : std::uint8_t {
 
 constexpr float kUncovered = std::numeric_limits<float>::quiet_NaN();
 
-// 1 if greater depths are behind, -1 if lesser ones are, and otherwise 0.
+}  // namespace
+
 int DirectionOfTest() {
   const GLint compare = Get(GL_DEPTH_FUNC);
   if (compare == GL_LESS || compare == GL_LEQUAL) return 1;
   return compare == GL_GREATER || compare == GL_GEQUAL ? -1 : 0;
 }
 
-// By more than a step of any format. Nothing is behind kUncovered, or before it.
 bool IsBehind(float depth, float other, int direction) {
   return static_cast<float>(direction) * (depth - other) > 0x1p-15F;
 }
@@ -47,7 +47,6 @@ bool IsOpaque() {
   return !On(GL_BLEND) && std::ranges::count(mask, 0) == 0;
 }
 
-// The draw's nearest depth at each pixel, found by drawing it elsewhere.
 Image<float> DepthsOf(const Call& draw, const Rect& bounds) {
   const GLint target = Get(GL_DRAW_FRAMEBUFFER_BINDING);
   GLuint framebuffer = 0;
@@ -75,7 +74,6 @@ Image<float> DepthsOf(const Call& draw, const Rect& bounds) {
   });
 }
 
-// kUncovered if any pixel is.
 float FarthestIn(const Image<float>& depths, const Rect& block) {
   float farthest = depths.at(block.x, block.y);
   const auto sign = static_cast<float>(DirectionOfTest());
@@ -85,6 +83,8 @@ float FarthestIn(const Image<float>& depths, const Rect& block) {
   });
   return covered ? farthest : kUncovered;
 }
+
+namespace {
 
 // Takes the colour of earlier draws back, as if they had been culled.
 class Hindsight {

@@ -105,5 +105,10 @@ Bugs WindowBugs();
 Bugs ContextBugs();
 Bugs CoarseDepthBugs();
 Bugs MemoryBugs();
+Bugs PassBugs();
+Bugs FastClearBugs();
+Bugs RegisterBugs();
+Bugs CullingBugs();
+Bugs StencilBlitBugs();
 
 }  // namespace gnomon::gl
