@@ -13,7 +13,8 @@ gnomon_library(triage
 gnomon_library(diagnosis
   SOURCES diagnosis/command_knobs.cc diagnosis/diagnosis.cc diagnosis/effect.cc
     diagnosis/experiments.cc diagnosis/frame_knobs.cc diagnosis/geometry_knobs.cc
-    diagnosis/inference.cc diagnosis/investigation.cc diagnosis/knobs.cc diagnosis/script.cc
+    diagnosis/inference.cc diagnosis/investigation.cc diagnosis/kinship.cc diagnosis/knobs.cc
+    diagnosis/script.cc
     diagnosis/selfcheck.cc diagnosis/smallest.cc diagnosis/state_knobs.cc diagnosis/trigger.cc
   PUBLIC gnomon::triage
   PRIVATE TBB::tbb fmt::fmt gnomon::judge gnomon::raster)

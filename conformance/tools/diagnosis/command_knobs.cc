@@ -169,6 +169,26 @@ Knob OffsetKnob(const char* on, const char* off, Rect CopySurface::* member) {
       });
 }
 
+// An offset of 0 is none only from the top, and an API may count from the bottom.
+Knob PartKnob() {
+  constexpr const char* kWhole = "whole surfaces";
+  return {.name = "part",
+          .usual = kWhole,
+          .read = [](const Script& script, std::size_t at) -> Reading {
+            const auto* copy = CommandAs<CopySurface>(script.steps[at]);
+            if (copy == nullptr) return std::nullopt;
+            const bool whole = copy->from_rect == BoundsOf(script.shell, copy->from) &&
+                               copy->to_rect == BoundsOf(script.shell, copy->to);
+            return whole ? kWhole : "a part of a surface";
+          },
+          .changes = {{[](Script& script, std::size_t at) {
+            auto& copy = std::get<CopySurface>(script.steps[at].command);
+            copy.from_rect = BoundsOf(script.shell, copy.from);
+            copy.to_rect = BoundsOf(script.shell, copy.to);
+          }}},
+          .may_be_effect = true};
+}
+
 std::vector<Knob> TransferKnobs() {
   std::vector<Knob> knobs{
       ValueKnob("call", MemberOf(&CopySurface::call),
@@ -187,6 +207,7 @@ std::vector<Knob> TransferKnobs() {
             copy.from_rect.height = copy.to_rect.height =
                 std::min(copy.from_rect.height, copy.to_rect.height);
           }),
+      PartKnob(),
       OffsetKnob("an offset in the source", "no offset in the source", &CopySurface::from_rect),
       OffsetKnob("an offset in the destination", "no offset in the destination",
                  &CopySurface::to_rect),

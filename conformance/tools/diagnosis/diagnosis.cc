@@ -2,18 +2,16 @@
 
 #include <fmt/format.h>
 #include <tbb/parallel_for.h>
-#include <tbb/parallel_for_each.h>
 
 #include <algorithm>
 #include <atomic>
-#include <deque>
 #include <optional>
 #include <utility>
 
 #include "conformance/cases/faults/rewriter.h"
 #include "conformance/tools/diagnosis/cost.h"
 #include "conformance/tools/diagnosis/effect.h"
-#include "conformance/tools/diagnosis/investigation.h"
+#include "conformance/tools/diagnosis/kinship.h"
 #include "conformance/tools/diagnosis/smallest.h"
 #include "conformance/tools/triage/bug_report.h"
 
@@ -26,7 +24,7 @@ using Seconds = std::chrono::duration<double>;
 constexpr double kToReduce = 1.0 / 24;
 constexpr double kToInvestigate = 1.0 / 12;
 constexpr double kToGroup = 1.0 / 24;
-constexpr double kInVain = 1.0 / 60;  // On reductions that lead to no new bug.
+constexpr double kInVain = 1.0 / 48;  // On failures that lead to no new bug.
 
 constexpr int kSteadyReplays = 3;
 
@@ -41,33 +39,6 @@ struct Suspect {
 
   Frame frame() const { return cured ? *cured : source->build(); }
 };
-
-// Whether all that the first needs of some knobs, the second can agree with.
-bool IsPartOf(const std::vector<Condition>& part, const std::vector<Condition>& whole) {
-  return std::ranges::all_of(part, [&](const Condition& each) {
-    const auto same = std::ranges::find(whole, each.knob, &Condition::knob);
-    return same != whole.end() && std::ranges::any_of(same->failing, [&](const std::string& value) {
-             return each.IsMetBy(value);
-           });
-  });
-}
-
-bool IsPartOf(const Trigger& part, const Trigger& whole) {
-  return IsPartOf(part.of_frame, whole.of_frame) &&
-         std::ranges::equal(part.stages, whole.stages, [](const Stage& a, const Stage& b) {
-           return a.noun == b.noun && IsPartOf(a.conditions, b.conditions);
-         });
-}
-
-// One bug, reached from another frame, may come with a further condition.
-bool AreOneBug(const Claim& a, const Claim& b) {
-  if (a.fault != nullptr || b.fault != nullptr) return a.fault == b.fault;
-  if (a.trigger.Text() == b.trigger.Text()) return true;
-  // Many bugs go wrong in a single draw, so that alone is no likeness.
-  if (a.bug.effect != b.bug.effect || (a.misread == nullptr && a.trigger.stages.size() < 2))
-    return false;
-  return IsPartOf(a.trigger, b.trigger) || IsPartOf(b.trigger, a.trigger);
-}
 
 class Diagnoser {
  public:
@@ -94,11 +65,6 @@ class Diagnoser {
   }
 
  private:
-  struct Known {
-    Claim claim{};
-    std::size_t bug = 0;
-  };
-
   const DeviceUnderTest& device() const { return laboratory_.device(); }
 
   void Line(std::span<const Case> failures) {
@@ -159,10 +125,13 @@ class Diagnoser {
       return "Its reduced frame does not fail each time, so the device is flaky or its earlier "
              "frames matter";
 
-    for (const Known& known : known_) {
-      Suspect reduced{suspect.source, 0, smallest.frame};
-      if (!AccountsFor(known.claim, reduced)) continue;
-      suspect.bug = known.bug;
+    for (std::size_t bug = 0; bug < ways_.size(); ++bug) {
+      const bool accounts = std::ranges::any_of(ways_[bug], [&](const Claim& way) {
+        Suspect reduced{suspect.source, 0, smallest.frame};
+        return AccountsFor(way, reduced);
+      });
+      if (!accounts) continue;
+      suspect.bug = bug;
       return "";
     }
     const std::string size = SizeText(smallest.frame);
@@ -179,20 +148,35 @@ class Diagnoser {
              size;
     }
     if (!claim) return "No trigger held up in tests on the device. It reduces to " + size;
-    const auto same = std::ranges::find_if(
-        known_, [&](const Known& known) { return AreOneBug(known.claim, *claim); });
-    suspect.bug = same == known_.end() ? result_.bugs.size() : same->bug;
-    if (same == known_.end()) {
-      Bug& bug = result_.bugs.emplace_back(claim->bug);
-      bug.cases = {suspect.source->name};
-      bug.size = size;
-      result_.smallest.push_back(smallest.frame);
-    }
-    Group(known_.emplace_back(Known{std::move(*claim), *suspect.bug}));
+    claim->bug.size = size;
+    claim->bug.cases = {suspect.source->name};
+    suspect.bug = Add(std::move(*claim), smallest.frame);
+    Group(*suspect.bug);
     return "";
   }
 
-  void Group(const Known& known) {
+  // Returns the number of its bug.
+  std::size_t Add(Claim claim, const Frame& smallest) {
+    const auto is_kin = [&](const Claim& way) { return AreOneBug(way, claim); };
+    const std::size_t bug = std::ranges::find_if(ways_,
+                                                 [&](const std::vector<Claim>& ways) {
+                                                   return std::ranges::any_of(ways, is_kin);
+                                                 }) -
+                            ways_.begin();
+    if (bug == ways_.size()) {
+      ways_.emplace_back();
+      result_.bugs.push_back(claim.bug);
+      result_.smallest.push_back(smallest);
+    } else if (const std::string text = ClaimText(claim.bug); std::ranges::none_of(
+                   ways_[bug], [&](const Claim& way) { return ClaimText(way.bug) == text; })) {
+      result_.bugs[bug].other_ways.push_back(text);
+    }
+    ways_[bug].push_back(std::move(claim));
+    return bug;
+  }
+
+  // After a bug has gained a way.
+  void Group(std::size_t bug) {
     const Seconds end = Now() + limit_ * kToGroup;
     // The threads take the suspects in order, so that the cheap ones are reached in time.
     std::atomic<std::size_t> next = 0;
@@ -202,10 +186,23 @@ class Diagnoser {
       if (each.bug) return;
       if (Now() > end) {
         each.holds_a_trigger = true;  // For all we know.
-      } else if (AccountsFor(known.claim, each)) {
-        each.bug = known.bug;
+      } else if (AccountsFor(ways_[bug].back(), each) || AccountForTogether(ways_[bug], each)) {
+        each.bug = bug;
       }
     });
+  }
+
+  static bool IsHealed(Verdict verdict, const Suspect& suspect) {
+    return verdict == Verdict::kPass ||
+           (verdict == Verdict::kWarn && !suspect.source->tests_cracks);
+  }
+
+  bool AccountForTogether(std::span<const Claim> ways, const Suspect& suspect) const {
+    if (ways.size() < 2) return false;
+    const Script script = ScriptOf(suspect.frame());
+    const Frame cured = WithoutAnyOf(ways, script);
+    return cured != FrameOf(script) && IsValid(cured) &&
+           IsHealed(Try(cured, device()).verdict, suspect);
   }
 
   bool AccountsFor(const Claim& claim, Suspect& suspect) const {
@@ -226,8 +223,7 @@ class Diagnoser {
       Frame cured = claim.trigger.Cured(script, cure);
       if (cured == frame || !IsValid(cured)) continue;
       const Verdict verdict = Try(cured, device()).verdict;
-      if (verdict == Verdict::kPass ||
-          (verdict == Verdict::kWarn && !suspect.source->tests_cracks)) {
+      if (IsHealed(verdict, suspect)) {
         healed = true;
       } else if (verdict == Verdict::kWarn || IsDeviceFailure(verdict)) {
         suspect.cured = std::move(cured);
@@ -239,8 +235,8 @@ class Diagnoser {
 
   Laboratory laboratory_;
   Seconds limit_;
-  std::vector<Suspect> suspects_;  // The cheapest first.
-  std::deque<Known> known_;
+  std::vector<Suspect> suspects_;         // The cheapest first.
+  std::vector<std::vector<Claim>> ways_;  // For each bug.
   Seconds in_vain_{};
   Diagnosis result_;
 };

@@ -113,7 +113,6 @@ class Inferrer {
   void AddStage(std::size_t at) {
     const Site presence{&PresenceKnob(), at};
     Stage stage{at, experiments_.readings().at(presence)};
-    const Step& step = experiments_.smallest().steps[at];
     bool tested = effect_ != nullptr && effect_->fault == nullptr &&
                   (effect_->step == at || effect_->source == at);
     // A step that another can stand for only lays the values on which the fault shows.
@@ -127,12 +126,12 @@ class Inferrer {
         stage.conditions.push_back(condition);
       }
     }
-    // These cannot be taken out alone, so no experiment says whether they matter.
-    const bool is_frame =
-        CommandAs<Capture>(step) != nullptr || CommandAs<BeginPass>(step) != nullptr;
+    // What could not be tested is still named if it does more than to lay or to show plain values.
     const bool by_fault = effect_ != nullptr && effect_->fault != nullptr;
-    if (tested || ((is_frame || by_fault) && !stage.conditions.empty()))
-      result_.trigger.stages.push_back(std::move(stage));
+    const bool is_special = std::ranges::any_of(stage.conditions, [&](const Condition& each) {
+      return by_fault || !(each.knob->common || each.knob->defining);
+    });
+    if (tested || is_special) result_.trigger.stages.push_back(std::move(stage));
   }
 
   void AddCure(const Site& site, const Knob* knob, const StepEdit& edit) {

@@ -17,7 +17,7 @@ struct Claim {
   const Fault* fault = nullptr;   // A listed fault that is the whole bug.
   bool makes_cracks = false;      // Which fail only a case that tests for them.
   const Knob* misread = nullptr;  // That which the effect changes, unless a command is lost.
-  Bug bug{};                      // Without its cases.
+  Bug bug{};
 };
 
 // Too large to draw and judge under each of a thousand effects.

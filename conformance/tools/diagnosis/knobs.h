@@ -37,6 +37,7 @@ struct Knob {
   std::vector<KnobChange> changes{};  // For where it can be read. A value's first makes it usual.
   bool may_be_effect = false;         // A device may act as if it had been changed.
   bool incidental = false;            // An unusual value most often only lets a fault show.
+  bool common = false;                // Most frames have an unusual value.
   bool defining = false;              // An unusual value says what the command is.
   bool exact = false;                 // It is no condition if two of its values fail.
 };

@@ -48,6 +48,13 @@ bool IsIncidental(std::string_view name) {
          name.ends_with(".reference") || name.starts_with("depth.bounds_m");
 }
 
+bool IsCommon(std::string_view name) {
+  return name.ends_with(".test") || name.ends_with(".two_sided") ||
+         name.find(".on_") != std::string_view::npos ||
+         (name.ends_with(".compare") && name != "alpha.compare") || name == "cull" ||
+         name == "shader";
+}
+
 // Values that a probe lacks.
 std::vector<KnobChange> FurtherChanges(std::string_view name) {
   std::vector<KnobChange> changes;
@@ -112,7 +119,8 @@ Knob FieldKnob(Field field) {
             .scope = Knob::Scope::kState,
             .usual = ValueText(field, {}),
             .may_be_effect = true,
-            .incidental = IsIncidental(name)};
+            .incidental = IsIncidental(name),
+            .common = IsCommon(name)};
   knob.read = [field](const Script& script, std::size_t at) -> Reading {
     const State* state = StateAt(script, at);
     return state == nullptr ? Reading() : ValueText(field, *state);

@@ -20,6 +20,7 @@ struct Bug {
   int new_frames_failed = 0;
   int near_misses = 0;  // New frames without one condition.
   int near_misses_passed = 0;
+  std::vector<std::string> other_ways{};  // Claims so like this one that they count as one bug.
   std::vector<std::string> cases{};
   std::string command{};  // Makes a bug report of the smallest frame.
 };

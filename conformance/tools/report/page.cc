@@ -97,7 +97,7 @@ TemplateData BugData(const Bug& bug) {
                     {"frame", SmallestFramePath(bug)},
                     {"size", bug.size},
                     {"command", bug.command}},
-          .sections = {{"provided", IfAny(bug.provided)}}};
+          .sections = {{"provided", IfAny(bug.provided)}, {"other_ways", Each(bug.other_ways)}}};
 }
 
 // The largest group first.

@@ -252,6 +252,7 @@ void MapBug(auto& io, auto& bug) {
   io.Key("new_frames_failed", bug.new_frames_failed);
   io.Key("near_misses", bug.near_misses);
   io.Key("near_misses_passed", bug.near_misses_passed);
+  io.Key("other_ways", bug.other_ways);
   io.Key("cases", bug.cases);
   io.Require(!bug.cases.empty(), "expected a case");
   io.Derived("smallest_frame", SmallestFramePath(bug));

@@ -3,6 +3,7 @@
 #include <fmt/ranges.h>
 
 #include <iostream>
+#include <ranges>
 #include <span>
 #include <utility>
 
@@ -29,6 +30,7 @@ std::string BugLines(const Bug& bug, std::ptrdiff_t number) {
   add("Effect:", bug.fault.empty() ? bug.effect : ClaimText(bug));
   if (bug.effect.empty()) add("Symptom:", bug.symptom);
   add("Tested:", EvidenceText(bug));
+  for (const std::string& way : bug.other_ways | std::views::take(2)) add("Also:", way);
   add("Fails:", fmt::format("{}{}", fmt::join(std::span(bug.cases).first(named), ", "),
                             others > 0 ? fmt::format(" and {} more", others) : ""));
   add("Smallest:", bug.size);
