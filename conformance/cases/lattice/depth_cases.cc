@@ -123,6 +123,15 @@ void AddClamp(CaseList& list) {
   add("near", "Clamped, what lies before the near plane is drawn at depth 0.", {}, -1.25F, 0.75F);
   add("far", "Clamped, what lies beyond the far plane is drawn at depth 1.",
       {.compare = Compare::kGreater}, 0.25F, 2.25F);
+  AddCountedDepth(list, "clamp.across_shaders", "Depth clamp stays on when the shader changes.",
+                  [](FrameBuilder& b) {
+                    b.state.depth = {.test = true, .compare = Compare::kGreater, .clamp = true};
+                    for (int band = 0;
+                         const Shader shader : {Shader::kFlat, Shader::kGouraud, Shader::kFlat}) {
+                      b.state.shader = shader;
+                      b.Quad(Band(b, band++, 16), 1.5F);
+                    }
+                  });
   AddCountedDepth(
       list, "clamp.to_range", "Depth is clamped to a narrowed range, not to 0 and 1.",
       [](FrameBuilder& b) {

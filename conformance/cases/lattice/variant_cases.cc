@@ -91,6 +91,7 @@ std::vector<Variant> Variants() {
         "alone.stencil.",
         "alone.viewport",
         "clear.keeps_state.",
+        "depth.clamp.across_shaders",
         "output.both",
         "pairs.core.00",
         "pairs.two_sided.00",

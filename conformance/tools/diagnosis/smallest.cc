@@ -43,7 +43,7 @@ void FillTarget(Step& step) {
   step.state->viewport.reset();
 }
 
-// These two let the corners do what the state did.
+// These three let the corners do what the state did.
 void BakeDepthRange(Step& step) {
   DepthState& depth = step.state->depth;
   if (depth.range_min == 0 && depth.range_max == 1) return;
@@ -53,6 +53,13 @@ void BakeDepthRange(Step& step) {
         std::lerp(depth.range_min * at[3], depth.range_max * at[3], at[3] == 0 ? 0 : at[2] / at[3]);
   depth.range_min = 0;
   depth.range_max = 1;
+  DrawCorners(step, std::move(corners));
+}
+
+void BakeClamp(Step& step) {
+  if (!std::exchange(step.state->depth.clamp, false)) return;
+  std::vector<Float4> corners = step.corners;
+  for (Float4& at : corners) at[2] = std::clamp(at[2], 0.0F, std::abs(at[3]));
   DrawCorners(step, std::move(corners));
 }
 
@@ -76,8 +83,9 @@ Reduction SmallestOf(Frame frame, Outcome outcome, const Laboratory& laboratory,
   };
   Reduction best = reduce(std::move(frame), std::move(outcome));
   if (best.outcome.DriverFailed()) return best;
-  for (const auto plainer : {NotTiny, WithAllPlanes, WithEachDraw<FillTarget>,
-                             WithEachDraw<BakeDepthRange>, WithEachDraw<BakeWinding>}) {
+  for (const auto plainer :
+       {NotTiny, WithAllPlanes, WithEachDraw<FillTarget>, WithEachDraw<BakeClamp>,
+        WithEachDraw<BakeDepthRange>, WithEachDraw<BakeWinding>}) {
     Frame plain = plainer(best.frame);
     if (plain == best.frame || !IsValid(plain)) continue;
     Outcome its = Try(plain, laboratory.device());

@@ -5,6 +5,9 @@
 #include <algorithm>
 #include <ranges>
 
+#include "conformance/cases/faults/rewriter.h"
+#include "conformance/tools/triage/frame_edits.h"
+
 namespace gnomon {
 namespace {
 
@@ -106,7 +109,10 @@ Frame Trigger::Cured(Script script, const Cure& cure) const {
       places.push_back(at);
   }
   for (const std::size_t at : places) cure.edit(script, at);
-  return FrameOf(script);
+  Frame cured = FrameOf(script);
+  // A pass's area requires a scissor, which may be what was taken out.
+  if (!IsValid(cured)) ForEach<BeginPass>(cured, [](BeginPass& pass) { pass.area.reset(); });
+  return cured;
 }
 
 std::string Trigger::Text() const {
