@@ -20,9 +20,13 @@ struct Expected {
   std::vector<std::string> out_of_reach;  // Faults in what the device lacks.
 };
 
-// Which surfaces, passes and transfers a device has depends on its formats, so from F41 on it is
+// Which surfaces, passes and transfers a device has depends on its formats, so for F41 to F60 it is
 // asked: a fault is out of reach if the device declines or fails each case that could show it.
-constexpr std::size_t kFaultsOfOneTarget = 40;
+// So far only scenes show F71.
+constexpr std::size_t kFaultsWithoutMemory = 60;
+bool MustReach(std::size_t number) {
+  return number <= 40 || (number > kFaultsWithoutMemory && number != 71);
+}
 
 enum class Catch : std::uint8_t { kOutOfReach, kMissed, kCaught };
 
@@ -48,21 +52,29 @@ Catch TryToCatch(const Fault& fault, const std::vector<Frame>& frames, DriverCli
   return found;
 }
 
+// The shortest come first.
+std::vector<Frame> FramesThatRun(const std::vector<Case>& cases, const DeviceProfile& profile) {
+  std::vector<Frame> frames;
+  for (const Case& each : cases) {
+    Frame frame = each.build();
+    if (!WhyUnsupported(frame, profile)) frames.push_back(std::move(frame));
+  }
+  std::ranges::stable_sort(frames, {}, [](const Frame& frame) { return frame.commands.size(); });
+  return frames;
+}
+
 class Injection : public ::testing::TestWithParam<Expected> {};
 
 TEST_P(Injection, EveryListedFaultInWhatTheDeviceHasIsCaught) {
   DriverClient client(LaunchFor(GetParam().device, GNOMON_BINARY_DIR), 120s);
-  std::vector<Frame> frames;
-  for (const Case& each : LatticeCases()) {
-    Frame frame = each.build();
-    if (!WhyUnsupported(frame, client.info().profile)) frames.push_back(std::move(frame));
-  }
-  std::ranges::stable_sort(frames, {}, [](const Frame& frame) { return frame.commands.size(); });
+  const std::vector<Frame> lattice = FramesThatRun(LatticeCases(), client.info().profile);
+  const std::vector<Frame> histories = FramesThatRun(HistoryCases(), client.info().profile);
 
   std::vector<std::string> missed;
   for (std::size_t number = 1; const Fault& fault : ListedFaults()) {
-    const Catch found = TryToCatch(fault, frames, client);
-    const bool must_reach = number++ <= kFaultsOfOneTarget;
+    const Catch found =
+        TryToCatch(fault, number > kFaultsWithoutMemory ? histories : lattice, client);
+    const bool must_reach = MustReach(number++);
     if (found == Catch::kMissed || (found == Catch::kOutOfReach && must_reach))
       missed.push_back(fault.name);
   }
@@ -71,18 +83,19 @@ TEST_P(Injection, EveryListedFaultInWhatTheDeviceHasIsCaught) {
 
 // F1 to F7 need two-sided stencil, and F6 a write mask for each face. F13 needs a reference above
 // 255, which Vulkan leaves undefined. F32 needs depth bounds, F33 to F35 bias, and F36 and F37
-// clamp.
+// clamp. F61 to F63 cull blocks with the scissor, and F64 needs two-sided stencil.
 INSTANTIATE_TEST_SUITE_P(
     Devices, Injection,
-    ::testing::Values(
-        Expected{"osmesa:llvmpipe", {"F32"}}, Expected{"osmesa:softpipe", {}},
-        Expected{"gl:llvmpipe", {"F32"}}, Expected{"gles:llvmpipe", {"F32"}},
-        Expected{"gl:zink", {"F32"}}, Expected{"wgl", {"F32"}},
-        // Its copy of one aspect takes the other along, which undoes F51.
-        Expected{"vulkan:lavapipe", {"F13", "F32", "F51"}}, Expected{"vulkan:swiftshader", {"F13"}},
-        Expected{"d3d11", {"F6", "F32"}}, Expected{"d3d9", {"F6", "F32", "F36", "F37"}},
-        Expected{"d3d8",
-                 {"F1", "F2", "F3", "F5", "F6", "F7", "F32", "F33", "F34", "F35", "F36", "F37"}}),
+    ::testing::Values(Expected{"osmesa:llvmpipe", {"F32"}}, Expected{"osmesa:softpipe", {}},
+                      Expected{"gl:llvmpipe", {"F32"}}, Expected{"gles:llvmpipe", {"F32"}},
+                      Expected{"gl:zink", {"F32"}}, Expected{"wgl", {"F32"}},
+                      // Its copy of one aspect takes the other along, which undoes F51.
+                      Expected{"vulkan:lavapipe", {"F13", "F32", "F51"}},
+                      Expected{"vulkan:swiftshader", {"F13"}}, Expected{"d3d11", {"F6", "F32"}},
+                      Expected{"d3d9", {"F6", "F32", "F36", "F37"}},
+                      Expected{"d3d8",
+                               {"F1", "F2", "F3", "F5", "F6", "F7", "F32", "F33", "F34", "F35",
+                                "F36", "F37", "F61", "F62", "F63", "F64"}}),
     [](const auto& each) {
       std::string name = each.param.device;
       std::ranges::replace(name, ':', '_');

@@ -97,10 +97,16 @@ std::vector<std::string> CheckEachFault(std::span<const Fault> faults,
 
 // Whole frames come first, since they leave the most to reduce.
 TEST(ListedFaults, AreExplainedAndReducedFromLatticeCases) {
-  EXPECT_THAT(CheckEachFault(ListedFaults(),
-                             {"engine.*", "stencil.*", "clear.*", "facing.*", "depth.*", "buffer.*",
-                              "shading.*", "relied_on.*", "geometry.*", "ties.*", "samples.*",
-                              "pass.*", "transfer.*", "fetch.*", "output.*", "window.*"}),
+  EXPECT_THAT(CheckEachFault(ListedFaults(), {"engine.*",          "stencil.*",
+                                              "clear.*",           "facing.*",
+                                              "depth.*",           "buffer.*",
+                                              "shading.*",         "relied_on.*",
+                                              "geometry.*",        "ties.*",
+                                              "samples.*",         "pass.*",
+                                              "transfer.*",        "fetch.*",
+                                              "output.*",          "window.*",
+                                              "history.faces.*",   "history.direction.*",
+                                              "history.opacity.*", "no_stencil.alpha_blending"}),
               testing::IsEmpty());
 }
 
