@@ -42,6 +42,23 @@ void AddPlainClears(std::vector<HistoryStep>& steps) {
                    .wipes = kAllPlanes});
 }
 
+// Each set of planes, numbered as for Only. After another draw, a whole clear has other values.
+void AddClearsOfEachPlanes(std::vector<HistoryStep>& steps) {
+  for (int planes = 1; planes < 8; ++planes) {
+    steps.push_back(StepThatClears(fmt::format("planes_{}", planes), Only(planes, kMidway)));
+    steps.back().play = [planes](Stage& stage) {
+      constexpr std::array kDepths{0.71875F, 0.78125F, 0.46875F, 0.65625F};
+      const int turn = stage.draws() % 4;
+      stage.Erase(
+          Only(planes, {Tint(turn), kDepths[turn], static_cast<std::uint8_t>(0x35 + 0x22 * turn)}));
+    };
+    steps.push_back(StepThatClears(fmt::format("area_{}", planes),
+                                   Within(kAcrossBlocks, Only(planes, kElsewise))));
+    steps.push_back(StepThatClears(fmt::format("other_area_{}", planes),
+                                   Within(kOnBlocks, Only(planes, kMidway))));
+  }
+}
+
 // Values at which a driver takes or leaves a fast path, and their neighbours.
 void AddLimitClears(std::vector<HistoryStep>& steps) {
   for (const float depth : {0x1p-20F, 0x1p-9F, 0.5F + 0x1p-18F, 1 - 0x1p-9F, 1 - 0x1p-20F})
@@ -135,7 +152,9 @@ HistoryStep StepThatClears(std::string name, const Clear& clear) {
 
 std::vector<HistoryStep> EveryClearStep() {
   std::vector<HistoryStep> steps;
-  for (const auto add : {AddPlainClears, AddLimitClears, AddNativeClears, AddPauses}) add(steps);
+  for (const auto add :
+       {AddPlainClears, AddClearsOfEachPlanes, AddLimitClears, AddNativeClears, AddPauses})
+    add(steps);
   return steps;
 }
 

@@ -149,6 +149,10 @@ void AddWallSteps(StepList& steps) {
   add("wall_culled", {.cull = CullMode::kFront, .depth = kWriteDepth, .stencil = Stamp(5)});
   add("wall_opaque", {});
   steps.back().wipes.color = true;
+  // A tiler may draw straight to memory where earlier passes drew little.
+  HistoryStep& speck =
+      steps.emplace_back(StepThatDraws("speck", {.depth = kOccluding, .stencil = kCountOutcome}));
+  speck.play = [state = speck.state](Stage& stage) { stage.DrawSpeck(state); };
 }
 
 // Its depth rises by a half from left to right, and so crosses that of the level cells.
@@ -210,9 +214,8 @@ void AddOptionalSteps(StepList& steps) {
                                                   .scissor = {8, 8, 0, 0}}));
   steps.push_back(StepThatDraws("shader_stencil",
                                 {.depth = kOccluding, .stencil = Stamp(0), .stencil_output = 9}));
-  steps.push_back(StepThatDraws("two_samples", {.depth = kOccluding, .sample_mask = 0x06}));
-  steps.push_back(
-      StepThatDraws("alpha_covers_none", {.depth = kOccluding, .alpha_to_coverage = true}));
+  AddBothWays(steps, "two_samples", {.depth = kOccluding, .sample_mask = 0x06});
+  AddBothWays(steps, "alpha_covers_none", {.depth = kOccluding, .alpha_to_coverage = true});
 }
 
 }  // namespace

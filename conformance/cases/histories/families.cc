@@ -308,6 +308,106 @@ void AddSurfaceFamilies(Sheets& sheets) {
   }
 }
 
+// What a driver decides for a whole pass: which planes it loads, clears and stores, and how.
+void AddPassFamilies(Sheets& sheets) {
+  AddFamily(sheets, "untested", "Clears in a pass in which no draw tests depth or stencil.", {},
+            Around("clear_again clear_both clear_depth clear_stencil clear_part",
+                   {"counts break untested X break", "counts break X untested break",
+                    "counts break untested X untested break", "counts break untested X counts",
+                    "counts break untested X break counts"}));
+  AddFamily(sheets, "read_then_clear", "A draw that only tests a plane, and then a clear of it.",
+            {},
+            Product({"less_read greater_read added_read lights",
+                     "clear_depth clear_both clear_part_depth"}) +
+                Product({"counts", "break", "less_read greater_read equal_read if_even_untested",
+                         "clear_depth clear_stencil clear_both clear_to_0 clear_to_1"}));
+  AddFamily(sheets, "whole.untested",
+            "Clears of each set of planes, round draws that test neither depth nor stencil.",
+            Copied(),
+            Around("planes*", {"counts break untested X", "counts break X untested",
+                               "counts break untested X untested", "counts break X untested X",
+                               "counts break untested X counts"}) +
+                Product({"counts", "break", "planes_1 planes_2 planes_4 area_6", "untested",
+                         "planes_2 planes_4 planes_6"}) +
+                Product({"counts", "break", "untested", "planes_2 planes_4 area_6",
+                         "planes_1 planes_2 planes_4 area_6"}));
+  const Histories small =
+      Around("planes*", {"speck break X", "speck break X speck", "speck break speck X",
+                         "speck end_frame X speck", "speck break planes_1 X speck"}) +
+      Around("area*", {"speck break X speck"});
+  AddFamily(sheets, "whole.small_passes",
+            "A clear of each set of planes, where all passes have drawn little.", Copied(), small);
+  AddFamily(sheets, "whole.small_passes.d32fs8",
+            "A clear of each set of planes of d32fs8, where all passes have drawn little.",
+            {.keeping = Keeping::kCopies, .target = {.depth_format = DepthFormat::kD32FS8}}, small);
+  AddFamily(sheets, "whole.large_passes",
+            "A clear of each set of planes, where passes have drawn much, or much and little.",
+            Copied(),
+            Around("planes*",
+                   {"wall_blended wall_blended wall_blended wall_blended counts break X counts",
+                    "counts break speck break X speck", "speck break X counts"}));
+  AddFamily(sheets, "whole.areas", "Partial clears of each set of planes open a pass.", Copied(),
+            Product({"counts", "break", "area*", "other_area*"}) +
+                Around("area*", {"counts break X", "counts break X counts"}));
+}
+
+// A shader must see what clears have left only as marks beside a surface, and their latest values.
+void AddFetchFamilies(Sheets& sheets) {
+  const auto add = [&](const std::string& name, const std::string& fetch, const std::string& writes,
+                       std::optional<DepthFormat> format = {}) {
+    AddFamily(
+        sheets, "fresh." + name,
+        fmt::format("The step {} among clears and other writes of a new surface.", fetch),
+        {.keeping = Keeping::kCopies, .target = {.depth_format = format}},
+        Product({"open_own", fetch, writes, fetch, "show_own"}) +
+            Product({"open_own", writes, writes, fetch, "show_own"}) +
+            Product({"open_own", fetch, writes, writes, "show_own"}) +
+            Product({"own_to_0 own_to_1 own_blit", fetch, "own_to_other", fetch, "show_own"}) +
+            Product({"open_own", fetch, "own_to_0 own_to_1", fetch, "own_to_other own_draw", fetch,
+                     "show_own"}));
+  };
+  const std::string both = "own_to_1 own_to_other own_part own_draw";
+  add("fetch.depth", "own_fetch_depth", both + " own_to_0 own_depth own_blit");
+  add("fetch.stencil", "own_fetch_stencil", both + " own_stencil");
+  add("attached.depth", "own_attached_depth", both + " own_depth");
+  add("attached.stencil", "own_attached_stencil", "own_to_1 own_stencil own_part");
+  add("d32fs8", "own_fetch_depth", both, DepthFormat::kD32FS8);
+  add("d16", "own_fetch_depth", "own_to_0 own_to_1 own_part", DepthFormat::kD16);
+}
+
+// A transfer must reset what a driver remembers of any kind of surface, and leave the state alone.
+void AddTransferFamilies(Sheets& sheets) {
+  const auto among_draws = [](std::string_view steps) {
+    return Around(steps, {"X less", "less X less", "greater X greater"});
+  };
+  using enum DepthFormat;
+  for (const auto& [format, steps] : {std::pair{kD16, "blit_in blit_in_part copy_in"},
+                                      {kD32F, "blit_in blit_in_part copy_in"},
+                                      {kD32FS8, "blit_in blit_in_part copy_in upload*"}}) {
+    AddFamily(sheets, fmt::format("transfers.{}", format),
+              fmt::format("Transfers among draws on {}.", format),
+              {.keeping = Keeping::kCopies, .target = {.depth_format = format}},
+              among_draws(steps));
+  }
+  AddFamily(sheets, "transfers.resolve", "A resolve among draws.", Copied(),
+            among_draws("resolve_in") + Around("resolve_in", {"counts X if_even", "clear_both X"}));
+  AddFamily(sheets, "transfers.samples", "Blits and copies among draws with 4 samples.",
+            {.keeping = Keeping::kCaptures,
+             .target = {.width = kHistoryTile.width, .height = kHistoryTile.height, .samples = 4}},
+            Around("blit_in copy_in", {"less X less", "greater X greater"}));
+  for (const std::string twins : {"layers", "levels"}) {
+    AddFamily(sheets, "transfers." + twins, "A transfer to one of two " + twins + ", among draws.",
+              Copied(),
+              Product({"open_" + twins, twins + "*", "into_" + twins + "*", twins + "_draw*",
+                       "show_" + twins}));
+  }
+  AddFamily(sheets, "transfers.same_state", "Two draws in one state, with a blit between them.",
+            Copied(),
+            Around("stamps if_even inverts_two_bits faces_both culled ranged blended two_channels "
+                   "cut_out in_corner",
+                   {"X blit_out X", "X blit_in_part X"}));
+}
+
 // Drivers choose their fast paths by the target's format, samples and size.
 void AddTargetFamilies(Sheets& sheets) {
   const Histories depth = Product(
@@ -344,6 +444,14 @@ void AddTargetFamilies(Sheets& sheets) {
           Around("clear_depth clear_stencil clear_part", {"counts X counts", "counts break X"}));
   AddFamily(sheets, "samples.4.d16", "Draws and clears on 16 bits of depth with 4 samples.",
             {.target = {.depth_format = kD16, .samples = 4}}, few);
+  for (const DepthFormat format : {kD24S8, kD32FS8}) {
+    AddFamily(sheets, fmt::format("samples.4.coverage.{}", format),
+              "A draw that drops samples hides nothing behind those.",
+              {.target = {.depth_format = format, .samples = 4}},
+              Around("two_samples alpha_covers_none", {"X less", "X break less"}) +
+                  Around("reversed_two_samples reversed_alpha_covers_none",
+                         {"X greater", "greater X greater"}));
+  }
 
   // Sides just past a block, a bin or a power of two, and very unequal ones.
   using Size = std::array<int, 2>;
@@ -367,7 +475,8 @@ const std::vector<HistorySheet>& HistorySheets() {
   static const Sheets kAll = [] {
     Sheets sheets;
     for (const auto add : {AddDrawFamilies, AddOptionalFamilies, AddClearFamilies,
-                           AddWholeTargetFamilies, AddSurfaceFamilies, AddTargetFamilies}) {
+                           AddWholeTargetFamilies, AddSurfaceFamilies, AddPassFamilies,
+                           AddFetchFamilies, AddTransferFamilies, AddTargetFamilies}) {
       add(sheets);
     }
     return sheets;

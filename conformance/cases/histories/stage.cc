@@ -206,6 +206,14 @@ void Stage::DrawWall(const State& state) {
             [&] { return QuadCorners({0, 0, tile_.width, tile_.height}, z); });
 }
 
+void Stage::DrawSpeck(const State& state) {
+  UseForDraw(state);
+  const int place = draws_++ % 8;
+  AddStored(fmt::format("speck {}", place), [&] {
+    return QuadCorners({3 + 6 * place, 7, 12, 10}, 0.390625F + static_cast<float>(place) / 64);
+  });
+}
+
 void Stage::DrawNothing(const State& state) {
   Use(state);
   b_.Add(Draw{});

@@ -75,7 +75,8 @@ class Stage {
   // The rest is for steps. Their rectangles are parts of kHistoryTile.
 
   FrameBuilder& builder() { return b_; }
-  int draws() const { return draws_; }  // So far in this history.
+  int draws() const { return draws_; }    // So far in this history.
+  int played() const { return played_; }  // The histories before this one.
   const State& last_drawn() const { return last_drawn_; }
   Rect Placed(const Rect& rect) const;
   float TilesAcross() const {
@@ -83,7 +84,8 @@ class Stage {
   }
 
   void DrawCells(const State& state);
-  void DrawWall(const State& state);  // Over all of the tile, at one depth.
+  void DrawWall(const State& state);   // Over all of the tile, at one depth.
+  void DrawSpeck(const State& state);  // Over few pixels, and half of the speck before it.
   void DrawNothing(const State& state);
   void Erase(Clear clear);
   void RepeatOpening() { Erase(opening_); }

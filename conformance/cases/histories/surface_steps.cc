@@ -1,6 +1,7 @@
 // Ways to change or read depth and stencil behind the back of what a driver remembers about them.
 #include <fmt/format.h>
 
+#include <bit>
 #include <utility>
 
 #include "conformance/cases/histories/steps.h"
@@ -16,15 +17,21 @@ constexpr State kCounting{.depth = {.test = true}, .stencil = kCountOutcome};
 constexpr float BandDepth(int y) { return y / 8 % 2 == 0 ? 0.96875F : 0.03125F; }
 constexpr std::uint8_t BandStencil(int y) { return 0x47 + 0x21 * (y / 8); }
 
-SurfaceView Another(Stage& stage, const char* name) {
+SurfaceView Another(Stage& stage, const std::string& name, int samples = 0) {
   FrameBuilder& b = stage.builder();
-  return {stage.Shared(name,
-                       [&] { return NewDepthStencil(b, b.frame().target.depth_format).surface; })};
+  return {stage.Shared(
+      name, [&] { return NewDepthStencil(b, b.frame().target.depth_format, samples).surface; })};
 }
 
-SurfaceView Bands(Stage& stage) {
-  return {stage.Shared("bands", [&] {
-    const SurfaceView view = Another(stage, "source");
+// Those of the aspects that the target has.
+Planes Held(Stage& stage, const Planes& aspects = kBothAspects) {
+  const Planes held = stage.builder().frame().target.planes();
+  return {.depth = aspects.depth && held.depth, .stencil = aspects.stencil && held.stencil};
+}
+
+SurfaceView Bands(Stage& stage, int samples = 0) {
+  return {stage.Shared(fmt::format("bands {}", samples), [&] {
+    const SurfaceView view = Another(stage, fmt::format("source {}", samples), samples);
     InPass(stage.builder(), PassOn(stage.builder(), {}, view), [&](FrameBuilder& /*b*/) {
       for (int y = 0; y < kHistoryTile.height; y += 8)
         stage.Erase({{}, BandDepth(y), BandStencil(y), Rect{0, y, kHistoryTile.width, 8}});
@@ -43,30 +50,34 @@ HistoryStep Writing(std::string name, const Planes& wipes, std::function<void(St
 HistoryStep CopyIn(std::string name, CopyCall call, const Planes& planes, const Rect& rect) {
   return Writing(std::move(name), rect == kHistoryTile ? planes : Planes{}, [=](Stage& stage) {
     const Rect placed = stage.Placed(rect);
-    stage.builder().Add(CopySurface{call, planes, Bands(stage), kDepthView, placed, placed});
+    const SurfaceView from = Bands(stage, call == CopyCall::kResolve ? 4 : 0);
+    stage.builder().Add(CopySurface{call, Held(stage, planes), from, kDepthView, placed, placed});
   });
 }
 
-// To a target of D24S8.
+// To a target of D24S8 or D32FS8.
 HistoryStep UploadIn(std::string name, const Rect& rect) {
-  return Writing(std::move(name), rect == kHistoryTile ? kBothAspects : Planes{},
-                 [=](Stage& stage) {
-                   const auto [left, top, width, height] = stage.Placed(rect);
-                   Texels texels{.depth = Image<StoredDepth>::Filled(width, height),
-                                 .stencil = Image<std::uint8_t>::Filled(width, height)};
-                   for (int i = 0; i < width * height; ++i) {
-                     texels.depth.pixels[i] =
-                         static_cast<StoredDepth>(double{BandDepth(top + i / width)} * kMaxD24);
-                     texels.stencil.pixels[i] = BandStencil(top + i / width);
-                   }
-                   stage.builder().Add(UpdateSurface{kDepthView, left, top, std::move(texels)});
-                 });
+  return Writing(
+      std::move(name), rect == kHistoryTile ? kBothAspects : Planes{}, [=](Stage& stage) {
+        const auto [left, top, width, height] = stage.Placed(rect);
+        const bool is_float = stage.builder().frame().target.depth_format == DepthFormat::kD32FS8;
+        Texels texels{.depth = Image<StoredDepth>::Filled(width, height),
+                      .stencil = Image<std::uint8_t>::Filled(width, height)};
+        for (int i = 0; i < width * height; ++i) {
+          const float depth = BandDepth(top + i / width);
+          texels.depth.pixels[i] = is_float ? std::bit_cast<StoredDepth>(depth)
+                                            : static_cast<StoredDepth>(double{depth} * kMaxD24);
+          texels.stencil.pixels[i] = BandStencil(top + i / width);
+        }
+        stage.builder().Add(UpdateSurface{kDepthView, left, top, std::move(texels)});
+      });
 }
 
 void AddTransferSteps(std::vector<HistoryStep>& steps) {
   steps.push_back(CopyIn("blit_in", CopyCall::kBlit, kBothAspects, kHistoryTile));
   steps.push_back(CopyIn("blit_in_part", CopyCall::kBlit, kBothAspects, kMovedPart));
   steps.push_back(CopyIn("copy_in", CopyCall::kCopy, kBothAspects, kHistoryTile));
+  steps.push_back(CopyIn("resolve_in", CopyCall::kResolve, kBothAspects, kHistoryTile));
   steps.push_back(UploadIn("upload", kHistoryTile));
   steps.push_back(UploadIn("upload_part", kMovedPart));
   steps.push_back({"blit_out", HistoryStep::Kind::kPause, [](Stage& stage) {
@@ -79,9 +90,7 @@ void AddTransferSteps(std::vector<HistoryStep>& steps) {
     const char* name = samples == 1 ? "blit_in_cleared" : "resolve_in_cleared";
     steps.push_back(Writing(name, kBothAspects, [=](Stage& stage) {
       FrameBuilder& b = stage.builder();
-      const SurfaceView from{stage.Shared(name, [&] {
-        return NewDepthStencil(b, b.frame().target.depth_format, samples).surface;
-      })};
+      const SurfaceView from = Another(stage, name, samples);
       InPass(b, PassOn(b, {}, from, LoadOp::kClear, 2 + stage.draws() % 2));
       b.Add(CopySurface{samples == 1 ? CopyCall::kBlit : CopyCall::kResolve, kBothAspects, from,
                         kDepthView, b.bounds(), b.bounds()});
@@ -199,6 +208,12 @@ void AddTwinSteps(std::vector<HistoryStep>& steps, const std::string& twins, boo
       InPass(stage.builder(), PassOn(stage.builder(), {}, view(stage, twin)),
              [&](FrameBuilder& b) { b.Add(Clear{{}, 0.28125F, 0x1c, part}); });
     }));
+    steps.push_back(
+        Writing(fmt::format("into_{}_{}", twins, twin), kBothAspects, [=](Stage& stage) {
+          stage.builder().Add(CopySurface{levels ? CopyCall::kBlit : CopyCall::kCopy, kBothAspects,
+                                          Bands(stage), view(stage, twin), kHistoryTile,
+                                          kHistoryTile});
+        }));
     State state = kCounting;
     state.color_mask = ColorMask::kNone;
     steps.push_back(DrawInPass(fmt::format("{}_draw_{}", twins, twin), state, [=](Stage& stage) {
@@ -218,11 +233,65 @@ void AddTwinSteps(std::vector<HistoryStep>& steps, const std::string& twins, boo
   }));
 }
 
+// A surface that no earlier history has used. A driver may change a surface's layout for good when
+// it is first fetched or cleared. Every pass has the target's colour, and so one framebuffer.
+SurfaceView Own(Stage& stage) { return Another(stage, fmt::format("own {}", stage.played())); }
+
+BeginPass PassOnOwn(Stage& stage) { return PassOn(stage.builder(), kColorView, Own(stage)); }
+
+// The first step of such a history writes all of the surface, and the last brings it to the target.
+void AddOwnSurfaceWrites(std::vector<HistoryStep>& steps) {
+  const auto add = [&](const char* name, const Clear& clear) {
+    steps.push_back(StepThatClears(name, clear));
+    steps.back().play = [clear](Stage& stage) {
+      InPass(stage.builder(), PassOnOwn(stage), [&](FrameBuilder& /*b*/) { stage.Erase(clear); });
+    };
+  };
+  add("open_own", {{}, 0.71875F, 0x93});
+  add("own_to_0", {{}, 0, 0});
+  add("own_to_1", {{}, 1, 0});
+  add("own_to_other", {{}, 0.28125F, 0x4c});
+  add("own_depth", {.depth = 0.90625F});
+  add("own_stencil", {.stencil = 0xe1});
+  add("own_part", {{}, 0.40625F, 0x2a, kMovedPart});
+  steps.push_back(Writing("own_blit", kBothAspects, [](Stage& stage) {
+    stage.builder().Add(CopySurface{CopyCall::kBlit, Held(stage), Bands(stage), Own(stage),
+                                    kHistoryTile, kHistoryTile});
+  }));
+  steps.push_back(Writing("show_own", {}, [](Stage& stage) {
+    stage.builder().Add(CopySurface{CopyCall::kBlit, Held(stage), Own(stage), kDepthView,
+                                    kHistoryTile, kHistoryTile});
+  }));
+}
+
+HistoryStep FetchOfOwn(Plane plane, bool attached) {
+  return {.name = fmt::format("own_{}_{}", attached ? "attached" : "fetch", plane),
+          .play = [=](Stage& stage) {
+            FrameBuilder& b = stage.builder();
+            BeginPass pass = attached ? PassOnOwn(stage) : PassOn(b, kColorView, {});
+            if (pass.depth) pass.depth->read_only = true;
+            if (pass.stencil) pass.stencil->read_only = true;
+            const State state{.fetch = Fetch{Own(stage), plane}};
+            InPass(b, pass, [&](FrameBuilder& /*b*/) { stage.DrawCells(state); });
+            b.state.fetch.reset();
+          }};
+}
+
+void AddOwnSurfaceDraws(std::vector<HistoryStep>& steps) {
+  steps.push_back(DrawInPass("own_draw", kCounting, PassOnOwn));
+  steps.back().state = {};  // It asks nothing of the target's depth.
+  for (const Plane plane : {Plane::kDepth, Plane::kStencil}) {
+    for (const bool attached : {false, true}) steps.push_back(FetchOfOwn(plane, attached));
+  }
+}
+
 }  // namespace
 
 std::vector<HistoryStep> EverySurfaceStep() {
   std::vector<HistoryStep> steps;
-  for (const auto add : {AddTransferSteps, AddDiscardSteps, AddPassSteps}) add(steps);
+  for (const auto add :
+       {AddTransferSteps, AddDiscardSteps, AddPassSteps, AddOwnSurfaceWrites, AddOwnSurfaceDraws})
+    add(steps);
   AddTwinSteps(steps, "layers", /*levels=*/false);
   AddTwinSteps(steps, "levels", /*levels=*/true);
   return steps;
