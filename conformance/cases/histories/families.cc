@@ -318,7 +318,7 @@ void AddPassFamilies(Sheets& sheets) {
   AddFamily(sheets, "read_then_clear", "A draw that only tests a plane, and then a clear of it.",
             {},
             Product({"less_read greater_read added_read lights",
-                     "clear_depth clear_both clear_part_depth"}) +
+                     "clear_depth clear_both clear_blocks_depth"}) +
                 Product({"counts", "break", "less_read greater_read equal_read if_even_untested",
                          "clear_depth clear_stencil clear_both clear_to_0 clear_to_1"}));
   AddFamily(sheets, "whole.untested",

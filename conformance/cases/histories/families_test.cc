@@ -160,7 +160,7 @@ class PermittedSheet {
 };
 
 // A pause has nothing to show. A clear or a transfer may repeat or undo one that is next to it,
-// and any step may be lost in a later one that replaces whole planes.
+// and any step may be lost in a later one that replaces whole planes, unless a draw tests them.
 bool MustShow(const History& history, std::size_t place) {
   using enum HistoryStep::Kind;
   const HistoryStep& step = *history[place];
@@ -174,6 +174,8 @@ bool MustShow(const History& history, std::size_t place) {
   }
   const auto acts = [](const HistoryStep* each) { return each->kind != kPause; };
   const auto next = std::ranges::find_if(later, acts);
+  if (next != later.end() && (*next)->name == "untested" && later.back()->wipes != Planes{})
+    return false;
   const auto last =
       std::find_if(history.rend() - static_cast<std::ptrdiff_t>(place), history.rend(), acts);
   return last != history.rend() && (*last)->kind == kDraw &&

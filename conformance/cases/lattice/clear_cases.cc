@@ -82,6 +82,15 @@ void AddRepeats(CaseList& list) {
       {Only(6, kOtherValues), BreakPass{}, Only(3, kValues), BreakPass{}});
   AddOverPatches(list, "twice.same_values",
                  "A clear to the last values still wipes the draws since.", InTurn({kClearAll}));
+  list.Add("clear.after_depth_test", "A draw that only tests depth does not see a later clear.",
+           [](FrameBuilder& b) {
+             LayPatches(b);
+             b.Add(BreakPass{});
+             b.state.depth = kTestDepth;
+             b.state.color = Tint(5);
+             b.Quad(b.bounds(), 0.53125F);
+             b.Add(Clear{.depth = 0.25F});
+           });
 }
 
 // No draw follows these, so a driver that defers clears must do them for the transfer.
