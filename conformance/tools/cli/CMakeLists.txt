@@ -46,7 +46,7 @@ gnomon_test(cli LABEL system
     pugixml::pugixml
   NEEDS drivers example_driver gnomon misbehaving_driver scripted_driver)
 if(TARGET broken_gl_driver)
-  target_sources(cli_test PRIVATE broken_gl_surfaces_test.cc named_bugs_test.cc)
+  target_sources(cli_test PRIVATE broken_gl_catches_test.cc named_bugs_test.cc)
 endif()
 if(TARGET example-engine)
   target_sources(cli_test PRIVATE example_engine_test.cc)

@@ -1,4 +1,4 @@
-// The bugs of broken_gl_driver that need samples, surfaces, a window or the core profile.
+// Bugs of broken_gl_driver, each with a cheap case that catches it.
 #include <array>
 
 #include "conformance/tools/cli/program_test.h"
@@ -36,11 +36,31 @@ constexpr auto kCatches = std::to_array<Catch>({
     {"stale_sample_mask", "samples.4.mask_set_without"},
     {"float_clear", "pass.area.d32fs8"},
     {"core_luminance", "path.core_profile.fetch.depth.d24s8"},
+    {"late_clear", "history.untested"},
+    {"late_tests", "history.across.break.01"},
+    {"separate_load", "history.format.d32fs8"},
+    {"load_value", "history.untested"},
+    {"direct_clear", "history.whole.small_passes"},
+    {"area_clear", "history.whole.areas"},
+    {"second_clear", "history.surfaces.fetch"},
+    {"bound_value", "history.fresh.attached.depth"},
+    {"promoting_clear", "history.fresh.d16"},
+    {"left_reference", "clear.keeps_state.masks"},
+    {"left_masks", "history.masked_clears"},
+    {"accumulated_values", "stencil.func.equal"},
+    {"coverage_occludes", "history.samples.4.coverage.d24s8"},
+    {"alpha_occludes", "history.format.d16"},
+    {"copy_keeps_coarse", "history.transfers.d16"},
+    {"mask_codes", "stencil.write_mask.each_bit"},
+    {"clamp_range", "depth.clamp.to_range"},
+    {"blit_brings_depth", "transfer.blit.whole.stencil"},
+    {"blit_offset", "transfer.blit.rect.stencil"},
+    {"blit_first_sample", "transfer.blit.samples"},
 });
 
-class BrokenGlSurfaces : public ProgramTest {};
+class BrokenGlCatches : public ProgramTest {};
 
-TEST_F(BrokenGlSurfaces, EachBugFailsItsCase) {
+TEST_F(BrokenGlCatches, EachBugFailsItsCase) {
   for (const auto& [bug, by_case] : kCatches) {
     const std::string driver =
         ShellCommand({GNOMON_BINARY_DIR "/tests/broken_gl_driver", "--device", bug});
@@ -49,7 +69,7 @@ TEST_F(BrokenGlSurfaces, EachBugFailsItsCase) {
   }
 }
 
-TEST_F(BrokenGlSurfaces, TheCasesPassWithNoBug) {
+TEST_F(BrokenGlCatches, TheCasesPassWithNoBug) {
   Words run{"run", "--driver", "osmesa", "--no-diagnosis"};
   for (const Catch& each : kCatches) run.emplace_back(each.by_case);
   EXPECT_EQ(Gnomon(run), 0) << out;
