@@ -152,20 +152,19 @@ TEST(Fuzz, FramesStayValidWhenADrawReadsTheWrongBuffer) {
   }
 }
 
-TEST(Fuzz, FindsEveryListedFaultWithin2000FramesUnlessItNeedsAHistory) {
-  std::vector<std::string> missed;
+TEST(Fuzz, FindsEveryListedFault) {
+  constexpr std::uint32_t kHistoryFrames = 200;
   for (const Fault& fault : ListedFaults()) {
     const auto catches = [&](const Frame& frame) {
       const Frame faulty = fault.rewrite(frame);
       return faulty != frame && Fails(frame, faulty);
     };
-    if (std::ranges::none_of(FramesOfSeed1(), catches) &&
-        std::ranges::none_of(SurfaceFramesOfSeed1(), catches)) {
-      missed.push_back(fault.name);
-    }
+    bool found = std::ranges::any_of(FramesOfSeed1(), catches) ||
+                 std::ranges::any_of(SurfaceFramesOfSeed1(), catches);
+    for (std::uint32_t i = 0; i < kHistoryFrames && !found; ++i)
+      found = catches(HistoryFuzzCase(1, i).build());
+    EXPECT_TRUE(found) << fault.name;
   }
-  // These need an opening clear and whole blocks, or a run of like draws, which these frames lack.
-  EXPECT_EQ(missed, (std::vector<std::string>{"F61", "F62", "F63", "F64", "F70"}));
 }
 
 }  // namespace

@@ -30,6 +30,7 @@ struct ReduceArguments {
   std::string out = "gnomon-reduced";
   double seconds = 600;
   bool no_diagnosis = false;
+  double diagnosis_seconds = RunSettings{}.diagnosis_seconds;
 };
 
 // Run from the folder, on any machine. A driver alone knows nothing of an injected fault, and a
@@ -53,10 +54,12 @@ std::string KnownCause(const Subject& subject, const Outcome& outcome, const Dev
   return result.known_cause;
 }
 
-std::vector<std::string> DiagnosisOf(const Frame& reduced, const DeviceUnderTest& device) {
-  const std::array failures{Case{.name = kReducedFrameFile, .build = [&] { return reduced; }}};
-  const Diagnosis diagnosis = Diagnose(failures, device, RunSettings{}.diagnosis_seconds);
-  ThrowIfInterrupted();
+std::vector<std::string> DiagnosisOf(const Reduction& reduction, const DeviceUnderTest& device,
+                                     double seconds) {
+  const std::array failures{
+      Failure{{.name = kReducedFrameFile, .build = [&] { return reduction.frame; }},
+              reduction.outcome.DriverFailed()}};
+  const Diagnosis diagnosis = Diagnose(failures, device, seconds);
   if (diagnosis.bugs.empty())
     return {diagnosis.cut_short.empty() ? diagnosis.remarks.at(kReducedFrameFile)
                                         : diagnosis.cut_short};
@@ -122,7 +125,7 @@ ExitStatus ReduceSubject(const ReduceArguments& arguments) {
   report.program = RecordProgram(reduction, opened, device);
   report.trace = RecordTrace(reduction, opened, device);
   if (!arguments.no_diagnosis && report.repeats && outcome->verdict != Verdict::kTimeout)
-    report.diagnosis = DiagnosisOf(reduction.frame, device);
+    report.diagnosis = DiagnosisOf(reduction, device, arguments.diagnosis_seconds);
   WriteBugReport(report, folder);
   folder.Commit();
   std::cout << Markdown(report);
@@ -144,7 +147,9 @@ Subcommand ReduceCommand() {
                 TextOption("--out", given->out, "DIR", "For report.md and the files to attach"),
                 SecondsOption("--seconds", given->seconds,
                               "Stop shrinking then, and write the best so far"),
-                FlagOption("--no-diagnosis", given->no_diagnosis, "Do not look for the cause")}}),
+                FlagOption("--no-diagnosis", given->no_diagnosis, "Do not look for the cause"),
+                SecondsOption("--diagnosis-seconds", given->diagnosis_seconds,
+                              "The longest that this may take")}}),
           .examples = {"gnomon reduce world.box.z-fail --driver osmesa --inject F3",
                        "gnomon reduce hangs.json --driver vulkan --timeout 2 --out bug"},
           .notes =

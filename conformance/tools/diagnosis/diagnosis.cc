@@ -32,6 +32,7 @@ Seconds Now() { return Laboratory::Clock::now().time_since_epoch(); }
 
 struct Suspect {
   const Case* source = nullptr;
+  bool driver_failed = false;
   std::size_t cost = 0;
   std::optional<Frame> cured{};  // Without a known bug's trigger, and failing still.
   std::optional<std::size_t> bug{};
@@ -45,7 +46,7 @@ class Diagnoser {
   Diagnoser(const DeviceUnderTest& device, double limit)
       : laboratory_(device, limit), limit_(limit) {}
 
-  Diagnosis Run(std::span<const Case> failures) && {
+  Diagnosis Run(std::span<const Failure> failures) && {
     try {
       Line(failures);
       // Those without a known trigger come first, as they are the likeliest to have a new bug.
@@ -67,11 +68,12 @@ class Diagnoser {
  private:
   const DeviceUnderTest& device() const { return laboratory_.device(); }
 
-  void Line(std::span<const Case> failures) {
+  void Line(std::span<const Failure> failures) {
     suspects_.resize(failures.size());
     tbb::parallel_for(std::size_t{0}, failures.size(), [&](std::size_t i) {
       laboratory_.Check();
-      suspects_[i] = {&failures[i], CostOf(failures[i].build())};
+      suspects_[i] = {&failures[i].source, failures[i].driver_failed,
+                      CostOf(failures[i].source.build())};
     });
     std::ranges::stable_sort(suspects_, {}, &Suspect::cost);
   }
@@ -83,7 +85,11 @@ class Diagnoser {
         if (each.bug || each.holds_a_trigger != holding ||
             result_.remarks.contains(each.source->name))
           continue;
-        return patient ? &each : nullptr;
+        if (patient) return &each;
+        result_.cut_short =
+            "Some failures were not examined, after several led to no new bug; --diagnosis-seconds "
+            "gives them time";
+        return nullptr;
       }
     }
     return nullptr;
@@ -118,6 +124,8 @@ class Diagnoser {
     const Frame frame = suspect.frame();
     const Outcome outcome = Try(frame, device());
     if (outcome.verdict == Verdict::kTimeout) return "The driver hung on it in the diagnosis";
+    if (outcome.DriverFailed() && !suspect.driver_failed)
+      return "The driver failed on it in the diagnosis: " + outcome.detail;
     if (auto remark = Unsteadiness(frame, outcome)) return *remark;
     const Reduction smallest =
         SmallestOf(frame, outcome, laboratory_, (limit_ * kToReduce).count());
@@ -127,7 +135,7 @@ class Diagnoser {
 
     for (std::size_t bug = 0; bug < ways_.size(); ++bug) {
       const bool accounts = std::ranges::any_of(ways_[bug], [&](const Claim& way) {
-        Suspect reduced{suspect.source, 0, smallest.frame};
+        Suspect reduced{.source = suspect.source, .cured = smallest.frame};
         return AccountsFor(way, reduced);
       });
       if (!accounts) continue;
@@ -243,7 +251,8 @@ class Diagnoser {
 
 }  // namespace
 
-Diagnosis Diagnose(std::span<const Case> failures, const DeviceUnderTest& device, double seconds) {
+Diagnosis Diagnose(std::span<const Failure> failures, const DeviceUnderTest& device,
+                   double seconds) {
   return Diagnoser(device, seconds).Run(failures);
 }
 

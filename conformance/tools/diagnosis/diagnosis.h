@@ -13,15 +13,21 @@
 
 namespace gnomon {
 
+struct Failure {
+  Case source{};
+  bool driver_failed = false;  // It gave no captures.
+};
+
 struct Diagnosis {
   std::vector<Bug> bugs{};        // The first of each one's cases is the one that was reduced.
   std::vector<Frame> smallest{};  // For each bug.
   std::map<std::string, std::string> remarks{};  // By the name of a failure that has no bug.
-  std::string cut_short{};  // A sentence, if it was interrupted or ran out of time.
+  std::string cut_short{};                       // A sentence, if some failures were not examined.
 };
 
 // The device has failed these cases, and hung on none. An interruption or the end of the time
 // keeps what has been found.
-Diagnosis Diagnose(std::span<const Case> failures, const DeviceUnderTest& device, double seconds);
+Diagnosis Diagnose(std::span<const Failure> failures, const DeviceUnderTest& device,
+                   double seconds);
 
 }  // namespace gnomon

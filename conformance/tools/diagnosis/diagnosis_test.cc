@@ -49,8 +49,16 @@ std::vector<Case> Failures(std::vector<Case> cases, const DeviceUnderTest& devic
   return cases;
 }
 
-Diagnosis DiagnosisOf(const std::vector<Case>& cases, const DeviceUnderTest& device) {
-  return Diagnose(Failures(cases, device), device, kAmpleSeconds);
+std::vector<Failure> AsFailures(const std::vector<Case>& cases, bool driver_failed = false) {
+  std::vector<Failure> failures(cases.size());
+  std::ranges::transform(cases, failures.begin(),
+                         [&](const Case& each) { return Failure{each, driver_failed}; });
+  return failures;
+}
+
+Diagnosis DiagnosisOf(const std::vector<Case>& cases, const DeviceUnderTest& device,
+                      bool crashes = false) {
+  return Diagnose(AsFailures(Failures(cases, device), crashes), device, kAmpleSeconds);
 }
 
 TEST(Script, KeepsThePictureOfEachCase) {
@@ -115,7 +123,8 @@ TEST(Diagnosis, NamesTheConditionOfACrash) {
     }
     return sound(frame);
   };
-  const Diagnosis diagnosis = DiagnosisOf(CasesStarting({"pairs.clamp."}), device);
+  const Diagnosis diagnosis =
+      DiagnosisOf(CasesStarting({"pairs.clamp."}), device, /*crashes=*/true);
   ASSERT_EQ(diagnosis.bugs.size(), 1);
   EXPECT_EQ(diagnosis.bugs[0].trigger, "a draw with depth.write=false and depth.clamp=true");
   EXPECT_EQ(diagnosis.bugs[0].symptom, "it died");
@@ -127,14 +136,32 @@ TEST(Diagnosis, ClaimsNothingOfAFlakyDevice) {
     return ++replays % 2 == 0 ? frame : FaultNamed("F9").rewrite(frame);
   });
   const Diagnosis diagnosis =
-      Diagnose(CasesStarting({"stencil.ops.incr_wrap"}), device, kAmpleSeconds);
+      Diagnose(AsFailures(CasesStarting({"stencil.ops.incr_wrap"})), device, kAmpleSeconds);
   EXPECT_THAT(diagnosis.bugs, IsEmpty());
   EXPECT_THAT(diagnosis.remarks.at("stencil.ops.incr_wrap"), HasSubstr("flaky"));
 }
 
-TEST(Diagnosis, SaysThatItRanOutOfTime) {
+TEST(Diagnosis, DoesNotTakeADeadDriverForTheCauseOfWrongPixels) {
+  DeviceUnderTest device = Drawing(std::identity{});
+  device.replay = [](const Frame&) {
+    return DriverReply{DriverFailure{DriverFailure::Kind::kCrash, "it does not start"}};
+  };
   const Diagnosis diagnosis =
-      Diagnose(CasesStarting({"stencil.ops.incr_wrap"}), Drawing(FaultNamed("F9").rewrite), 0);
+      Diagnose(AsFailures(CasesStarting({"stencil.ops.zero"})), device, kAmpleSeconds);
+  EXPECT_THAT(diagnosis.bugs, IsEmpty());
+  EXPECT_THAT(diagnosis.remarks.at("stencil.ops.zero"), HasSubstr("it does not start"));
+}
+
+TEST(Diagnosis, NamesTheStepsOfAFaultThatNoEditOfOneStepImitates) {
+  const Diagnosis diagnosis =
+      DiagnosisOf(CasesStarting({"buffer."}), Drawing(FaultNamed("F28").rewrite));
+  ASSERT_EQ(diagnosis.bugs.size(), 1);
+  EXPECT_THAT(diagnosis.bugs[0].trigger, testing::ContainsRegex("a draw.*then .* a buffer update"));
+}
+
+TEST(Diagnosis, SaysThatItRanOutOfTime) {
+  const Diagnosis diagnosis = Diagnose(AsFailures(CasesStarting({"stencil.ops.incr_wrap"})),
+                                       Drawing(FaultNamed("F9").rewrite), 0);
   EXPECT_THAT(diagnosis.bugs, IsEmpty());
   EXPECT_THAT(diagnosis.cut_short, StartsWith("The diagnosis ran out of time"));
 }

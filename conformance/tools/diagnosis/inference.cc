@@ -127,11 +127,14 @@ class Inferrer {
       }
     }
     // What could not be tested is still named if it does more than to lay or to show plain values.
-    const bool by_fault = effect_ != nullptr && effect_->fault != nullptr;
-    const bool is_special = std::ranges::any_of(stage.conditions, [&](const Condition& each) {
-      return by_fault || !(each.knob->common || each.knob->defining);
+    const bool is_special = std::ranges::any_of(stage.conditions, [](const Condition& each) {
+      return !each.knob->common && !each.knob->defining;
     });
-    if (tested || is_special) result_.trigger.stages.push_back(std::move(stage));
+    // A listed fault has steps of its own, without which it shows in no frame.
+    const bool of_fault = effect_ != nullptr && effect_->fault != nullptr &&
+                          tried_without_.contains(presence) &&
+                          CommandAs<Capture>(experiments_.smallest().steps[at]) == nullptr;
+    if (tested || is_special || of_fault) result_.trigger.stages.push_back(std::move(stage));
   }
 
   void AddCure(const Site& site, const Knob* knob, const StepEdit& edit) {

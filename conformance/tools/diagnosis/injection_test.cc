@@ -22,11 +22,8 @@ struct Expected {
 
 // Which surfaces, passes and transfers a device has depends on its formats, so for F41 to F60 it is
 // asked: a fault is out of reach if the device declines or fails each case that could show it.
-// So far only scenes show F71.
 constexpr std::size_t kFaultsWithoutMemory = 60;
-bool MustReach(std::size_t number) {
-  return number <= 40 || (number > kFaultsWithoutMemory && number != 71);
-}
+bool MustReach(std::size_t number) { return number <= 40 || number > kFaultsWithoutMemory; }
 
 enum class Catch : std::uint8_t { kOutOfReach, kMissed, kCaught };
 

@@ -110,6 +110,9 @@ void AddBug(const Bug& bug, std::vector<Bug>& bugs) {
     bugs.push_back(bug);
   } else {
     same->cases.insert(same->cases.end(), bug.cases.begin(), bug.cases.end());
+    for (const std::string& way : bug.other_ways) {
+      if (std::ranges::count(same->other_ways, way) == 0) same->other_ways.push_back(way);
+    }
   }
   SortByFailures(bugs);
 }
@@ -128,7 +131,12 @@ RunReport Join(const Parts& parts) {
       CaseResult& copy = joined.cases.emplace_back(result);
       if (!sharded) copy.index = joined.cases.size() - 1;
     }
-    for (const Bug& bug : report.bugs) AddBug(bug, joined.bugs);
+    for (Bug bug : report.bugs) {
+      // Its own command names a file in the part's folder, which may not be kept.
+      const auto first = std::ranges::find(report.cases, bug.cases.front(), &CaseResult::name);
+      if (first != report.cases.end()) bug.command = first->reduce_command;
+      AddBug(bug, joined.bugs);
+    }
     // Each part was diagnosed alone, and its sentences count only its own failures.
     for (const std::string& sentence : report.diagnosis) {
       joined.diagnosis.push_back(

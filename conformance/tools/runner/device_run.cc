@@ -66,7 +66,7 @@ std::vector<std::string> UnexplainedText(const RunReport& report) {
 // Adds the bugs and the remarks to the report, and each bug's smallest frame to the folder.
 void AddDiagnosis(const RunSettings& settings, const CaseSupply& supply,
                   const DeviceUnderTest& device, RunReport& report, OutputFolder& folder) {
-  std::vector<Case> failures;
+  std::vector<Failure> failures;
   std::map<std::string, CaseResult*> results;
   for (CaseResult& result : report.cases) {
     if (!AwaitsDiagnosis(result) || !result.flaky.empty()) continue;
@@ -74,7 +74,7 @@ void AddDiagnosis(const RunSettings& settings, const CaseSupply& supply,
       result.diagnosis = {"A hang is not diagnosed, since each experiment would cost a timeout"};
       continue;
     }
-    failures.push_back(supply.make(result.index));
+    failures.push_back({supply.make(result.index), result.mismatches.empty()});
     results[result.name] = &result;
   }
   Diagnosis diagnosis = Diagnose(failures, device, settings.diagnosis_seconds);
