@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "conformance/tools/cli/broken_gl_coarse_depth.h"
+#include "conformance/tools/cli/broken_gl_spare.h"
 
 namespace gnomon::gl {
 namespace {
@@ -192,12 +193,58 @@ void CopyPastCoarseDepth(GLuint from, GLenum from_target, GLint from_level, GLin
                            x, y, z, width, height, layers);
 }
 
+// A pass that loads D16 of several samples gives each block another's depth (v3d 9b1008f3).
+class SampledD16LoadsWrongly final : public Watcher {
+ public:
+  void Clear(const Wipe& wipe) override {
+    wipe.Send();
+    if ((wipe.Written() & GL_DEPTH_BUFFER_BIT) == 0) return;
+    is_open_ = true;
+    limits_.clear();
+  }
+
+  void Draw(const Call& draw) override {
+    if (On(GL_DEPTH_TEST) && !std::exchange(is_open_, true) && MayBeCulled()) Load();
+    if (On(GL_DEPTH_TEST) && (!MayBeCulled() || DirectionOfTest() != direction_)) limits_.clear();
+    if (limits_.empty() || !On(GL_DEPTH_TEST)) {
+      draw();
+      return;
+    }
+    DrawBefore(
+        [&](std::size_t index, const Rect&) { return limits_[(index + 1) % limits_.size()]; },
+        draw);
+  }
+
+  void EndPass() override { *this = {}; }
+
+ private:
+  void Load() {
+    if (DepthBits() != 16 || Get(GL_SAMPLES) <= 1 || !Spare::IsPossible()) return;
+    const Rect bounds = AttachedBounds();
+    const GLint target = Get(GL_DRAW_FRAMEBUFFER_BINDING);
+    const Spare resolved(bounds, 0);
+    resolved.Take(target);
+    REAL(glBindFramebuffer)(GL_DRAW_FRAMEBUFFER, resolved.framebuffer());
+    const auto depths = ReadBack<float>(bounds, GL_DEPTH_COMPONENT, GL_FLOAT);
+    REAL(glBindFramebuffer)(GL_DRAW_FRAMEBUFFER, target);
+    direction_ = DirectionOfTest();
+    ForEachBlock(bounds, [&](std::size_t, const Rect& block) {
+      limits_.push_back(FarthestIn(depths, block));
+    });
+  }
+
+  std::vector<float> limits_;  // Empty while it is not in use.
+  int direction_ = 0;
+  bool is_open_ = false;
+};
+
 }  // namespace
 
 Bugs CullingBugs() {
   Bugs bugs{{"coverage_occludes", Watching<CoverageOccludes>()},
             {"alpha_occludes", Watching<AlphaTestOccludes>()},
-            {"copy_keeps_coarse", Watching<CopyKeepsCoarseDepth>()}};
+            {"copy_keeps_coarse", Watching<CopyKeepsCoarseDepth>()},
+            {"sampled_d16_early", Watching<SampledD16LoadsWrongly>()}};
   bugs["copy_keeps_coarse"]["glCopyImageSubData"] = Hook(CopyPastCoarseDepth);
   return bugs;
 }

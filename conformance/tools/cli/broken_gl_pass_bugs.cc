@@ -1,6 +1,9 @@
 // Bugs in what a pass loads, clears and stores.
+#include <array>
+#include <cstdint>
 #include <map>
 #include <optional>
+#include <span>
 #include <utility>
 #include <vector>
 
@@ -238,15 +241,343 @@ class AreaClearTakesStencil final : public Watcher {
   bool clears_color_ = false;
 };
 
+bool IsD24S8() { return DepthBits() == 24 && HasBothInOneImage(); }
+bool DrawWritesDepth() { return On(GL_DEPTH_TEST) && Get(GL_DEPTH_WRITEMASK) != 0; }
+
+bool HasColor() {
+  return DrawsToWindow() ||
+         OfAttachment(GL_COLOR_ATTACHMENT0, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE) != GL_NONE;
+}
+
+void CopyInPlace(GLuint from, GLuint to, const Rect& rect, GLbitfield planes) {
+  Without(GL_SCISSOR_TEST, [&] {
+    REAL(glBlitNamedFramebuffer)(from, to, rect.x, rect.y, rect.right(), rect.bottom(), rect.x,
+                                 rect.y, rect.right(), rect.bottom(), planes, GL_NEAREST);
+  });
+}
+
+// Under no mask and no scissor.
+void FillColor(const std::array<GLfloat, 4>& color) {
+  std::array<GLboolean, 4> mask{};
+  REAL(glGetBooleanv)(GL_COLOR_WRITEMASK, mask.data());
+  REAL(glColorMask)(GL_TRUE, GL_TRUE, GL_TRUE, GL_TRUE);
+  Without(GL_SCISSOR_TEST, [&] { REAL(glClearBufferfv)(GL_COLOR, 0, color.data()); });
+  REAL(glColorMask)(mask[0], mask[1], mask[2], mask[3]);
+}
+
+// A whole clear of one aspect of D24S8 is lost if a draw then tests the other (v3d afcc714c).
+class LoadOverwritesTheClear final : public Watcher {
+ public:
+  void Clear(const Wipe& wipe) override {
+    if (wipe.IsWhole() && IsD24S8()) {
+      if (has_drawn_) EndPass();
+      if (cleared_ == 0 && wipe.Written() != kBothAspects) {
+        before_.emplace(AttachedBounds(), Get(GL_SAMPLES));
+        before_->Take(Get(GL_DRAW_FRAMEBUFFER_BINDING));
+      }
+      cleared_ |= wipe.Written();
+      if (cleared_ == kBothAspects) before_.reset();
+      wipe.Send();
+      if (before_ && Get(GL_SAMPLES) <= 1) value_ = Words({0, 0, 1, 1}).pixels[0];
+    } else if (wipe.Written() != 0) {
+      Use(wipe.Written());
+      wipe.Send();
+    }
+  }
+
+  void Draw(const Call& draw) override {
+    Use(TestedAspects());
+    draw();
+  }
+
+  void EndPass() override {
+    before_.reset();
+    cleared_ = 0;
+    has_drawn_ = false;
+  }
+
+ private:
+  static Image<std::uint32_t> Words(const Rect& rect) {
+    return ReadBack<std::uint32_t>(rect, GL_DEPTH_STENCIL, GL_UNSIGNED_INT_24_8);
+  }
+
+  void Use(GLbitfield aspects) {
+    if (before_ && (aspects & ~cleared_) != 0) {
+      Undo();
+      before_.reset();
+    }
+    has_drawn_ = true;
+  }
+
+  // The blocks that earlier draws have changed are left as they are.
+  void Undo() const {
+    const Rect bounds = AttachedBounds();
+    const auto undo = [&](const Rect& rect) {
+      CopyInPlace(before_->framebuffer(), Get(GL_DRAW_FRAMEBUFFER_BINDING), rect, cleared_);
+    };
+    if (!has_drawn_) undo(bounds);
+    if (!has_drawn_ || Get(GL_SAMPLES) > 1) return;
+    const Image<std::uint32_t> words = Words(bounds);
+    const std::uint32_t bits = cleared_ == GL_STENCIL_BUFFER_BIT ? 0xffU : ~0xffU;
+    ForEachBlock(bounds, [&](std::size_t, const Rect& block) {
+      if (AllIn(words, block, [&](std::uint32_t word) { return ((word ^ value_) & bits) == 0; }))
+        undo(block);
+    });
+  }
+
+  std::optional<Spare> before_;
+  GLbitfield cleared_ = 0;
+  std::uint32_t value_ = 0;
+  bool has_drawn_ = false;
+};
+
+// Draws that write one aspect of D24S8 store the other, unused and unloaded (freedreno 29093bc4).
+class DrawsStoreTheUnloadedAspect final : public Watcher {
+ public:
+  void Draw(const Call& draw) override {
+    loaded_ |= TestedAspects();
+    stores_ |= DrawWritesDepth() || On(GL_STENCIL_TEST);
+    draw();
+  }
+
+  void Clear(const Wipe& wipe) override {
+    if (wipe.Written() != 0) loaded_ = kBothAspects;
+    wipe.Send();
+  }
+
+  void EndPass() override {
+    if (stores_ && loaded_ != kBothAspects && IsD24S8())
+      Wipe{kBothAspects & ~loaded_}.SendTo(AttachedBounds());
+    *this = {};
+  }
+
+ private:
+  GLbitfield loaded_ = 0;
+  bool stores_ = false;
+};
+
+// A pass that tests depth, but writes none and has no stencil test, sees 0 (panfrost e15fd6c3).
+class ReadDepthIsNotLoaded final : public Watcher {
+ public:
+  ReadDepthIsNotLoaded() = default;
+  ReadDepthIsNotLoaded(const ReadDepthIsNotLoaded&) = delete;
+  ReadDepthIsNotLoaded& operator=(const ReadDepthIsNotLoaded&) = delete;
+  ~ReadDepthIsNotLoaded() override { Drop(); }
+
+  // Only the end of the pass tells which is right, so it is drawn both ways.
+  void Draw(const Call& draw) override {
+    has_drawn_ = true;
+    is_loaded_ |= DrawWritesDepth() || (TestedAspects() & GL_STENCIL_BUFFER_BIT) != 0;
+    if (is_loaded_) Drop();
+    if (!is_loaded_ && !unloaded_ && TestedAspects() != 0 && HasColor() && Spare::IsPossible())
+      Fork();
+    if (unloaded_) InUnloaded(draw);
+    draw();
+  }
+
+  void Clear(const Wipe& wipe) override {
+    if (has_drawn_ && wipe.IsWhole()) EndPass();
+    is_loaded_ |= (wipe.Written() & (wipe.IsWhole() ? GL_DEPTH_BUFFER_BIT : kBothAspects)) != 0;
+    if (is_loaded_) Drop();
+    wipe.Send();
+  }
+
+  void AfterColorClear() override { Drop(); }
+
+  void EndPass() override {
+    if (unloaded_) {
+      CopyInPlace(unloaded_->framebuffer(), Get(GL_DRAW_FRAMEBUFFER_BINDING), AttachedBounds(),
+                  GL_COLOR_BUFFER_BIT);
+    }
+    Drop();
+    is_loaded_ = has_drawn_ = false;
+  }
+
+ private:
+  void Fork() {
+    const Rect bounds = AttachedBounds();
+    unloaded_.emplace(bounds, Get(GL_SAMPLES));
+    REAL(glCreateRenderbuffers)(1, &color_);
+    REAL(glNamedRenderbufferStorageMultisample)(color_, Get(GL_SAMPLES), GL_RGBA8, bounds.width,
+                                                bounds.height);
+    REAL(glNamedFramebufferRenderbuffer)(unloaded_->framebuffer(), GL_COLOR_ATTACHMENT0,
+                                         GL_RENDERBUFFER, color_);
+    CopyInPlace(Get(GL_DRAW_FRAMEBUFFER_BINDING), unloaded_->framebuffer(), bounds,
+                GL_COLOR_BUFFER_BIT);
+    InUnloaded([&] { Wipe{kBothAspects}.SendTo(bounds); });
+  }
+
+  void InUnloaded(const Call& call) const {
+    const GLint target = Get(GL_DRAW_FRAMEBUFFER_BINDING);
+    REAL(glBindFramebuffer)(GL_DRAW_FRAMEBUFFER, unloaded_->framebuffer());
+    call();
+    REAL(glBindFramebuffer)(GL_DRAW_FRAMEBUFFER, target);
+  }
+
+  void Drop() {
+    if (unloaded_) REAL(glDeleteRenderbuffers)(1, &color_);
+    unloaded_.reset();
+  }
+
+  std::optional<Spare> unloaded_;
+  GLuint color_ = 0;
+  bool is_loaded_ = false;
+  bool has_drawn_ = false;
+};
+
+// A pass that opens with a whole clear of only depth or stencil loses colour (panfrost 71eda74f).
+class AnyClearSkipsTheColorLoad final : public Watcher {
+ public:
+  void Draw(const Call& draw) override {
+    Open();
+    draw();
+  }
+
+  void Clear(const Wipe& wipe) override {
+    if (wipe.Written() != 0 && !wipe.IsWhole()) Open();
+    clears_ |= wipe.IsWhole();
+    wipe.Send();
+  }
+
+  void AfterColorClear() override { clears_color_ = true; }
+
+  void EndPass() override {
+    Open();
+    *this = {};
+  }
+
+ private:
+  void Open() {
+    if (!std::exchange(is_open_, true) && clears_ && !clears_color_ && HasColor()) FillColor({});
+  }
+
+  bool clears_ = false;
+  bool clears_color_ = false;
+  bool is_open_ = false;
+};
+
+// Depth that a pass clears, tests and then invalidates shares tile memory with the colour
+// (freedreno c93d7743).
+class TransientDepthHasNoRoom final : public Watcher {
+ public:
+  void Draw(const Call& draw) override {
+    loads_ |= (TestedAspects() & ~cleared_) != 0;
+    tests_ |= TestedAspects() != 0;
+    draw();
+  }
+
+  void Clear(const Wipe& wipe) override {
+    if (wipe.IsWhole()) {
+      cleared_ |= wipe.Written();
+      if ((wipe.Written() & GL_DEPTH_BUFFER_BIT) != 0) depth_ = wipe.depth;
+    }
+    loads_ |= (wipe.Written() & ~cleared_) != 0;
+    wipe.Send();
+  }
+
+  void EndPass() override { *this = {}; }
+
+  void Invalidate(std::span<const GLenum> points) {
+    GLbitfield planes = 0;
+    for (const GLenum point : points) {
+      if (point == GL_DEPTH_ATTACHMENT || point == GL_DEPTH) planes |= GL_DEPTH_BUFFER_BIT;
+      if (point == GL_STENCIL_ATTACHMENT || point == GL_STENCIL) planes |= GL_STENCIL_BUFFER_BIT;
+    }
+    if (tests_ && !loads_ && (AttachedAspects() & ~planes) == 0 && HasColor())
+      FillColor({0, depth_, depth_, depth_});
+    EndPass();
+  }
+
+ private:
+  GLbitfield cleared_ = 0;
+  GLfloat depth_ = 0;
+  bool loads_ = false;
+  bool tests_ = false;
+};
+
+void InvalidateTransientDepth(GLenum target, GLsizei count, const GLenum* points) {
+  if (auto* bug = dynamic_cast<TransientDepthHasNoRoom*>(State().memory.watcher.get()))
+    bug->Invalidate({points, static_cast<std::size_t>(count)});
+  REAL(glInvalidateFramebuffer)(target, count, points);
+}
+
+// A flush drops queued scissored clears if the last pass, on this framebuffer, only loaded (zink
+// 50b671c1).
+class FlushDropsQueuedClears final : public Watcher {
+ public:
+  void Draw(const Call& draw) override {
+    before_.reset();
+    if (!std::exchange(is_open_, true)) NotePass();
+    draw();
+  }
+
+  void Clear(const Wipe& wipe) override {
+    if (!is_open_ && wipe.Written() != 0) {
+      is_queued_ = true;
+      load_clears_ |= wipe.IsWhole();
+      if (!before_ && !load_clears_ && On(GL_SCISSOR_TEST) && Spare::IsPossible() &&
+          loaded_ == Get(GL_DRAW_FRAMEBUFFER_BINDING) &&
+          (wipe.Written() == GL_DEPTH_BUFFER_BIT || (Get(GL_STENCIL_WRITEMASK) & 0xff) == 0xff)) {
+        before_.emplace(AttachedBounds(), Get(GL_SAMPLES));
+        before_->Take(*loaded_);
+      }
+    }
+    wipe.Send();
+  }
+
+  void AfterColorClear() override {
+    if (!is_open_ && !On(GL_SCISSOR_TEST)) is_queued_ = load_clears_ = true;
+  }
+
+  void EndPass() override {
+    if (!is_open_ && is_queued_) NotePass();
+    before_.reset();
+    is_open_ = is_queued_ = load_clears_ = false;
+  }
+
+  void Overwrite() override { loaded_.reset(); }
+
+  void Flush() {
+    if (before_ && !load_clears_) before_->GiveBack(Get(GL_DRAW_FRAMEBUFFER_BINDING));
+    EndPass();
+  }
+
+ private:
+  void NotePass() {
+    loaded_ = Get(GL_DRAW_FRAMEBUFFER_BINDING);
+    if (load_clears_) loaded_.reset();
+  }
+
+  std::optional<Spare> before_;
+  std::optional<GLint> loaded_;  // The last pass's framebuffer, if it cleared nothing on loading.
+  bool is_open_ = false;
+  bool is_queued_ = false;
+  bool load_clears_ = false;
+};
+
+void FinishPastQueuedClears() {
+  if (auto* bug = dynamic_cast<FlushDropsQueuedClears*>(State().memory.watcher.get())) bug->Flush();
+  REAL(glFinish)();
+}
+
 }  // namespace
 
 Bugs PassBugs() {
-  return {{"late_clear", Watching<LateClearIsLost>()},
-          {"late_tests", Watching<LateTestsAreNotTracked>()},
-          {"separate_load", Watching<SeparateStencilIsNotLoaded>()},
-          {"load_value", Watching<StencilValueFollowsDepthLoad>()},
-          {"direct_clear", Watching<DirectClearTakesBothAspects>()},
-          {"area_clear", Watching<AreaClearTakesStencil>()}};
+  Bugs bugs{{"late_clear", Watching<LateClearIsLost>()},
+            {"late_tests", Watching<LateTestsAreNotTracked>()},
+            {"separate_load", Watching<SeparateStencilIsNotLoaded>()},
+            {"load_value", Watching<StencilValueFollowsDepthLoad>()},
+            {"direct_clear", Watching<DirectClearTakesBothAspects>()},
+            {"area_clear", Watching<AreaClearTakesStencil>()},
+            {"load_over_clear", Watching<LoadOverwritesTheClear>()},
+            {"unloaded_store", Watching<DrawsStoreTheUnloadedAspect>()},
+            {"read_only_load", Watching<ReadDepthIsNotLoaded>()},
+            {"color_load", Watching<AnyClearSkipsTheColorLoad>()},
+            {"transient_depth", Watching<TransientDepthHasNoRoom>()},
+            {"flushed_clear", Watching<FlushDropsQueuedClears>()}};
+  bugs["transient_depth"]["glInvalidateFramebuffer"] = Hook(InvalidateTransientDepth);
+  bugs["flushed_clear"]["glFinish"] = Hook(FinishPastQueuedClears);
+  return bugs;
 }
 
 }  // namespace gnomon::gl

@@ -142,6 +142,56 @@ void ClampIgnoresTheRange(const Call& draw) {
   REAL(glUniformMatrix4fv)(location, 1, GL_FALSE, matrix.data());
 }
 
+// With the depth test off, a comparison of NEVER still removes the pass operation (anv 3bd239f7).
+void IdleComparisonPrunesOperations(const Call& draw) {
+  if (On(GL_DEPTH_TEST) || Get(GL_DEPTH_FUNC) != GL_NEVER || DepthBits() == 0) {
+    draw();
+    return;
+  }
+  const FaceOps front = FaceOps::Of(GL_FRONT);
+  const FaceOps back = FaceOps::Of(GL_BACK);
+  const auto prune = [](GLenum face, FaceOps ops) {
+    ops.on_pass = GL_KEEP;
+    ops.SendTo(face);
+    return (ops.compare == GL_ALWAYS || ops.on_stencil_fail == GL_KEEP) &&
+           (ops.compare == GL_NEVER || ops.on_depth_fail == GL_KEEP);
+  };
+  // The back face is looked at only if the front one is left with nothing to write.
+  if (prune(GL_FRONT, front)) prune(GL_BACK, back);
+  draw();
+  front.SendTo(GL_FRONT);
+  back.SendTo(GL_BACK);
+}
+
+// On D16 the constant bias counts steps of 24 bits (v3d cd2e673a).
+void D16BiasIsTooFine(const Call& draw) {
+  GLfloat slope = 0;
+  GLfloat units = 0;
+  REAL(glGetFloatv)(GL_POLYGON_OFFSET_FACTOR, &slope);
+  REAL(glGetFloatv)(GL_POLYGON_OFFSET_UNITS, &units);
+  if (DepthBits() == 16) REAL(glPolygonOffset)(slope, units / 256);
+  draw();
+  REAL(glPolygonOffset)(slope, units);
+}
+
+// The stencil faces are exchanged where the front is anticlockwise as stored (etnaviv 05da025f).
+void StencilFacesIgnoreTheWinding(const Call& draw) {
+  if (!On(GL_STENCIL_TEST) || (Get(GL_FRONT_FACE) == GL_CCW) != DrawsToWindow()) {
+    draw();
+    return;
+  }
+  const FaceOps front = FaceOps::Of(GL_FRONT);
+  const FaceOps back = FaceOps::Of(GL_BACK);
+  StencilValues values = StencilValues::Asked();
+  for (StencilValues::Pair* pair : {&values.reference, &values.read_mask, &values.write_mask})
+    std::swap((*pair)[0], (*pair)[1]);
+  front.SendTo(GL_BACK);
+  back.SendTo(GL_FRONT);
+  values.Draw(draw);
+  front.SendTo(GL_FRONT);
+  back.SendTo(GL_BACK);
+}
+
 }  // namespace
 
 Bugs RegisterBugs() {
@@ -149,7 +199,10 @@ Bugs RegisterBugs() {
           {"left_masks", Watching<ClearLeavesItsMasks>()},
           {"accumulated_values", Watching<ValuesAccumulate>()},
           {"mask_codes", OnDraws<MaskCodesAreSent>()},
-          {"clamp_range", OnDraws<ClampIgnoresTheRange>()}};
+          {"clamp_range", OnDraws<ClampIgnoresTheRange>()},
+          {"idle_never", OnDraws<IdleComparisonPrunesOperations>()},
+          {"d16_bias", OnDraws<D16BiasIsTooFine>()},
+          {"wound_faces", OnDraws<StencilFacesIgnoreTheWinding>()}};
 }
 
 }  // namespace gnomon::gl
