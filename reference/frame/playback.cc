@@ -54,11 +54,14 @@ const Texture& Playback::texture(int index) const {
 
 // NOLINTNEXTLINE(modernize-pass-by-value): a frame keeps its draws, so none can be moved.
 VertexFetch::VertexFetch(const Playback& playback, const Draw& draw)
-    : state_(&playback.state()),
+    : layout_(playback.state().layout),
+      shader_(playback.state().shader),
+      color_(playback.state().color),
+      light_(playback.state().light),
       draw_(draw),
-      floats_(std::get<std::vector<float>>(playback.buffer(state_->vertex_buffer))) {
-  if (!state_->index_buffer) return;
-  const BufferData& indices = playback.buffer(*state_->index_buffer);
+      floats_(std::get<std::vector<float>>(playback.buffer(playback.state().vertex_buffer))) {
+  if (!playback.state().index_buffer) return;
+  const BufferData& indices = playback.buffer(*playback.state().index_buffer);
   if (const auto* narrow = std::get_if<std::vector<std::uint16_t>>(&indices)) {
     indices16_ = *narrow;
   } else {
@@ -68,12 +71,10 @@ VertexFetch::VertexFetch(const Playback& playback, const Draw& draw)
 
 Attributes VertexFetch::AttributesOf(std::size_t vertex) const {
   const float* in = &floats_[StartOf(vertex)];
-  const VertexLayout& layout = state_->layout;
   Attributes out{};
-  std::copy_n(UsesVertexColor(state_->shader) ? in + layout.color : state_->color.data(), 4,
-              out.data());
-  if (TextureCount(state_->shader) > 0) std::copy_n(in + layout.uv0, 2, &out[4]);
-  if (TextureCount(state_->shader) > 1) std::copy_n(in + layout.uv1, 2, &out[6]);
+  std::copy_n(UsesVertexColor(shader_) ? in + layout_.color : color_.data(), 4, out.data());
+  if (TextureCount(shader_) > 0) std::copy_n(in + layout_.uv0, 2, &out[4]);
+  if (TextureCount(shader_) > 1) std::copy_n(in + layout_.uv1, 2, &out[6]);
   return out;
 }
 

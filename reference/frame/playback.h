@@ -99,7 +99,7 @@ class Playback {
 // What the shader interpolates: red, green, blue, alpha, u0, v0, u1, v1.
 using Attributes = std::array<float, 8>;
 
-// Reads one draw's vertices. It is valid until the playback moves on.
+// Reads one draw's vertices. It is valid until the playback updates a buffer.
 class VertexFetch {
  public:
   VertexFetch(const Playback& playback, const Draw& draw);
@@ -113,17 +113,22 @@ class VertexFetch {
   }
 
   std::size_t StartOf(std::size_t vertex) const {
-    return draw_.vertex_offset + vertex * state_->layout.stride;
+    return draw_.vertex_offset + vertex * layout_.stride;
   }
 
   // The position that the matrix is applied to: after extrusion, where the shader does that.
   Float4 Position(std::size_t vertex) const {
-    const float* in = &floats_[StartOf(vertex) + state_->layout.position];
-    const float w = state_->layout.position_size == 4 ? in[3] : 1;
-    if (w != 0 || state_->shader != Shader::kExtrude) return {in[0], in[1], in[2], w};
-    const Float4& light = state_->light;
-    return {in[0] * light[3] - light[0], in[1] * light[3] - light[1], in[2] * light[3] - light[2],
-            0};
+    const float* in = &floats_[StartOf(vertex) + layout_.position];
+    const float w = layout_.position_size == 4 ? in[3] : 1;
+    if (w != 0 || shader_ != Shader::kExtrude) return {in[0], in[1], in[2], w};
+    return {in[0] * light_[3] - light_[0], in[1] * light_[3] - light_[1],
+            in[2] * light_[3] - light_[2], 0};
+  }
+
+  // For a shader that uses the vertex colour.
+  Float4 ColorOf(std::size_t vertex) const {
+    const float* in = &floats_[StartOf(vertex) + layout_.color];
+    return {in[0], in[1], in[2], in[3]};
   }
 
   // Those that the shader does not read are 0, and a flat shader's colour is State::color.
@@ -137,7 +142,10 @@ class VertexFetch {
   }
 
  private:
-  const State* state_;
+  VertexLayout layout_;
+  Shader shader_;
+  Float4 color_;
+  Float4 light_;
   Draw draw_;
   std::span<const float> floats_;
   std::span<const std::uint16_t> indices16_;

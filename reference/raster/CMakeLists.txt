@@ -3,6 +3,7 @@ gnomon_library(raster HOT
     plain/clip.cc plain/framebuffer.cc plain/plain.cc plain/setup.cc
     plain/shade.cc plain/surface_store.cc
     tuned/chunk.cc tuned/piece.cc tuned/tuned.cc
+    tuned/interpolants.cc tuned/move.cc
   KERNELS tuned/block_setup.cc tuned/count_kernel.cc tuned/fill_kernel.cc tuned/project.cc
   PUBLIC gnomon::frame
   PRIVATE hwy::hwy TBB::tbb)

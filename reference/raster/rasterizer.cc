@@ -10,6 +10,7 @@
 #include "reference/raster/environment.h"
 #include "reference/raster/plain/framebuffer.h"
 #include "reference/raster/plain/plain.h"
+#include "reference/raster/tuned/move.h"
 #include "reference/raster/tuned/tuned.h"
 
 namespace gnomon {
@@ -63,7 +64,12 @@ struct Rasterizer::Parts {
 
   void operator()(const Transfer& transfer) {
     Finish();
-    surfaces.Apply(transfer);
+    const auto* moving = std::get_if<Moving>(&transfer);
+    if (options.path == RasterPath::kTuned && moving != nullptr && MovesWholeRows(*moving)) {
+      InArena([&] { MoveRows(*moving, surfaces); });
+    } else {
+      surfaces.Apply(transfer);
+    }
   }
 
   void operator()(const Capture& capture) {
@@ -96,8 +102,7 @@ void Rasterizer::Execute(const Command& command) {
 }
 
 void Rasterizer::Submit(const Command& command) {
-  // Waiting draws have yet to read their textures.
-  if (std::holds_alternative<UpdateTexture>(command)) Finish();
+  if (ChangesWhatDrawsRead(command)) Finish();
   parts_->playback.Play(command, *parts_);
 }
 

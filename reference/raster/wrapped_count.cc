@@ -20,7 +20,7 @@ class WideCounter {
   std::optional<WrappedCount> FirstWrapped() {
     playback_.Start(*this);
     for (const Command& command : playback_.frame().commands) {
-      if (std::holds_alternative<UpdateTexture>(command)) queue_->Finish();
+      if (ChangesWhatDrawsRead(command)) queue_->Finish();
       playback_.Play(command, *this);
       if (found_) break;
     }

@@ -35,7 +35,8 @@ Color Sample(const Texture& texture, const Sampler& sampler, double u, double v)
              mix(texel(left, top + 1), texel(left + 1, top + 1), across), y - 0.5 - top);
 }
 
-// What the fetch multiplies the colour by.
+}  // namespace
+
 Color FactorOf(const Fetch& fetch, const FetchedPlane& plane, int x, int y) {
   if (fetch.use == FetchUse::kOutput) return {1, 1, 1, 1};
   if (fetch.use == FetchUse::kLitShare) {
@@ -57,8 +58,6 @@ Color FactorOf(const Fetch& fetch, const FetchedPlane& plane, int x, int y) {
     factor[channel] = sources[static_cast<int>(fetch.swizzle[channel])];
   return factor;
 }
-
-}  // namespace
 
 PieceShader::PieceShader(const Pipeline& pipeline, std::size_t index,
                          const SnappedTriangle& triangle,

@@ -11,6 +11,9 @@ namespace gnomon {
 
 using Color = std::array<double, 4>;  // From 0 to 1.
 
+// What the fetch multiplies the colour by.
+Color FactorOf(const Fetch& fetch, const FetchedPlane& plane, int x, int y);
+
 // The colours of one piece of the draw's triangle `index`.
 class PieceShader {
  public:
@@ -20,7 +23,6 @@ class PieceShader {
   // At a pixel that the piece covers.
   Color At(int x, int y) const;
 
-  const std::array<double, 3>& inverse_w() const { return inverse_w_; }
   const std::array<std::array<double, 8>, 3>& attributes() const { return attributes_; }
 
  private:

@@ -23,7 +23,7 @@ class SurfaceStore {
   CapturedPlanes Read(const Capture& capture);
 
   // The one of these that holds the slice's plane has rows padded as a Framebuffer's.
-  const Texels& TexelsOf(const Slice& slice) { return Held(slice); }
+  Texels& TexelsOf(const Slice& slice) { return Held(slice); }
   DepthFormat FormatOf(const Slice& slice) const;
 
  private:

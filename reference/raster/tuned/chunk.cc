@@ -12,19 +12,6 @@ namespace {
 int FirstBand(const Piece& piece) { return piece.bounds.y / kBandRows; }
 int EndBand(const Piece& piece) { return (piece.bounds.bottom() + kBandRows - 1) / kBandRows; }
 
-// Unclipped, each corner has the attributes of one vertex, which PieceShader weights by 1.
-Interpolants InterpolantsOf(const Pipeline& pipeline, std::size_t index,
-                            const std::array<WindowVertex, 3>& corners) {
-  const auto attributes = [&](std::size_t corner) {
-    const auto [r, g, b, a, u0, v0, u1, v1] =
-        pipeline.fetch.AttributesOf(pipeline.fetch.VertexAt(3 * index + corner));
-    return std::array<double, 8>{r, g, b, a, u0, v0, u1, v1};
-  };
-  return {.edges = EdgesOf(corners),
-          .inverse_w = {corners[0].inverse_w, corners[1].inverse_w, corners[2].inverse_w},
-          .attributes = {attributes(0), attributes(1), attributes(2)}};
-}
-
 }  // namespace
 
 void Chunk::SetUp(const Pipeline& pipeline, std::size_t first) {
@@ -37,8 +24,9 @@ void Chunk::SetUp(const Pipeline& pipeline, std::size_t first) {
   pieces_.clear();
   pieces_.reserve(block.kept_count);
   shaders_.clear();
-  interpolants_.clear();
-  if (interpolates) interpolants_.reserve(block.kept_count);
+  corners_.clear();
+  mixed_.clear();
+  if (interpolates) corners_.reserve(block.kept_count);
   ClipPolygon polygon;
   for (const std::size_t i : std::span(block.kept).first(block.kept_count)) {
     if (one_by_one || projected.RouteOf(i) == Route::kScalar) {
@@ -47,9 +35,8 @@ void Chunk::SetUp(const Pipeline& pipeline, std::size_t first) {
     }
     pieces_.push_back(block.PieceAt(i));
     if (!interpolates) continue;
-    interpolants_.push_back(
-        InterpolantsOf(pipeline, first + i,
-                       {projected.Corner(i, 0), projected.Corner(i, 1), projected.Corner(i, 2)}));
+    corners_.push_back(PieceCorners::Of(
+        {projected.Corner(i, 0), projected.Corner(i, 1), projected.Corner(i, 2)}, first + i));
   }
   SortIntoBands();
 }
@@ -60,8 +47,8 @@ void Chunk::AddByPlainSetUp(const Pipeline& pipeline, std::size_t index, ClipPol
     if (ShadesOneByOne(pipeline)) {
       shaders_.emplace_back(pipeline, index, triangle, corners);
     } else if (InterpolatesInVectors(pipeline)) {
-      const PieceShader shader(pipeline, index, triangle, corners);
-      interpolants_.push_back({triangle.edges, shader.inverse_w(), shader.attributes()});
+      corners_.push_back(PieceCorners::Of(corners, index, static_cast<int>(mixed_.size())));
+      mixed_.push_back(PieceShader(pipeline, index, triangle, corners).attributes());
     }
   });
 }
@@ -95,7 +82,8 @@ void Chunk::SortIntoBands() {
 BandWork Chunk::WorkIn(const Pipeline& pipeline, int band) const {
   const int start = bin_starts_[band - first_band_];
   const int end = bin_starts_[band - first_band_ + 1];
-  return {&pipeline, pieces_, shaders_, interpolants_, std::span(bins_).subspan(start, end - start),
+  return {&pipeline, pieces_, shaders_,
+          corners_,  mixed_,  std::span(bins_).subspan(start, end - start),
           band};
 }
 

@@ -27,7 +27,8 @@ class Chunk {
 
   std::vector<Piece> pieces_;  // Clipping makes at most 26 of a triangle, so 16 bits number them.
   std::vector<PieceShader> shaders_;
-  std::vector<Interpolants> interpolants_;
+  std::vector<PieceCorners> corners_;
+  std::vector<CornerAttributes> mixed_;
   int first_band_ = 0;
   int end_band_ = 0;
   std::vector<std::uint16_t> bins_;  // The pieces of each band in turn.

@@ -1,4 +1,4 @@
-// PieceShader::FixedAt and WriteColor for a vector of fragments, operation for operation.
+// PieceShader::At and WriteColor for a vector of fragments, operation for operation.
 #if defined(GNOMON_RASTER_COLOR_INL_H) == defined(HWY_TARGET_TOGGLE)
 #ifdef GNOMON_RASTER_COLOR_INL_H
 #undef GNOMON_RASTER_COLOR_INL_H
@@ -11,15 +11,31 @@
 #include <array>
 #include <bit>
 #include <cstdint>
+#include <utility>
 
+#include "reference/raster/tuned/interpolants.h"
 #include "reference/raster/tuned/lanes-inl.h"
-#include "reference/raster/tuned/piece.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace gnomon::HWY_NAMESPACE {
 
 // A pixel is one lane, with red in its low byte.
 HWY_INLINE std::int32_t* AsLanes(Rgba8* pixels) { return reinterpret_cast<std::int32_t*>(pixels); }
+
+// Lane i is set if bit i is.
+template <class Tag>
+HWY_INLINE hn::Mask<Tag> MaskOf(Tag tag, std::uint32_t bits) {
+  const auto bytes = std::bit_cast<std::array<std::uint8_t, 8>>(std::uint64_t{bits});
+  return hn::LoadMaskBits(tag, bytes.data());
+}
+
+// Some fragments of a piece in one row: bit i of `live` stands for column x + i.
+struct Run {
+  int piece;
+  int x;
+  int y;
+  std::uint32_t live;
+};
 
 HWY_INLINE std::int32_t WrittenBits(ColorMask mask) {
   Rgba8 bits{};
@@ -103,18 +119,29 @@ inline void Modulate(const Texture& texture, const Sampler& sampler, DoubleVec u
 // For the fragments of row y from column x. An edge function is exact in doubles: see setup.h.
 HWY_INLINE void Interpolate(const Pipeline& pipeline, const Interpolants& piece, int x, int y,
                             hn::Mask<Doubles> inside, Colors& colors) {
-  // A lane outside the piece takes equal weights, which keeps its texture coordinates finite.
-  const auto weight = [&](int corner) HWY_ATTR {
+  const auto weight = [&](int corner, int short_x, int short_y) HWY_ATTR {
     const EdgeFunction& edge = piece.edges[corner];
+    const std::int64_t first =
+        edge.At(x, y) - (edge.per_x * short_x + edge.per_y * short_y) / kSubpixels;
     const DoubleVec area =
-        hn::Add(AllDoubles(static_cast<double>(edge.At(x, y))),
+        hn::Add(AllDoubles(static_cast<double>(first)),
                 hn::Mul(AllDoubles(static_cast<double>(edge.per_x)), hn::Iota(Doubles(), 0)));
-    return hn::IfThenElse(inside, hn::Mul(area, AllDoubles(piece.inverse_w[corner])),
-                          AllDoubles(1));
+    return hn::Mul(area, AllDoubles(piece.inverse_w[corner]));
   };
-  const DoubleVec a = weight(0);
-  const DoubleVec b = weight(1);
-  const DoubleVec c = weight(2);
+  // A lane outside the piece takes equal weights, which keeps its texture coordinates finite.
+  DoubleVec a = hn::IfThenElse(inside, weight(0, 0, 0), AllDoubles(1));
+  DoubleVec b = hn::IfThenElse(inside, weight(1, 0, 0), AllDoubles(1));
+  DoubleVec c = hn::IfThenElse(inside, weight(2, 0, 0), AllDoubles(1));
+  if (pipeline.samples > 1) {
+    const auto at_center = [&](int corner) HWY_ATTR {
+      return weight(corner, SubpixelsToSample(pipeline, 0), SubpixelsToSample(pipeline, 1));
+    };
+    const DoubleVec sum = hn::Add(hn::Add(at_center(0), at_center(1)), at_center(2));
+    const auto before_horizon = hn::And(inside, hn::Gt(sum, AllDoubles(0)));
+    a = hn::IfThenElse(before_horizon, at_center(0), a);
+    b = hn::IfThenElse(before_horizon, at_center(1), b);
+    c = hn::IfThenElse(before_horizon, at_center(2), c);
+  }
   const DoubleVec scale = hn::Div(AllDoubles(1), hn::Add(hn::Add(a, b), c));
   const auto attribute = [&](int i) HWY_ATTR {
     const auto& given = piece.attributes;
@@ -123,11 +150,25 @@ HWY_INLINE void Interpolate(const Pipeline& pipeline, const Interpolants& piece,
                 hn::Mul(c, AllDoubles(given[2][i]))),
         scale);
   };
-  for (int channel = 0; channel < 4; ++channel) colors.Set(channel, attribute(channel));
+  for (int channel = 0; channel < 4; ++channel) {
+    const DoubleVec value = attribute(channel);
+    colors.Set(channel,
+               pipeline.samples > 1 ? hn::Clamp(value, AllDoubles(0), AllDoubles(1)) : value);
+  }
   for (int unit = 0; unit < TextureCount(pipeline.state.shader); ++unit) {
     const Sampler& sampler = pipeline.state.samplers[unit];
     Modulate(pipeline.playback->texture(sampler.texture), sampler, attribute(4 + 2 * unit),
              attribute(5 + 2 * unit), colors);
+  }
+}
+
+inline void MultiplyByFetched(const Pipeline& pipeline, const Run& run, Colors& colors) {
+  const Fetch& fetch = *pipeline.state.fetch;
+  for (std::uint32_t left = run.live; left != 0; left &= left - 1) {
+    const int lane = std::countr_zero(left);
+    const Color factor =
+        FactorOf(fetch, pipeline.fetched, run.x + lane + fetch.dx, run.y + fetch.dy);
+    for (int c = 0; c < 4; ++c) colors.channels[c][lane] *= factor[c];
   }
 }
 
@@ -160,23 +201,16 @@ HWY_INLINE HalfIntVec BlendedPixels(const Colors& colors, HalfIntVec targets) {
 
 // Colours the fragments that have passed every test, in order. They wait in a list, so that the
 // long chains of arithmetic for several vectors overlap.
-class Painter {
+class ExactPainter {
  public:
-  struct Place {
-    int piece;
-    int x;
-    int y;
-  };
+  ExactPainter(const BandWork& work, Image<Rgba8>& target) : work_(work), target_(target) {}
 
-  Painter(const BandWork& work, Image<Rgba8>& target) : work_(work), target_(target) {}
-
-  HWY_INLINE void Add(Place place, IntMask passes) {
-    const unsigned bits = BitsOf(Ints(), passes);
+  HWY_INLINE void Add(Run run) {
     const int lanes = LaneCount(Doubles());
     std::size_t size = size_;
-    for (int lane = 0; lane < LaneCount(Ints()); lane += lanes) {
-      const auto live = static_cast<std::uint8_t>((bits >> lane) & ((1U << lanes) - 1));
-      waiting_[size] = {{place.piece, place.x + lane, place.y}, {live}};
+    for (; run.live != 0; run.live >>= lanes, run.x += lanes) {
+      const std::uint32_t live = run.live & ((1U << lanes) - 1);
+      waiting_[size] = {run.piece, run.x, run.y, live};
       size += static_cast<std::size_t>(live != 0);
     }
     size_ = size;
@@ -196,23 +230,19 @@ class Painter {
  private:
   static constexpr std::size_t kCapacity = 64;
 
-  // As many fragments as there are lanes of doubles.
-  struct Fragments {
-    Place place;
-    std::array<std::uint8_t, 8> live;  // A bit for each, in the room that LoadMaskBits asks for.
-  };
-
   // Leaves each vector's colours in colors_.
   HWY_NOINLINE void Shade() {
     const Pipeline& pipeline = *work_.pipeline;
     for (std::size_t i = 0; i < size_; ++i) {
-      const auto& [place, live] = waiting_[i];
+      const Run& run = waiting_[i];
       if (UsesVertexColor(pipeline.state.shader)) {
-        Interpolate(pipeline, work_.interpolants[place.piece], place.x, place.y,
-                    hn::LoadMaskBits(Doubles(), live.data()), colors_[i]);
+        if (std::exchange(piece_, run.piece) != run.piece)
+          interpolants_ = InterpolantsOf(work_, run.piece);
+        Interpolate(pipeline, interpolants_, run.x, run.y, MaskOf(Doubles(), run.live), colors_[i]);
       } else {
         for (int c = 0; c < 4; ++c) colors_[i].Set(c, AllDoubles(pipeline.state.color[c]));
       }
+      if (pipeline.state.fetch) MultiplyByFetched(pipeline, run, colors_[i]);
     }
   }
 
@@ -222,10 +252,10 @@ class Painter {
     const HalfInts ints;
     const HalfIntVec written = hn::Set(ints, WrittenBits(work_.pipeline->state.color_mask));
     for (std::size_t i = 0; i < size_; ++i) {
-      const auto& [place, live] = waiting_[i];
-      std::int32_t* const pixels = AsLanes(&target_.at(place.x, place.y));
+      const Run& run = waiting_[i];
+      std::int32_t* const pixels = AsLanes(&target_.at(run.x, run.y));
       const HalfIntVec targets = hn::LoadU(ints, pixels);
-      const HalfIntVec changed = hn::IfThenElseZero(hn::LoadMaskBits(ints, live.data()), written);
+      const HalfIntVec changed = hn::IfThenElseZero(MaskOf(ints, run.live), written);
       hn::StoreU(hn::Or(hn::And(changed, BlendedPixels<Mode>(colors_[i], targets)),
                         hn::AndNot(changed, targets)),
                  ints, pixels);
@@ -235,8 +265,10 @@ class Painter {
   const BandWork& work_;
   Image<Rgba8>& target_;
   std::size_t size_ = 0;
-  std::array<Fragments, kCapacity + kMaxInts> waiting_;
-  std::array<Colors, kCapacity + kMaxInts> colors_;
+  int piece_ = -1;  // Whose interpolants are held.
+  Interpolants interpolants_;
+  std::array<Run, kCapacity + 32> waiting_;  // Each as long as a vector of doubles.
+  std::array<Colors, kCapacity + 32> colors_;
 };
 
 }  // namespace gnomon::HWY_NAMESPACE

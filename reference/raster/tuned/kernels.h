@@ -32,7 +32,11 @@ void FillCounts(const BandWork& work, const Image<StoredDepth>& depth, DepthRang
 void FillCounts(const BandWork& work, const Image<StoredDepth>& depth, DepthRanges& ranges,
                 Image<std::int32_t>& counts);
 
-// For any draw: ProcessFragment on each covered pixel, a vector at a time unless it ShadesOneByOne.
+// Whether the vector set-up and Fill take into account every field that the state uses.
+bool CanFill(const State& state);
+
+// For any such draw: ProcessFragment on each covered pixel, a vector at a time unless it
+// ShadesOneByOne.
 void Fill(const BandWork& work, Framebuffer& framebuffer);
 
 }  // namespace gnomon

@@ -44,12 +44,12 @@ HWY_INLINE int LaneCount(Tag tag) {
 HWY_INLINE IntVec AllInts(int value) { return hn::Set(Ints(), value); }
 HWY_INLINE DoubleVec AllDoubles(double value) { return hn::Set(Doubles(), value); }
 
-// A bit for each of at most 16 lanes.
+// A bit for each of at most 32 lanes.
 template <class Tag>
 HWY_INLINE unsigned BitsOf(Tag tag, hn::Mask<Tag> mask) {
   std::array<std::uint8_t, 8> bytes{};
   hn::StoreMaskBits(tag, mask, bytes.data());
-  return bytes[0] | (unsigned{bytes[1]} << 8);
+  return static_cast<unsigned>(std::bit_cast<std::uint64_t>(bytes));
 }
 
 // For each byte, the places of its set bits.

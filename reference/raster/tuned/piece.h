@@ -30,28 +30,44 @@ struct Piece {
 
 Piece PieceOf(const SnappedTriangle& triangle);
 
-// What a PieceShader holds for the vertex colour and the textures.
-struct Interpolants {
-  std::array<EdgeFunction, 3> edges;
+using CornerAttributes = std::array<std::array<double, 8>, 3>;
+
+// What interpolation needs to know of a piece.
+struct PieceCorners {
+  static constexpr std::int32_t kUnmixed = -1;  // The corners are the triangle's own.
+
+  static PieceCorners Of(const std::array<WindowVertex, 3>& corners, std::size_t triangle,
+                         std::int32_t mixed = kUnmixed) {
+    const auto& [a, b, c] = corners;
+    return {{a.inverse_w, b.inverse_w, c.inverse_w},
+            {a.x, b.x, c.x},
+            {a.y, b.y, c.y},
+            static_cast<std::uint32_t>(triangle),
+            mixed};
+  }
+
   std::array<double, 3> inverse_w;
-  std::array<std::array<double, 8>, 3> attributes;
+  std::array<Subpixel, 3> x;
+  std::array<Subpixel, 3> y;
+  std::uint32_t triangle;  // Of the draw.
+  std::int32_t mixed;      // Its place in BandWork::mixed.
 };
 
 // Some pieces of one draw, to be filled in one band of rows.
 struct BandWork {
   const Pipeline* pipeline = nullptr;
   std::span<const Piece> pieces;
-  std::span<const PieceShader> shaders;        // For each piece, if the draw ShadesOneByOne.
-  std::span<const Interpolants> interpolants;  // For each piece, if it InterpolatesInVectors.
-  std::span<const std::uint16_t> bin;          // The pieces to fill, in order.
+  std::span<const PieceShader> shaders;     // For each piece, if the draw ShadesOneByOne.
+  std::span<const PieceCorners> corners;    // For each piece, if it InterpolatesInVectors.
+  std::span<const CornerAttributes> mixed;  // Of corners that clipping may have made.
+  std::span<const std::uint16_t> bin;       // The pieces to fill, in order.
   int band = 0;
 };
 
 // Whether a fragment's fate or colour takes the plain path's scalar code.
 inline bool ShadesOneByOne(const Pipeline& pipeline) {
   return pipeline.NeedsShading() &&
-         (pipeline.table_shader != nullptr || pipeline.state.alpha.compare != Compare::kAlways ||
-          (pipeline.samples > 1 && UsesVertexColor(pipeline.state.shader)));
+         (pipeline.table_shader != nullptr || pipeline.state.alpha.compare != Compare::kAlways);
 }
 
 inline bool InterpolatesInVectors(const Pipeline& pipeline) {

@@ -18,9 +18,8 @@ namespace {
 // Bounds the memory that waiting pieces take, whatever the size of the frame.
 constexpr std::size_t kMaxChunks = 128;
 
-// What the vector set-up with the fill kernel, and with the count kernel, take into account. A draw
-// that uses any other field is left to the slower path.
-constexpr FieldSet kFilledFields = kVersion1Fields;
+// What the vector set-up and the count kernel take into account. A draw that uses any other field
+// is left to a slower path.
 constexpr FieldSet kCountedFields = kVersion1Fields;
 
 bool FaceOnlyCounts(const StencilFace& face) {
@@ -38,7 +37,7 @@ bool OnlyCounts(const Pipeline& pipeline) {
 
 void TunedQueue::AddDraw(const Pipeline& pipeline, Image<std::int32_t>* wide_counts) {
   assert(wide_counts == nullptr || OnlyCounts(pipeline));
-  if (!UsesOnly(kFilledFields, pipeline.state)) {
+  if (!CanFill(pipeline.state)) {
     Finish();
     DrawPlain(pipeline, framebuffer_);
     return;

@@ -18,6 +18,13 @@ namespace gnomon {
 // Whether all that the draw does is to add 1 or -1 to the stencil, with wrapping.
 bool OnlyCounts(const Pipeline& pipeline);
 
+// Waiting draws have yet to read their textures and their vertices' attributes, so a queue must be
+// finished before such a command.
+inline bool ChangesWhatDrawsRead(const Command& command) {
+  return std::holds_alternative<UpdateBuffer>(command) ||
+         std::holds_alternative<UpdateTexture>(command);
+}
+
 // Gives the same bytes as ClearPlanes and DrawPlain, and runs in the caller's oneTBB arena.
 class TunedQueue {
  public:
@@ -27,7 +34,7 @@ class TunedQueue {
 
   void AddClear(const Clearing& clearing) { steps_.emplace_back(clearing); }
 
-  // Vertices are read at once, but textures must stay as they are until Finish. A draw that only
+  // A draw that only
   // counts may be given `wide_counts`, laid out as the framebuffer's planes, to count in instead.
   void AddDraw(const Pipeline& pipeline, Image<std::int32_t>* wide_counts = nullptr);
 
