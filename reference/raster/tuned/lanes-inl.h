@@ -49,7 +49,11 @@ template <class Tag>
 HWY_INLINE unsigned BitsOf(Tag tag, hn::Mask<Tag> mask) {
   std::array<std::uint8_t, 8> bytes{};
   hn::StoreMaskBits(tag, mask, bytes.data());
-  return static_cast<unsigned>(std::bit_cast<std::uint64_t>(bytes));
+  // Only the bytes that were stored are read, or the load would wait for the store.
+  constexpr std::size_t kBytes = (hn::MaxLanes(Tag()) + 7) / 8;
+  hwy::UnsignedFromSize<kBytes> bits = 0;
+  hwy::CopyBytes<kBytes>(bytes.data(), &bits);
+  return bits;
 }
 
 // For each byte, the places of its set bits.
