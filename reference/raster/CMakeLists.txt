@@ -2,8 +2,9 @@ gnomon_library(raster HOT
   SOURCES environment.cc rasterizer.cc wrapped_count.cc
     plain/clip.cc plain/framebuffer.cc plain/plain.cc plain/setup.cc
     plain/shade.cc plain/surface_store.cc
-    tuned/chunk.cc tuned/piece.cc tuned/tuned.cc
-  KERNELS tuned/block_setup.cc tuned/count_kernel.cc tuned/fill_kernel.cc tuned/project.cc
+    tuned/chunk.cc tuned/outline.cc tuned/piece.cc tuned/tuned.cc
+  KERNELS tuned/block_setup.cc tuned/count_kernel.cc tuned/depth_tiles.cc
+    tuned/fill_kernel.cc tuned/project.cc
   PUBLIC gnomon::frame
   PRIVATE hwy::hwy TBB::tbb)
 gnomon_test(raster

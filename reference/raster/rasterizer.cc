@@ -64,6 +64,7 @@ struct Rasterizer::Parts {
   void operator()(const Transfer& transfer) {
     Finish();
     surfaces.Apply(transfer);
+    for (TunedQueue& queue : queues) queue.ForgetDepths();
   }
 
   void operator()(const Capture& capture) {

@@ -40,6 +40,7 @@ class WideCounter {
   void operator()(const Transfer& transfer) {
     if (queue_) queue_->Finish();
     surfaces_.Apply(transfer);
+    if (queue_) queue_->ForgetDepths();
   }
 
   void operator()(const Capture& capture) {
@@ -58,6 +59,7 @@ class WideCounter {
     const auto& [clear, extent] = clearing;
     queue_->Finish();
     ClearPlanes(clear, extent, queue_->framebuffer());
+    if (extent.depth) queue_->ForgetDepths();
     if (counts_ == nullptr || extent.stencil_mask == 0 || extent.rect.empty()) return;
     for (int y = extent.rect.y; y < extent.rect.bottom(); ++y) {
       std::copy_n(&queue_->framebuffer().stencil.at(extent.rect.x, y), extent.rect.width,

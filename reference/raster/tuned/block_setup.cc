@@ -1,5 +1,7 @@
 #include "reference/raster/tuned/block_setup.h"
 
+#include <limits>
+
 #include "reference/frame/stencil_rules.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -99,7 +101,7 @@ class LaneSetUp {
     hn::StoreU(hn::Sub(to, from), ints, &out_.bounds[2 + axis][i_]);
   }
 
-  // As LimitOf in piece.cc: both of its numerators are the edge's value, less per_x, plus 1/2 on
+  // As LimitOf in piece.h: both of its numerators are the edge's value, less per_x, plus 1/2 on
   // the left and minus 1/2 on the right.
   HWY_INLINE void FindLimits(DoubleVec sign) {
     const DoubleVec zero = AllDoubles(0);
@@ -129,7 +131,7 @@ class LaneSetUp {
          hn::Mul(PerY(2, sign), c));
   }
 
-  // PlaneThrough, operation for operation, without bias.
+  // PlaneThrough, operation for operation.
   HWY_INLINE void FindPlane(DoubleVec sign, DoubleVec area) {
     const HalfInts ints;
     const Rect& viewport = pipeline_.viewport;
@@ -155,9 +157,26 @@ class LaneSetUp {
           hn::Clamp(value, AllDoubles(-kMaxPlaneTerm), AllDoubles(kMaxPlaneTerm));
       hn::StoreU(hn::DemoteTo(floats, finite), floats, &out_.plane[field][i_]);
     };
-    narrow(0, hn::Add(depth(0), rise(EdgeAt(1, sign, x, y), EdgeAt(2, sign, x, y))));
-    narrow(1, rise(PerX(1, sign), PerX(2, sign)));
-    narrow(2, rise(PerY(1, sign), PerY(2, sign)));
+    const DoubleVec per_x = rise(PerX(1, sign), PerX(2, sign));
+    const DoubleVec per_y = rise(PerY(1, sign), PerY(2, sign));
+    DoubleVec at_anchor = hn::Add(depth(0), rise(EdgeAt(1, sign, x, y), EdgeAt(2, sign, x, y)));
+    const DepthState& state = pipeline_.state.depth;
+    if (state.bias_constant != 0 || state.bias_slope != 0) {
+      const DoubleVec slope = hn::Max(hn::Abs(per_x), hn::Abs(per_y));
+      const DoubleVec step = BiasStep(hn::Max(depth(0), hn::Max(depth(1), depth(2))));
+      at_anchor = hn::Add(at_anchor, hn::Add(hn::Mul(AllDoubles(state.bias_slope), slope),
+                                             hn::Mul(AllDoubles(state.bias_constant), step)));
+    }
+    narrow(0, at_anchor);
+    narrow(1, per_x);
+    narrow(2, per_y);
+  }
+
+  HWY_INLINE DoubleVec BiasStep(DoubleVec deepest) const {
+    if (!IsFloat(pipeline_.format)) return AllDoubles(1);
+    const DoubleVec exponent_bits = AllDoubles(std::numeric_limits<double>::infinity());
+    const DoubleVec normal = hn::Max(deepest, AllDoubles(std::numeric_limits<float>::min()));
+    return hn::Mul(hn::And(normal, exponent_bits), AllDoubles(0x1p-23));
   }
 
   // Whether the span in a row of the bounds holds a pixel, as FindSpans would find.
@@ -179,18 +198,16 @@ class LaneSetUp {
 
 void SetUpKernel(const Pipeline& pipeline, const ProjectedBlock& HWY_RESTRICT projected,
                  PieceBlock& HWY_RESTRICT block) {
-  PieceBlock::PerTriangle<std::int32_t> covers;
+  PieceBlock::PerPiece<std::int32_t> covers;
   for (std::size_t i = 0; i < projected.count; i += hn::Lanes(Doubles())) {
     const DoubleMask lanes = LaneSetUp(pipeline, projected, block, i).Run();
     StoreInts(hn::IfThenElseZero(lanes, AllDoubles(1)), &covers[i]);
   }
   std::size_t kept = 0;
   for (std::size_t i = 0; i < projected.count; ++i) {
-    const Route route = projected.RouteOf(i);
-    block.kept[kept] = static_cast<std::uint8_t>(i);
+    block.kept[kept] = static_cast<std::uint16_t>(i);
     // Without a branch, which could not be predicted.
-    kept += static_cast<int>(route == Route::kScalar) |
-            (static_cast<int>(route == Route::kBlock) & covers[i]);
+    kept += projected.scalar[i] | covers[i];
   }
   block.kept_count = kept;
 }

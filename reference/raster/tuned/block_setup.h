@@ -11,33 +11,28 @@
 
 namespace gnomon {
 
-// Transforms and snaps a block of triangles at once.
-
-enum class Route : std::uint8_t {
-  kOutside,  // It lies beyond one plane of the view.
-  kBlock,
-  kScalar,  // ForEachPiece must set it up: it is clipped, biased or snapped by the caller.
-};
-
+// The pieces of some triangles that may reach a pixel, in order: transformed, clipped and snapped.
 struct ProjectedBlock {
   static constexpr std::size_t kTriangles = 128;
+  static constexpr std::size_t kPieces = 3 * kTriangles;
   template <class Value>
-  using PerCorner = std::array<std::array<Value, kTriangles>, 3>;
+  using PerCorner = std::array<std::array<Value, kPieces>, 3>;
 
-  // As ToWindow gives it, but for the weights, for a triangle whose route is Route::kBlock.
-  WindowVertex Corner(std::size_t triangle, std::size_t corner) const {
-    return {Subpixel{x[corner][triangle]}, Subpixel{y[corner][triangle]}, depth[corner][triangle],
-            inverse_w[corner][triangle]};
+  // As ToWindow gives it, but for the weights, for a piece that is not scalar.
+  WindowVertex Corner(std::size_t piece, std::size_t corner) const {
+    return {Subpixel{x[corner][piece]}, Subpixel{y[corner][piece]}, depth[corner][piece],
+            inverse_w[corner][piece]};
   }
-
-  Route RouteOf(std::size_t triangle) const { return static_cast<Route>(routes[triangle]); }
 
   std::size_t count = 0;  // The arrays are filled on to the end of a vector.
   PerCorner<std::int32_t> x;
   PerCorner<std::int32_t> y;
   PerCorner<double> depth;
   PerCorner<double> inverse_w;
-  std::array<std::int32_t, kTriangles> routes;
+  std::array<std::uint8_t, kPieces> triangles;  // Counted from the block's first.
+  // 1 stands for a whole triangle that ForEachPiece must set up: the caller snaps it, its shading
+  // needs the clipper's weights, or the block has no room for its pieces.
+  std::array<std::uint8_t, kPieces> scalar;
 };
 
 // For `count` triangles of the draw, at most kTriangles, from `first`.
@@ -45,9 +40,9 @@ void Project(const Pipeline& pipeline, std::size_t first, std::size_t count, Pro
 
 struct PieceBlock {
   template <class Value>
-  using PerTriangle = std::array<Value, ProjectedBlock::kTriangles>;
+  using PerPiece = std::array<Value, ProjectedBlock::kPieces>;
 
-  // For a kept triangle whose route is Route::kBlock.
+  // For a kept piece that is not scalar.
   Piece PieceAt(std::size_t i) const {
     const auto limit = [&](int which) { return SpanLimit{at_top[which][i], per_row[which][i]}; };
     return {.left = {limit(0), limit(1)},
@@ -57,13 +52,13 @@ struct PieceBlock {
             .front = front[i] != 0};
   }
 
-  std::array<PerTriangle<double>, 4> at_top;  // Two left limits, then two right ones.
-  std::array<PerTriangle<double>, 4> per_row;
-  std::array<PerTriangle<std::int32_t>, 4> bounds;  // In the order of Rect's fields.
-  std::array<PerTriangle<std::int32_t>, 2> anchor;  // These two, in the order of DepthPlane's.
-  std::array<PerTriangle<float>, 3> plane;
-  PerTriangle<std::int32_t> front;
-  PerTriangle<std::uint8_t> kept;  // The triangles that may cover a pixel, in order.
+  std::array<PerPiece<double>, 4> at_top;  // Two left limits, then two right ones.
+  std::array<PerPiece<double>, 4> per_row;
+  std::array<PerPiece<std::int32_t>, 4> bounds;  // In the order of Rect's fields.
+  std::array<PerPiece<std::int32_t>, 2> anchor;  // These two, in the order of DepthPlane's.
+  std::array<PerPiece<float>, 3> plane;
+  PerPiece<std::int32_t> front;
+  PerPiece<std::uint16_t> kept;  // Those that may cover a pixel, in order.
   std::size_t kept_count = 0;
 };
 

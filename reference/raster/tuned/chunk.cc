@@ -12,6 +12,11 @@ namespace {
 int FirstBand(const Piece& piece) { return piece.bounds.y / kBandRows; }
 int EndBand(const Piece& piece) { return (piece.bounds.bottom() + kBandRows - 1) / kBandRows; }
 
+SnappedCorners PointsOf(const std::array<WindowVertex, 3>& corners) {
+  const auto& [a, b, c] = corners;
+  return {{{a.x, a.y}, {b.x, b.y}, {c.x, c.y}}};
+}
+
 // Unclipped, each corner has the attributes of one vertex, which PieceShader weights by 1.
 Interpolants InterpolantsOf(const Pipeline& pipeline, std::size_t index,
                             const std::array<WindowVertex, 3>& corners) {
@@ -27,29 +32,33 @@ Interpolants InterpolantsOf(const Pipeline& pipeline, std::size_t index,
 
 }  // namespace
 
-void Chunk::SetUp(const Pipeline& pipeline, std::size_t first) {
+void Chunk::SetUp(const Pipeline& pipeline, std::size_t first, bool counts) {
   ProjectedBlock projected;
   Project(pipeline, first, std::min(kTriangles, pipeline.triangle_count - first), projected);
   PieceBlock block;
   SetUpBlock(pipeline, projected, block);
-  const bool one_by_one = ShadesOneByOne(pipeline);
   const bool interpolates = InterpolatesInVectors(pipeline);
   pieces_.clear();
   pieces_.reserve(block.kept_count);
   shaders_.clear();
   interpolants_.clear();
   if (interpolates) interpolants_.reserve(block.kept_count);
+  counts_ = counts;
+  outlines_.clear();
   ClipPolygon polygon;
   for (const std::size_t i : std::span(block.kept).first(block.kept_count)) {
-    if (one_by_one || projected.RouteOf(i) == Route::kScalar) {
-      AddByPlainSetUp(pipeline, first + i, polygon);
+    const std::size_t index = first + projected.triangles[i];
+    if (projected.scalar[i] != 0) {
+      AddByPlainSetUp(pipeline, index, polygon);
       continue;
     }
     pieces_.push_back(block.PieceAt(i));
+    if (counts && !IsSmall(pieces_.back())) {
+      Outline(PointsOf({projected.Corner(i, 0), projected.Corner(i, 1), projected.Corner(i, 2)}));
+    }
     if (!interpolates) continue;
-    interpolants_.push_back(
-        InterpolantsOf(pipeline, first + i,
-                       {projected.Corner(i, 0), projected.Corner(i, 1), projected.Corner(i, 2)}));
+    interpolants_.push_back(InterpolantsOf(
+        pipeline, index, {projected.Corner(i, 0), projected.Corner(i, 1), projected.Corner(i, 2)}));
   }
   SortIntoBands();
 }
@@ -57,6 +66,7 @@ void Chunk::SetUp(const Pipeline& pipeline, std::size_t first) {
 void Chunk::AddByPlainSetUp(const Pipeline& pipeline, std::size_t index, ClipPolygon& scratch) {
   ForEachPiece(pipeline, index, scratch, [&](const SnappedTriangle& triangle, const auto& corners) {
     pieces_.push_back(PieceOf(triangle));
+    if (counts_ && !IsSmall(pieces_.back())) Outline(PointsOf(corners));
     if (ShadesOneByOne(pipeline)) {
       shaders_.emplace_back(pipeline, index, triangle, corners);
     } else if (InterpolatesInVectors(pipeline)) {
@@ -64,6 +74,12 @@ void Chunk::AddByPlainSetUp(const Pipeline& pipeline, std::size_t index, ClipPol
       interpolants_.push_back({triangle.edges, shader.inverse_w(), shader.attributes()});
     }
   });
+}
+
+// For the last piece.
+void Chunk::Outline(const SnappedCorners& corners) {
+  if (outlines_.empty() || outlines_.back().size == OutlineGroup::kSize) outlines_.emplace_back();
+  outlines_.back().Add(pieces_.back(), pieces_.size() - 1, corners);
 }
 
 // A counting sort, which keeps the drawing order within each band.
@@ -77,6 +93,7 @@ void Chunk::SortIntoBands() {
   }
   bin_starts_.assign(end_band_ - first_band_ + 1, 0);
   for (const Piece& piece : pieces_) {
+    if (counts_ && !IsSmall(piece)) continue;
     ++bin_starts_[FirstBand(piece) - first_band_];
     --bin_starts_[EndBand(piece) - first_band_];
   }
@@ -85,6 +102,7 @@ void Chunk::SortIntoBands() {
   std::partial_sum(bin_starts_.begin(), bin_starts_.end(), bin_starts_.begin());
   bins_.resize(bin_starts_.back());
   for (std::size_t i = pieces_.size(); i-- > 0;) {
+    if (counts_ && !IsSmall(pieces_[i])) continue;
     const int end = EndBand(pieces_[i]) - first_band_;
     for (int bin = FirstBand(pieces_[i]) - first_band_; bin < end; ++bin) {
       bins_[--bin_starts_[bin]] = static_cast<std::uint16_t>(i);

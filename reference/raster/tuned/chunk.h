@@ -2,9 +2,11 @@
 
 #include <cstddef>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "reference/raster/tuned/block_setup.h"
+#include "reference/raster/tuned/outline.h"
 #include "reference/raster/tuned/piece.h"
 
 namespace gnomon {
@@ -14,20 +16,28 @@ class Chunk {
  public:
   static constexpr std::size_t kTriangles = ProjectedBlock::kTriangles;
 
-  // Takes the draw's triangles from `first`, in place of those it held.
-  void SetUp(const Pipeline& pipeline, std::size_t first);
+  // Takes the draw's triangles from `first`, in place of those it held. For a draw that only
+  // `counts`, pieces that are not small get outlines, and are in no bin.
+  void SetUp(const Pipeline& pipeline, std::size_t first, bool counts);
 
   bool Reaches(int band) const { return band >= first_band_ && band < end_band_; }
   // For a band that it reaches.
   BandWork WorkIn(const Pipeline& pipeline, int band) const;
 
+  std::span<const Piece> pieces() const { return pieces_; }
+  std::span<const OutlineGroup> outlines() const { return outlines_; }
+  std::span<OutlineGroup> outlines() { return outlines_; }
+
  private:
   void AddByPlainSetUp(const Pipeline& pipeline, std::size_t index, ClipPolygon& scratch);
+  void Outline(const SnappedCorners& corners);
   void SortIntoBands();
 
   std::vector<Piece> pieces_;  // Clipping makes at most 26 of a triangle, so 16 bits number them.
   std::vector<PieceShader> shaders_;
   std::vector<Interpolants> interpolants_;
+  bool counts_ = false;
+  std::vector<OutlineGroup> outlines_;
   int first_band_ = 0;
   int end_band_ = 0;
   std::vector<std::uint16_t> bins_;  // The pieces of each band in turn.

@@ -2,6 +2,7 @@
 #pragma once
 
 #include <array>
+#include <cmath>
 #include <cstdint>
 #include <span>
 
@@ -19,6 +20,18 @@ struct SpanLimit {
   double at_top = 0;  // In the first row of the bounds.
   double per_row = 0;
 };
+
+// The column is floor(n / d) for integers n and d. (n + 1/2) / d lies at least 1 / 2d from any
+// integer, and with n below 2^48 the roundings here and in FindSpans add up to less than 1 / 4d.
+inline SpanLimit LimitOf(const EdgeFunction& edge, int top) {
+  const std::int64_t excess = edge.At(0, top) - edge.LeastInside();
+  // A left edge gives the first column inside, and a right edge the first one outside.
+  const std::int64_t numerator = excess - edge.per_x + static_cast<int>(edge.per_x > 0);
+  const double half = std::copysign(0.5, static_cast<double>(edge.per_x));
+  const double inverse = -1 / static_cast<double>(edge.per_x + static_cast<int>(edge.per_x == 0));
+  return {(static_cast<double>(numerator) - half) * inverse,
+          static_cast<double>(edge.per_y) * inverse};
+}
 
 struct Piece {
   std::array<SpanLimit, 2> left;  // The same one twice, if only one edge is on that side.

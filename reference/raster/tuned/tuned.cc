@@ -23,26 +23,47 @@ constexpr std::size_t kMaxChunks = 128;
 constexpr FieldSet kFilledFields = kVersion1Fields;
 constexpr FieldSet kCountedFields = kVersion1Fields;
 
-bool FaceOnlyCounts(const StencilFace& face) {
-  return face.compare == Compare::kAlways && face.write_mask == 0xff &&
-         KeepsOrWraps(face.on_depth_fail) && KeepsOrWraps(face.on_pass);
+bool FaceCounts(const StencilFace& face, Counting counting) {
+  const auto fits = [&](StencilOp op) {
+    if (counting == Counting::kWrapping) return KeepsOrWraps(op);
+    return op == StencilOp::kKeep ||
+           op == (counting == Counting::kSaturatingUp ? StencilOp::kIncrementSaturate
+                                                      : StencilOp::kDecrementSaturate);
+  };
+  return face.compare == Compare::kAlways && face.write_mask == 0xff && fits(face.on_depth_fail) &&
+         fits(face.on_pass);
+}
+
+// None if the draw does more than count, or if the order of its fragments may matter.
+std::optional<Counting> CountingOf(const Pipeline& pipeline) {
+  if (pipeline.NeedsShading() || pipeline.depth_write || pipeline.state.depth.bounds_test ||
+      !UsesOnly(kCountedFields, pipeline.state)) {
+    return std::nullopt;
+  }
+  for (const Counting counting :
+       {Counting::kWrapping, Counting::kSaturatingUp, Counting::kSaturatingDown}) {
+    const auto fits = [&](bool front) {
+      return IsCulled(pipeline.state.cull, front) || FaceCounts(pipeline.face(front), counting);
+    };
+    if (fits(false) && fits(true)) return counting;
+  }
+  return std::nullopt;
 }
 
 }  // namespace
 
-bool OnlyCounts(const Pipeline& pipeline) {
-  return UsesOnly(kCountedFields, pipeline.state) && !pipeline.NeedsShading() &&
-         !pipeline.depth_write && !pipeline.state.depth.bounds_test &&
-         FaceOnlyCounts(pipeline.front) && FaceOnlyCounts(pipeline.back);
-}
+bool OnlyCounts(const Pipeline& pipeline) { return CountingOf(pipeline) == Counting::kWrapping; }
 
 void TunedQueue::AddDraw(const Pipeline& pipeline, Image<std::int32_t>* wide_counts) {
   assert(wide_counts == nullptr || OnlyCounts(pipeline));
   if (!UsesOnly(kFilledFields, pipeline.state)) {
     Finish();
     DrawPlain(pipeline, framebuffer_);
+    if (pipeline.depth_write) ForgetDepths();
     return;
   }
+  std::optional<CountTarget> counts;
+  if (const auto counting = CountingOf(pipeline)) counts = {*counting, wide_counts};
   const auto kept = std::make_shared<const Pipeline>(pipeline);
   const std::size_t total = (pipeline.triangle_count + Chunk::kTriangles - 1) / Chunk::kTriangles;
   for (std::size_t done = 0; done < total;) {
@@ -50,9 +71,9 @@ void TunedQueue::AddDraw(const Pipeline& pipeline, Image<std::int32_t>* wide_cou
     const std::size_t count = std::min(total - done, kMaxChunks - used_chunks_);
     chunks_.resize(std::max(chunks_.size(), used_chunks_ + count));
     tbb::parallel_for(std::size_t{0}, count, [&](std::size_t i) {
-      chunks_[used_chunks_ + i].SetUp(*kept, (done + i) * Chunk::kTriangles);
+      chunks_[used_chunks_ + i].SetUp(*kept, (done + i) * Chunk::kTriangles, counts.has_value());
     });
-    steps_.emplace_back(DrawStep{kept, used_chunks_, used_chunks_ + count, wide_counts});
+    steps_.emplace_back(DrawStep{kept, used_chunks_, used_chunks_ + count, counts});
     used_chunks_ += count;
     done += count;
   }
@@ -60,39 +81,56 @@ void TunedQueue::AddDraw(const Pipeline& pipeline, Image<std::int32_t>* wide_cou
 
 void TunedQueue::Finish() {
   if (steps_.empty()) return;
-  const std::vector<Step> steps = std::exchange(steps_, {});
+  std::vector<Step> steps = std::exchange(steps_, {});
   used_chunks_ = 0;
   const int bands = (framebuffer_.bounds.height + kBandRows - 1) / kBandRows;
+  tiles_.resize(bands);
+  tbb::parallel_for(std::size_t{0}, steps.size(), [&](std::size_t i) {
+    auto* draw = std::get_if<DrawStep>(&steps[i]);
+    if (draw != nullptr && draw->counts) LinkEdges(*draw);
+  });
   tbb::parallel_for(0, bands, [&](int band) { FillBand(steps, band); }, tbb::simple_partitioner());
+}
+
+void TunedQueue::LinkEdges(DrawStep& draw) {
+  const auto chunks = std::span(chunks_).first(draw.end_chunk).subspan(draw.first_chunk);
+  std::size_t pieces = 0;
+  for (const Chunk& chunk : chunks) {
+    for (const OutlineGroup& group : chunk.outlines()) pieces += group.size;
+  }
+  draw.edges.Reset(pieces, draw.pipeline->drawable);
+  for (Chunk& chunk : chunks) {
+    for (OutlineGroup& group : chunk.outlines()) draw.edges.Link(group);
+  }
 }
 
 void TunedQueue::FillBand(const std::vector<Step>& steps, int band) {
   Framebuffer& framebuffer = framebuffer_;
   const Rect rows{0, band * kBandRows, framebuffer.bounds.width, kBandRows};
-  DepthRanges ranges;
+  BandCounts counts{framebuffer, tiles_[band], band};
   for (const Step& step : steps) {
     if (const auto* clear = std::get_if<Clearing>(&step)) {
+      counts.Flush();
       ClearExtent extent = clear->extent;
       extent.rect = Intersect(extent.rect, rows);
       ClearPlanes(clear->values, extent, framebuffer);
-      if (extent.depth) ranges.measured.reset();
+      if (extent.depth) counts.ForgetDepths();
       continue;
     }
-    const auto& [pipeline, first_chunk, end_chunk, wide_counts] = std::get<DrawStep>(step);
-    const bool only_counts = OnlyCounts(*pipeline);
-    for (const Chunk& chunk : std::span(chunks_).first(end_chunk).subspan(first_chunk)) {
-      if (!chunk.Reaches(band)) continue;
-      const BandWork work = chunk.WorkIn(*pipeline, band);
-      if (wide_counts != nullptr) {
-        FillCounts(work, framebuffer.depth, ranges, *wide_counts);
-      } else if (only_counts) {
-        FillCounts(work, framebuffer.depth, ranges, framebuffer.stencil);
-      } else {
-        Fill(work, framebuffer);
-      }
+    const auto& draw = std::get<DrawStep>(step);
+    const auto chunks = std::span(chunks_).first(draw.end_chunk).subspan(draw.first_chunk);
+    if (draw.counts) {
+      counts.Add({draw.pipeline.get(), chunks, &draw.edges, *draw.counts});
+      continue;
     }
-    if (pipeline->depth_write) ranges.measured.reset();
+    for (const Chunk& chunk : chunks) {
+      if (!chunk.Reaches(band)) continue;
+      counts.Flush();
+      if (draw.pipeline->depth_write) counts.ForgetDepths();
+      Fill(chunk.WorkIn(*draw.pipeline, band), framebuffer);
+    }
   }
+  counts.Flush();
 }
 
 }  // namespace gnomon

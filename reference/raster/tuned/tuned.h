@@ -6,12 +6,14 @@
 #include <cstddef>
 #include <cstdint>
 #include <memory>
+#include <optional>
 #include <variant>
 #include <vector>
 
 #include "reference/raster/plain/framebuffer.h"
 #include "reference/raster/plain/pipeline.h"
 #include "reference/raster/tuned/chunk.h"
+#include "reference/raster/tuned/counter.h"
 
 namespace gnomon {
 
@@ -35,21 +37,27 @@ class TunedQueue {
   void Finish();
   bool empty() const { return steps_.empty(); }
 
+  // To be called when anything but this queue has changed the depths.
+  void ForgetDepths() { tiles_.clear(); }
+
  private:
   struct DrawStep {
     std::shared_ptr<const Pipeline> pipeline;  // A long draw makes several steps.
     std::size_t first_chunk = 0;
     std::size_t end_chunk = 0;
-    Image<std::int32_t>* wide_counts = nullptr;
+    std::optional<CountTarget> counts;  // If it only counts.
+    EdgeTable edges{};
   };
   using Step = std::variant<Clearing, DrawStep>;
 
+  void LinkEdges(DrawStep& draw);
   void FillBand(const std::vector<Step>& steps, int band);
 
   Framebuffer framebuffer_;
   std::vector<Step> steps_;
   std::vector<Chunk> chunks_;  // Those from used_chunks_ on are kept only for their storage.
   std::size_t used_chunks_ = 0;
+  std::vector<DepthTiles> tiles_;  // For each band.
 };
 
 }  // namespace gnomon
