@@ -70,6 +70,7 @@ struct Rasterizer::Parts {
     } else {
       surfaces.Apply(transfer);
     }
+    for (TunedQueue& queue : queues) queue.ForgetDepths();
   }
 
   void operator()(const Capture& capture) {

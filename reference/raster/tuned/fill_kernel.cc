@@ -10,6 +10,7 @@
 #define HWY_TARGET_INCLUDE "reference/raster/tuned/fill_kernel.cc"
 #include <hwy/foreach_target.h>  // Includes this file again for each target.
 
+#include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
 #include "reference/raster/tuned/fragment_tests-inl.h"
@@ -50,6 +51,15 @@ HWY_INLINE void ForEachSpanList(const BandWork& work, const Fill& fill) {
   }
 }
 
+// The processor foresees a walk along a row, but not one down the short rows of a piece.
+constexpr int kRowsAhead = 4;
+
+template <class Pixel>
+HWY_INLINE void PrefetchRun(const Pixel* pixels) {
+  constexpr int kInCacheLine = 64 / sizeof(Pixel);
+  for (int i = 0; i < LaneCount(RunBytes()); i += kInCacheLine) hwy::Prefetch(pixels + i);
+}
+
 // Runs the tests, and calls paint_vector(lanes, pixels) and paint_run(run) for what passes. A run's
 // stencil is tested first and in bytes, so a run in shadow costs no depths.
 template <DepthEncoding Encoding, class PaintVector, class PaintRun>
@@ -63,6 +73,8 @@ HWY_NOINLINE void TestSpans(const BandWork& work, SpanList& spans, Framebuffer& 
   std::uint8_t* const stencils = &framebuffer.stencil.at(0, top);
   std::int32_t* const colors = AsLanes(&framebuffer.color.at(0, top));
   const Piece* const pieces = work.pieces.data();
+  const int rows = std::min(kBandRows, framebuffer.bounds.height - top);
+  const bool colored = work.pipeline->state.color_mask != ColorMask::kNone;
   spans.Drain([&](const SpanList::Span& span) HWY_ATTR {
     const Piece& piece = pieces[span.piece];
     const StencilTest& stencil = given.stencil[static_cast<int>(piece.front)];
@@ -72,6 +84,11 @@ HWY_NOINLINE void TestSpans(const BandWork& work, SpanList& spans, Framebuffer& 
     do {
       const std::ptrdiff_t at = span.row * pitch + x;
       const int length = std::min(span.end - x, LaneCount(RunBytes()));
+      if (length == LaneCount(RunBytes()) && span.row + kRowsAhead < rows) {
+        PrefetchRun(depths + at + kRowsAhead * pitch);
+        PrefetchRun(stencils + at + kRowsAhead * pitch);
+        if (colored) PrefetchRun(colors + at + kRowsAhead * pitch);
+      }
       const std::uint32_t live = tests.WithinBounds(depths + at, ~0U >> (32 - length));
       const std::uint32_t unmasked = stencil.Passing(stencils + at, live);
       std::uint32_t passed = 0;

@@ -59,7 +59,7 @@ bool MovesWholeRows(const Moving& moving) {
   const bool takes_first =
       moving.mode == ResolveMode::kAny || moving.mode == ResolveMode::kSampleZero;
   return !moving.mirror_x && moving.from_rect.width == moving.to_rect.width &&
-         !moving.to_rect.empty() && std::ranges::count(moving.from, moving.to) == 0 &&
+         !moving.to_rect.empty() &&
          (moving.to.plane == Plane::kColor ? std::has_single_bit(moving.from.size()) : takes_first);
 }
 
