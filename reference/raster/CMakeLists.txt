@@ -10,5 +10,5 @@ gnomon_library(raster HOT
   PRIVATE hwy::hwy TBB::tbb)
 gnomon_test(raster
   SOURCES environment_test.cc plain_test.cc shader_table_test.cc surfaces_test.cc tuned_test.cc
-    wrapped_count_test.cc
+    tuned_shading_test.cc wrapped_count_test.cc
   LIBRARIES gnomon::raster random_frame hwy::hwy rapidcheck rapidcheck_gtest TBB::tbb)

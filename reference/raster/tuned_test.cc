@@ -1,38 +1,18 @@
 #include <gtest/gtest.h>
-#include <hwy/targets.h>
-#include <oneapi/tbb/global_control.h>
 #include <rapidcheck/gtest.h>
 
 #include <algorithm>
 #include <atomic>
 
 #include "reference/frame/shader_table.h"
-#include "reference/frame/validate.h"
 #include "reference/lattice/builder.h"
 #include "reference/lattice/random.h"
 #include "reference/lattice/test_support/random_frame.h"
 #include "reference/raster/rasterizer.h"
+#include "reference/raster/test_support.h"
 
 namespace gnomon {
 namespace {
-
-bool TunedEqualsPlainEverywhere(const Frame& frame) {
-  // Without this, oneTBB would hold seven threads to the number of cores.
-  const tbb::global_control allow(tbb::global_control::max_allowed_parallelism, 7);
-  Validate(frame);
-  const Captures plain = Rasterize(frame, {.path = RasterPath::kPlain});
-  bool equal = true;
-  for (const std::int64_t target : hwy::SupportedAndGeneratedTargets()) {
-    hwy::SetSupportedTargetsForTest(target);
-    for (const int threads : {1, 2, 7}) {
-      if (Rasterize(frame, {.threads = threads}) == plain) continue;
-      ADD_FAILURE() << hwy::TargetName(target) << " differs on " << threads << " threads";
-      equal = false;
-    }
-  }
-  hwy::SetSupportedTargetsForTest(0);
-  return equal;
-}
 
 RC_GTEST_PROP(Tuned, EqualsPlainOnRandomFrames, (std::uint64_t seed, bool wild)) {
   RC_ASSERT(TunedEqualsPlainEverywhere(

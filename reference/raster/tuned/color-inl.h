@@ -14,28 +14,13 @@
 #include <utility>
 
 #include "reference/raster/tuned/interpolants.h"
-#include "reference/raster/tuned/lanes-inl.h"
+#include "reference/raster/tuned/run-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace gnomon::HWY_NAMESPACE {
 
 // A pixel is one lane, with red in its low byte.
 HWY_INLINE std::int32_t* AsLanes(Rgba8* pixels) { return reinterpret_cast<std::int32_t*>(pixels); }
-
-// Lane i is set if bit i is.
-template <class Tag>
-HWY_INLINE hn::Mask<Tag> MaskOf(Tag tag, std::uint32_t bits) {
-  const auto bytes = std::bit_cast<std::array<std::uint8_t, 8>>(std::uint64_t{bits});
-  return hn::LoadMaskBits(tag, bytes.data());
-}
-
-// Some fragments of a piece in one row: bit i of `live` stands for column x + i.
-struct Run {
-  int piece;
-  int x;
-  int y;
-  std::uint32_t live;
-};
 
 HWY_INLINE std::int32_t WrittenBits(ColorMask mask) {
   Rgba8 bits{};

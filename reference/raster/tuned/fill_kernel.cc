@@ -13,8 +13,8 @@
 #include <hwy/cache_control.h>
 #include <hwy/highway.h>
 
-#include "reference/raster/tuned/fragment_tests-inl.h"
-#include "reference/raster/tuned/gouraud-inl.h"
+#include "reference/raster/tuned/painter-inl.h"
+#include "reference/raster/tuned/run_tests-inl.h"
 #include "reference/raster/tuned/spans-inl.h"
 
 HWY_BEFORE_NAMESPACE();
@@ -64,9 +64,9 @@ HWY_INLINE void PrefetchRun(const Pixel* pixels) {
 // stencil is tested first and in bytes, so a run in shadow costs no depths.
 template <DepthEncoding Encoding, class PaintVector, class PaintRun>
 HWY_NOINLINE void TestSpans(const BandWork& work, SpanList& spans, Framebuffer& framebuffer,
-                            const FragmentTests& given, const PaintVector paint_vector,
+                            const RunTests& given, const PaintVector paint_vector,
                             const PaintRun paint_run) {
-  const FragmentTests tests = given;  // No store to a plane can alias a copy.
+  const RunTests tests = given;  // No store to a plane can alias a copy.
   const int top = work.band * kBandRows;
   const std::ptrdiff_t pitch = framebuffer.depth.width;
   StoredDepth* const depths = &framebuffer.depth.at(0, top);
@@ -111,7 +111,7 @@ HWY_NOINLINE void TestSpans(const BandWork& work, SpanList& spans, Framebuffer& 
 template <DepthEncoding Encoding>
 void FillIn(const BandWork& work, Framebuffer& framebuffer) {
   const State& state = work.pipeline->state;
-  const FragmentTests tests(*work.pipeline);
+  const RunTests tests(*work.pipeline);
   const auto fill = [&](const auto& paint_vector, const auto& paint_run) HWY_ATTR {
     ForEachSpanList(work, [&](SpanList& spans) HWY_ATTR {
       TestSpans<Encoding>(work, spans, framebuffer, tests, paint_vector, paint_run);

@@ -1,16 +1,19 @@
 // Colours runs of fragments. Plain vertex colours are estimated in floats, and the exact arithmetic
 // is left for what the estimate cannot settle.
-#if defined(GNOMON_RASTER_GOURAUD_INL_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef GNOMON_RASTER_GOURAUD_INL_H
-#undef GNOMON_RASTER_GOURAUD_INL_H
+#if defined(GNOMON_RASTER_PAINTER_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef GNOMON_RASTER_PAINTER_INL_H
+#undef GNOMON_RASTER_PAINTER_INL_H
 #else
-#define GNOMON_RASTER_GOURAUD_INL_H
+#define GNOMON_RASTER_PAINTER_INL_H
 #endif
 
 #include <hwy/highway.h>
 
+#include <algorithm>
 #include <array>
+#include <bit>
 #include <cstdint>
+#include <span>
 #include <utility>
 
 #include "reference/raster/tuned/color-inl.h"
@@ -47,6 +50,38 @@ HWY_INLINE IntVec LevelInPixel(IntVec estimate) {
   }
 }
 
+// Of a run's fragments, those whose lit share is surely 1, and those for which it is surely 0.
+struct WholeShares {
+  std::uint32_t lit = 0;
+  std::uint32_t dark = 0;
+};
+
+inline WholeShares WholeSharesOf(const Pipeline& pipeline, const Run& run) {
+  const Fetch& fetch = *pipeline.state.fetch;
+  const Rect& bounds = pipeline.fetched.bounds;
+  const int left = run.x + fetch.dx - fetch.radius;
+  const int right = left + 2 * fetch.radius + 32 - std::countl_zero(run.live);
+  if (left < 0 || right > bounds.width) return {};
+  WholeShares shares{~0U, ~0U};
+  for (int down = -fetch.radius; down <= fetch.radius; ++down) {
+    const int y = std::clamp(run.y + fetch.dy + down, 0, bounds.height - 1);
+    const std::uint8_t* const counts = &pipeline.fetched.texels->stencil.at(left, y);
+    for (int x = 0; x <= 2 * fetch.radius; ++x) {
+      const std::uint32_t lit =
+          BitsOf(RunBytes(), hn::Eq(hn::LoadU(RunBytes(), counts + x), AllBytes(fetch.lit)));
+      shares = {shares.lit & lit, shares.dark & ~lit};
+    }
+  }
+  return shares;
+}
+
+// Away from a tie, adding and then rounding is rounding and then adding.
+inline bool CanEstimate(const State& state) {
+  return state.shader == Shader::kGouraud &&
+         (state.blend == Blend::kOff || state.blend == Blend::kAdd) &&
+         (!state.fetch || state.fetch->use == FetchUse::kLitShare);
+}
+
 // Colours the runs in order. They wait in a list, so that the arithmetic for several overlaps.
 class Painter {
  public:
@@ -61,11 +96,8 @@ class Painter {
   }
 
   HWY_NOINLINE void Flush() {
-    const State& state = work_.pipeline->state;
     const std::span<const Run> runs(waiting_.data(), std::exchange(size_, 0));
-    // Away from a tie, adding and then rounding is rounding and then adding.
-    if (state.shader != Shader::kGouraud || state.fetch ||
-        (state.blend != Blend::kOff && state.blend != Blend::kAdd)) {
+    if (!CanEstimate(work_.pipeline->state)) {
       for (const Run& run : runs) exact_.Add(run);
       exact_.Flush();
     } else if (work_.pipeline->samples > 1) {
@@ -94,12 +126,14 @@ class Painter {
     for (std::size_t i = 0; i < count; ++i) EstimateColors(work_, pieces[i], estimates[i]);
 
     const State& state = work_.pipeline->state;
+    const bool fetches = state.fetch.has_value();
     const std::int32_t written = WrittenBits(state.color_mask);
     const Target target{AsLanes(target_.pixels.data()), target_.width, written,
                         state.blend == Blend::kOff ? written : 0};
     for (std::size_t i = 0; i < runs.size(); ++i) {
       const ColorEstimate& estimate = estimates[places[i]];
       Run left = runs[i];
+      if (HWY_UNLIKELY(fetches)) left.live = PaintAllButLit(left);
       if (estimate.doubt != ColorEstimate::kUseless) {
         left = estimate.has_alpha ? PaintWhileSure<Clamped, true>(estimate, left, target)
                                   : PaintWhileSure<Clamped, false>(estimate, left, target);
@@ -165,6 +199,16 @@ class Painter {
       run.live >>= lanes;
     } while (run.live != 0);
     return run;
+  }
+
+  // Returns the fragments that it leaves, whose colour the fetch does not change.
+  HWY_NOINLINE std::uint32_t PaintAllButLit(Run run) {
+    const WholeShares shares = WholeSharesOf(*work_.pipeline, run);
+    const std::uint32_t lit = run.live & shares.lit;
+    run.live ^= lit;
+    if (work_.pipeline->state.blend == Blend::kAdd) run.live &= ~shares.dark;
+    if (run.live != 0) PaintExactly(run);
+    return lit;
   }
 
   HWY_NOINLINE void PaintExactly(Run run) {

@@ -1,9 +1,9 @@
 // The tests of ProcessFragment for a run of up to 32 fragments, each of which is a bit.
-#if defined(GNOMON_RASTER_FRAGMENT_TESTS_INL_H) == defined(HWY_TARGET_TOGGLE)
-#ifdef GNOMON_RASTER_FRAGMENT_TESTS_INL_H
-#undef GNOMON_RASTER_FRAGMENT_TESTS_INL_H
+#if defined(GNOMON_RASTER_RUN_TESTS_INL_H) == defined(HWY_TARGET_TOGGLE)
+#ifdef GNOMON_RASTER_RUN_TESTS_INL_H
+#undef GNOMON_RASTER_RUN_TESTS_INL_H
 #else
-#define GNOMON_RASTER_FRAGMENT_TESTS_INL_H
+#define GNOMON_RASTER_RUN_TESTS_INL_H
 #endif
 
 #include <hwy/highway.h>
@@ -14,15 +14,10 @@
 #include <limits>
 
 #include "reference/frame/stencil_rules.h"
-#include "reference/raster/tuned/color-inl.h"
+#include "reference/raster/tuned/run-inl.h"
 
 HWY_BEFORE_NAMESPACE();
 namespace gnomon::HWY_NAMESPACE {
-
-using RunBytes = hn::CappedTag<std::uint8_t, 32>;  // A run has at most as many fragments.
-using RunVec = hn::Vec<RunBytes>;
-
-HWY_INLINE RunVec AllBytes(std::uint8_t value) { return hn::Set(RunBytes(), value); }
 
 class StencilTest {
  public:
@@ -104,8 +99,8 @@ inline constexpr std::array<PassingDifferences, 8> kPassingDifferences{{{0, 0},
                                                                         {0, kSignBit},
                                                                         {kSignBit + 1, ~0U}}};
 
-struct FragmentTests {
-  explicit FragmentTests(const Pipeline& pipeline)
+struct RunTests {
+  explicit RunTests(const Pipeline& pipeline)
       : stencil{StencilTest(pipeline.back), StencilTest(pipeline.front)},
         limits(pipeline.depth_limits),
         differences(kPassingDifferences[static_cast<int>(pipeline.depth_compare)]),
