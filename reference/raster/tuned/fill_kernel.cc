@@ -51,60 +51,91 @@ HWY_INLINE void ForEachSpanList(const BandWork& work, const Fill& fill) {
   }
 }
 
-// The processor foresees a walk along a row, but not one down the short rows of a piece.
-constexpr int kRowsAhead = 4;
+// One band of the planes.
+struct BandPlanes {
+  BandPlanes(const BandWork& work, Framebuffer& framebuffer)
+      : top(work.band * kBandRows),
+        rows(std::min(kBandRows, framebuffer.bounds.height - top)),
+        pitch(framebuffer.depth.width),
+        depths(&framebuffer.depth.at(0, top)),
+        stencils(&framebuffer.stencil.at(0, top)),
+        colors(AsLanes(&framebuffer.color.at(0, top))) {}
 
-template <class Pixel>
-HWY_INLINE void PrefetchRun(const Pixel* pixels) {
-  constexpr int kInCacheLine = 64 / sizeof(Pixel);
-  for (int i = 0; i < LaneCount(RunBytes()); i += kInCacheLine) hwy::Prefetch(pixels + i);
+  // The processor foresees a walk along a row, but not one down the short rows of a piece.
+  template <bool WithStencil>
+  HWY_INLINE void Prefetch(int x, int row) const {
+    const std::ptrdiff_t at = row * pitch + x;
+    hwy::Prefetch(depths + at);
+    hwy::Prefetch(colors + at);
+    if (WithStencil) hwy::Prefetch(stencils + at);
+  }
+  template <bool WithStencil>
+  HWY_INLINE void PrefetchBelow(int x, int row) const {
+    Prefetch<WithStencil>(x, std::min(row + 4, rows - 1));
+  }
+
+  int top;
+  int rows;
+  std::ptrdiff_t pitch;
+  StoredDepth* depths;
+  std::uint8_t* stencils;
+  std::int32_t* colors;
+};
+
+// For a draw that has only the depth test. Calls paint(lanes that pass, pixels).
+template <DepthEncoding Encoding, class Paint>
+HWY_NOINLINE void TestOnlyDepths(const BandWork& work, SpanList& spans, const BandPlanes band,
+                                 const DepthTest test, const Paint paint) {
+  const Piece* const pieces = work.pieces.data();
+  spans.Drain([&](const SpanList::Span& span, const SpanList::Span& later) HWY_ATTR {
+    band.Prefetch<false>(later.begin, later.row);
+    const DepthPlane plane = pieces[span.piece].depth;
+    WalkSpan<Encoding>(plane, test.limits, band.top + span.row, span.begin, span.end,
+                       [&](int x, IntVec incoming, IntMask covered) HWY_ATTR {
+                         const std::ptrdiff_t at = span.row * band.pitch + x;
+                         paint(hn::And(test.Apply(incoming, covered, band.depths + at), covered),
+                               band.colors + at);
+                       });
+  });
 }
 
-// Runs the tests, and calls paint_vector(lanes, pixels) and paint_run(run) for what passes. A run's
-// stencil is tested first and in bytes, so a run in shadow costs no depths.
+// Runs all the tests, and calls paint_vector(lanes, pixels) and paint_run(run) for what passes. A
+// run's stencil is tested first and in bytes, so a run in shadow costs no depths.
 template <DepthEncoding Encoding, class PaintVector, class PaintRun>
-HWY_NOINLINE void TestSpans(const BandWork& work, SpanList& spans, Framebuffer& framebuffer,
-                            const RunTests& given, const PaintVector paint_vector,
-                            const PaintRun paint_run) {
-  const RunTests tests = given;  // No store to a plane can alias a copy.
-  const int top = work.band * kBandRows;
-  const std::ptrdiff_t pitch = framebuffer.depth.width;
-  StoredDepth* const depths = &framebuffer.depth.at(0, top);
-  std::uint8_t* const stencils = &framebuffer.stencil.at(0, top);
-  std::int32_t* const colors = AsLanes(&framebuffer.color.at(0, top));
+HWY_NOINLINE void TestRuns(const BandWork& work, SpanList& spans, const BandPlanes band,
+                           const RunTests& tests, const PaintVector paint_vector,
+                           const PaintRun paint_run) {
+  const DepthTest depth_test = tests.depth;  // No store to a plane can alias a copy.
   const Piece* const pieces = work.pieces.data();
-  const int rows = std::min(kBandRows, framebuffer.bounds.height - top);
-  const bool colored = work.pipeline->state.color_mask != ColorMask::kNone;
-  spans.Drain([&](const SpanList::Span& span) HWY_ATTR {
+  spans.Drain([&](const SpanList::Span& span, const SpanList::Span& later) HWY_ATTR {
+    band.Prefetch<true>(later.begin, later.row);
     const Piece& piece = pieces[span.piece];
-    const StencilTest& stencil = given.stencil[static_cast<int>(piece.front)];
+    const StencilTest& stencil = tests.stencil[static_cast<int>(piece.front)];
     const DepthPlane plane = piece.depth;
-    const FloatVec at_row = hn::Set(Floats(), plane.AtRow(top + span.row));
-    int x = span.begin;
-    do {
-      const std::ptrdiff_t at = span.row * pitch + x;
+    const FloatVec at_row = hn::Set(Floats(), plane.AtRow(band.top + span.row));
+    for (int x = span.begin;;) {
+      const std::ptrdiff_t at = span.row * band.pitch + x;
       const int length = std::min(span.end - x, LaneCount(RunBytes()));
-      if (length == LaneCount(RunBytes()) && span.row + kRowsAhead < rows) {
-        PrefetchRun(depths + at + kRowsAhead * pitch);
-        PrefetchRun(stencils + at + kRowsAhead * pitch);
-        if (colored) PrefetchRun(colors + at + kRowsAhead * pitch);
-      }
-      const std::uint32_t live = tests.WithinBounds(depths + at, ~0U >> (32 - length));
-      const std::uint32_t unmasked = stencil.Passing(stencils + at, live);
+      const std::uint32_t live = tests.WithinBounds(band.depths + at, ~0U >> (32 - length));
+      const std::uint32_t unmasked = stencil.Passing(band.stencils + at, live);
       std::uint32_t passed = 0;
       for (int i = 0; unmasked != 0 && i < length; i += LaneCount(Ints())) {
         const IntVec columns = hn::Add(hn::Iota(Ints(), 0), AllInts(x + i));
         const IntVec incoming =
-            RoundDepths<Encoding>(UnroundedDepths(plane, tests.limits, at_row, columns));
-        const IntMask passes = tests.TestDepths(incoming, unmasked >> i, depths + at + i);
-        paint_vector(hn::And(passes, MaskOf(Ints(), unmasked >> i)), colors + at + i);
+            RoundDepths<Encoding>(UnroundedDepths(plane, depth_test.limits, at_row, columns));
+        const IntMask chosen = MaskOf(Ints(), unmasked >> i);
+        const IntMask passes = depth_test.Apply(incoming, chosen, band.depths + at + i);
+        paint_vector(hn::And(passes, chosen), band.colors + at + i);
         passed |= BitsOf(Ints(), passes) << i;
       }
       passed &= unmasked;
-      stencil.Update(stencils + at, live, unmasked, passed);
-      paint_run(Run{span.piece, x, top + span.row, passed});
+      stencil.Update(band.stencils + at, live, unmasked, passed);
+      paint_run(Run{span.piece, x, band.top + span.row, passed});
       x += LaneCount(RunBytes());
-    } while (x < span.end);
+      if (x >= span.end) break;
+      band.PrefetchBelow<true>(x - LaneCount(RunBytes()) / 2, span.row);
+      band.PrefetchBelow<false>(x, span.row);
+    }
   });
 }
 
@@ -112,28 +143,34 @@ template <DepthEncoding Encoding>
 void FillIn(const BandWork& work, Framebuffer& framebuffer) {
   const State& state = work.pipeline->state;
   const RunTests tests(*work.pipeline);
-  const auto fill = [&](const auto& paint_vector, const auto& paint_run) HWY_ATTR {
+  const BandPlanes band(work, framebuffer);
+  const auto fill_flat = [&](const auto& paint) HWY_ATTR {
     ForEachSpanList(work, [&](SpanList& spans) HWY_ATTR {
-      TestSpans<Encoding>(work, spans, framebuffer, tests, paint_vector, paint_run);
+      if (tests.OnlyDepth()) {
+        TestOnlyDepths<Encoding>(work, spans, band, tests.depth, paint);
+      } else {
+        TestRuns<Encoding>(work, spans, band, tests, paint, [](const Run& /*run*/) {});
+      }
     });
   };
-  const auto no_vector = [](IntMask /*passes*/, std::int32_t* /*pixels*/) HWY_ATTR {};
-  const auto no_run = [](const Run& /*run*/) {};
+  const auto unpainted = [](IntMask /*passes*/, std::int32_t* /*pixels*/) HWY_ATTR {};
   if (state.color_mask == ColorMask::kNone) {
-    fill(no_vector, no_run);
+    fill_flat(unpainted);
   } else if (!UsesVertexColor(state.shader) && state.blend == Blend::kOff && !state.fetch) {
-    fill([flat = FlatPainter(state)](IntMask passes, std::int32_t* pixels)
-             HWY_ATTR { flat.Paint(passes, pixels); },
-         no_run);
+    fill_flat([flat = FlatPainter(state)](IntMask passes, std::int32_t* pixels)
+                  HWY_ATTR { flat.Paint(passes, pixels); });
   } else {
     Painter painter(work, framebuffer.color);
-    fill(no_vector, [&](const Run& run) HWY_ATTR { painter.Add(run); });
+    ForEachSpanList(work, [&](SpanList& spans) HWY_ATTR {
+      TestRuns<Encoding>(work, spans, band, tests, unpainted,
+                         [&](const Run& run) HWY_ATTR { painter.Add(run); });
+    });
     painter.Flush();
   }
 }
 
 void FillOneByOne(const BandWork& work, Framebuffer& framebuffer) {
-  const auto fill_span = [&](const SpanList::Span& span) {
+  const auto fill_span = [&](const SpanList::Span& span, const SpanList::Span& /*later*/) {
     const Piece& piece = work.pieces[span.piece];
     const SnappedTriangle triangle{.depth = piece.depth, .front = piece.front};
     for (int x = span.begin; x < span.end; ++x) {

@@ -36,6 +36,11 @@ class StencilTest {
         face_.on_depth_fail != StencilOp::kKeep || face_.on_stencil_fail != StencilOp::kKeep;
   }
 
+  bool IsIdle() const {
+    return face_.compare == Compare::kAlways && face_.on_pass == StencilOp::kKeep &&
+           !writes_failures_;
+  }
+
   HWY_INLINE std::uint32_t Passing(const std::uint8_t* stencils, std::uint32_t live) const {
     if (face_.compare == Compare::kAlways) return live;
     const RunVec value = hn::And(hn::LoadU(RunBytes(), stencils), AllBytes(face_.read_mask));
@@ -99,15 +104,43 @@ inline constexpr std::array<PassingDifferences, 8> kPassingDifferences{{{0, 0},
                                                                         {0, kSignBit},
                                                                         {kSignBit + 1, ~0U}}};
 
+struct DepthTest {
+  explicit DepthTest(const Pipeline& pipeline)
+      : limits(pipeline.depth_limits),
+        differences(kPassingDifferences[static_cast<int>(pipeline.depth_compare)]),
+        writes(pipeline.depth_write) {}
+
+  // Returns all the lanes that pass, but writes only those of them that are `chosen`.
+  HWY_INLINE IntMask Apply(IntVec incoming, IntMask chosen, StoredDepth* depths) const {
+    const hn::RebindToUnsigned<Ints> words;
+    const auto stored = hn::LoadU(words, depths);
+    // Both sides are moved by the sign bit, since most targets compare only signed lanes.
+    const auto place = hn::Add(hn::Sub(hn::BitCast(words, incoming), stored),
+                               hn::Set(words, kSignBit - differences.first));
+    const IntMask passes =
+        hn::Lt(hn::BitCast(Ints(), place), AllInts(static_cast<int>(differences.count ^ kSignBit)));
+    if (writes) {
+      const IntVec kept =
+          hn::IfThenElse(hn::And(passes, chosen), incoming, hn::BitCast(Ints(), stored));
+      hn::StoreU(hn::BitCast(words, kept), words, depths);
+    }
+    return passes;
+  }
+
+  DepthLimits limits;
+  PassingDifferences differences;
+  bool writes;
+};
+
 struct RunTests {
   explicit RunTests(const Pipeline& pipeline)
       : stencil{StencilTest(pipeline.back), StencilTest(pipeline.front)},
-        limits(pipeline.depth_limits),
-        differences(kPassingDifferences[static_cast<int>(pipeline.depth_compare)]),
-        depth_write(pipeline.depth_write),
+        depth(pipeline),
         bounds_test(pipeline.state.depth.bounds_test),
         bounds_min(static_cast<int>(pipeline.bounds_min)),
         bounds_max(static_cast<int>(pipeline.bounds_max)) {}
+
+  bool OnlyDepth() const { return !bounds_test && stencil[0].IsIdle() && stencil[1].IsIdle(); }
 
   HWY_INLINE std::uint32_t WithinBounds(const StoredDepth* depths, std::uint32_t covered) const {
     if (HWY_LIKELY(!bounds_test)) return covered;
@@ -120,28 +153,8 @@ struct RunTests {
     return covered & within;
   }
 
-  // Returns all the lanes that pass, but writes only those of them that are `unmasked`.
-  HWY_INLINE IntMask TestDepths(IntVec incoming, std::uint32_t unmasked,
-                                StoredDepth* depths) const {
-    const hn::RebindToUnsigned<Ints> words;
-    const auto stored = hn::LoadU(words, depths);
-    // Both sides are moved by the sign bit, since most targets compare only signed lanes.
-    const auto place = hn::Add(hn::Sub(hn::BitCast(words, incoming), stored),
-                               hn::Set(words, kSignBit - differences.first));
-    const IntMask passes =
-        hn::Lt(hn::BitCast(Ints(), place), AllInts(static_cast<int>(differences.count ^ kSignBit)));
-    if (depth_write) {
-      const IntVec kept = hn::IfThenElse(hn::And(passes, MaskOf(Ints(), unmasked)), incoming,
-                                         hn::BitCast(Ints(), stored));
-      hn::StoreU(hn::BitCast(words, kept), words, depths);
-    }
-    return passes;
-  }
-
   std::array<StencilTest, 2> stencil;  // For a back face and a front one.
-  DepthLimits limits;
-  PassingDifferences differences;
-  bool depth_write;
+  DepthTest depth;
   bool bounds_test;
   int bounds_min;
   int bounds_max;

@@ -93,15 +93,17 @@ class SpanList {
               });
   }
 
-  // Calls visit(span) for each, and forgets them.
+  // Calls visit(span, one that comes a little later) for each, and forgets them.
   template <class Visit>
   HWY_INLINE void Drain(const Visit& visit) {
-    const std::ptrdiff_t size = std::exchange(size_, 0);
-    for (std::ptrdiff_t i = 0; i < size; ++i) {
+    constexpr std::ptrdiff_t kAhead = 12;
+    const auto span = [&](std::ptrdiff_t i) {
       const auto place = static_cast<unsigned>(places_[i]);
-      visit(Span{static_cast<int>(place / kBandRows), static_cast<int>(place % kBandRows),
-                 columns_[i] & 0xffff, columns_[i] >> 16});
-    }
+      return Span{static_cast<int>(place / kBandRows), static_cast<int>(place % kBandRows),
+                  columns_[i] & 0xffff, columns_[i] >> 16};
+    };
+    const std::ptrdiff_t size = std::exchange(size_, 0);
+    for (std::ptrdiff_t i = 0; i < size; ++i) visit(span(i), span(std::min(i + kAhead, size - 1)));
   }
 
  private:
