@@ -32,6 +32,7 @@ void Chunk::SetUp(const Pipeline& pipeline, std::size_t first, bool counts) {
   mixed_.clear();
   if (interpolates) corners_.reserve(block.kept_count);
   counts_ = counts;
+  outlined_.clear();
   outlines_.clear();
   ClipPolygon polygon;
   for (const std::size_t i : std::span(block.kept).first(block.kept_count)) {
@@ -42,11 +43,18 @@ void Chunk::SetUp(const Pipeline& pipeline, std::size_t first, bool counts) {
     }
     pieces_.push_back(block.PieceAt(i));
     if (counts && !IsSmall(pieces_.back())) {
-      Outline(PointsOf({projected.Corner(i, 0), projected.Corner(i, 1), projected.Corner(i, 2)}));
+      outlined_.emplace_back(
+          pieces_.size() - 1,
+          PointsOf({projected.Corner(i, 0), projected.Corner(i, 1), projected.Corner(i, 2)}));
     }
     if (!interpolates) continue;
     corners_.push_back(PieceCorners::Of(
         {projected.Corner(i, 0), projected.Corner(i, 1), projected.Corner(i, 2)}, index));
+  }
+  outlines_.reserve((outlined_.size() + OutlineGroup::kSize - 1) / OutlineGroup::kSize);
+  for (std::size_t i = 0; i < outlined_.size(); i += OutlineGroup::kSize) {
+    const std::size_t size = std::min(OutlineGroup::kSize, outlined_.size() - i);
+    outlines_.push_back(GroupOf(std::span(outlined_).subspan(i, size), pieces_));
   }
   SortIntoBands();
 }
@@ -54,7 +62,9 @@ void Chunk::SetUp(const Pipeline& pipeline, std::size_t first, bool counts) {
 void Chunk::AddByPlainSetUp(const Pipeline& pipeline, std::size_t index, ClipPolygon& scratch) {
   ForEachPiece(pipeline, index, scratch, [&](const SnappedTriangle& triangle, const auto& corners) {
     pieces_.push_back(PieceOf(triangle));
-    if (counts_ && !IsSmall(pieces_.back())) Outline(PointsOf(corners));
+    if (counts_ && !IsSmall(pieces_.back())) {
+      outlined_.emplace_back(pieces_.size() - 1, PointsOf(corners));
+    }
     if (ShadesOneByOne(pipeline)) {
       shaders_.emplace_back(pipeline, index, triangle, corners);
     } else if (InterpolatesInVectors(pipeline)) {
@@ -62,12 +72,6 @@ void Chunk::AddByPlainSetUp(const Pipeline& pipeline, std::size_t index, ClipPol
       mixed_.push_back(PieceShader(pipeline, index, triangle, corners).attributes());
     }
   });
-}
-
-// For the last piece.
-void Chunk::Outline(const SnappedCorners& corners) {
-  if (outlines_.empty() || outlines_.back().size == OutlineGroup::kSize) outlines_.emplace_back();
-  outlines_.back().Add(pieces_.back(), pieces_.size() - 1, corners);
 }
 
 // A counting sort, which keeps the drawing order within each band.

@@ -25,12 +25,15 @@ class Chunk {
   BandWork WorkIn(const Pipeline& pipeline, int band) const;
 
   std::span<const Piece> pieces() const { return pieces_; }
+  std::span<const OutlinedPiece> outlined() const { return outlined_; }
   std::span<const OutlineGroup> outlines() const { return outlines_; }
-  std::span<OutlineGroup> outlines() { return outlines_; }
+
+  // To be called after SetUp, with one table for all the chunks that are filled together.
+  void Link(EdgeTable& table) { edges_ = table.Link(outlined_); }
+  const EdgeRange& edges() const { return edges_; }
 
  private:
   void AddByPlainSetUp(const Pipeline& pipeline, std::size_t index, ClipPolygon& scratch);
-  void Outline(const SnappedCorners& corners);
   void SortIntoBands();
 
   std::vector<Piece> pieces_;  // Clipping makes at most 26 of a triangle, so 16 bits number them.
@@ -38,7 +41,9 @@ class Chunk {
   std::vector<PieceCorners> corners_;
   std::vector<CornerAttributes> mixed_;
   bool counts_ = false;
+  std::vector<OutlinedPiece> outlined_;
   std::vector<OutlineGroup> outlines_;
+  EdgeRange edges_;
   int first_band_ = 0;
   int end_band_ = 0;
   std::vector<std::uint16_t> bins_;  // The pieces of each band in turn.

@@ -1,6 +1,7 @@
 #include "reference/raster/tuned/counter.h"
 
 #include <algorithm>
+#include <cmath>
 #include <limits>
 #include <utility>
 
@@ -19,7 +20,7 @@ namespace gnomon::HWY_NAMESPACE {
 namespace {
 
 // A crossing piece with rows of more pixels than this is sorted again, tile by tile.
-constexpr float kWideRow = 32;
+constexpr int kWideRow = 32;
 
 // Calls visit(the band's counts).
 template <class Visit>
@@ -31,6 +32,33 @@ HWY_INLINE void WithCounts(const BandCounts& band, const Visit& visit) {
     visit(WrappingCounts{&band.framebuffer.stencil.at(0, top)});
   } else {
     visit(SaturatingCounts{&band.framebuffer.stencil.at(0, top)});
+  }
+}
+
+// Calls visit(a function that makes the comparison in each lane), unless it never holds.
+template <class Visit>
+HWY_INLINE void WithCompare(Compare compare, const Visit& visit) {
+  switch (compare) {
+    case Compare::kNever: break;
+    case Compare::kLess: visit([](FloatVec a, FloatVec b) HWY_ATTR { return hn::Lt(a, b); }); break;
+    case Compare::kEqual:
+      visit([](FloatVec a, FloatVec b) HWY_ATTR { return hn::Eq(a, b); });
+      break;
+    case Compare::kLessEqual:
+      visit([](FloatVec a, FloatVec b) HWY_ATTR { return hn::Le(a, b); });
+      break;
+    case Compare::kGreater:
+      visit([](FloatVec a, FloatVec b) HWY_ATTR { return hn::Gt(a, b); });
+      break;
+    case Compare::kNotEqual:
+      visit([](FloatVec a, FloatVec b) HWY_ATTR { return hn::Ne(a, b); });
+      break;
+    case Compare::kGreaterEqual:
+      visit([](FloatVec a, FloatVec b) HWY_ATTR { return hn::Ge(a, b); });
+      break;
+    case Compare::kAlways:
+      visit([](FloatVec a, FloatVec /*b*/) HWY_ATTR { return hn::Eq(a, a); });
+      break;
   }
 }
 
@@ -64,10 +92,10 @@ struct PieceRows {
 };
 
 // Tests fragments against the stored depths, a vector's width of a row at a time.
-class FragmentTests {
+class FragmentCounter {
  public:
-  FragmentTests(const Pipeline& pipeline, const BandCounts& band, const Sorter& sorter)
-      : pipeline_(pipeline), band_(band), steps_(sorter.steps()) {}
+  FragmentCounter(const Pipeline& pipeline, const BandCounts& band)
+      : pipeline_(pipeline), band_(band) {}
 
   HWY_INLINE void Add(const Piece& piece, BandRows rows) {
     waiting_[waiting_count_++].Find(piece, band_.band, rows);
@@ -79,7 +107,7 @@ class FragmentTests {
     const Ints ints;
     const Floats floats;
     const DepthPlane plane = spans.piece->depth;
-    const IntVec face = AllInts(static_cast<int>(spans.piece->front));
+    const IntVec face = AllInts((2 * static_cast<int>(spans.piece->front) + 1) * kMaxInts);
     const IntVec lanes = AllInts(LaneCount(ints));
     const auto [first, end_row] = spans.rows;
     for (int row = first; row < end_row; row += LaneCount(ints)) {
@@ -99,10 +127,12 @@ class FragmentTests {
       do {
         const std::ptrdiff_t size = size_;
         const IntVec length = hn::Min(hn::Sub(end, begin), lanes);
-        const IntVec place = hn::Or(hn::ShiftLeft<8>(hn::Add(row_start, begin)),
-                                    hn::Or(hn::ShiftLeft<1>(length), face));
+        const IntVec place =
+            hn::Or(hn::ShiftLeft<8>(hn::Add(row_start, begin)), hn::Sub(face, length));
         StoreChosen(ints, hn::BitCast(ints, at_row), live, &at_rows_[size]);
-        StoreChosen(ints, hn::Sub(begin, AllInts(plane.x)), live, &across_[size]);
+        StoreChosen(ints,
+                    hn::BitCast(ints, hn::ConvertTo(floats, hn::Sub(begin, AllInts(plane.x)))),
+                    live, &across_[size]);
         hn::StoreU(hn::Set(floats, plane.per_x), floats, &per_xs_[size]);
         size_ = size + Append(place, live, &places_[size]);
         if (size_ >= kCapacity) Test();
@@ -127,49 +157,68 @@ class FragmentTests {
     }
   }
 
+  // For a back face and then a front one, a vector of its step and a vector of zeros.
+  using Window = std::array<std::int32_t, std::size_t{4} * kMaxInts>;
+
+  // Once for the fragments that pass the depth test, and once for those that fail it.
   HWY_NOINLINE void Test() {
-    WithCounts(band_, [&](auto counts) HWY_ATTR {
-      if (IsFloat(pipeline_.format)) {
-        TestInto<DepthEncoding::kFloat>(counts);
-      } else {
-        TestInto<DepthEncoding::kFixed>(counts);
-      }
-    });
+    for (const bool passing : {false, true}) {
+      const auto step = [&](bool front) {
+        const StencilFace& face = pipeline_.face(front);
+        if (IsCulled(pipeline_.state.cull, front)) return 0;
+        return StepOf(passing ? face.on_pass : face.on_depth_fail);
+      };
+      if (size_ == 0 || (step(false) == 0 && step(true) == 0)) continue;
+      alignas(64) Window window{};
+      std::fill_n(window.begin(), kMaxInts, step(false));
+      std::fill_n(window.begin() + 2L * kMaxInts, kMaxInts, step(true));
+      const int orders = static_cast<int>(pipeline_.depth_compare) ^ (passing ? 0 : 7);
+      WithCounts(band_, [&](auto counts) HWY_ATTR {
+        WithCompare(static_cast<Compare>(orders), [&](auto holds) HWY_ATTR {
+          if (IsFloat(pipeline_.format)) {
+            AddWhere<DepthEncoding::kFloat>(holds, window, counts);
+          } else {
+            AddWhere<DepthEncoding::kFixed>(holds, window, counts);
+          }
+        });
+      });
+    }
+    size_ = 0;
   }
 
-  template <DepthEncoding Encoding, class Counts>
-  HWY_INLINE void TestInto(Counts counts) {
-    static constexpr auto kOnesThenZeros = [] {
-      std::array<std::int32_t, std::size_t{2} * kMaxInts> lanes{};
-      std::fill_n(lanes.begin(), kMaxInts, -1);
-      return lanes;
-    }();
-    const Ints ints;
-    const StoredDepth* const stored = &band_.framebuffer.depth.at(0, band_.band * kBandRows);
+  // Depths are compared as floats, which hold every stored depth exactly.
+  template <DepthEncoding Encoding, class Holds, class Counts>
+  HWY_NOINLINE void AddWhere(Holds holds, const Window& window, Counts counts) const {
+    const Floats floats;
+    const StoredDepth* const depths = &band_.framebuffer.depth.at(0, band_.band * kBandRows);
     const DepthLimits limits = pipeline_.depth_limits;
-    const std::ptrdiff_t size = std::exchange(size_, 0);
+    const std::ptrdiff_t size = size_;
     for (std::ptrdiff_t i = 0; i < size; ++i) {
-      const std::ptrdiff_t place = places_[i];
-      const Steps& steps = steps_[place & 1];
-      const IntVec depths = RoundDepths<Encoding>(UnroundedDepths(
-          {.per_x = per_xs_[i]}, limits, hn::BitCast(Floats(), AllInts(at_rows_[i])),
-          hn::Add(hn::Iota(ints, 0), AllInts(across_[i]))));
-      const IntVec step = ByOrder(depths, LoadDepths(stored + (place >> 8)), AllInts(steps.less),
-                                  AllInts(steps.equal), AllInts(steps.greater));
-      const IntVec covered = hn::LoadU(ints, &kOnesThenZeros[kMaxInts - ((place >> 1) & 31)]);
-      counts.Add(place >> 8, hn::And(step, covered));
+      const auto place = static_cast<std::uint32_t>(places_[i]);
+      const FloatVec across =
+          hn::Add(hn::Iota(floats, 0), hn::BitCast(floats, AllInts(across_[i])));
+      FloatVec incoming = hn::Clamp(hn::Add(hn::BitCast(floats, AllInts(at_rows_[i])),
+                                            hn::Mul(AllFloats(per_xs_[i]), across)),
+                                    AllFloats(limits.least), AllFloats(limits.greatest));
+      const IntVec bits = LoadDepths(depths + (place >> 8));
+      FloatVec stored = hn::BitCast(floats, bits);
+      if constexpr (Encoding == DepthEncoding::kFixed) {
+        incoming = hn::Round(incoming);
+        stored = hn::ConvertTo(floats, bits);
+      }
+      counts.Add(place >> 8, hn::IfThenElseZero(hn::RebindMask(Ints(), holds(incoming, stored)),
+                                                hn::LoadU(Ints(), &window[place & 0xff])));
     }
   }
 
   const Pipeline& pipeline_;
   const BandCounts& band_;
-  std::array<Steps, 2> steps_;
   std::size_t waiting_count_ = 0;
   std::array<PieceRows, 16> waiting_;
   std::ptrdiff_t size_ = 0;
-  List<kCapacity> places_;  // The offset in the band, above the length and the face.
-  List<kCapacity> at_rows_;
-  List<kCapacity> across_;  // Columns from the anchor.
+  List<kCapacity> places_;   // The offset in the band, above a place in a Window.
+  List<kCapacity> at_rows_;  // These two hold the bits of floats.
+  List<kCapacity> across_;   // Columns from the anchor.
   std::array<float, kCapacity + kMaxInts> per_xs_;
 };
 
@@ -181,7 +230,7 @@ class Counter {
         band_(band),
         scratch_(scratch),
         sorter_(*work.pipeline),
-        tests_(*work.pipeline, band, sorter_) {}
+        tests_(*work.pipeline, band) {}
 
   void Run() {
     for (const Chunk& chunk : work_.chunks) {
@@ -190,72 +239,123 @@ class Counter {
       for (const std::uint16_t index : small.bin) {
         tests_.Add(small.pieces[index], RowsInBand(small.pieces[index], band_.band));
       }
+      SortChunk(chunk);
     }
-    for (tile_row_ = 0; tile_row_ < kTileRowsInBand; ++tile_row_) {
-      top_ = band_.band * kBandRows + tile_row_ * kTileRows;
-      first_edge_ = std::numeric_limits<int>::max();
-      end_edge_ = 0;
-      for (const Chunk& chunk : work_.chunks) {
-        if (chunk.Reaches(band_.band)) SortChunk(chunk);
-      }
-      WalkEdges();
-    }
+    WalkEdges();
     tests_.Finish();
   }
 
  private:
-  static constexpr int kBatch = 128;
+  static constexpr int kBatch = Slabs::kCapacity;
+  // An edge's tally is the sum of the steps that begin at it, going right, less those that end
+  // there. The lower row of tiles has the upper 16 bits.
+  static_assert(kTileRowsInBand == 2);
 
-  HWY_NOINLINE void SortChunk(const Chunk& chunk) {
-    const Sorter sorter = sorter_;
-    const TileRanges& ranges = scratch_.ranges[tile_row_];
-    const int top = top_;
-    List<3 * (kBatch + OutlineGroup::kSize)> tallies;
-    List<kBatch + OutlineGroup::kSize> crossing;  // Pieces.
-    List<kBatch + OutlineGroup::kSize> tiles;  // The last above the first, or -1 if it is narrow.
-    int tally_count = 0;
-    int crossing_count = 0;
-    const auto drain = [&] {
-      std::int32_t* const sums = scratch_.tallies.data();
-      for (int i = 0; i < tally_count; ++i) ++sums[tallies[i]];
-      for (int i = 0; i < crossing_count; ++i) Cross(chunk.pieces()[crossing[i]], tiles[i]);
-      tally_count = crossing_count = 0;
-    };
-    for (const OutlineGroup& group : chunk.outlines()) {
-      if (group.bounds.y >= top + kTileRows || group.bounds.bottom() <= top) continue;
-      const int had = tally_count;
-      for (std::size_t i = 0; i < group.size; i += hn::Lanes(Ints())) {
-        const Slabs slabs(group, i);
-        const auto list = [&](IntVec steps, IntVec first, IntVec last, FloatVec widths) HWY_ATTR {
-          const IntMask counts = hn::TestBit(steps, AllInts(1));
-          const IntVec flip = hn::And(steps, AllInts(EdgeTable::kRun));  // For a step of -1.
-          for (const auto& side : group.tallies) {
-            tally_count += Append(hn::Xor(slabs.Of(side), flip), counts, &tallies[tally_count]);
-          }
-          const IntMask crosses = hn::Eq(steps, AllInts(kCrossing));
-          const IntVec narrow = hn::BitCast(
-              Ints(), hn::VecFromMask(Floats(), hn::Lt(widths, hn::Set(Floats(), kWideRow))));
-          StoreChosen(Ints(), hn::Or(narrow, hn::Or(hn::ShiftLeft<16>(last), first)), crosses,
-                      &tiles[crossing_count]);
-          crossing_count += Append(slabs.Of(group.pieces), crosses, &crossing[crossing_count]);
-        };
-        sorter.SortSlabs(slabs, top, top + kTileRows, ranges, list);
-      }
-      first_edge_ = std::min(first_edge_, tally_count > had ? group.first_edge : first_edge_);
-      end_edge_ = std::max(end_edge_, tally_count > had ? group.end_edge : 0);
-      if (tally_count >= 3 * kBatch || crossing_count >= kBatch) drain();
+  HWY_INLINE void SortChunk(const Chunk& chunk) {
+    std::array<int, kBatch / OutlineGroup::kSize> groups;
+    std::size_t count = 0;
+    for (int i = 0; i < std::ssize(chunk.outlines()); ++i) {
+      groups[count] = i;
+      count += static_cast<std::size_t>(ReachesBand(chunk.outlines()[i].bounds, band_.band));
+      if (count == groups.size())
+        SortGroups(chunk, std::span(groups).first(std::exchange(count, 0)));
     }
-    drain();
+    if (count > 0) SortGroups(chunk, std::span(groups).first(count));
   }
 
-  HWY_NOINLINE void Cross(const Piece& piece, int tiles) {
+  HWY_NOINLINE void FindAllSlabs(const Chunk& chunk, std::span<const int> groups) {
+    for (int row = 0; row < kTileRowsInBand; ++row) {
+      const TileRanges& ranges = scratch_.ranges[row];
+      Slabs& slabs = slabs_[row];
+      const int top = band_.band * kBandRows + row * kTileRows;
+      for (std::size_t i = 0; i < groups.size(); ++i) {
+        FindSlabs(chunk.outlines()[groups[i]], top, ranges.pitch, slabs, i * OutlineGroup::kSize);
+      }
+    }
+    // One by one, which costs less than the processors' own gathers.
+    const DepthRange* const upper = scratch_.ranges[0].entries.data();
+    const DepthRange* const lower = scratch_.ranges[1].entries.data();
+    for (std::size_t i = 0; i < groups.size() * OutlineGroup::kSize; ++i) {
+      hwy::CopyBytes<sizeof(DepthRange)>(upper + slabs_[0].entries[i], &slabs_[0].stored[i]);
+      hwy::CopyBytes<sizeof(DepthRange)>(lower + slabs_[1].entries[i], &slabs_[1].stored[i]);
+    }
+  }
+
+  HWY_NOINLINE void SortGroups(const Chunk& chunk, std::span<const int> groups) {
+    FindAllSlabs(chunk, groups);
+    const Ints ints;
+    const Sorter sorter = sorter_;
+    List<kBatch> counting;      // Outlines.
+    List<kBatch> tallies;       // For their long edges.
+    List<2 * kBatch> crossing;  // Twice the place of a slab, plus its row.
+    int counting_count = 0;
+    int crossing_count = 0;
+    for (std::size_t at = 0; at < groups.size() * OutlineGroup::kSize; at += hn::Lanes(ints)) {
+      const int index = groups[at / OutlineGroup::kSize];
+      const OutlineGroup& group = chunk.outlines()[index];
+      const std::size_t lane = at % OutlineGroup::kSize;
+      const IntMask front = hn::Gt(hn::LoadU(ints, &group.front[lane]), AllInts(0));
+      const auto whole_steps = [&](int row) HWY_ATTR {
+        const Slabs& slabs = slabs_[row];
+        const IntVec steps = hn::IfThenZeroElse(
+            hn::Lt(hn::Load(ints, &slabs.tiles[at]), AllInts(0)),
+            sorter.StepsOf(front, hn::Load(Floats(), &slabs.low[at]),
+                           hn::Load(Floats(), &slabs.high[at]), &slabs.stored[at]));
+        const IntMask crosses = hn::Eq(steps, AllInts(kCrossing));
+        const IntVec places =
+            hn::Add(hn::ShiftLeft<1>(hn::Iota(ints, 0)), AllInts(2 * static_cast<int>(at) + row));
+        crossing_count += Append(places, crosses, &crossing[crossing_count]);
+        return hn::IfThenZeroElse(crosses, steps);
+      };
+      const IntVec upper = whole_steps(0);
+      const IntVec both = hn::Add(upper, hn::ShiftLeft<16>(whole_steps(1)));
+      const IntMask counts = hn::Ne(both, AllInts(0));
+      StoreChosen(ints, hn::Mul(both, hn::LoadU(ints, &group.long_on_left[lane])), counts,
+                  &tallies[counting_count]);
+      const auto first = static_cast<int>(index * OutlineGroup::kSize + lane);
+      counting_count +=
+          Append(hn::Add(hn::Iota(ints, 0), AllInts(first)), counts, &counting[counting_count]);
+    }
+    Tally(chunk, std::span(counting).first(counting_count), tallies.data());
+    for (const unsigned place : std::span(crossing).first(crossing_count)) {
+      const std::size_t at = place / 2;
+      Cross(chunk, groups[at / OutlineGroup::kSize], at, static_cast<int>(place % 2));
+    }
+  }
+
+  HWY_INLINE void Tally(const Chunk& chunk, std::span<const std::int32_t> outlines,
+                        const std::int32_t* amounts) {
+    if (outlines.empty()) return;
+    std::int32_t* const tallies = scratch_.tallies.data();
+    const OutlinedPiece* const outlined = chunk.outlined().data();
+    for (std::size_t i = 0; i < outlines.size(); ++i) {
+      const auto [long_edge, upper_edge, lower_edge] = outlined[outlines[i]].edges;
+      const std::int32_t amount = amounts[i];
+      tallies[long_edge] += amount;
+      tallies[upper_edge] -= amount;
+      tallies[lower_edge] -= amount;
+    }
+    tallies[0] = 0;
+    first_edge_ = std::min(first_edge_, chunk.edges().first);
+    end_edge_ = std::max(end_edge_, chunk.edges().end);
+  }
+
+  // For the slab at a place in slabs_.
+  HWY_INLINE void Cross(const Chunk& chunk, int group, std::size_t at, int row) {
+    const std::size_t lane = at % OutlineGroup::kSize;
+    const Piece& piece = chunk.pieces()[chunk.outlined()[group * OutlineGroup::kSize + lane].piece];
     const BandRows in_band = RowsInBand(piece, band_.band);
-    const BandRows rows{std::max(in_band.first, tile_row_ * kTileRows),
-                        std::min(in_band.end, (tile_row_ + 1) * kTileRows)};
-    if (tiles < 0) {
+    const BandRows rows{std::max(in_band.first, row * kTileRows),
+                        std::min(in_band.end, (row + 1) * kTileRows)};
+    const int first_tile = slabs_[row].tiles[at] & 0xffff;
+    const int end_tile = (slabs_[row].tiles[at] >> 16) + 1;
+    const OutlineGroup::Linear& column = chunk.outlines()[group].column;
+    const float widest = std::min(std::abs(column.on_long[lane] - column.on_bent[lane]),
+                                  static_cast<float>((end_tile - first_tile - 1) * kTileColumns));
+    if (widest <= kWideRow) {
       tests_.Add(piece, rows);
     } else {
-      CrossByTiles(piece, rows, tiles & 0xffff, (tiles >> 16) + 1);
+      CrossByTiles(piece, rows, first_tile, end_tile);
     }
   }
 
@@ -269,8 +369,8 @@ class Counter {
     List<kMaxTiles + 1> steps;  // From the tile before the first.
     steps[0] = 0;
     for (int i = 0; i < count; i += LaneCount(ints)) {
-      hn::StoreU(sorter_.SortTiles(piece, top + rows.first, top + rows.end - 1, first_tile + i,
-                                   scratch_.ranges[tile_row_]),
+      hn::StoreU(sorter_.StepsInTiles(piece, top + rows.first, top + rows.end - 1, first_tile + i,
+                                      scratch_.ranges[rows.first / kTileRows]),
                  ints, &steps[i + 1]);
     }
     List<kMaxTiles + 1> changes;
@@ -304,54 +404,60 @@ class Counter {
     }
     AddDifferences(spans.rows, begins.data(), step);
     AddDifferences(spans.rows, ends.data(), -step);
-    band_.touched[tile_row_] = band_.touched[tile_row_].With({columns.first, last + 1});
+    Touch(spans.rows, {columns.first, last + 1});
   }
 
   // Those that have not cancelled.
   HWY_NOINLINE void WalkEdges() {
+    static_assert(EdgeTable::kPadding >= kMaxInts);
     const Ints ints;
     std::int32_t* const tallies = scratch_.tallies.data();
     const std::int32_t* const tops = work_.edges->tops().data();
     const std::int32_t* const bottoms = work_.edges->bottoms().data();
+    const int top = band_.band * kBandRows;
+    const int end = end_edge_;
     List<kBatch> edges;
-    List<kBatch> steps;
-    for (int edge = first_edge_ / kMaxInts * kMaxInts; edge < end_edge_;) {
+    List<kBatch> chosen_tallies;
+    for (int edge = first_edge_; edge < end;) {
       int count = 0;
-      for (; edge < end_edge_ && count < kBatch; edge += LaneCount(ints)) {
-        std::int32_t* const begun = tallies + EdgeTable::TallyOf(edge);
-        const IntVec sums =
-            hn::Sub(hn::LoadU(ints, begun), hn::LoadU(ints, begun + EdgeTable::kRun));
-        hn::StoreU(AllInts(0), ints, begun);
-        hn::StoreU(AllInts(0), ints, begun + EdgeTable::kRun);
-        const IntMask here =
-            hn::And(hn::Lt(hn::LoadU(ints, tops + edge), AllInts(top_ + kTileRows)),
-                    hn::Gt(hn::LoadU(ints, bottoms + edge), AllInts(top_)));
+      for (; edge < end && count < kBatch; edge += LaneCount(ints)) {
+        const IntVec sums = hn::LoadU(ints, tallies + edge);
+        hn::StoreU(AllInts(0), ints, tallies + edge);
+        const IntMask here = hn::And(hn::Lt(hn::LoadU(ints, tops + edge), AllInts(top + kBandRows)),
+                                     hn::Gt(hn::LoadU(ints, bottoms + edge), AllInts(top)));
         const IntMask chosen = hn::AndNot(hn::Eq(sums, AllInts(0)), here);
-        StoreChosen(ints, sums, chosen, &steps[count]);
+        StoreChosen(ints, sums, chosen, &chosen_tallies[count]);
         count += Append(hn::Add(hn::Iota(ints, 0), AllInts(edge)), chosen, &edges[count]);
       }
-      for (int i = 0; i < count; ++i) Walk(edges[i], steps[i]);
+      for (int i = 0; i < count; ++i) {
+        const int upper = static_cast<std::int16_t>(chosen_tallies[i]);
+        Walk(edges[i], top, upper);
+        Walk(edges[i], top + kTileRows, (chosen_tallies[i] - upper) >> 16);
+      }
     }
-    tallies[0] = tallies[EdgeTable::kRun] = 0;  // Edge 0 is in no group's range.
   }
 
-  HWY_INLINE void Walk(int edge, int step) {
-    const int top = std::max(work_.edges->tops()[edge], top_);
-    const int count = std::min(work_.edges->bottoms()[edge], top_ + kTileRows) - top;
+  // Through one row of tiles.
+  HWY_INLINE void Walk(int edge, int tiles_top, int step) {
+    const int top = std::max(work_.edges->tops()[edge], tiles_top);
+    const int count = std::min(work_.edges->bottoms()[edge], tiles_top + kTileRows) - top;
+    if (step == 0 || count <= 0) return;
     const SpanLimit limit = work_.edges->LimitFrom(edge, top);
-    const Rect& drawable = work_.pipeline->drawable;
     std::array<std::int32_t, kTileRows> columns;
     for (int row = 0; row < kTileRows; row += LaneCount(Doubles())) {
       const DoubleVec rows = hn::Add(hn::Iota(Doubles(), 0), AllDoubles(row));
-      const DoubleVec at =
-          hn::Add(AllDoubles(limit.at_top), hn::Mul(AllDoubles(limit.per_row), rows));
-      const DoubleVec within = hn::Clamp(at, AllDoubles(drawable.x), AllDoubles(drawable.right()));
-      hn::StoreU(hn::DemoteTo(HalfInts(), within), HalfInts(), &columns[row]);
+      hn::StoreU(ColumnsOf(LimitIn(limit, rows), work_.pipeline->drawable), HalfInts(),
+                 &columns[row]);
     }
     const int first = top - band_.band * kBandRows;
     AddDifferences({first, first + count}, columns.data(), step);
     const auto [least, greatest] = std::minmax(columns[0], columns[count - 1]);
-    band_.touched[tile_row_] = band_.touched[tile_row_].With({least, greatest + 1});
+    Touch({first, first + count}, {least, greatest + 1});
+  }
+
+  HWY_INLINE void Touch(BandRows rows, Columns columns) {
+    Columns& touched = band_.touched[rows.first / kTileRows];
+    touched = touched.With(columns);
   }
 
   // In each of the rows, the counts from its column onwards gain the step.
@@ -374,10 +480,9 @@ class Counter {
   BandCounts& band_;
   BandCounts::Scratch& scratch_;
   Sorter sorter_;
-  FragmentTests tests_;
-  int tile_row_ = 0;    // Of the band.
-  int top_ = 0;         // Its first row, of the target.
-  int first_edge_ = 0;  // Those with tallies are among these.
+  FragmentCounter tests_;
+  std::array<Slabs, kTileRowsInBand> slabs_;
+  int first_edge_ = std::numeric_limits<int>::max();  // Those with tallies are among these.
   int end_edge_ = 0;
 };
 
@@ -435,8 +540,7 @@ Columns OutlinedColumns(const CountWork& work, int band) {
     if (!chunk.Reaches(band)) continue;
     for (const OutlineGroup& group : chunk.outlines()) {
       const Rect& bounds = group.bounds;
-      if (bounds.y >= (band + 1) * kBandRows || bounds.bottom() <= band * kBandRows) continue;
-      columns = columns.With({bounds.x, bounds.right()});
+      if (ReachesBand(bounds, band)) columns = columns.With({bounds.x, bounds.right()});
     }
   }
   return columns;
@@ -466,7 +570,7 @@ void BandCounts::Add(const CountWork& work) {
   } else {
     GrowTo(scratch.wide_differences, pixels);
   }
-  GrowTo(scratch.tallies, 2 * work.edges->tops().size());
+  GrowTo(scratch.tallies, work.edges->tops().size());
   HWY_DYNAMIC_DISPATCH(CountKernel)(work, *this, scratch);
 }
 

@@ -17,8 +17,13 @@ namespace gnomon::HWY_NAMESPACE {
 namespace {
 
 // Padding in the last tile can only widen its range.
-void MeasureKernel(const Image<StoredDepth>& depth, int top, Columns columns,
-                   std::int32_t* HWY_RESTRICT least, std::int32_t* HWY_RESTRICT greatest) {
+void MeasureKernel(const Framebuffer& framebuffer, int top, Columns columns,
+                   DepthRange* HWY_RESTRICT tiles) {
+  const Image<StoredDepth>& depth = framebuffer.depth;
+  const bool is_float = IsFloat(framebuffer.format);
+  const auto scaled = [&](std::int32_t stored) {
+    return is_float ? std::bit_cast<float>(stored) : static_cast<float>(stored);
+  };
   const hn::CappedTag<std::int32_t, kTileColumns> tag;
   const std::ptrdiff_t pitch = depth.width;
   const std::ptrdiff_t rows = std::min(kTileRows, depth.height - top);
@@ -34,26 +39,22 @@ void MeasureKernel(const Image<StoredDepth>& depth, int top, Columns columns,
         high = hn::Max(high, stored);
       }
     }
-    least[x / kTileColumns] = hn::GetLane(hn::MinOfLanes(tag, low));
-    greatest[x / kTileColumns] = hn::GetLane(hn::MaxOfLanes(tag, high));
+    tiles[x / kTileColumns] = {scaled(hn::GetLane(hn::MinOfLanes(tag, low))),
+                               -scaled(hn::GetLane(hn::MaxOfLanes(tag, high)))};
   }
 }
 
 // From the first level, for the tiles from `first` up to `end`.
 void SummarizeKernel(int first, int end, TileRanges& ranges) {
-  const Ints ints;
-  const int pitch = ranges.pitch;
-  std::int32_t* least = ranges.least.data();
-  std::int32_t* greatest = ranges.greatest.data();
-  for (int half = 1; half < end - first; half *= 2, least += pitch, greatest += pitch) {
-    hn::StoreU(AllInts(std::numeric_limits<std::int32_t>::max()), ints, least + end);
-    hn::StoreU(AllInts(0), ints, greatest + end);
-    for (int i = first; i < end; i += LaneCount(ints)) {
-      const int next = std::min(i + half, end);
-      hn::StoreU(hn::Min(hn::LoadU(ints, least + i), hn::LoadU(ints, least + next)), ints,
-                 least + pitch + i);
-      hn::StoreU(hn::Max(hn::LoadU(ints, greatest + i), hn::LoadU(ints, greatest + next)), ints,
-                 greatest + pitch + i);
+  const Floats floats;
+  const std::ptrdiff_t pitch = 2L * ranges.pitch;
+  float* level = &ranges.entries[0].least;
+  for (int half = 1; half < end - first; half *= 2, level += pitch) {
+    hn::StoreU(hn::Set(floats, std::numeric_limits<float>::max()), floats, level + 2L * end);
+    for (int i = 2 * first; i < 2 * end; i += LaneCount(floats)) {
+      const int next = std::min(i + 2 * half, 2 * end);
+      hn::StoreU(hn::Min(hn::LoadU(floats, level + i), hn::LoadU(floats, level + next)), floats,
+                 level + pitch + i);
     }
   }
 }
@@ -75,13 +76,12 @@ void DepthTiles::Measure(const Framebuffer& framebuffer, int band, Columns colum
       measured_.With({columns.first / kStep * kStep, (columns.end + kStep - 1) / kStep * kStep});
   const Columns had = measured_.empty() ? Columns{wanted.first, wanted.first} : measured_;
   for (int row = 0; row < kTileRowsInBand; ++row) {
-    least_[row].resize(framebuffer.depth.width / kTileColumns);
-    greatest_[row].resize(least_[row].size());
+    tiles_[row].resize(framebuffer.depth.width / kTileColumns);
     const int top = band * kBandRows + row * kTileRows;
     if (top >= framebuffer.bounds.height) continue;
     for (const Columns part : {Columns{wanted.first, had.first}, Columns{had.end, wanted.end}}) {
       HWY_DYNAMIC_DISPATCH(MeasureKernel)
-      (framebuffer.depth, top, part, least_[row].data(), greatest_[row].data());
+      (framebuffer, top, part, tiles_[row].data());
     }
   }
   measured_ = wanted;
@@ -92,10 +92,8 @@ void DepthTiles::Summarize(int tile_row, TileRanges& ranges) const {
   const int end = measured_.end / kTileColumns;
   ranges.pitch = end + HWY_NAMESPACE::kMaxInts;
   const std::size_t levels = std::bit_width(static_cast<unsigned>(end - first)) + 1;
-  ranges.least.resize(std::max(ranges.least.size(), levels * ranges.pitch));
-  ranges.greatest.resize(ranges.least.size());
-  std::copy_n(&least_[tile_row][first], end - first, &ranges.least[first]);
-  std::copy_n(&greatest_[tile_row][first], end - first, &ranges.greatest[first]);
+  ranges.entries.resize(std::max(ranges.entries.size(), levels * ranges.pitch));
+  std::copy_n(&tiles_[tile_row][first], end - first, &ranges.entries[first]);
   HWY_DYNAMIC_DISPATCH(SummarizeKernel)(first, end, ranges);
 }
 

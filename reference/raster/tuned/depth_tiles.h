@@ -29,12 +29,17 @@ struct Columns {
   friend bool operator==(const Columns&, const Columns&) = default;
 };
 
+// In the unit of a DepthPlane. Floats hold every stored depth exactly.
+struct DepthRange {
+  float least = 0;
+  float negated_greatest = 0;  // So the lesser of each field gives the range about two.
+};
+
 // For one row of tiles. Entry level * pitch + i is about the 2^level tiles from tile i, so one
 // look-up bounds any run of them. A level may be read for a vector past its last tile.
 struct TileRanges {
   int pitch = 0;
-  std::vector<std::int32_t> least;
-  std::vector<std::int32_t> greatest;
+  std::vector<DepthRange> entries;
 };
 
 // The tiles of one band. They are measured when first needed, and kept until its depths change.
@@ -50,8 +55,7 @@ class DepthTiles {
 
  private:
   Columns measured_;
-  std::array<std::vector<std::int32_t>, kTileRowsInBand> least_;
-  std::array<std::vector<std::int32_t>, kTileRowsInBand> greatest_;
+  std::array<std::vector<DepthRange>, kTileRowsInBand> tiles_;
 };
 
 }  // namespace gnomon

@@ -27,54 +27,63 @@ inline bool IsSmall(const Piece& piece) {
 }
 
 // A piece has a long side from its top corner to its bottom one, and a bent side through its middle
-// corner. Lengths are in pixels, from the centre of the depth plane's anchor.
+// corner. A quantity that is linear in the piece, such as the column or the depth, is given along
+// both by its values in the middle corner's row, and its changes for each row.
 struct OutlineGroup {
   static constexpr std::size_t kSize = 16;
   template <class Value>
   using PerPiece = std::array<Value, kSize>;
 
-  // `index` is the piece's place in its chunk.
-  void Add(const Piece& piece, std::size_t index, SnappedCorners corners);
+  struct Linear {
+    PerPiece<float> on_long;
+    PerPiece<float> on_bent;
+    PerPiece<float> long_slope;
+    PerPiece<float> upper_slope;
+    PerPiece<float> lower_slope;
+  };
 
-  PerPiece<std::int32_t> top{};  // The rows of the bounds; none in an unused lane.
-  PerPiece<std::int32_t> bottom{};
-  PerPiece<std::int32_t> anchor_x{};
-  PerPiece<std::int32_t> anchor_y{};
-  PerPiece<float> middle_y{};
-  PerPiece<float> bent_x{};  // These two, at middle_y.
-  PerPiece<float> long_x{};
-  PerPiece<float> long_slope{};
-  PerPiece<float> upper_slope{};
-  PerPiece<float> lower_slope{};
-  PerPiece<float> at_anchor{};
-  PerPiece<float> per_x{};
-  PerPiece<float> per_y{};
-  PerPiece<float> depth_error{};  // The most by which a fragment lies beyond the outline's depths.
-  PerPiece<std::int32_t> front{};
-  PerPiece<std::int32_t> pieces{};
-  std::array<PerPiece<std::int32_t>, 3> tallies{};  // Of its edges: see EdgeTable.
-  PerPiece<SnappedCorners> sorted{};                // From the top.
-  std::size_t size = 0;
-  Rect bounds{};
-  int first_edge = 0;  // Its edges are among these.
-  int end_edge = 0;
+  PerPiece<float> first_row;  // Of the bounds. An unused lane's is past its last.
+  PerPiece<float> last_row;
+  PerPiece<float> middle_row;
+  Linear column;  // A pixel's centre is at a whole number.
+  Linear depth;
+  PerPiece<float> depth_error;  // The most by which a fragment lies beyond the outline's depths.
+  PerPiece<std::int32_t> front;
+  PerPiece<std::int32_t> long_on_left;  // 1, or -1 if it is on the right.
+  Rect bounds;
+};
+
+// What an outline is made from. Outline i of a chunk is lane i % kSize of group i / kSize.
+struct OutlinedPiece {
+  OutlinedPiece(std::size_t index, const SnappedCorners& corners);
+
+  SnappedCorners sorted;                // From the top.
+  std::int32_t piece;                   // In its chunk.
+  std::array<std::int32_t, 3> edges{};  // The long one first.
+};
+
+// For up to OutlineGroup::kSize of them.
+OutlineGroup GroupOf(std::span<const OutlinedPiece> outlined, std::span<const Piece> pieces);
+
+struct EdgeRange {
+  int first = 0;
+  int end = 0;
 };
 
 // The distinct edges of some pieces. They are matched by their snapped ends, so neither indices nor
-// clipping matter. Each has two tallies: of the steps that begin at it, going right, and of those
-// that end there.
+// clipping matter.
 class EdgeTable {
  public:
-  // Tallies lie in runs of this many of one kind. Flipping this bit gives an edge's other tally.
-  static constexpr int kRun = 16;
-  static constexpr int TallyOf(int edge) { return 2 * edge - edge % kRun; }
+  // No edge belongs to more pieces, so the sum of their steps fits in 15 bits and a sign.
+  static constexpr int kMaxSharers = 0x3fff;
+  static constexpr std::size_t kPadding = 16;
 
   // Forgets all edges, and makes room for those of so many pieces.
   void Reset(std::size_t pieces, const Rect& drawable);
-  // Enters the group's edges, and gives it their tallies.
-  void Link(OutlineGroup& group);
+  // Gives the pieces their edges, and returns a range that holds them all but edge 0.
+  EdgeRange Link(std::span<OutlinedPiece> pieces);
 
-  // The rows that each edge crosses, for a whole number of runs.
+  // The rows that each edge crosses, and then at least kPadding empty ranges.
   std::span<const std::int32_t> tops() const { return tops_; }
   std::span<const std::int32_t> bottoms() const { return bottoms_; }
 
@@ -92,6 +101,8 @@ class EdgeTable {
   int Find(const SnappedPoint& from, const SnappedPoint& to);
 
   Rect drawable_;
+  int linked_ = 0;  // Pieces, since the slots were emptied.
+  int size_ = 0;
   std::vector<std::int32_t> slots_;  // An open hash table of edges, in which 0 is none.
   std::vector<std::array<SnappedPoint, 2>> ends_;  // Edge 0 stands for all that cross no row.
   std::vector<std::int32_t> tops_;

@@ -1,6 +1,7 @@
 // A set-up triangle in the form that the tuned path's kernels read.
 #pragma once
 
+#include <algorithm>
 #include <array>
 #include <cmath>
 #include <cstdint>
@@ -14,6 +15,10 @@ namespace gnomon {
 
 // A band's depth and stencil at 1920 pixels take 300 KB, which a core's own cache holds.
 inline constexpr int kBandRows = 32;
+
+inline bool ReachesBand(const Rect& rect, int band) {
+  return std::max(rect.y, band * kBandRows) < std::min(rect.bottom(), (band + 1) * kBandRows);
+}
 
 // Where an edge bounds a row's span, as a real number whose floor is the column.
 struct SpanLimit {

@@ -11,6 +11,7 @@
 #include <algorithm>
 #include <array>
 #include <bit>
+#include <limits>
 
 #include "reference/frame/stencil_rules.h"
 #include "reference/raster/tuned/depth_tiles.h"
@@ -20,180 +21,149 @@
 HWY_BEFORE_NAMESPACE();
 namespace gnomon::HWY_NAMESPACE {
 
-// What a fragment adds, by how its depth compares with the stored one.
-struct Steps {
-  Steps(const Pipeline& pipeline, bool front) {
-    const StencilFace& face = pipeline.face(front);
-    const auto step = [&](int order) {
-      return StepOf(Passes(pipeline.depth_compare, order, 0) ? face.on_pass : face.on_depth_fail);
-    };
-    less = step(-1);
-    equal = step(0);
-    greater = step(1);
-    // Stored depths are below 2^30.
-    less_slack = less == equal && equal == greater ? 1 << 30 : static_cast<int>(less == equal);
-    greater_slack = static_cast<int>(greater == equal);
-  }
-
-  int less;
-  int equal;
-  int greater;
-  int less_slack;  // By how much more than "less" says a depth may grow, and add the same.
-  int greater_slack;
-};
-
 // In place of a step, for a part whose fragments may add different ones.
 inline constexpr int kCrossing = 2;
 
-// The part of some pieces in some rows.
+HWY_INLINE FloatVec AllFloats(float value) { return hn::Set(Floats(), value); }
+
+// The parts of some pieces in one row of tiles.
 struct Slabs {
-  HWY_INLINE Slabs(const OutlineGroup& outlines, std::size_t first) : group(outlines), i(first) {}
+  static constexpr std::size_t kCapacity = 8 * OutlineGroup::kSize;
+  template <class Value>
+  using PerSlab = std::array<Value, kCapacity>;
 
-  HWY_INLINE IntVec Of(const OutlineGroup::PerPiece<std::int32_t>& field) const {
-    return hn::LoadU(Ints(), &field[i]);
-  }
-  HWY_INLINE FloatVec Of(const OutlineGroup::PerPiece<float>& field) const {
-    return hn::LoadU(Floats(), &field[i]);
-  }
-
-  const OutlineGroup& group;
-  std::size_t i;
+  alignas(64) PerSlab<float> low;  // Bounds on the fragments' depths.
+  alignas(64) PerSlab<float> high;
+  alignas(64) PerSlab<std::int32_t> tiles;    // The last above the first; -1 if there is no part.
+  alignas(64) PerSlab<std::int32_t> entries;  // Of the TileRanges.
+  alignas(64) PerSlab<DepthRange> stored;
 };
 
+// Finds the slabs of a group's pieces in the row of tiles from `top`, for the places from `at`.
+// Column and depth are linear, so their extremes lie at a slab's five corners. These are only
+// bounds, with room for rounding, so it does not matter whether a product is fused.
+HWY_INLINE void FindSlabs(const OutlineGroup& group, int top, int pitch, Slabs& slabs,
+                          std::size_t at) {
+  const Floats floats;
+  const Ints ints;
+  const auto real = [](int value) HWY_ATTR { return AllFloats(static_cast<float>(value)); };
+  for (std::size_t i = 0; i < OutlineGroup::kSize; i += hn::Lanes(floats)) {
+    const auto of = [&](const OutlineGroup::PerPiece<float>& field)
+                        HWY_ATTR { return hn::LoadU(floats, &field[i]); };
+    const FloatVec upper = hn::Sub(hn::Max(of(group.first_row), real(top)), of(group.middle_row));
+    const FloatVec lower =
+        hn::Sub(hn::Min(of(group.last_row), real(top + kTileRows - 1)), of(group.middle_row));
+    const auto upper_is_above = hn::Lt(upper, hn::Zero(floats));
+    const auto lower_is_above = hn::Lt(lower, hn::Zero(floats));
+    const auto bound = [&](const OutlineGroup::Linear& linear, FloatVec& least,
+                           FloatVec& greatest) HWY_ATTR {
+      const auto on_bent = [&](FloatVec rows, decltype(upper_is_above) above) HWY_ATTR {
+        return hn::MulAdd(hn::IfThenElse(above, of(linear.upper_slope), of(linear.lower_slope)),
+                          rows, of(linear.on_bent));
+      };
+      const FloatVec a = hn::MulAdd(of(linear.long_slope), upper, of(linear.on_long));
+      const FloatVec b = hn::MulAdd(of(linear.long_slope), lower, of(linear.on_long));
+      const FloatVec c = on_bent(upper, upper_is_above);
+      const FloatVec d = on_bent(lower, lower_is_above);
+      const FloatVec e =
+          hn::IfThenElse(hn::AndNot(lower_is_above, upper_is_above), of(linear.on_bent), c);
+      least = hn::Min(hn::Min(hn::Min(a, b), hn::Min(c, d)), e);
+      greatest = hn::Max(hn::Max(hn::Max(a, b), hn::Max(c, d)), e);
+    };
+    FloatVec least = upper;
+    FloatVec greatest = upper;
+    bound(group.depth, least, greatest);
+    hn::Store(hn::Sub(least, of(group.depth_error)), floats, &slabs.low[at + i]);
+    hn::Store(hn::Add(greatest, of(group.depth_error)), floats, &slabs.high[at + i]);
+
+    // Columns are off by less than 1/32, so no centre lies beyond these.
+    bound(group.column, least, greatest);
+    const FloatVec left = hn::Max(hn::Add(least, AllFloats(0.9375F)), real(group.bounds.x));
+    const FloatVec right =
+        hn::Min(hn::Add(greatest, AllFloats(0.0625F)), real(group.bounds.right() - 1));
+    const auto absent = hn::Or(hn::Gt(upper, lower), hn::Ge(left, hn::Add(right, AllFloats(2))));
+    // The sum has no bit for a fraction, so its low bits hold the floor of the column.
+    const auto tile = [&](FloatVec column) HWY_ATTR {
+      const IntVec bits = hn::BitCast(ints, hn::Add(hn::Floor(column), AllFloats(0x1p23F)));
+      return hn::ShiftRight<std::countr_zero(unsigned{kTileColumns})>(
+          hn::And(bits, AllInts(0xffff)));
+    };
+    const IntVec first = tile(hn::Min(left, real(group.bounds.right() - 1)));
+    const IntVec last = hn::Max(tile(hn::Max(right, real(group.bounds.x))), first);
+    // The exponent of 2n - 1 is the level that spans n tiles.
+    const IntVec odd = hn::Add(hn::ShiftLeft<1>(hn::Sub(last, first)), AllInts(1));
+    const IntVec level =
+        hn::Sub(hn::ShiftRight<23>(hn::BitCast(ints, hn::ConvertTo(floats, odd))), AllInts(127));
+    hn::Store(hn::Add(hn::Mul(level, AllInts(pitch)), first), ints, &slabs.entries[at + i]);
+    hn::Store(hn::Or(hn::Or(hn::ShiftLeft<16>(last), first),
+                     hn::BitCast(ints, hn::VecFromMask(floats, absent))),
+              ints, &slabs.tiles[at + i]);
+  }
+}
+
+// Gives each part of a piece the step that all its fragments add, or kCrossing.
 class Sorter {
  public:
-  explicit Sorter(const Pipeline& pipeline)
-      : steps_{Steps(pipeline, false), Steps(pipeline, true)},
-        limits_(pipeline.depth_limits),
-        is_float_(IsFloat(pipeline.format)) {}
-
-  const std::array<Steps, 2>& steps() const { return steps_; }  // For a back face and a front one.
-
-  // Sorts each piece's part in the rows from `top` up to `bottom`. Where it has one, calls
-  // visit(steps, first tiles, last tiles, its greatest widths) with a step of 0 for those without.
-  // Column and depth are linear, so their extremes lie at the part's five corners.
-  template <class Visit>
-  HWY_INLINE void SortSlabs(const Slabs& slabs, int top, int bottom, const TileRanges& ranges,
-                            const Visit& visit) const {
-    const Floats floats;
-    const OutlineGroup& group = slabs.group;
-    const IntVec first_row = hn::Max(slabs.Of(group.top), AllInts(top));
-    const IntVec end_row = hn::Min(slabs.Of(group.bottom), AllInts(bottom));
-    IntMask present = hn::Lt(first_row, end_row);
-    if (hn::AllFalse(Ints(), present)) return;
-
-    const IntVec anchor_y = slabs.Of(group.anchor_y);
-    const FloatVec y0 = hn::ConvertTo(floats, hn::Sub(first_row, anchor_y));
-    const FloatVec y1 = hn::ConvertTo(floats, hn::Sub(hn::Sub(end_row, AllInts(1)), anchor_y));
-    const FloatVec middle_y = slabs.Of(group.middle_y);
-    const FloatVec y2 = hn::Min(hn::Max(middle_y, y0), y1);
-    const auto on_long = [&](FloatVec y) HWY_ATTR {
-      return hn::Add(slabs.Of(group.long_x),
-                     hn::Mul(slabs.Of(group.long_slope), hn::Sub(y, middle_y)));
-    };
-    const auto on_bent = [&](FloatVec y) HWY_ATTR {
-      const FloatVec slope = hn::IfThenElse(hn::Lt(y, middle_y), slabs.Of(group.upper_slope),
-                                            slabs.Of(group.lower_slope));
-      return hn::Add(slabs.Of(group.bent_x), hn::Mul(slope, hn::Sub(y, middle_y)));
-    };
-    const auto rise = [&](FloatVec x, FloatVec y) HWY_ATTR {
-      return hn::Add(hn::Mul(slabs.Of(group.per_x), x), hn::Mul(slabs.Of(group.per_y), y));
-    };
-    const FloatVec x2 = on_bent(y2);
-    FloatVec left = x2;
-    FloatVec right = x2;
-    FloatVec low = rise(x2, y2);
-    FloatVec high = low;
-    const auto take_in = [&](FloatVec x, FloatVec y) HWY_ATTR {
-      left = hn::Min(left, x);
-      right = hn::Max(right, x);
-      low = hn::Min(low, rise(x, y));
-      high = hn::Max(high, rise(x, y));
-    };
-    take_in(on_long(y0), y0);
-    take_in(on_bent(y0), y0);
-    take_in(on_long(y1), y1);
-    take_in(on_bent(y1), y1);
-
-    // Columns are off by less than 1/50, so no centre lies beyond these. Lanes without a part may
-    // hold anything, and look at the group's first tile.
-    const Rect& bounds = group.bounds;
-    const FloatVec anchor_x = hn::ConvertTo(floats, slabs.Of(group.anchor_x));
-    const auto column = [&](FloatVec x, float nudge, int least, int greatest) HWY_ATTR {
-      const FloatVec at = hn::Add(hn::Add(x, anchor_x), hn::Set(floats, nudge));
-      return hn::ConvertTo(Ints(), hn::Clamp(at, hn::Set(floats, static_cast<float>(least)),
-                                             hn::Set(floats, static_cast<float>(greatest))));
-    };
-    const IntVec begin = column(left, 0.9375F, bounds.x, bounds.right());
-    const IntVec end = column(right, 1.0625F, bounds.x, bounds.right());
-    const IntVec last = hn::Max(hn::Sub(end, AllInts(1)), AllInts(bounds.x));
-    const IntVec first_tile = TileOf(hn::Min(begin, last));
-    const IntVec last_tile = TileOf(last);
-    // The exponent of 2n - 1 is the level that spans n tiles.
-    const IntVec odd = hn::Add(hn::ShiftLeft<1>(hn::Sub(last_tile, first_tile)), AllInts(1));
-    const IntVec level =
-        hn::Sub(hn::ShiftRight<23>(hn::BitCast(Ints(), hn::ConvertTo(floats, odd))), AllInts(127));
-    const IntVec entry = hn::Add(hn::Mul(level, AllInts(ranges.pitch)), first_tile);
-    const FloatVec at_anchor = slabs.Of(group.at_anchor);
-    const FloatVec error = slabs.Of(group.depth_error);
-    const IntVec steps =
-        StepsOf(hn::Gt(slabs.Of(group.front), AllInts(0)), hn::Sub(hn::Add(at_anchor, low), error),
-                hn::Add(hn::Add(at_anchor, high), error),
-                hn::GatherIndex(Ints(), ranges.least.data(), entry),
-                hn::GatherIndex(Ints(), ranges.greatest.data(), entry));
-    // A part between two columns has no fragment to test, but its edges may still cancel others.
-    present =
-        hn::AndNot(hn::AndNot(hn::Lt(begin, end), hn::Eq(steps, AllInts(kCrossing))), present);
-    visit(hn::IfThenElseZero(present, steps), first_tile, last_tile,
-          hn::Abs(hn::Sub(x2, on_long(y2))));
+  explicit Sorter(const Pipeline& pipeline) : limits_(pipeline.depth_limits) {
+    const auto passes = [&](int order) { return Passes(pipeline.depth_compare, order, 0); };
+    for (const bool front : {false, true}) {
+      const StencilFace& face = pipeline.face(front);
+      nearer_[static_cast<int>(front)] = StepOf(passes(-1) ? face.on_pass : face.on_depth_fail);
+      farther_[static_cast<int>(front)] = StepOf(passes(1) ? face.on_pass : face.on_depth_fail);
+    }
+    // Where an equal depth adds the same, a depth may reach the stored one. Elsewhere it must not
+    // be rounded to it.
+    const float rounding = IsFloat(pipeline.format) ? std::numeric_limits<float>::min() : 1;
+    const auto gap = [&](int order) { return passes(order) == passes(0) ? 0 : rounding; };
+    nearer_gap_ = gap(-1);
+    farther_gap_ = gap(1);
+    if (nearer_gap_ == 0 && farther_gap_ == 0) nearer_gap_ = -std::numeric_limits<float>::max();
   }
 
-  // The step of a piece in each of the tiles from `tile`, between two rows. Each operation that
-  // gives a depth is monotonic, rounding included, so the corners' depths bound the rest exactly.
-  HWY_INLINE IntVec SortTiles(const Piece& piece, int first_row, int last_row, int tile,
-                              const TileRanges& ranges) const {
+  // For fragments from `low` to `high`, over stored depths in some ranges.
+  HWY_INLINE IntVec StepsOf(IntMask front, FloatVec low, FloatVec high,
+                            const DepthRange* stored) const {
+    FloatVec least = low;
+    FloatVec negated_greatest = low;
+    hn::LoadInterleaved2(Floats(), &stored->least, least, negated_greatest);
+    const auto clamped = [&](FloatVec depths) HWY_ATTR {
+      return hn::Clamp(depths, AllFloats(limits_.least), AllFloats(limits_.greatest));
+    };
+    const auto at_least = [](FloatVec distance, float gap) HWY_ATTR {
+      return hn::RebindMask(Ints(), hn::Ge(distance, AllFloats(gap)));
+    };
+    const auto of_face = [&](const std::array<int, 2>& steps) HWY_ATTR {
+      return hn::IfThenElse(front, AllInts(steps[1]), AllInts(steps[0]));
+    };
+    return hn::IfThenElse(
+        at_least(hn::Sub(least, clamped(high)), nearer_gap_), of_face(nearer_),
+        hn::IfThenElse(at_least(hn::Add(clamped(low), negated_greatest), farther_gap_),
+                       of_face(farther_), AllInts(kCrossing)));
+  }
+
+  // For a piece in each of the tiles from `tile`, between two rows. Each operation that gives a
+  // depth is monotonic, rounding included, so the corners' depths bound the rest exactly.
+  HWY_INLINE IntVec StepsInTiles(const Piece& piece, int first_row, int last_row, int tile,
+                                 const TileRanges& ranges) const {
     const DepthPlane& plane = piece.depth;
     const float upper = plane.AtRow(first_row);
     const float lower = plane.AtRow(last_row);
     const IntVec left = hn::Mul(hn::Add(hn::Iota(Ints(), 0), AllInts(tile)), AllInts(kTileColumns));
     const auto depths = [&](float at_row, bool on_right) HWY_ATTR {
-      return UnroundedDepths(plane, limits_, hn::Set(Floats(), at_row),
+      return UnroundedDepths(plane, limits_, AllFloats(at_row),
                              hn::Add(left, AllInts(on_right ? kTileColumns - 1 : 0)));
     };
     return StepsOf(hn::Gt(AllInts(static_cast<int>(piece.front)), AllInts(0)),
                    depths(std::min(upper, lower), plane.per_x < 0),
-                   depths(std::max(upper, lower), plane.per_x >= 0),
-                   hn::LoadU(Ints(), &ranges.least[tile]),
-                   hn::LoadU(Ints(), &ranges.greatest[tile]));
+                   depths(std::max(upper, lower), plane.per_x >= 0), &ranges.entries[tile]);
   }
 
  private:
-  static HWY_INLINE IntVec TileOf(IntVec columns) {
-    return hn::ShiftRight<std::countr_zero(unsigned{kTileColumns})>(columns);
-  }
-
-  HWY_INLINE IntVec Stored(FloatVec depths) const {
-    const FloatVec clamped =
-        hn::Clamp(depths, hn::Set(Floats(), limits_.least), hn::Set(Floats(), limits_.greatest));
-    return is_float_ ? RoundDepths<DepthEncoding::kFloat>(clamped)
-                     : RoundDepths<DepthEncoding::kFixed>(clamped);
-  }
-
-  // For fragments from `low` to `high`, over stored depths from `least` to `greatest`.
-  HWY_INLINE IntVec StepsOf(IntMask front, FloatVec low, FloatVec high, IntVec least,
-                            IntVec greatest) const {
-    const auto of_face = [&](int Steps::* field) HWY_ATTR {
-      return hn::IfThenElse(front, AllInts(steps_[1].*field), AllInts(steps_[0].*field));
-    };
-    const IntMask nearer = hn::Lt(hn::Sub(Stored(high), of_face(&Steps::less_slack)), least);
-    const IntMask farther = hn::Gt(hn::Add(Stored(low), of_face(&Steps::greater_slack)), greatest);
-    return hn::IfThenElse(nearer, of_face(&Steps::less),
-                          hn::IfThenElse(farther, of_face(&Steps::greater), AllInts(kCrossing)));
-  }
-
-  std::array<Steps, 2> steps_;
   DepthLimits limits_;
-  bool is_float_;
+  std::array<int, 2> nearer_{};  // The steps of a back face and of a front one.
+  std::array<int, 2> farther_{};
+  float nearer_gap_ = 0;
+  float farther_gap_ = 0;
 };
 
 }  // namespace gnomon::HWY_NAMESPACE

@@ -29,8 +29,19 @@ HWY_INLINE BandRows RowsInBand(const Piece& piece, int band) {
           std::min(piece.bounds.bottom() - band * kBandRows, kBandRows)};
 }
 
-// Calls visit(row of the band, begins, ends) for the rows, a vector at a time. The piece covers
-// each from its begin up to its end; a row outside its bounds gets an empty span.
+// The limit in some rows, counted from its top. Its floor is exact whether or not this is fused.
+HWY_INLINE DoubleVec LimitIn(const SpanLimit& limit, DoubleVec rows) {
+  return hn::MulAdd(AllDoubles(limit.per_row), rows, AllDoubles(limit.at_top));
+}
+
+// Once clamped a limit is not negative, so the conversion's truncation is the floor.
+HWY_INLINE HalfIntVec ColumnsOf(DoubleVec limit, const Rect& bounds) {
+  return hn::DemoteTo(HalfInts(),
+                      hn::Clamp(limit, AllDoubles(bounds.x), AllDoubles(bounds.right())));
+}
+
+// Calls visit(row of the band, begins, ends) for rows of the piece's bounds, a vector at a time. It
+// covers each from its begin up to its end. Lanes past the last row mean nothing.
 template <class Visit>
 HWY_INLINE void FindSpans(const Piece& piece, int band, BandRows in_band, const Visit& visit) {
   const Rect bounds = piece.bounds;
@@ -40,18 +51,8 @@ HWY_INLINE void FindSpans(const Piece& piece, int band, BandRows in_band, const 
   DoubleVec rows =
       hn::Add(hn::Iota(Doubles(), 0), AllDoubles(band * kBandRows + in_band.first - bounds.y));
   for (int row = in_band.first; row < in_band.end; row += lanes) {
-    const auto at = [&](const SpanLimit& limit) HWY_ATTR {
-      return hn::Add(AllDoubles(limit.at_top), hn::Mul(AllDoubles(limit.per_row), rows));
-    };
-    // Once clamped they are not negative, so the conversion's truncation is the floor.
-    const auto columns = [&](DoubleVec limit) HWY_ATTR {
-      return hn::DemoteTo(HalfInts(),
-                          hn::Clamp(limit, AllDoubles(bounds.x), AllDoubles(bounds.right())));
-    };
-    const auto in_bounds =
-        hn::And(hn::Ge(rows, AllDoubles(0)), hn::Lt(rows, AllDoubles(bounds.height)));
-    visit(row, columns(hn::Max(at(left[0]), at(left[1]))),
-          columns(hn::IfThenElseZero(in_bounds, hn::Min(at(right[0]), at(right[1])))));
+    visit(row, ColumnsOf(hn::Max(LimitIn(left[0], rows), LimitIn(left[1], rows)), bounds),
+          ColumnsOf(hn::Min(LimitIn(right[0], rows), LimitIn(right[1], rows)), bounds));
     rows = hn::Add(rows, AllDoubles(lanes));
   }
 }
@@ -88,7 +89,7 @@ class SpanList {
     const BandRows rows = RowsInBand(work.pieces[piece], work.band);
     FindSpans(work.pieces[piece], work.band, rows,
               [&](int row, HalfIntVec begins, HalfIntVec ends) HWY_ATTR {
-                const auto in_band = hn::Lt(hn::Iota(ints, 0), hn::Set(ints, kBandRows - row));
+                const auto in_band = hn::Lt(hn::Iota(ints, 0), hn::Set(ints, rows.end - row));
                 Add(ints, piece, row, begins, ends, hn::And(in_band, hn::Lt(begins, ends)));
               });
   }

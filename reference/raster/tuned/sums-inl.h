@@ -16,13 +16,12 @@
 HWY_BEFORE_NAMESPACE();
 namespace gnomon::HWY_NAMESPACE {
 
+// Only for steps that a signed byte holds.
 struct WrappingCounts {
   HWY_INLINE void Add(std::ptrdiff_t at, IntVec steps) const {
     const Bytes bytes;
-    // Highway 1.0.3's TruncateTo picks the wrong bytes on AVX3_DL, which -march=native selects.
-    const auto low_bytes =
-        hn::U8FromU32(hn::BitCast(hn::RebindToUnsigned<Ints>(), hn::And(steps, AllInts(0xff))));
-    hn::StoreU(hn::Add(hn::LoadU(bytes, counts + at), low_bytes), bytes, counts + at);
+    const auto narrow = hn::BitCast(bytes, hn::DemoteTo(hn::RebindToSigned<Bytes>(), steps));
+    hn::StoreU(hn::Add(hn::LoadU(bytes, counts + at), narrow), bytes, counts + at);
   }
   std::uint8_t* counts;
 };

@@ -69,10 +69,7 @@ void TunedQueue::AddDraw(const Pipeline& pipeline, Image<std::int32_t>* wide_cou
     if (used_chunks_ == kMaxChunks) Finish();
     const std::size_t count = std::min(total - done, kMaxChunks - used_chunks_);
     chunks_.resize(std::max(chunks_.size(), used_chunks_ + count));
-    tbb::parallel_for(std::size_t{0}, count, [&](std::size_t i) {
-      chunks_[used_chunks_ + i].SetUp(*kept, (done + i) * Chunk::kTriangles, counts.has_value());
-    });
-    steps_.emplace_back(DrawStep{kept, used_chunks_, used_chunks_ + count, counts});
+    steps_.emplace_back(DrawStep{kept, done, used_chunks_, count, counts});
     used_chunks_ += count;
     done += count;
   }
@@ -85,22 +82,22 @@ void TunedQueue::Finish() {
   const int bands = (framebuffer_.bounds.height + kBandRows - 1) / kBandRows;
   tiles_.resize(bands);
   tbb::parallel_for(std::size_t{0}, steps.size(), [&](std::size_t i) {
-    auto* draw = std::get_if<DrawStep>(&steps[i]);
-    if (draw != nullptr && draw->counts) LinkEdges(*draw);
+    if (auto* draw = std::get_if<DrawStep>(&steps[i])) SetUp(*draw);
   });
   tbb::parallel_for(0, bands, [&](int band) { FillBand(steps, band); }, tbb::simple_partitioner());
 }
 
-void TunedQueue::LinkEdges(DrawStep& draw) {
-  const auto chunks = std::span(chunks_).first(draw.end_chunk).subspan(draw.first_chunk);
+void TunedQueue::SetUp(DrawStep& draw) {
+  const auto chunks = std::span(chunks_).subspan(draw.first_chunk, draw.chunk_count);
+  tbb::parallel_for(std::size_t{0}, chunks.size(), [&](std::size_t i) {
+    chunks[i].SetUp(*draw.pipeline, (draw.chunks_before + i) * Chunk::kTriangles,
+                    draw.counts.has_value());
+  });
+  if (!draw.counts) return;
   std::size_t pieces = 0;
-  for (const Chunk& chunk : chunks) {
-    for (const OutlineGroup& group : chunk.outlines()) pieces += group.size;
-  }
+  for (const Chunk& chunk : chunks) pieces += chunk.outlined().size();
   draw.edges.Reset(pieces, draw.pipeline->drawable);
-  for (Chunk& chunk : chunks) {
-    for (OutlineGroup& group : chunk.outlines()) draw.edges.Link(group);
-  }
+  for (Chunk& chunk : chunks) chunk.Link(draw.edges);
 }
 
 void TunedQueue::FillBand(const std::vector<Step>& steps, int band) {
@@ -117,7 +114,7 @@ void TunedQueue::FillBand(const std::vector<Step>& steps, int band) {
       continue;
     }
     const auto& draw = std::get<DrawStep>(step);
-    const auto chunks = std::span(chunks_).first(draw.end_chunk).subspan(draw.first_chunk);
+    const auto chunks = std::span(chunks_).subspan(draw.first_chunk, draw.chunk_count);
     if (draw.counts) {
       counts.Add({draw.pipeline.get(), chunks, &draw.edges, *draw.counts});
       continue;

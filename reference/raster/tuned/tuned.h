@@ -1,5 +1,5 @@
-// The tuned path. Triangles are set up in parallel as they arrive, and wait in bands of rows. One
-// thread then takes a band through all the waiting clears and draws, in order, while it is in
+// The tuned path. Clears and draws wait in a queue. Their triangles are then set up in parallel and
+// sorted into bands of rows, and one thread takes a band through them all, in order, while it is in
 // cache.
 #pragma once
 
@@ -50,14 +50,15 @@ class TunedQueue {
  private:
   struct DrawStep {
     std::shared_ptr<const Pipeline> pipeline;  // A long draw makes several steps.
+    std::size_t chunks_before = 0;             // In those of its earlier steps.
     std::size_t first_chunk = 0;
-    std::size_t end_chunk = 0;
+    std::size_t chunk_count = 0;
     std::optional<CountTarget> counts;  // If it only counts.
     EdgeTable edges{};
   };
   using Step = std::variant<Clearing, DrawStep>;
 
-  void LinkEdges(DrawStep& draw);
+  void SetUp(DrawStep& draw);
   void FillBand(const std::vector<Step>& steps, int band);
 
   Framebuffer framebuffer_;
