@@ -126,9 +126,8 @@ class VertexFetch {
   }
 
   // For a shader that uses the vertex colour.
-  Float4 ColorOf(std::size_t vertex) const {
-    const float* in = &floats_[StartOf(vertex) + layout_.color];
-    return {in[0], in[1], in[2], in[3]};
+  std::span<const float, 4> ColorOf(std::size_t vertex) const {
+    return floats_.subspan(StartOf(vertex) + layout_.color).first<4>();
   }
 
   // Those that the shader does not read are 0, and a flat shader's colour is State::color.

@@ -55,7 +55,6 @@ HWY_INLINE void ForEachSpanList(const BandWork& work, const Fill& fill) {
 struct BandPlanes {
   BandPlanes(const BandWork& work, Framebuffer& framebuffer)
       : top(work.band * kBandRows),
-        rows(std::min(kBandRows, framebuffer.bounds.height - top)),
         pitch(framebuffer.depth.width),
         depths(&framebuffer.depth.at(0, top)),
         stencils(&framebuffer.stencil.at(0, top)),
@@ -63,19 +62,19 @@ struct BandPlanes {
 
   // The processor foresees a walk along a row, but not one down the short rows of a piece.
   template <bool WithStencil>
-  HWY_INLINE void Prefetch(int x, int row) const {
-    const std::ptrdiff_t at = row * pitch + x;
-    hwy::Prefetch(depths + at);
-    hwy::Prefetch(colors + at);
-    if (WithStencil) hwy::Prefetch(stencils + at);
-  }
-  template <bool WithStencil>
-  HWY_INLINE void PrefetchBelow(int x, int row) const {
-    Prefetch<WithStencil>(x, std::min(row + 4, rows - 1));
+  HWY_INLINE void Prefetch(const SpanList::Span& span) const {
+    constexpr int kInCacheLine = 64 / sizeof(StoredDepth);
+    std::ptrdiff_t at = span.row * pitch + span.begin;
+    const std::ptrdiff_t end = span.row * pitch + span.end;
+    do {
+      hwy::Prefetch(depths + at);
+      hwy::Prefetch(colors + at);
+      if (WithStencil) hwy::Prefetch(stencils + at);
+      at += kInCacheLine;
+    } while (at < end);
   }
 
   int top;
-  int rows;
   std::ptrdiff_t pitch;
   StoredDepth* depths;
   std::uint8_t* stencils;
@@ -88,7 +87,7 @@ HWY_NOINLINE void TestOnlyDepths(const BandWork& work, SpanList& spans, const Ba
                                  const DepthTest test, const Paint paint) {
   const Piece* const pieces = work.pieces.data();
   spans.Drain([&](const SpanList::Span& span, const SpanList::Span& later) HWY_ATTR {
-    band.Prefetch<false>(later.begin, later.row);
+    band.Prefetch<false>(later);
     const DepthPlane plane = pieces[span.piece].depth;
     WalkSpan<Encoding>(plane, test.limits, band.top + span.row, span.begin, span.end,
                        [&](int x, IntVec incoming, IntMask covered) HWY_ATTR {
@@ -108,12 +107,13 @@ HWY_NOINLINE void TestRuns(const BandWork& work, SpanList& spans, const BandPlan
   const DepthTest depth_test = tests.depth;  // No store to a plane can alias a copy.
   const Piece* const pieces = work.pieces.data();
   spans.Drain([&](const SpanList::Span& span, const SpanList::Span& later) HWY_ATTR {
-    band.Prefetch<true>(later.begin, later.row);
+    band.Prefetch<true>(later);
     const Piece& piece = pieces[span.piece];
     const StencilTest& stencil = tests.stencil[static_cast<int>(piece.front)];
     const DepthPlane plane = piece.depth;
     const FloatVec at_row = hn::Set(Floats(), plane.AtRow(band.top + span.row));
-    for (int x = span.begin;;) {
+    int x = span.begin;
+    do {
       const std::ptrdiff_t at = span.row * band.pitch + x;
       const int length = std::min(span.end - x, LaneCount(RunBytes()));
       const std::uint32_t live = tests.WithinBounds(band.depths + at, ~0U >> (32 - length));
@@ -132,10 +132,7 @@ HWY_NOINLINE void TestRuns(const BandWork& work, SpanList& spans, const BandPlan
       stencil.Update(band.stencils + at, live, unmasked, passed);
       paint_run(Run{span.piece, x, band.top + span.row, passed});
       x += LaneCount(RunBytes());
-      if (x >= span.end) break;
-      band.PrefetchBelow<true>(x - LaneCount(RunBytes()) / 2, span.row);
-      band.PrefetchBelow<false>(x, span.row);
-    }
+    } while (x < span.end);
   });
 }
 

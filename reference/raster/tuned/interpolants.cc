@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <cmath>
+#include <cstring>
 
 namespace gnomon {
 namespace {
@@ -10,15 +11,19 @@ std::size_t VertexOf(const Pipeline& pipeline, const PieceCorners& corners, std:
   return pipeline.fetch.VertexAt(3 * std::size_t{corners.triangle} + corner);
 }
 
-Float4 CornerColor(const BandWork& work, const PieceCorners& corners, std::size_t corner) {
-  if (corners.mixed == PieceCorners::kUnmixed) {
-    return work.pipeline->fetch.ColorOf(VertexOf(*work.pipeline, corners, corner));
+std::array<Float4, 3> ColorsOf(const BandWork& work, const PieceCorners& corners) {
+  std::array<Float4, 3> colors;
+  for (std::size_t corner = 0; corner < 3; ++corner) {
+    if (corners.mixed == PieceCorners::kUnmixed) {
+      const auto given = work.pipeline->fetch.ColorOf(VertexOf(*work.pipeline, corners, corner));
+      std::memcpy(colors[corner].data(), given.data(), sizeof(Float4));
+    } else {
+      std::transform(work.mixed[corners.mixed][corner].begin(),
+                     work.mixed[corners.mixed][corner].begin() + 4, colors[corner].begin(),
+                     [](double channel) { return static_cast<float>(channel); });
+    }
   }
-  Float4 color{};
-  std::transform(work.mixed[corners.mixed][corner].begin(),
-                 work.mixed[corners.mixed][corner].begin() + 4, color.begin(),
-                 [](double channel) { return static_cast<float>(channel); });
-  return color;
+  return colors;
 }
 
 // The other two corners, in subpixels from the first.
@@ -61,8 +66,9 @@ double ErrorBound(const Pipeline& pipeline, const PieceCorners& corners, const S
     if (least <= 0) return HUGE_VAL;  // A centre may lie beyond the horizon.
   }
   const double ratio = greatest / least;
-  // The 1 keeps the denominator's own error small, even if the corners are of one colour.
-  return 32 * 0x1p-24 * (spread + 1) * shape * ratio * (1 + 4 * beyond * ratio);
+  // The 8 covers the narrowing of a clipped piece's colours. It also keeps the denominator's own
+  // error small, even if the corners are of one colour.
+  return 32 * 0x1p-24 * (spread + 8) * shape * ratio * (1 + 4 * beyond * ratio);
 }
 
 }  // namespace
@@ -85,9 +91,7 @@ Interpolants InterpolantsOf(const BandWork& work, int piece) {
 void EstimateColors(const BandWork& work, int piece, ColorEstimate& estimate) {
   const Pipeline& pipeline = *work.pipeline;
   const PieceCorners& corners = work.corners[piece];
-  const Float4 first = CornerColor(work, corners, 0);
-  const Float4 second = CornerColor(work, corners, 1);
-  const Float4 third = CornerColor(work, corners, 2);
+  const auto [first, second, third] = ColorsOf(work, corners);
   Float4 spreads{};
   for (int c = 0; c < 4; ++c) {
     spreads[c] = std::max(std::abs(second[c] - first[c]), std::abs(third[c] - first[c]));
@@ -103,9 +107,7 @@ void EstimateColors(const BandWork& work, int piece, ColorEstimate& estimate) {
 
   // In last places: 1 rounds the bound up, and 2 cover the sums here and in the kernel.
   constexpr int kPlaces = 1 << ColorEstimate::kFractionBits;
-  int margin = static_cast<int>(error * kPlaces) + 3;
-  // A clipped piece's colours were narrowed, by a quarter of a place. `beyond` magnifies that.
-  if (corners.mixed != PieceCorners::kUnmixed) margin += margin / 8 + 1;
+  const int margin = static_cast<int>(error * kPlaces) + 3;
   const float level_zero = ColorEstimate::kLevelZero + static_cast<float>(margin) / kPlaces;
   const auto term = [&](double w, double side) {
     return static_cast<float>(255 * per_weight * w * side);

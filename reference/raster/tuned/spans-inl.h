@@ -97,7 +97,7 @@ class SpanList {
   // Calls visit(span, one that comes a little later) for each, and forgets them.
   template <class Visit>
   HWY_INLINE void Drain(const Visit& visit) {
-    constexpr std::ptrdiff_t kAhead = 12;
+    constexpr std::ptrdiff_t kAhead = 8;
     const auto span = [&](std::ptrdiff_t i) {
       const auto place = static_cast<unsigned>(places_[i]);
       return Span{static_cast<int>(place / kBandRows), static_cast<int>(place % kBandRows),
