@@ -3,6 +3,8 @@
 
 #include <algorithm>
 #include <atomic>
+#include <cmath>
+#include <string>
 
 #include "reference/frame/shader_table.h"
 #include "reference/lattice/builder.h"
@@ -101,6 +103,121 @@ TEST(Tuned, CountsWholeRowsAsItCountsTheirFragments) {
     }
     EXPECT_TRUE(TunedEqualsPlainEverywhere(builder.Finish())) << "seed " << seed;
   }
+}
+
+// A torus's connectivity on `side` by `side` points, with some triangles left out or drawn twice,
+// and perhaps in no order.
+std::vector<std::uint16_t> TorusIndices(int side, Random& random) {
+  std::vector<std::array<int, 3>> triangles;
+  for (int cell = 0; cell < side * side; ++cell) {
+    const auto at = [&](int right, int down) {
+      return (cell + right) % side + (cell / side + down) % side * side;
+    };
+    for (const auto& triangle :
+         {std::array{at(0, 0), at(1, 0), at(1, 1)}, {at(0, 0), at(1, 1), at(0, 1)}}) {
+      triangles.insert(triangles.end(), random.OneIn(8) ? random.Int(0, 2) : 1, triangle);
+    }
+  }
+  const bool shuffled = random.OneIn(2);
+  for (int i = 0; shuffled && i < std::ssize(triangles); ++i) {
+    std::swap(triangles[i], triangles[random.Int(0, i)]);
+  }
+  std::vector<std::uint16_t> indices;
+  for (const auto& triangle : triangles)
+    indices.insert(indices.end(), triangle.begin(), triangle.end());
+  return indices;
+}
+
+// A crumpled sheet about one depth. Some corners lie on pixel centres, and some far outside the
+// view, at infinity or behind the eye.
+void AddMesh(float z, FrameBuilder& builder, Random& random) {
+  const int side = random.Pick({3, 4, 6, 10});
+  const auto width = static_cast<float>(builder.bounds().width);
+  const auto height = static_cast<float>(builder.bounds().height);
+  const float cell = random.Pick({2.0F, 9.0F, 30.0F, 90.0F});
+  const float relief = random.Pick({0.0F, 1e-7F, 0.02F, 0.3F, 1.0F});
+  const Corner origin{random.Real(-20, width / 2), random.Real(-20, height / 2)};
+  const bool on_centers = random.OneIn(2);
+  Corners corners;
+  for (int i = 0; i < side * side; ++i) {
+    const auto place = [&](float from, int cells) {
+      const float at = from + cell * (static_cast<float>(cells) + random.Real(-0.7F, 0.7F));
+      return on_centers ? std::floor(at) + 0.5F : at;
+    };
+    corners.push_back(
+        {place(origin.x, i % side), place(origin.y, i / side), z + random.Real(-relief, relief)});
+  }
+  std::vector<float> vertices = builder.Vertices(corners);
+  for (std::size_t i = 0; i < corners.size(); ++i) {
+    if (random.OneIn(24))
+      vertices[i * kBuilderLayout.stride + 3] = random.Pick({0.05F, 0.0F, -1.0F});
+  }
+  const std::vector<std::uint16_t> indices = TorusIndices(side, random);
+  const State before = builder.state;
+  builder.state.vertex_buffer = builder.AddBuffer({vertices});
+  builder.state.index_buffer = builder.AddBuffer({indices});
+  builder.Add(Draw{.count = static_cast<std::uint32_t>(indices.size())});
+  builder.state = before;
+}
+
+void ChooseCounting(State& state, const Rect& bounds, Random& random) {
+  using enum StencilOp;
+  const auto ops = random.Pick({std::array{kKeep, kIncrementWrap, kDecrementWrap},
+                                {kKeep, kIncrementWrap, kDecrementWrap},
+                                {kKeep, kIncrementSaturate, kIncrementSaturate},
+                                {kKeep, kDecrementSaturate, kDecrementSaturate},
+                                {kKeep, kIncrementSaturate, kDecrementSaturate}});
+  const auto face = [&] {
+    return StencilFace{.on_depth_fail = random.Pick(ops), .on_pass = random.Pick(ops)};
+  };
+  state.stencil = {true, true, face(), face()};
+  state.cull = random.Any<CullMode>();
+  state.depth = {true, random.Any<Compare>(), false, random.OneIn(2)};
+  if (random.OneIn(3)) state.depth.bias_constant = random.Int(-2, 2);
+  if (random.OneIn(6)) state.depth.bias_slope = random.Real(-2, 2);
+  state.scissor.reset();
+  if (random.OneIn(4)) {
+    state.scissor = Intersect(
+        {random.Int(0, 19), random.Int(0, 19), random.Int(1, 150), random.Int(1, 70)}, bounds);
+  }
+}
+
+// The counts start beside both ends of their range, and the depths change between them in each way.
+TEST(Tuned, CountsSharedEdgesAsItCountsFragments) {
+  for (std::uint64_t seed = 0; seed < 60; ++seed) {
+    Random random(seed);
+    FrameBuilder builder{random.Int(20, 170), random.Int(20, 80)};
+    builder.frame().target.depth_format = random.Pick(kUsualFormats);
+    builder.frame().target.samples = random.OneIn(8) ? 4 : 1;
+    builder.state.color_mask = ColorMask::kNone;
+    builder.Add(Clear{.depth = 0.5F, .stencil = random.Pick<std::uint8_t>({0, 2, 253})});
+    for (int step = 0; step < 6; ++step) {
+      const float z = random.Pick({0.25F, 0.5F, 0.75F, 1.0F});
+      ChooseCounting(builder.state, builder.bounds(), random);
+      AddMesh(z, builder, random);
+      if (random.OneIn(3))
+        builder.CaptureSamples({"step-" + std::to_string(step), {.stencil = true}});
+      if (random.OneIn(8)) builder.Add(Clear{.depth = z});
+      if (random.OneIn(10)) builder.Add(DiscardSurface{.planes = {.depth = true}});
+      if (!random.OneIn(3)) continue;
+      builder.state.depth = {.test = true, .compare = Compare::kAlways};
+      builder.state.stencil = {};
+      builder.Triangles(TrianglesNear(z, builder.bounds(), random));
+    }
+    EXPECT_TRUE(TunedEqualsPlainEverywhere(builder.Finish({.stencil = true}))) << "seed " << seed;
+  }
+}
+
+// Each triangle is clipped to more pieces than a block has room for, and the sum passes 255.
+TEST(Tuned, SaturatesManyLayersOfAClippedTriangle) {
+  FrameBuilder builder(18, 18);
+  builder.state.color_mask = ColorMask::kNone;
+  builder.state.stencil = {.test = true, .front = {.on_pass = StencilOp::kIncrementSaturate}};
+  const Corners triangle{{-110, -40}, {128, -40}, {9, 140}};
+  Corners corners;
+  for (int i = 0; i < 300; ++i) corners.insert(corners.end(), triangle.begin(), triangle.end());
+  builder.Triangles(corners);
+  EXPECT_TRUE(TunedEqualsPlainEverywhere(builder.Finish({.stencil = true})));
 }
 
 TEST(Tuned, ExecuteHasShadedWhenItReturnsAndSubmitWhenFinishDoes) {

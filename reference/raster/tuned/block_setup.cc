@@ -1,6 +1,8 @@
 #include "reference/raster/tuned/block_setup.h"
 
+#include <algorithm>
 #include <limits>
+#include <span>
 
 #include "reference/frame/stencil_rules.h"
 
@@ -62,6 +64,49 @@ class LaneSetUp {
                       hn::And(hn::Gt(height, AllDoubles(1)), CoversRow(1))),
                hn::And(hn::Gt(height, AllDoubles(2)), hn::Gt(Bound(2), zero)));
     return hn::And(kept, covers);
+  }
+
+  // After Run. Takes the small pieces out of those that `covers` marks with 1, and returns the
+  // rest.
+  HWY_INLINE HalfIntVec CutSmall(HalfIntVec covers, SmallSpans& spans) const {
+    static_assert(kMaxImageSize <= 1 << 13);
+    const HalfInts ints;
+    const hn::Rebind<float, HalfInts> floats;
+    const auto all = [&](int value) HWY_ATTR { return hn::Set(ints, value); };
+    const auto of = [&](const PieceBlock::PerPiece<std::int32_t>& field)
+                        HWY_ATTR { return hn::LoadU(ints, &field[i_]); };
+    const auto plane = [&](int field)
+                           HWY_ATTR { return hn::LoadU(floats, &out_.plane[field][i_]); };
+    const HalfIntVec scalar =
+        hn::PromoteTo(ints, hn::LoadU(hn::Rebind<std::uint8_t, HalfInts>(), &in_.scalar[i_]));
+    const auto small =
+        hn::And(hn::And(hn::Gt(covers, scalar),
+                        hn::Lt(hn::Iota(ints, 0), all(static_cast<int>(in_.count - i_)))),
+                hn::And(hn::Lt(of(out_.bounds[2]), all(SmallSpans::kMaxColumns + 1)),
+                        hn::Lt(of(out_.bounds[3]), all(SmallSpans::kMaxRows + 1))));
+    const HalfIntVec heights = hn::IfThenElseZero(small, of(out_.bounds[3]));
+    std::size_t size = spans.size;
+    for (int row = 0; !hn::AllFalse(ints, hn::Lt(all(row), heights)); ++row) {
+      const HalfIntVec begin = hn::DemoteTo(ints, hn::Min(Begin(row), AllDoubles(kMaxImageSize)));
+      const HalfIntVec end = hn::DemoteTo(ints, hn::Max(End(row), AllDoubles(0)));
+      const auto chosen = hn::And(hn::Lt(all(row), heights), hn::Lt(begin, end));
+      const auto put = [&](SmallSpans::Field field, auto values) HWY_ATTR {
+        StoreChosen(ints, hn::BitCast(ints, values), chosen, &spans.fields[field][size]);
+      };
+      const HalfIntVec y = hn::Add(of(out_.bounds[1]), all(row));
+      const HalfIntVec more = hn::Sub(hn::Sub(end, begin), all(1));
+      put(SmallSpans::kPlace, hn::Or(hn::Or(hn::ShiftLeft<SmallSpans::kRowShift>(y),
+                                            hn::ShiftLeft<SmallSpans::kColumnShift>(begin)),
+                                     hn::Or(hn::ShiftLeft<1>(more), of(out_.front))));
+      put(SmallSpans::kAtRow,
+          hn::Add(plane(0),
+                  hn::Mul(plane(2), hn::ConvertTo(floats, hn::Sub(y, of(out_.anchor[1]))))));
+      put(SmallSpans::kAcross, hn::ConvertTo(floats, hn::Sub(begin, of(out_.anchor[0]))));
+      put(SmallSpans::kPerX, plane(1));
+      size += hn::CountTrue(ints, chosen);
+    }
+    spans.size = size;
+    return hn::IfThenZeroElse(small, covers);
   }
 
  private:
@@ -179,16 +224,19 @@ class LaneSetUp {
     return hn::Mul(hn::And(normal, exponent_bits), AllDoubles(0x1p-23));
   }
 
-  // Whether the span in a row of the bounds holds a pixel, as FindSpans would find.
-  HWY_INLINE DoubleMask CoversRow(int row) const {
-    const auto at = [&](int limit) HWY_ATTR {
-      return hn::Add(hn::LoadU(Doubles(), &out_.at_top[limit][i_]),
-                     hn::Mul(hn::LoadU(Doubles(), &out_.per_row[limit][i_]), AllDoubles(row)));
-    };
-    const DoubleVec begin = hn::Max(hn::Max(at(0), at(1)), Bound(0));
-    const DoubleVec end = hn::Min(hn::Min(at(2), at(3)), hn::Add(Bound(0), Bound(2)));
-    return hn::Lt(begin, hn::Floor(end));
+  HWY_INLINE DoubleVec LimitIn(int limit, int row) const {
+    return hn::MulAdd(hn::LoadU(Doubles(), &out_.per_row[limit][i_]), AllDoubles(row),
+                      hn::LoadU(Doubles(), &out_.at_top[limit][i_]));
   }
+  // The floors of these two are the ends of the span in a row of the bounds, as FindSpans finds it.
+  HWY_INLINE DoubleVec Begin(int row) const {
+    return hn::Max(hn::Max(LimitIn(0, row), LimitIn(1, row)), Bound(0));
+  }
+  HWY_INLINE DoubleVec End(int row) const {
+    return hn::Min(hn::Min(LimitIn(2, row), LimitIn(3, row)), hn::Add(Bound(0), Bound(2)));
+  }
+
+  HWY_INLINE DoubleMask CoversRow(int row) const { return hn::Lt(Begin(row), hn::Floor(End(row))); }
 
   const Pipeline& pipeline_;
   const ProjectedBlock& in_;
@@ -196,12 +244,30 @@ class LaneSetUp {
   std::size_t i_;
 };
 
+void FindRows(SmallSpans& spans) {
+  std::int32_t least = std::numeric_limits<std::int32_t>::max();
+  std::int32_t greatest = 0;
+  for (const std::int32_t place : std::span(spans.fields[SmallSpans::kPlace]).first(spans.size)) {
+    least = std::min(least, place);
+    greatest = std::max(greatest, place);
+  }
+  spans.top = least >> SmallSpans::kRowShift;
+  spans.bottom = (greatest >> SmallSpans::kRowShift) + 1;
+}
+
 void SetUpKernel(const Pipeline& pipeline, const ProjectedBlock& HWY_RESTRICT projected,
-                 PieceBlock& HWY_RESTRICT block) {
+                 PieceBlock& HWY_RESTRICT block, SmallSpans* HWY_RESTRICT small) {
   PieceBlock::PerPiece<std::int32_t> covers;
   for (std::size_t i = 0; i < projected.count; i += hn::Lanes(Doubles())) {
     const DoubleMask lanes = LaneSetUp(pipeline, projected, block, i).Run();
     StoreInts(hn::IfThenElseZero(lanes, AllDoubles(1)), &covers[i]);
+  }
+  if (small != nullptr) {
+    for (std::size_t i = 0; i < projected.count; i += hn::Lanes(Doubles())) {
+      const LaneSetUp lanes(pipeline, projected, block, i);
+      hn::StoreU(lanes.CutSmall(hn::LoadU(HalfInts(), &covers[i]), *small), HalfInts(), &covers[i]);
+    }
+    FindRows(*small);
   }
   std::size_t kept = 0;
   for (std::size_t i = 0; i < projected.count; ++i) {
@@ -221,8 +287,9 @@ namespace gnomon {
 
 HWY_EXPORT(SetUpKernel);
 
-void SetUpBlock(const Pipeline& pipeline, const ProjectedBlock& projected, PieceBlock& block) {
-  HWY_DYNAMIC_DISPATCH(SetUpKernel)(pipeline, projected, block);
+void SetUpBlock(const Pipeline& pipeline, const ProjectedBlock& projected, PieceBlock& block,
+                SmallSpans* small) {
+  HWY_DYNAMIC_DISPATCH(SetUpKernel)(pipeline, projected, block, small);
 }
 
 }  // namespace gnomon

@@ -62,6 +62,32 @@ struct PieceBlock {
   std::size_t kept_count = 0;
 };
 
-void SetUpBlock(const Pipeline& pipeline, const ProjectedBlock& projected, PieceBlock& block);
+// The rows of pieces so small that testing each fragment costs less than sorting them, for a draw
+// whose order does not matter.
+struct SmallSpans {
+  static constexpr int kMaxRows = 8;
+  static constexpr int kMaxColumns = 16;
+  static constexpr std::size_t kPadding = 16;
+  static constexpr int kColumnShift = 5;
+  static constexpr int kRowShift = 18;
+
+  enum Field : std::uint8_t {
+    kPlace,   // Row, first column, length less 1 and, in the lowest bit, facing.
+    kAtRow,   // The bits of three floats: DepthPlane::AtRow,
+    kAcross,  // the first column less the plane's,
+    kPerX,    // and the plane's slope.
+    kFields,
+  };
+
+  std::array<std::array<std::int32_t, kMaxRows * ProjectedBlock::kPieces + kPadding>, kFields>
+      fields;
+  std::size_t size = 0;
+  int top = 0;  // They lie in these rows.
+  int bottom = 0;
+};
+
+// Given `small`, it puts the small pieces there, and does not keep them.
+void SetUpBlock(const Pipeline& pipeline, const ProjectedBlock& projected, PieceBlock& block,
+                SmallSpans* small);
 
 }  // namespace gnomon

@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 #include <numeric>
+#include <optional>
 
 #include "reference/raster/tuned/block_setup.h"
 
@@ -23,7 +24,8 @@ void Chunk::SetUp(const Pipeline& pipeline, std::size_t first, bool counts) {
   ProjectedBlock projected;
   Project(pipeline, first, std::min(kTriangles, pipeline.triangle_count - first), projected);
   PieceBlock block;
-  SetUpBlock(pipeline, projected, block);
+  SmallSpans small;
+  SetUpBlock(pipeline, projected, block, counts ? &small : nullptr);
   const bool interpolates = InterpolatesInVectors(pipeline);
   pieces_.clear();
   pieces_.reserve(block.kept_count);
@@ -31,18 +33,18 @@ void Chunk::SetUp(const Pipeline& pipeline, std::size_t first, bool counts) {
   corners_.clear();
   mixed_.clear();
   if (interpolates) corners_.reserve(block.kept_count);
-  counts_ = counts;
   outlined_.clear();
   outlines_.clear();
-  ClipPolygon polygon;
+  if (counts) outlined_.reserve(block.kept_count);
+  std::optional<ClipPolygon> polygon;
   for (const std::size_t i : std::span(block.kept).first(block.kept_count)) {
     const std::size_t index = first + projected.triangles[i];
     if (projected.scalar[i] != 0) {
-      AddByPlainSetUp(pipeline, index, polygon);
+      AddByPlainSetUp(pipeline, index, counts, polygon ? *polygon : polygon.emplace());
       continue;
     }
     pieces_.push_back(block.PieceAt(i));
-    if (counts && !IsSmall(pieces_.back())) {
+    if (counts) {
       outlined_.emplace_back(
           pieces_.size() - 1,
           PointsOf({projected.Corner(i, 0), projected.Corner(i, 1), projected.Corner(i, 2)}));
@@ -51,18 +53,39 @@ void Chunk::SetUp(const Pipeline& pipeline, std::size_t first, bool counts) {
     corners_.push_back(PieceCorners::Of(
         {projected.Corner(i, 0), projected.Corner(i, 1), projected.Corner(i, 2)}, index));
   }
+  if (counts) {
+    KeepForCounting(small);
+  } else {
+    SortIntoBands();
+  }
+}
+
+void Chunk::KeepForCounting(const SmallSpans& small) {
   outlines_.reserve((outlined_.size() + OutlineGroup::kSize - 1) / OutlineGroup::kSize);
   for (std::size_t i = 0; i < outlined_.size(); i += OutlineGroup::kSize) {
     const std::size_t size = std::min(OutlineGroup::kSize, outlined_.size() - i);
     outlines_.push_back(GroupOf(std::span(outlined_).subspan(i, size), pieces_));
   }
-  SortIntoBands();
+  small_count_ = small.size;
+  small_.resize(SmallSpans::kFields * small.size + SmallSpans::kPadding);
+  for (std::size_t field = 0; field < SmallSpans::kFields; ++field) {
+    std::copy_n(small.fields[field].begin(), small.size, &small_[field * small.size]);
+  }
+  int top = small.top;
+  int bottom = small.bottom;
+  for (const OutlineGroup& group : outlines_) {
+    top = std::min(top, group.bounds.y);
+    bottom = std::max(bottom, group.bounds.bottom());
+  }
+  first_band_ = top / kBandRows;
+  end_band_ = (bottom + kBandRows - 1) / kBandRows;
 }
 
-void Chunk::AddByPlainSetUp(const Pipeline& pipeline, std::size_t index, ClipPolygon& scratch) {
+void Chunk::AddByPlainSetUp(const Pipeline& pipeline, std::size_t index, bool counts,
+                            ClipPolygon& scratch) {
   ForEachPiece(pipeline, index, scratch, [&](const SnappedTriangle& triangle, const auto& corners) {
     pieces_.push_back(PieceOf(triangle));
-    if (counts_ && !IsSmall(pieces_.back())) {
+    if (counts) {
       outlined_.emplace_back(pieces_.size() - 1, PointsOf(corners));
     }
     if (ShadesOneByOne(pipeline)) {
@@ -85,7 +108,6 @@ void Chunk::SortIntoBands() {
   }
   bin_starts_.assign(end_band_ - first_band_ + 1, 0);
   for (const Piece& piece : pieces_) {
-    if (counts_ && !IsSmall(piece)) continue;
     ++bin_starts_[FirstBand(piece) - first_band_];
     --bin_starts_[EndBand(piece) - first_band_];
   }
@@ -94,7 +116,6 @@ void Chunk::SortIntoBands() {
   std::partial_sum(bin_starts_.begin(), bin_starts_.end(), bin_starts_.begin());
   bins_.resize(bin_starts_.back());
   for (std::size_t i = pieces_.size(); i-- > 0;) {
-    if (counts_ && !IsSmall(pieces_[i])) continue;
     const int end = EndBand(pieces_[i]) - first_band_;
     for (int bin = FirstBand(pieces_[i]) - first_band_; bin < end; ++bin) {
       bins_[--bin_starts_[bin]] = static_cast<std::uint16_t>(i);

@@ -107,8 +107,6 @@ class FragmentCounter {
     const Ints ints;
     const Floats floats;
     const DepthPlane plane = spans.piece->depth;
-    const IntVec face = AllInts((2 * static_cast<int>(spans.piece->front) + 1) * kMaxInts);
-    const IntVec lanes = AllInts(LaneCount(ints));
     const auto [first, end_row] = spans.rows;
     for (int row = first; row < end_row; row += LaneCount(ints)) {
       const IntVec rows = hn::Add(hn::Iota(ints, 0), AllInts(row));
@@ -120,25 +118,41 @@ class FragmentCounter {
       const auto load = [&](const auto& limits) HWY_ATTR {
         return hn::IfThenElseZero(in_rows, hn::Load(ints, &limits[row - first]));
       };
-      IntVec begin = hn::Max(load(spans.begins), AllInts(columns.first));
+      const IntVec begin = hn::Max(load(spans.begins), AllInts(columns.first));
       const IntVec end = hn::Min(load(spans.ends), AllInts(columns.end));
-      const IntVec row_start = hn::Mul(rows, AllInts(band_.framebuffer.depth.width));
-      IntMask live = hn::Lt(begin, end);
-      do {
-        const std::ptrdiff_t size = size_;
-        const IntVec length = hn::Min(hn::Sub(end, begin), lanes);
-        const IntVec place =
-            hn::Or(hn::ShiftLeft<8>(hn::Add(row_start, begin)), hn::Sub(face, length));
-        StoreChosen(ints, hn::BitCast(ints, at_row), live, &at_rows_[size]);
-        StoreChosen(ints,
-                    hn::BitCast(ints, hn::ConvertTo(floats, hn::Sub(begin, AllInts(plane.x)))),
-                    live, &across_[size]);
-        hn::StoreU(hn::Set(floats, plane.per_x), floats, &per_xs_[size]);
-        size_ = size + Append(place, live, &places_[size]);
-        if (size_ >= kCapacity) Test();
-        begin = hn::Add(begin, lanes);
-        live = hn::Lt(begin, end);
-      } while (!hn::AllFalse(ints, live));
+      AddSpans(OffsetsOf(rows, begin), hn::Sub(end, begin),
+               AllInts(static_cast<int>(spans.piece->front)), at_row,
+               hn::ConvertTo(floats, hn::Sub(begin, AllInts(plane.x))),
+               [&](IntMask /*chosen*/, std::int32_t* to)
+                   HWY_ATTR { hn::StoreU(hn::BitCast(ints, AllFloats(plane.per_x)), ints, to); });
+    }
+  }
+
+  // Those that lie in the band.
+  HWY_NOINLINE void AddSmall(const Chunk& chunk) {
+    static_assert(SmallSpans::kPadding >= kMaxInts);
+    const Ints ints;
+    const auto size = static_cast<int>(chunk.small(SmallSpans::kPlace).size());
+    const std::array fields{
+        chunk.small(SmallSpans::kPlace).data(), chunk.small(SmallSpans::kAtRow).data(),
+        chunk.small(SmallSpans::kAcross).data(), chunk.small(SmallSpans::kPerX).data()};
+    const int top = band_.band * kBandRows;
+    for (int i = 0; i < size; i += LaneCount(ints)) {
+      const auto of = [&](SmallSpans::Field field)
+                          HWY_ATTR { return hn::LoadU(ints, fields[field] + i); };
+      const IntVec places = of(SmallSpans::kPlace);
+      const IntVec rows = hn::Sub(hn::ShiftRight<SmallSpans::kRowShift>(places), AllInts(top));
+      const IntMask here = hn::And(hn::Eq(hn::And(rows, AllInts(-kBandRows)), AllInts(0)),
+                                   hn::Lt(hn::Iota(ints, 0), AllInts(size - i)));
+      if (hn::AllFalse(ints, here)) continue;
+      const IntVec begins =
+          hn::And(hn::ShiftRight<SmallSpans::kColumnShift>(places), AllInts(kMaxImageSize - 1));
+      const IntVec more = hn::And(hn::ShiftRight<1>(places), AllInts(SmallSpans::kMaxColumns - 1));
+      AddSpans(OffsetsOf(rows, begins), hn::IfThenElseZero(here, hn::Add(more, AllInts(1))),
+               hn::And(places, AllInts(1)), hn::BitCast(Floats(), of(SmallSpans::kAtRow)),
+               hn::BitCast(Floats(), of(SmallSpans::kAcross)),
+               [&](IntMask chosen, std::int32_t* to)
+                   HWY_ATTR { StoreChosen(ints, of(SmallSpans::kPerX), chosen, to); });
     }
   }
 
@@ -150,6 +164,35 @@ class FragmentCounter {
  private:
   static constexpr int kCapacity = 256;
   static_assert(kBandRows * (kMaxImageSize + Framebuffer::kRowPadding) < (1 << 23));
+
+  HWY_INLINE IntVec OffsetsOf(IntVec rows, IntVec columns) const {
+    return hn::Add(hn::Mul(rows, AllInts(band_.framebuffer.depth.width)), columns);
+  }
+
+  // One in each lane with a positive length. store_slopes(chosen, to) stores their planes' per_x.
+  template <class StoreSlopes>
+  HWY_INLINE void AddSpans(IntVec offsets, IntVec lengths, IntVec front, FloatVec at_rows,
+                           FloatVec across, const StoreSlopes& store_slopes) {
+    const Ints ints;
+    const int lanes = LaneCount(ints);
+    static_assert(kMaxInts == 16);
+    IntVec places =
+        hn::Or(hn::ShiftLeft<8>(offsets), hn::Or(hn::ShiftLeft<5>(front), AllInts(kMaxInts)));
+    IntMask live = hn::Gt(lengths, AllInts(0));
+    do {
+      const std::ptrdiff_t size = size_;
+      StoreChosen(ints, hn::BitCast(ints, at_rows), live, &at_rows_[size]);
+      StoreChosen(ints, hn::BitCast(ints, across), live, &across_[size]);
+      store_slopes(live, &per_xs_[size]);
+      size_ =
+          size + Append(hn::Sub(places, hn::Min(lengths, AllInts(lanes))), live, &places_[size]);
+      if (size_ >= kCapacity) Test();
+      places = hn::Add(places, AllInts(lanes << 8));
+      across = hn::Add(across, AllFloats(static_cast<float>(lanes)));
+      lengths = hn::Sub(lengths, AllInts(lanes));
+      live = hn::Gt(lengths, AllInts(0));
+    } while (!hn::AllFalse(ints, live));
+  }
 
   HWY_NOINLINE void CutWaiting() {
     for (const PieceRows& spans : std::span(waiting_).first(std::exchange(waiting_count_, 0))) {
@@ -197,9 +240,10 @@ class FragmentCounter {
       const auto place = static_cast<std::uint32_t>(places_[i]);
       const FloatVec across =
           hn::Add(hn::Iota(floats, 0), hn::BitCast(floats, AllInts(across_[i])));
-      FloatVec incoming = hn::Clamp(hn::Add(hn::BitCast(floats, AllInts(at_rows_[i])),
-                                            hn::Mul(AllFloats(per_xs_[i]), across)),
-                                    AllFloats(limits.least), AllFloats(limits.greatest));
+      FloatVec incoming =
+          hn::Clamp(hn::Add(hn::BitCast(floats, AllInts(at_rows_[i])),
+                            hn::Mul(hn::BitCast(floats, AllInts(per_xs_[i])), across)),
+                    AllFloats(limits.least), AllFloats(limits.greatest));
       const IntVec bits = LoadDepths(depths + (place >> 8));
       FloatVec stored = hn::BitCast(floats, bits);
       if constexpr (Encoding == DepthEncoding::kFixed) {
@@ -217,9 +261,9 @@ class FragmentCounter {
   std::array<PieceRows, 16> waiting_;
   std::ptrdiff_t size_ = 0;
   List<kCapacity> places_;   // The offset in the band, above a place in a Window.
-  List<kCapacity> at_rows_;  // These two hold the bits of floats.
+  List<kCapacity> at_rows_;  // These three hold the bits of floats.
   List<kCapacity> across_;   // Columns from the anchor.
-  std::array<float, kCapacity + kMaxInts> per_xs_;
+  List<kCapacity> per_xs_;
 };
 
 // Takes one draw through one band.
@@ -235,10 +279,7 @@ class Counter {
   void Run() {
     for (const Chunk& chunk : work_.chunks) {
       if (!chunk.Reaches(band_.band)) continue;
-      const BandWork small = chunk.WorkIn(*work_.pipeline, band_.band);
-      for (const std::uint16_t index : small.bin) {
-        tests_.Add(small.pieces[index], RowsInBand(small.pieces[index], band_.band));
-      }
+      tests_.AddSmall(chunk);
       SortChunk(chunk);
     }
     WalkEdges();

@@ -21,11 +21,6 @@ struct SnappedPoint {
 
 using SnappedCorners = std::array<SnappedPoint, 3>;
 
-// Up to this size, testing each fragment costs less than sorting.
-inline bool IsSmall(const Piece& piece) {
-  return piece.bounds.height <= 8 && piece.bounds.width <= 16;
-}
-
 // A piece has a long side from its top corner to its bottom one, and a bent side through its middle
 // corner. A quantity that is linear in the piece, such as the column or the depth, is given along
 // both by its values in the middle corner's row, and its changes for each row.

@@ -87,17 +87,22 @@ class Projector {
     for (std::size_t i = corners; i-- > 0;) {
       owners[indices[i] % owners.size()] = static_cast<std::uint16_t>(i);
     }
+    std::array<std::uint16_t, kCorners> owner_of;
+    std::array<std::uint16_t, kCorners> vertex_of_owner;
     std::array<std::size_t, kCorners> distinct;
     std::size_t size = 0;
+    // Without branches, which could not be predicted.
     for (std::size_t i = 0; i < corners; ++i) {
       const std::size_t index = indices[i];
       const std::size_t first_in_slot = owners[index % owners.size()];
-      const std::size_t owner = indices[first_in_slot] == index ? first_in_slot : i;
+      const std::size_t back =
+          (i - first_in_slot) * static_cast<std::size_t>(indices[first_in_slot] == index);
+      owner_of[i] = static_cast<std::uint16_t>(i - back);
+      vertex_of_owner[i] = static_cast<std::uint16_t>(size);
       distinct[size] = index;
-      vertex_of_[i] = static_cast<std::uint16_t>(size);
-      vertex_of_[i] = vertex_of_[owner];
-      size += static_cast<std::size_t>(owner == i);
+      size += static_cast<std::size_t>(back == 0);
     }
+    for (std::size_t i = 0; i < corners; ++i) vertex_of_[i] = vertex_of_owner[owner_of[i]];
     CopyPositions(fetch, std::span(distinct).first(size), positions_.data());
     std::fill_n(&positions_[4 * size], 4 * kMaxDoubles, 0.0F);
     vertex_count_ = size;
