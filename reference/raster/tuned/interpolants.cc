@@ -53,8 +53,8 @@ double ErrorBound(const Pipeline& pipeline, const PieceCorners& corners, const S
   const double per_area = std::abs(per_weight * w0);
   const double across = std::max(std::abs(sides.x1), std::abs(sides.x2));
   const double down = std::max(std::abs(sides.y1), std::abs(sides.y2));
-  const double greatest = std::max(w0, std::max(w1, w2));
-  double least = std::min(w0, std::min(w1, w2));
+  const double greatest = std::max({w0, w1, w2});
+  double least = std::min({w0, w1, w2});
   double shape = 2 * across * down * per_area;
   double beyond = 0;  // How far a centre's barycentric coordinates can be from its sample's.
   if (pipeline.samples > 1) {
@@ -96,7 +96,7 @@ void EstimateColors(const BandWork& work, int piece, ColorEstimate& estimate) {
   for (int c = 0; c < 4; ++c) {
     spreads[c] = std::max(std::abs(second[c] - first[c]), std::abs(third[c] - first[c]));
   }
-  const float spread = std::max(std::max(spreads[0], spreads[1]), std::max(spreads[2], spreads[3]));
+  const float spread = std::max({spreads[0], spreads[1], spreads[2], spreads[3]});
 
   const Sides sides(corners);
   const auto& [w0, w1, w2] = corners.inverse_w;

@@ -113,7 +113,7 @@ class Painter {
   // With several samples a centre may lie outside the piece, so its colour is Clamped.
   template <bool Clamped>
   HWY_NOINLINE void Estimate(std::span<const Run> runs) {
-    std::array<int, kCapacity + 1> pieces;
+    std::array<int, kCapacity> pieces;
     std::array<std::uint8_t, kCapacity> places;  // Of each run's piece among them.
     std::size_t count = 0;
     int last = -1;
@@ -173,9 +173,8 @@ class Painter {
         const FloatVec sum =
             hn::MulAdd(all(estimate.per_u[c]), u, hn::Mul(all(estimate.per_v[c]), v));
         FloatVec level = hn::MulAdd(sum, scale, all(estimate.at_corner[c]));
-        if (Clamped)
-          level = hn::Clamp(level, all(ColorEstimate::kLevelZero),
-                            all(ColorEstimate::kLevelZero + 255));
+        constexpr float kZero = ColorEstimate::kLevelZero;
+        if (Clamped) level = hn::Clamp(level, all(kZero), all(kZero + 255));
         const IntVec bits = hn::BitCast(Ints(), level);
         least_fraction =
             hn::Min(least_fraction, hn::And(bits, AllInts(ColorEstimate::kUseless - 1)));
@@ -185,9 +184,8 @@ class Painter {
       source = hn::Or(source, LevelInPixel<1>(channel(1)));
       source = hn::Or(source, LevelInPixel<2>(channel(2)));
       if (HasAlpha) source = hn::Or(source, LevelInPixel<3>(channel(3)));
-      if (HWY_UNLIKELY(
-              (BitsOf(Ints(), hn::Lt(least_fraction, AllInts(estimate.doubt))) & run.live) != 0))
-        break;
+      const IntMask doubtful = hn::Lt(least_fraction, AllInts(estimate.doubt));
+      if (HWY_UNLIKELY((BitsOf(Ints(), doubtful) & run.live) != 0)) break;
       const IntMask live = MaskOf(Ints(), run.live);
       const IntVec old =
           hn::AndNot(hn::IfThenElseZero(live, AllInts(target.replaced)), hn::LoadU(Ints(), pixels));
