@@ -175,8 +175,8 @@ void ChooseCounting(State& state, const Rect& bounds, Random& random) {
   state.depth = {true, random.Any<Compare>(), false, random.OneIn(2)};
   if (random.OneIn(3)) state.depth.bias_constant = random.Int(-2, 2);
   if (random.OneIn(6)) state.depth.bias_slope = random.Real(-2, 2);
-  state.scissor.reset();
-  if (random.OneIn(4)) {
+  state.scissor_test = random.OneIn(4);
+  if (state.scissor_test) {
     state.scissor = Intersect(
         {random.Int(0, 19), random.Int(0, 19), random.Int(1, 150), random.Int(1, 70)}, bounds);
   }

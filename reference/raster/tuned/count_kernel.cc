@@ -304,6 +304,29 @@ class Counter {
     if (count > 0) SortGroups(chunk, std::span(groups).first(count));
   }
 
+  HWY_INLINE Columns ColumnsOfSlabs(std::size_t count) const {
+    const Ints ints;
+    IntVec first = AllInts(0xffff);
+    IntVec last = AllInts(-1);
+    for (const Slabs& slabs : slabs_) {
+      for (std::size_t i = 0; i < count; i += hn::Lanes(ints)) {
+        const IntVec tiles = hn::Load(ints, &slabs.tiles[i]);
+        first = hn::Min(first, hn::And(tiles, AllInts(0xffff)));
+        last = hn::Max(last, tiles);
+      }
+    }
+    return {hn::GetLane(hn::MinOfLanes(ints, first)) * kTileColumns,
+            ((hn::GetLane(hn::MaxOfLanes(ints, last)) >> 16) + 1) * kTileColumns};
+  }
+
+  HWY_INLINE void Summarize(Columns columns) {
+    if (columns.empty() || band_.summarized.With(columns) == band_.summarized) return;
+    band_.tiles.Measure(band_.framebuffer, band_.band, columns);
+    band_.summarized = band_.tiles.measured();
+    for (int row = 0; row < kTileRowsInBand; ++row)
+      band_.tiles.Summarize(row, scratch_.ranges[row]);
+  }
+
   HWY_NOINLINE void FindAllSlabs(const Chunk& chunk, std::span<const int> groups) {
     for (int row = 0; row < kTileRowsInBand; ++row) {
       const TileRanges& ranges = scratch_.ranges[row];
@@ -313,6 +336,7 @@ class Counter {
         FindSlabs(chunk.outlines()[groups[i]], top, ranges.pitch, slabs, i * OutlineGroup::kSize);
       }
     }
+    Summarize(ColumnsOfSlabs(groups.size() * OutlineGroup::kSize));
     // One by one, which costs less than the processors' own gathers.
     const DepthRange* const upper = scratch_.ranges[0].entries.data();
     const DepthRange* const lower = scratch_.ranges[1].entries.data();
@@ -574,19 +598,6 @@ void GrowTo(std::vector<Value>& values, std::size_t size) {
   if (values.size() < size) values.resize(size);
 }
 
-// Of the outlines that reach the band.
-Columns OutlinedColumns(const CountWork& work, int band) {
-  Columns columns;
-  for (const Chunk& chunk : work.chunks) {
-    if (!chunk.Reaches(band)) continue;
-    for (const OutlineGroup& group : chunk.outlines()) {
-      const Rect& bounds = group.bounds;
-      if (ReachesBand(bounds, band)) columns = columns.With({bounds.x, bounds.right()});
-    }
-  }
-  return columns;
-}
-
 }  // namespace
 
 HWY_EXPORT(CountKernel);
@@ -599,12 +610,7 @@ void BandCounts::Add(const CountWork& work) {
   if (work.target != target) Flush();
   target = work.target;
   Scratch& scratch = ThreadScratch();
-  const Columns columns = OutlinedColumns(work, band);
-  if (summarized.With(columns) != summarized) {
-    tiles.Measure(framebuffer, band, columns);
-    summarized = tiles.measured();
-    for (int row = 0; row < kTileRowsInBand; ++row) tiles.Summarize(row, scratch.ranges[row]);
-  }
+  for (TileRanges& ranges : scratch.ranges) ranges.MakeRoom(framebuffer);
   const std::size_t pixels = std::size_t{kBandRows} * framebuffer.stencil.width;
   if (target.InBytes()) {
     GrowTo(scratch.byte_differences, pixels);

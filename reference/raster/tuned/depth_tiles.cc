@@ -69,6 +69,13 @@ namespace gnomon {
 HWY_EXPORT(MeasureKernel);
 HWY_EXPORT(SummarizeKernel);
 
+void TileRanges::MakeRoom(const Framebuffer& framebuffer) {
+  const int tiles = framebuffer.depth.width / kTileColumns;
+  pitch = tiles + HWY_NAMESPACE::kMaxInts;
+  const std::size_t levels = std::bit_width(static_cast<unsigned>(tiles)) + 1;
+  entries.resize(std::max(entries.size(), levels * pitch));
+}
+
 void DepthTiles::Measure(const Framebuffer& framebuffer, int band, Columns columns) {
   // In steps, so that many small draws do not each widen the columns.
   constexpr int kStep = Framebuffer::kRowPadding;
@@ -90,9 +97,6 @@ void DepthTiles::Measure(const Framebuffer& framebuffer, int band, Columns colum
 void DepthTiles::Summarize(int tile_row, TileRanges& ranges) const {
   const int first = measured_.first / kTileColumns;
   const int end = measured_.end / kTileColumns;
-  ranges.pitch = end + HWY_NAMESPACE::kMaxInts;
-  const std::size_t levels = std::bit_width(static_cast<unsigned>(end - first)) + 1;
-  ranges.entries.resize(std::max(ranges.entries.size(), levels * ranges.pitch));
   std::copy_n(&tiles_[tile_row][first], end - first, &ranges.entries[first]);
   HWY_DYNAMIC_DISPATCH(SummarizeKernel)(first, end, ranges);
 }

@@ -38,6 +38,9 @@ struct DepthRange {
 // For one row of tiles. Entry level * pitch + i is about the 2^level tiles from tile i, so one
 // look-up bounds any run of them. A level may be read for a vector past its last tile.
 struct TileRanges {
+  // It keeps the entries, if the width is the same.
+  void MakeRoom(const Framebuffer& framebuffer);
+
   int pitch = 0;
   std::vector<DepthRange> entries;
 };
