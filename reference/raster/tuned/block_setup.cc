@@ -95,9 +95,10 @@ class LaneSetUp {
       };
       const HalfIntVec y = hn::Add(of(out_.bounds[1]), all(row));
       const HalfIntVec more = hn::Sub(hn::Sub(end, begin), all(1));
-      put(SmallSpans::kPlace, hn::Or(hn::Or(hn::ShiftLeft<SmallSpans::kRowShift>(y),
-                                            hn::ShiftLeft<SmallSpans::kColumnShift>(begin)),
-                                     hn::Or(hn::ShiftLeft<1>(more), of(out_.front))));
+      put(SmallSpans::kPlace,
+          hn::Or(hn::Or(hn::ShiftLeft<SmallSpans::kRowShift>(hn::Sub(y, all(SmallSpans::kRowBias))),
+                        hn::ShiftLeft<SmallSpans::kColumnShift>(begin)),
+                 hn::Or(hn::ShiftLeft<1>(more), of(out_.front))));
       put(SmallSpans::kAtRow,
           hn::Add(plane(0),
                   hn::Mul(plane(2), hn::ConvertTo(floats, hn::Sub(y, of(out_.anchor[1]))))));
@@ -246,13 +247,13 @@ class LaneSetUp {
 
 void FindRows(SmallSpans& spans) {
   std::int32_t least = std::numeric_limits<std::int32_t>::max();
-  std::int32_t greatest = 0;
+  std::int32_t greatest = std::numeric_limits<std::int32_t>::min();
   for (const std::int32_t place : std::span(spans.fields[SmallSpans::kPlace]).first(spans.size)) {
     least = std::min(least, place);
     greatest = std::max(greatest, place);
   }
-  spans.top = least >> SmallSpans::kRowShift;
-  spans.bottom = (greatest >> SmallSpans::kRowShift) + 1;
+  spans.top = (least >> SmallSpans::kRowShift) + SmallSpans::kRowBias;
+  spans.bottom = (greatest >> SmallSpans::kRowShift) + SmallSpans::kRowBias + 1;
 }
 
 void SetUpKernel(const Pipeline& pipeline, const ProjectedBlock& HWY_RESTRICT projected,

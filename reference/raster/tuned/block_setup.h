@@ -65,14 +65,15 @@ struct PieceBlock {
 // The rows of pieces so small that testing each fragment costs less than sorting them, for a draw
 // whose order does not matter.
 struct SmallSpans {
-  static constexpr int kMaxRows = 8;
-  static constexpr int kMaxColumns = 16;
+  static constexpr int kMaxRows = 16;
+  static constexpr int kMaxColumns = 32;
   static constexpr std::size_t kPadding = 16;
-  static constexpr int kColumnShift = 5;
-  static constexpr int kRowShift = 18;
+  static constexpr int kColumnShift = 6;
+  static constexpr int kRowShift = 19;
+  static constexpr int kRowBias = kMaxImageSize / 2;  // So that a place fits in a signed lane.
 
   enum Field : std::uint8_t {
-    kPlace,   // Row, first column, length less 1 and, in the lowest bit, facing.
+    kPlace,   // Row less its bias, first column, length less 1 and, in the lowest bit, facing.
     kAtRow,   // The bits of three floats: DepthPlane::AtRow,
     kAcross,  // the first column less the plane's,
     kPerX,    // and the plane's slope.

@@ -79,10 +79,12 @@ struct PieceRows {
   HWY_INLINE void Find(const Piece& given, int band, BandRows in_band) {
     piece = &given;
     rows = in_band;
-    FindSpans(given, band, in_band, [&](int row, HalfIntVec begin, HalfIntVec end) HWY_ATTR {
-      hn::Store(begin, HalfInts(), &begins[row - in_band.first]);
-      hn::Store(end, HalfInts(), &ends[row - in_band.first]);
-    });
+    // A fixed number of rows costs less than a branch that cannot be predicted.
+    FindSpans(given, band, {in_band.first, in_band.first + kTileRows},
+              [&](int row, HalfIntVec begin, HalfIntVec end) HWY_ATTR {
+                hn::Store(begin, HalfInts(), &begins[row - in_band.first]);
+                hn::Store(end, HalfInts(), &ends[row - in_band.first]);
+              });
   }
 
   alignas(64) std::array<std::int32_t, kMost> begins;  // From the first of the rows.
@@ -136,7 +138,7 @@ class FragmentCounter {
     const std::array fields{
         chunk.small(SmallSpans::kPlace).data(), chunk.small(SmallSpans::kAtRow).data(),
         chunk.small(SmallSpans::kAcross).data(), chunk.small(SmallSpans::kPerX).data()};
-    const int top = band_.band * kBandRows;
+    const int top = band_.band * kBandRows - SmallSpans::kRowBias;
     for (int i = 0; i < size; i += LaneCount(ints)) {
       const auto of = [&](SmallSpans::Field field)
                           HWY_ATTR { return hn::LoadU(ints, fields[field] + i); };

@@ -4,6 +4,7 @@
 // - that lies wholly on a side where it counts gives only its edges, to rows of differences that
 //   are summed once. An edge that two such pieces share cancels, and is never walked;
 // - that may cross the stored depths is tested pixel by pixel, but only in the tiles where it may.
+// Pieces of a few pixels skip all this, and are tested at once.
 #pragma once
 
 #include <array>

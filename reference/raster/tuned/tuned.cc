@@ -49,6 +49,17 @@ std::optional<Counting> CountingOf(const Pipeline& pipeline) {
   return std::nullopt;
 }
 
+// Whole rows of stencil are set in one run, padding included, which processors do without reading.
+void ClearRows(const Clear& values, ClearExtent extent, Framebuffer& framebuffer) {
+  const Rect& rect = extent.rect;
+  if (extent.stencil_mask == 0xff && rect.width == framebuffer.bounds.width && !rect.empty()) {
+    std::fill_n(&framebuffer.stencil.at(0, rect.y), rect.height * framebuffer.stencil.width,
+                values.stencil.value_or(0));
+    extent.stencil_mask = 0;
+  }
+  ClearPlanes(values, extent, framebuffer);
+}
+
 }  // namespace
 
 bool OnlyCounts(const Pipeline& pipeline) { return CountingOf(pipeline) == Counting::kWrapping; }
@@ -109,7 +120,7 @@ void TunedQueue::FillBand(const std::vector<Step>& steps, int band) {
       counts.Flush();
       ClearExtent extent = clear->extent;
       extent.rect = Intersect(extent.rect, rows);
-      ClearPlanes(clear->values, extent, framebuffer);
+      ClearRows(clear->values, extent, framebuffer);
       if (extent.depth) counts.ForgetDepths();
       continue;
     }
