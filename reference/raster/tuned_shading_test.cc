@@ -147,6 +147,7 @@ TEST(TunedFetches, EqualPlain) {
         fetch.lit = random.Pick<std::uint8_t>({0, 0, 255});
       }
       builder.state.fetch = fetch;
+      builder.state.alpha = {seed == 0 ? Compare::kGreater : Compare::kAlways, 0.2F};
       builder.state.shader = draw == 1 ? Shader::kFlat : Shader::kGouraud;
       builder.state.blend = draw == 2 ? Blend::kAdd : random.Any<Blend>();
       DrawAndCapture(ColoredTriangles(6, builder.bounds(), 2, random), builder);
