@@ -11,8 +11,7 @@ namespace gnomon {
 
 using Color = std::array<double, 4>;  // From 0 to 1.
 
-// What the fetch multiplies the colour by.
-Color FactorOf(const Fetch& fetch, const FetchedPlane& plane, int x, int y);
+Color FactorOf(const Fetch& fetch, const FetchedPlane& plane, int x, int y);  // For the colour.
 
 // The colours of one piece of the draw's triangle `index`.
 class PieceShader {
