@@ -220,6 +220,16 @@ TEST(Tuned, SaturatesManyLayersOfAClippedTriangle) {
   EXPECT_TRUE(TunedEqualsPlainEverywhere(builder.Finish({.stencil = true})));
 }
 
+TEST(Tuned, CountsMoreLayersThanMayShareAnEdge) {
+  FrameBuilder builder(4, 20);
+  builder.state.color_mask = ColorMask::kNone;
+  builder.state.stencil = {.test = true, .front = {.on_pass = StencilOp::kDecrementWrap}};
+  Corners corners;
+  for (int i = 0; i < 17'000; ++i) corners.insert(corners.end(), {{1, 1}, {3, 2}, {2, 19}});
+  builder.Triangles(corners);
+  EXPECT_TRUE(TunedEqualsPlainEverywhere(builder.Finish({.stencil = true})));
+}
+
 TEST(Tuned, ExecuteHasShadedWhenItReturnsAndSubmitWhenFinishDoes) {
   std::atomic<int> calls = 0;
   ShaderTable shaders;

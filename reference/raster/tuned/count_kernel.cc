@@ -242,16 +242,14 @@ class FragmentCounter {
       const auto place = static_cast<std::uint32_t>(places_[i]);
       const FloatVec across =
           hn::Add(hn::Iota(floats, 0), hn::BitCast(floats, AllInts(across_[i])));
-      FloatVec incoming =
+      const FloatVec unrounded =
           hn::Clamp(hn::Add(hn::BitCast(floats, AllInts(at_rows_[i])),
                             hn::Mul(hn::BitCast(floats, AllInts(per_xs_[i])), across)),
                     AllFloats(limits.least), AllFloats(limits.greatest));
       const IntVec bits = LoadDepths(depths + (place >> 8));
-      FloatVec stored = hn::BitCast(floats, bits);
-      if constexpr (Encoding == DepthEncoding::kFixed) {
-        incoming = hn::Round(incoming);
-        stored = hn::ConvertTo(floats, bits);
-      }
+      constexpr bool kFixed = Encoding == DepthEncoding::kFixed;
+      const FloatVec incoming = kFixed ? hn::Round(unrounded) : unrounded;
+      const FloatVec stored = kFixed ? hn::ConvertTo(floats, bits) : hn::BitCast(floats, bits);
       counts.Add(place >> 8, hn::IfThenElseZero(hn::RebindMask(Ints(), holds(incoming, stored)),
                                                 hn::LoadU(Ints(), &window[place & 0xff])));
     }
@@ -612,6 +610,8 @@ void BandCounts::Add(const CountWork& work) {
   if (work.target != target) Flush();
   target = work.target;
   Scratch& scratch = ThreadScratch();
+  if (scratch.in_use && !holds_scratch) scratch = {};  // An exception ended its last use.
+  scratch.in_use = holds_scratch = true;
   for (TileRanges& ranges : scratch.ranges) ranges.MakeRoom(framebuffer);
   const std::size_t pixels = std::size_t{kBandRows} * framebuffer.stencil.width;
   if (target.InBytes()) {
@@ -624,9 +624,12 @@ void BandCounts::Add(const CountWork& work) {
 }
 
 void BandCounts::Flush() {
-  if (std::ranges::all_of(touched, &Columns::empty)) return;
-  HWY_DYNAMIC_DISPATCH(SumKernel)(*this, ThreadScratch());
+  if (!holds_scratch) return;
+  Scratch& scratch = ThreadScratch();
+  HWY_DYNAMIC_DISPATCH(SumKernel)(*this, scratch);
+  scratch.in_use = holds_scratch = false;
   touched = {};
+  summarized = {};
 }
 
 }  // namespace gnomon

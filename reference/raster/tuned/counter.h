@@ -47,6 +47,7 @@ struct BandCounts {
     std::vector<std::int32_t> wide_differences;
     std::vector<std::int32_t> tallies;
     std::array<TileRanges, kTileRowsInBand> ranges;
+    bool in_use = false;
   };
 
   Framebuffer& framebuffer;
@@ -55,15 +56,11 @@ struct BandCounts {
   CountTarget target{};
   std::array<Columns, kTileRowsInBand> touched{};  // By differences.
   Columns summarized{};                            // In the scratch's ranges.
+  bool holds_scratch = false;
 
   // The counts are complete only after Flush, which must come before any other use of the band.
   void Add(const CountWork& work);
   void Flush();
-
-  void ForgetDepths() {
-    tiles.Forget();
-    summarized = {};
-  }
 };
 
 }  // namespace gnomon

@@ -121,7 +121,7 @@ void TunedQueue::FillBand(const std::vector<Step>& steps, int band) {
       ClearExtent extent = clear->extent;
       extent.rect = Intersect(extent.rect, rows);
       ClearRows(clear->values, extent, framebuffer);
-      if (extent.depth) counts.ForgetDepths();
+      if (extent.depth) tiles_[band].Forget();
       continue;
     }
     const auto& draw = std::get<DrawStep>(step);
@@ -133,7 +133,7 @@ void TunedQueue::FillBand(const std::vector<Step>& steps, int band) {
     for (const Chunk& chunk : chunks) {
       if (!chunk.Reaches(band)) continue;
       counts.Flush();
-      if (draw.pipeline->depth_write) counts.ForgetDepths();
+      if (draw.pipeline->depth_write) tiles_[band].Forget();
       Fill(chunk.WorkIn(*draw.pipeline, band), framebuffer);
     }
   }

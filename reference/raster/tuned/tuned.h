@@ -20,7 +20,7 @@ namespace gnomon {
 // Whether all that the draw does is to add 1 or -1 to the stencil, with wrapping.
 bool OnlyCounts(const Pipeline& pipeline);
 
-// Waiting draws have yet to read their textures and their vertices' attributes, so a queue must be
+// Waiting draws have yet to read their vertices and their textures, so a queue must be
 // finished before such a command.
 inline bool ChangesWhatDrawsRead(const Command& command) {
   return std::holds_alternative<UpdateBuffer>(command) ||
@@ -36,8 +36,8 @@ class TunedQueue {
 
   void AddClear(const Clearing& clearing) { steps_.emplace_back(clearing); }
 
-  // A draw that only
-  // counts may be given `wide_counts`, laid out as the framebuffer's planes, to count in instead.
+  // A draw that only counts may be given `wide_counts`, laid out as the framebuffer's planes, to
+  // count in instead.
   void AddDraw(const Pipeline& pipeline, Image<std::int32_t>* wide_counts = nullptr);
 
   // Does all that is waiting. If a table shader throws, the rest is dropped.
