@@ -3,6 +3,7 @@
 #include <algorithm>
 #include <limits>
 #include <numeric>
+#include <optional>
 
 #include "reference/raster/tuned/block_setup.h"
 
@@ -12,56 +13,86 @@ namespace {
 int FirstBand(const Piece& piece) { return piece.bounds.y / kBandRows; }
 int EndBand(const Piece& piece) { return (piece.bounds.bottom() + kBandRows - 1) / kBandRows; }
 
-// Unclipped, each corner has the attributes of one vertex, which PieceShader weights by 1.
-Interpolants InterpolantsOf(const Pipeline& pipeline, std::size_t index,
-                            const std::array<WindowVertex, 3>& corners) {
-  const auto attributes = [&](std::size_t corner) {
-    const auto [r, g, b, a, u0, v0, u1, v1] =
-        pipeline.fetch.AttributesOf(pipeline.fetch.VertexAt(3 * index + corner));
-    return std::array<double, 8>{r, g, b, a, u0, v0, u1, v1};
-  };
-  return {.edges = EdgesOf(corners),
-          .inverse_w = {corners[0].inverse_w, corners[1].inverse_w, corners[2].inverse_w},
-          .attributes = {attributes(0), attributes(1), attributes(2)}};
+SnappedCorners PointsOf(const std::array<WindowVertex, 3>& corners) {
+  const auto& [a, b, c] = corners;
+  return {{{a.x, a.y}, {b.x, b.y}, {c.x, c.y}}};
 }
 
 }  // namespace
 
-void Chunk::SetUp(const Pipeline& pipeline, std::size_t first) {
+void Chunk::SetUp(const Pipeline& pipeline, std::size_t first, bool counts) {
   ProjectedBlock projected;
   Project(pipeline, first, std::min(kTriangles, pipeline.triangle_count - first), projected);
   PieceBlock block;
-  SetUpBlock(pipeline, projected, block);
-  const bool one_by_one = ShadesOneByOne(pipeline);
+  SmallSpans small;
+  SetUpBlock(pipeline, projected, block, counts ? &small : nullptr);
   const bool interpolates = InterpolatesInVectors(pipeline);
   pieces_.clear();
   pieces_.reserve(block.kept_count);
   shaders_.clear();
-  interpolants_.clear();
-  if (interpolates) interpolants_.reserve(block.kept_count);
-  ClipPolygon polygon;
+  corners_.clear();
+  mixed_.clear();
+  if (interpolates) corners_.reserve(block.kept_count);
+  outlined_.clear();
+  outlines_.clear();
+  if (counts) outlined_.reserve(block.kept_count);
+  std::optional<ClipPolygon> polygon;
   for (const std::size_t i : std::span(block.kept).first(block.kept_count)) {
-    if (one_by_one || projected.RouteOf(i) == Route::kScalar) {
-      AddByPlainSetUp(pipeline, first + i, polygon);
+    const std::size_t index = first + projected.triangles[i];
+    if (projected.scalar[i] != 0) {
+      AddByPlainSetUp(pipeline, index, counts, polygon ? *polygon : polygon.emplace());
       continue;
     }
     pieces_.push_back(block.PieceAt(i));
+    if (counts) {
+      outlined_.emplace_back(
+          pieces_.size() - 1,
+          PointsOf({projected.Corner(i, 0), projected.Corner(i, 1), projected.Corner(i, 2)}));
+    }
     if (!interpolates) continue;
-    interpolants_.push_back(
-        InterpolantsOf(pipeline, first + i,
-                       {projected.Corner(i, 0), projected.Corner(i, 1), projected.Corner(i, 2)}));
+    corners_.push_back(PieceCorners::Of(
+        {projected.Corner(i, 0), projected.Corner(i, 1), projected.Corner(i, 2)}, index));
   }
-  SortIntoBands();
+  if (counts) {
+    KeepForCounting(small);
+  } else {
+    SortIntoBands();
+  }
 }
 
-void Chunk::AddByPlainSetUp(const Pipeline& pipeline, std::size_t index, ClipPolygon& scratch) {
+void Chunk::KeepForCounting(const SmallSpans& small) {
+  outlines_.reserve((outlined_.size() + OutlineGroup::kSize - 1) / OutlineGroup::kSize);
+  for (std::size_t i = 0; i < outlined_.size(); i += OutlineGroup::kSize) {
+    const std::size_t size = std::min(OutlineGroup::kSize, outlined_.size() - i);
+    outlines_.push_back(GroupOf(std::span(outlined_).subspan(i, size), pieces_));
+  }
+  small_count_ = small.size;
+  small_.resize(SmallSpans::kFields * small.size + SmallSpans::kPadding);
+  for (std::size_t field = 0; field < SmallSpans::kFields; ++field) {
+    std::copy_n(small.fields[field].begin(), small.size, &small_[field * small.size]);
+  }
+  int top = small.top;
+  int bottom = small.bottom;
+  for (const OutlineGroup& group : outlines_) {
+    top = std::min(top, group.bounds.y);
+    bottom = std::max(bottom, group.bounds.bottom());
+  }
+  first_band_ = top / kBandRows;
+  end_band_ = (bottom + kBandRows - 1) / kBandRows;
+}
+
+void Chunk::AddByPlainSetUp(const Pipeline& pipeline, std::size_t index, bool counts,
+                            ClipPolygon& scratch) {
   ForEachPiece(pipeline, index, scratch, [&](const SnappedTriangle& triangle, const auto& corners) {
     pieces_.push_back(PieceOf(triangle));
+    if (counts) {
+      outlined_.emplace_back(pieces_.size() - 1, PointsOf(corners));
+    }
     if (ShadesOneByOne(pipeline)) {
       shaders_.emplace_back(pipeline, index, triangle, corners);
     } else if (InterpolatesInVectors(pipeline)) {
-      const PieceShader shader(pipeline, index, triangle, corners);
-      interpolants_.push_back({triangle.edges, shader.inverse_w(), shader.attributes()});
+      corners_.push_back(PieceCorners::Of(corners, index, static_cast<int>(mixed_.size())));
+      mixed_.push_back(PieceShader(pipeline, index, triangle, corners).attributes());
     }
   });
 }
@@ -95,7 +126,8 @@ void Chunk::SortIntoBands() {
 BandWork Chunk::WorkIn(const Pipeline& pipeline, int band) const {
   const int start = bin_starts_[band - first_band_];
   const int end = bin_starts_[band - first_band_ + 1];
-  return {&pipeline, pieces_, shaders_, interpolants_, std::span(bins_).subspan(start, end - start),
+  return {&pipeline, pieces_, shaders_,
+          corners_,  mixed_,  std::span(bins_).subspan(start, end - start),
           band};
 }
 

@@ -44,12 +44,16 @@ HWY_INLINE int LaneCount(Tag tag) {
 HWY_INLINE IntVec AllInts(int value) { return hn::Set(Ints(), value); }
 HWY_INLINE DoubleVec AllDoubles(double value) { return hn::Set(Doubles(), value); }
 
-// A bit for each of at most 16 lanes.
+// A bit for each of at most 32 lanes.
 template <class Tag>
 HWY_INLINE unsigned BitsOf(Tag tag, hn::Mask<Tag> mask) {
   std::array<std::uint8_t, 8> bytes{};
   hn::StoreMaskBits(tag, mask, bytes.data());
-  return bytes[0] | (unsigned{bytes[1]} << 8);
+  // Only the bytes that were stored are read, or the load would wait for the store.
+  constexpr std::size_t kBytes = (hn::MaxLanes(Tag()) + 7) / 8;
+  hwy::UnsignedFromSize<kBytes> bits = 0;
+  hwy::CopyBytes<kBytes>(bytes.data(), &bits);
+  return bits;
 }
 
 // For each byte, the places of its set bits.
