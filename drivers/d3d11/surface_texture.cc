@@ -59,6 +59,22 @@ void Interleave(const Image<Part>& image, std::size_t size, std::size_t pixel_si
   }
 }
 
+// The reverse, for one row. A copy whose size is not a constant would be a call for each pixel.
+template <class Part>
+void Gather(const std::byte* first, std::size_t size, std::size_t pixel_size,
+            std::span<Part> parts) {
+  if (size == pixel_size && size == sizeof(Part)) {
+    std::memcpy(parts.data(), first, parts.size_bytes());
+    return;
+  }
+  auto* to = reinterpret_cast<std::byte*>(parts.data());
+  for (std::size_t byte = 0; byte < size; ++byte) {
+    for (std::size_t i = 0; i < parts.size(); ++i) {
+      to[i * sizeof(Part) + byte] = first[i * pixel_size + byte];
+    }
+  }
+}
+
 }  // namespace
 
 SurfaceTexture::SurfaceTexture(const Gpu& gpu, const Surface& surface, bool fetched,
@@ -198,7 +214,7 @@ Image<Part> SurfaceTexture::Read(const SurfaceView& view, std::size_t offset,
   const std::size_t pixel_size = PixelSize();
   const auto* row = static_cast<const std::byte*>(mapped.pData) + offset;
   for (int y = 0; y < image.height; ++y, row += mapped.RowPitch) {
-    for (int x = 0; x < image.width; ++x) std::memcpy(&image.at(x, y), row + x * pixel_size, size);
+    Gather(row, size, pixel_size, std::span(&image.at(0, y), image.width));
   }
   context.Unmap(staging.Get(), 0);
   return image;

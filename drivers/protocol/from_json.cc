@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <concepts>
+#include <cstring>
 #include <limits>
 #include <utility>
 
@@ -177,7 +178,7 @@ class Decoder {
     }
     elements.resize(count / per_element);
     if (packed) {
-      std::ranges::copy(node.json().get_binary(), reinterpret_cast<std::uint8_t*>(elements.data()));
+      if (count > 0) std::memcpy(elements.data(), node.json().get_binary().data(), count);
       return;
     }
     auto* scalars = reinterpret_cast<Scalar*>(elements.data());

@@ -77,6 +77,9 @@ TEST(Messages, RubbishThatClaimsGreatSizeOrDepthIsRefused) {
   const std::vector<std::pair<std::string, std::string>> bodies{
       {"", "unexpected end of input"},
       {"\xa0\xa0", "expected end of input"},
+      {"\x82\x43xyz\xff", "parse error at byte 6"},
+      {"\x82\x58\x01z\x42z", "parse error at byte 7"},
+      {"\x9f" + std::string((1 << 22) + 9, '\x40'), "more than 4194304 values"},
       {"\x01", "expected an object, found 1"},
       {std::string(1 << 20, '\x81'), "nest more than 16 deep"},
       {std::string(1 << 20, '\x7f'), "definite length"},

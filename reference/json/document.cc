@@ -29,6 +29,50 @@ std::optional<std::string> WayTo(const Json& value, const Json& from) {
   return std::nullopt;
 }
 
+// The library reads a byte string one byte at a time, so it is given only empty ones.
+struct SplitCbor {
+  std::string outline{};                    // Each head keeps its size.
+  std::vector<std::string_view> strings{};  // What the byte strings held, in order.
+};
+
+// Walks the items' heads (RFC 8949, section 3). It refuses a string of indefinite length: the
+// library recurses into one without telling the builder, so nested ones would overflow the stack.
+SplitCbor Split(std::string_view bytes, std::size_t most_values) {
+  constexpr unsigned kByteString = 2;
+  constexpr unsigned kTextString = 3;
+  constexpr unsigned kIndefinite = 31;
+  SplitCbor split;
+  std::size_t copied = 0;
+  // The builder gives up before it comes to a string beyond the limit.
+  for (std::size_t at = 0; at < bytes.size() && split.strings.size() <= most_values;) {
+    const std::size_t start = at;
+    const unsigned head = static_cast<std::uint8_t>(bytes[at++]);
+    const unsigned major_type = head >> 5;
+    const unsigned information = head & 31;
+    std::uint64_t argument = information;
+    if (information >= 24 && information <= 27) {
+      argument = 0;
+      for (const char byte : bytes.substr(at, std::size_t{1} << (information - 24))) {
+        argument = argument << 8 | static_cast<std::uint8_t>(byte);
+        ++at;
+      }
+    }
+    if (major_type != kByteString && major_type != kTextString) continue;
+    if (information == kIndefinite) throw InputError("a CBOR string must have a definite length");
+    if (argument > bytes.size() - at) break;  // The library reports that.
+    if (major_type == kByteString) {
+      split.outline.append(bytes, copied, start - copied);
+      split.outline += static_cast<char>(information < 24 ? kByteString << 5 : head);
+      split.outline.append(at - start - 1, '\0');
+      split.strings.push_back(bytes.substr(at, argument));
+      copied = at + argument;
+    }
+    at += argument;
+  }
+  split.outline.append(bytes, copied);
+  return split;
+}
+
 // Builds what the library's own parser would, but throws at the limits and at a repeated key. The
 // library's callback cannot do that: it has none for CBOR, and knows no place in the document.
 class Builder final : public nlohmann::json_sax<Json> {
@@ -36,9 +80,15 @@ class Builder final : public nlohmann::json_sax<Json> {
   Builder(Json& root, JsonLimits limits, std::span<const std::string_view> last_keys = {})
       : root_(&root), next_(&root), limits_(limits), last_keys_(last_keys) {}
 
-  void Parse(std::string_view input, Json::input_format_t format) {
-    if (format == Json::input_format_t::json) text_ = input;
-    Json::sax_parse(input, this, format, /*strict=*/true, /*ignore_comments=*/true);
+  void ParseText(std::string_view text) {
+    text_ = text;
+    Parse(text, Json::input_format_t::json);
+  }
+
+  void ParseCbor(std::string_view bytes) {
+    SplitCbor split = Split(bytes, limits_.values);
+    strings_ = std::move(split.strings);
+    Parse(split.outline, Json::input_format_t::cbor);
   }
 
   bool null() override { return Add(nullptr); }
@@ -47,11 +97,17 @@ class Builder final : public nlohmann::json_sax<Json> {
   bool number_unsigned(number_unsigned_t value) override { return Add(value); }
   bool number_float(number_float_t value, const string_t& /*text*/) override { return Add(value); }
   bool string(string_t& value) override { return Add(std::move(value)); }
-  bool binary(binary_t& value) override { return Add(Json::binary(std::move(value))); }
   bool start_object(std::size_t /*size*/) override { return Open(Json::value_t::object); }
   bool start_array(std::size_t /*size*/) override { return Open(Json::value_t::array); }
   bool end_object() override { return Close(); }
   bool end_array() override { return Close(); }
+
+  bool binary(binary_t& /*empty*/) override {
+    const std::string_view contents = strings_.at(strings_taken_++);
+    bytes_taken_ += contents.size();
+    const auto* bytes = reinterpret_cast<const std::uint8_t*>(contents.data());
+    return Add(Json::binary(std::vector(bytes, bytes + contents.size())));
+  }
 
   bool key(string_t& name) override {
     Json& object = *open_.back();
@@ -73,7 +129,13 @@ class Builder final : public nlohmann::json_sax<Json> {
       cause.erase(at, last_read.size());
     }
     cause.erase(0, cause.find("] ") + 2);
-    if (text_.empty()) throw InputError(cause.substr(0, kLongest));
+    if (text_.empty()) {
+      const std::string place = fmt::format("at byte {}:", position);
+      if (const auto at = cause.find(place); at != std::string::npos) {
+        cause.replace(at, place.size(), fmt::format("at byte {}:", position + bytes_taken_));
+      }
+      throw InputError(cause.substr(0, kLongest));
+    }
     if (const auto dash = cause.find(" - "); dash != std::string::npos) cause.erase(0, dash + 3);
     const std::string_view before = text_.substr(0, position - 1);
     throw InputError(fmt::format("line {}, column {}: not valid JSON: {}",
@@ -82,6 +144,10 @@ class Builder final : public nlohmann::json_sax<Json> {
   }
 
  private:
+  void Parse(std::string_view input, Json::input_format_t format) {
+    Json::sax_parse(input, this, format, /*strict=*/true, /*ignore_comments=*/true);
+  }
+
   bool Add(Json value) {
     if (++values_ > limits_.values) Refuse(fmt::format("more than {} values", limits_.values));
     if (!open_.empty() && open_.back()->is_array()) next_ = &open_.back()->emplace_back();
@@ -114,35 +180,12 @@ class Builder final : public nlohmann::json_sax<Json> {
   JsonLimits limits_;
   std::span<const std::string_view> last_keys_;
   std::string_view text_;  // Empty for CBOR.
+  std::vector<std::string_view> strings_;
+  std::size_t strings_taken_ = 0;
+  std::size_t bytes_taken_ = 0;
   std::size_t values_ = 0;
   std::vector<Json*> open_;
 };
-
-// The library recurses into a string of indefinite length without telling the builder, so nested
-// ones would overflow the stack. This walks the items' heads (RFC 8949, section 3) to find one.
-bool HasChunkedString(std::string_view bytes) {
-  constexpr unsigned kByteString = 2;
-  constexpr unsigned kTextString = 3;
-  constexpr unsigned kIndefinite = 31;
-  std::size_t at = 0;
-  while (at < bytes.size()) {
-    const unsigned head = static_cast<std::uint8_t>(bytes[at++]);
-    const unsigned major_type = head >> 5;
-    const unsigned information = head & 31;
-    std::uint64_t argument = information;
-    if (information >= 24 && information <= 27) {
-      argument = 0;
-      for (const char byte : bytes.substr(at, std::size_t{1} << (information - 24))) {
-        argument = argument << 8 | static_cast<std::uint8_t>(byte);
-        ++at;
-      }
-    }
-    if (major_type != kByteString && major_type != kTextString) continue;
-    if (information == kIndefinite) return true;
-    at += std::min<std::uint64_t>(argument, bytes.size() - at);
-  }
-  return false;
-}
 
 }  // namespace
 
@@ -151,14 +194,13 @@ Json ParseJsonText(std::string_view text, JsonLimits limits) {
     throw InputError("the file is empty");
   }
   Json root;
-  Builder(root, limits).Parse(text, Json::input_format_t::json);
+  Builder(root, limits).ParseText(text);
   return root;
 }
 
 Json ParseCbor(std::string_view bytes, JsonLimits limits) {
-  if (HasChunkedString(bytes)) throw InputError("a CBOR string must have a definite length");
   Json root;
-  Builder(root, limits).Parse(bytes, Json::input_format_t::cbor);
+  Builder(root, limits).ParseCbor(bytes);
   return root;
 }
 
@@ -166,7 +208,7 @@ Json ParseJsonStart(std::string_view text, JsonLimits limits,
                     std::span<const std::string_view> last_keys) {
   Json root;
   try {
-    Builder(root, limits, last_keys).Parse(text, Json::input_format_t::json);
+    Builder(root, limits, last_keys).ParseText(text);
   } catch (const InputError&) {
     return root;
   }
