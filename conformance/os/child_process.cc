@@ -138,10 +138,7 @@ ChildProcess::Outcome ChildProcess::Exchange(std::string_view input, std::string
     const bool ended = HasEnded();
     const bool received = ReadBlock(output_.read, output);
     ReadLog();
-    if (!input.empty()) {
-      const ssize_t written = write(input_.write.number(), input.data(), input.size());
-      input.remove_prefix(std::max<ssize_t>(written, 0));
-    }
+    input.remove_prefix(Offer(input));
     if (complete() && input.empty()) return Outcome::kDone;
     if (ended && !received) return Outcome::kEnded;
     if (std::chrono::steady_clock::now() >= deadline) return Outcome::kTimedOut;
@@ -153,6 +150,11 @@ ChildProcess::Outcome ChildProcess::Exchange(std::string_view input, std::string
                                   {input.empty() ? -1 : input_.write.number(), POLLOUT, 0}}};
     poll(events.data(), events.size(), output_.read.open() ? 50 : 1);
   }
+}
+
+std::size_t ChildProcess::Offer(std::string_view input) const {
+  if (input.empty()) return 0;
+  return std::max<ssize_t>(write(input_.write.number(), input.data(), input.size()), 0);
 }
 
 void ChildProcess::Dismiss(Deadline deadline) {

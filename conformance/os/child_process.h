@@ -62,6 +62,9 @@ class ChildProcess {
   Outcome Exchange(std::string_view input, std::string& output,
                    const std::function<bool()>& complete, Deadline deadline);
 
+  // Writes as much as the pipe takes without waiting, and returns its size.
+  std::size_t Offer(std::string_view input) const;
+
   // Closes the program's input, and gives it until the deadline to end.
   void Dismiss(Deadline deadline);
 

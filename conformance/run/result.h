@@ -93,7 +93,8 @@ struct CaseResult {
   std::string reduce_command{};  // Of a failure on a device.
   Planes planes{};               // That any of the frame's captures asks for.
   std::optional<Obstacle> obstacle{};
-  bool stored = false;  // It is one of the suite's own cases.
+  bool stored = false;        // It is one of the suite's own cases.
+  std::uint64_t process = 0;  // As DriverReply::process; 0 if no driver was asked.
 
   // Whether the device's captures, or its failure to give any, got a verdict.
   bool WasJudged() const { return verdict != Verdict::kUnsupported && verdict != Verdict::kError; }

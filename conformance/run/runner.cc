@@ -1,13 +1,17 @@
 #include "conformance/run/runner.h"
 
 #include <fmt/format.h>
+#include <tbb/concurrent_queue.h>
 #include <tbb/parallel_pipeline.h>
 #include <tbb/task_arena.h>
 
 #include <algorithm>
 #include <atomic>
 #include <chrono>
+#include <deque>
+#include <future>
 #include <memory>
+#include <thread>
 #include <utility>
 
 #include "conformance/os/interruption.h"
@@ -27,6 +31,9 @@ struct Job {
   CaseResult result{};
   Evidence evidence{};
   std::optional<Frame> faulty{};
+  std::future<void> replayed{};  // By a lane.
+
+  const Frame& ForDevice() const { return faulty ? *faulty : evidence.frame; }
 
   void Decide(Verdict verdict, std::string detail, Obstacle obstacle = Obstacle::kProfile) {
     decided = true;
@@ -74,12 +81,11 @@ void Prepare(Job& job, const GoldenFolder& goldens, const DeviceUnderTest& devic
   }
 }
 
-void Replay(Job& job, const DeviceUnderTest& device,
-            const std::function<DriverReply(const Frame&)>& replay) {
+void Replay(Job& job, const DeviceUnderTest& device, const std::function<DriverReply()>& replay) {
   const Frame& frame = job.evidence.frame;
   const auto timed = [&] {
     const auto start = std::chrono::steady_clock::now();
-    DriverReply reply = replay(job.faulty ? *job.faulty : frame);
+    DriverReply reply = replay();
     const std::chrono::duration<double> taken = std::chrono::steady_clock::now() - start;
     job.result.seconds += taken.count();
     return reply;
@@ -89,6 +95,7 @@ void Replay(Job& job, const DeviceUnderTest& device,
   };
   auto [reply, flaky] = Repeat(device.repeat, timed, judge);
   job.result.flaky = std::move(flaky);
+  job.result.process = reply.process;
   job.result.log = std::move(reply.log);
   job.evidence.actual = std::move(reply.captures);
   if (!reply.failure) return;
@@ -116,37 +123,99 @@ void Conclude(Job& job, const DeviceProfile& profile) {
 using Token = std::shared_ptr<Job>;
 
 template <class Step>
+void TakeStep(Job& job, const std::atomic<bool>& enough, const Step& step) {
+  if (job.decided || job.dropped) return;
+  job.dropped = enough || WasInterrupted();
+  try {
+    // Isolated, or a thread that waits for the oracle's tiles could take up a case that hangs.
+    if (!job.dropped) tbb::this_task_arena::isolate([&] { step(job); });
+  } catch (const Interrupted&) {
+    job.dropped = true;
+  }
+}
+
+template <class Step>
 tbb::filter<Token, Token> Stage(tbb::filter_mode mode, const std::atomic<bool>& enough, Step step) {
   return {mode, [step, &enough](Token job) {
-            if (job->decided || job->dropped) return job;
-            job->dropped = enough || WasInterrupted();
-            try {
-              // Isolated, or a thread that waits for the oracle's tiles could take up a case that
-              // hangs.
-              if (!job->dropped) tbb::this_task_arena::isolate([&] { step(*job); });
-            } catch (const Interrupted&) {
-              job->dropped = true;
-            }
+            TakeStep(*job, enough, step);
             return job;
           }};
 }
 
+// Waits for one lane's device and does nothing else, so that the device never waits for a thread
+// that is judging.
+class LaneThread {
+ public:
+  LaneThread() = default;
+  LaneThread(const LaneThread&) = delete;
+  LaneThread& operator=(const LaneThread&) = delete;
+  ~LaneThread() {
+    closing_ = true;
+    tasks_.emplace();
+    thread_.join();
+  }
+
+  std::future<void> Add(std::function<void()> work) {
+    Task task{std::move(work)};
+    std::future<void> done = task.done.get_future();
+    tasks_.push(std::move(task));
+    return done;
+  }
+
+ private:
+  // Not a packaged task, whose future would keep the work alive.
+  struct Task {
+    std::function<void()> work{};
+    std::promise<void> done{};
+  };
+
+  void Work() {
+    while (true) {
+      Task task;
+      tasks_.pop(task);
+      if (closing_) return;
+      try {
+        std::exchange(task.work, nullptr)();
+        task.done.set_value();
+      } catch (...) {
+        task.done.set_exception(std::current_exception());
+      }
+    }
+  }
+
+  tbb::concurrent_bounded_queue<Task> tasks_;
+  std::atomic<bool> closing_ = false;
+  std::thread thread_{[this] { Work(); }};
+};
+
 tbb::filter<Token, Token> ReplayStages(const DeviceUnderTest& device,
+                                       std::deque<LaneThread>& threads,
                                        const std::atomic<bool>& enough) {
   using enum tbb::filter_mode;
   if (device.lanes.empty()) {
-    return Stage(device.concurrent ? parallel : serial_in_order, enough,
-                 [&](Job& job) { Replay(job, device, device.replay); });
-  }
-  const auto stage_of = [&](std::size_t lane) {
-    return Stage(serial_in_order, enough, [&device, lane](Job& job) {
-      if (job.turn % device.lanes.size() == lane) Replay(job, device, device.lanes[lane]);
+    return Stage(device.concurrent ? parallel : serial_in_order, enough, [&](Job& job) {
+      Replay(job, device, [&] { return device.replay(job.ForDevice()); });
     });
+  }
+  const auto post = [&](Token job) {
+    if (job->decided || job->dropped) return job;
+    const std::size_t number = job->turn / device.cases_in_a_turn % threads.size();
+    const auto pending = [&lane = device.lanes[number], &frame = job->ForDevice()] {
+      return lane(frame);
+    };
+    // The next case must not come between a case's repeats.
+    PendingReply replay = device.repeat == 1 ? pending() : [pending] { return pending()(); };
+    job->replayed = threads[number].Add([&, job, replay = std::move(replay)] {
+      TakeStep(*job, enough, [&](Job& each) { Replay(each, device, replay); });
+    });
+    return job;
   };
-  // The first lane's stage comes last, so that its case does not hold up the cases behind it.
-  tbb::filter<Token, Token> stages = stage_of(0);
-  for (std::size_t lane = 1; lane < device.lanes.size(); ++lane) stages = stage_of(lane) & stages;
-  return stages;
+  const auto await = [](Token job) {
+    if (job->replayed.valid()) job->replayed.get();
+    return job;
+  };
+  return tbb::make_filter<Token, Token>(serial_in_order, post) &
+         tbb::make_filter<Token, Token>(serial_in_order, await);
 }
 
 }  // namespace
@@ -183,12 +252,16 @@ void RunCases(const CaseFeed& feed, const GoldenFolder& goldens, const DeviceUnd
     enough = observer.has_enough && observer.has_enough();
   };
 
-  // Two cases for each thread keep all busy, and bound the frames and captures in memory.
-  const int in_flight = 2 * tbb::this_task_arena::max_concurrency();
+  // Two cases for each thread keep all busy, and bound the frames and captures in memory. Several
+  // lanes need a turn each, and one to spare.
+  std::deque<LaneThread> threads(device.lanes.size());
+  const std::size_t in_flight =
+      std::max<std::size_t>(2 * std::max(tbb::this_task_arena::max_concurrency(), 2),
+                            threads.size() > 1 ? (threads.size() + 1) * device.cases_in_a_turn : 0);
   tbb::parallel_pipeline(
       in_flight, tbb::make_filter<void, Token>(serial_in_order, start) &
                      Stage(parallel, enough, [&](Job& job) { Prepare(job, goldens, device); }) &
-                     ReplayStages(device, enough) & Stage(parallel, enough, assess) &
+                     ReplayStages(device, threads, enough) & Stage(parallel, enough, assess) &
                      tbb::make_filter<Token, void>(serial_in_order, finish));
 }
 

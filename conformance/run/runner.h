@@ -16,6 +16,9 @@
 
 namespace gnomon {
 
+// One driver process at a time, as DriverClient::Post.
+using Lane = std::function<PendingReply(const Frame&)>;
+
 struct DeviceUnderTest {
   DeviceProfile profile{};
   std::function<DriverReply(const Frame&)> replay{};
@@ -24,7 +27,8 @@ struct DeviceUnderTest {
   bool concurrent = false;  // Otherwise `replay` is called for one case at a time, in order.
   // If given, these take the cases in turn in place of `replay`, each its own in order. What a
   // driver process has seen before a case is then the same in every run.
-  std::vector<std::function<DriverReply(const Frame&)>> lanes{};
+  std::vector<Lane> lanes{};
+  std::size_t cases_in_a_turn = 1;
   int repeat = 1;  // The replays of each case. The gravest verdict counts.
 };
 

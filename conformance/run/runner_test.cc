@@ -57,6 +57,27 @@ TEST_F(Runner, PassesASoundDevice) {
   EXPECT_FALSE(evidence);
 }
 
+TEST_F(Runner, LanesTakeTurnsAndKeepACasesRepeatsTogether) {
+  std::vector<Case> cases(7);
+  for (int i = 0; i < 7; ++i) cases[i] = CaseOf(ClearedFrame(i));
+  std::array<std::string, 2> drawn;
+  for (std::string& log : drawn) {
+    device.lanes.emplace_back([&log](const Frame& frame) {
+      return [&] {
+        DriverReply reply = Sound(frame);
+        log += std::to_string(reply.captures.at(0).stencil.at(0, 0));
+        return reply;
+      };
+    });
+  }
+  device.cases_in_a_turn = 2;
+  EXPECT_EQ(Results(cases).size(), 7);
+  EXPECT_THAT(std::exchange(drawn, {}), testing::ElementsAre("0145", "236"));
+  device.repeat = 2;
+  Results(cases);
+  EXPECT_THAT(drawn, testing::ElementsAre("00114455", "223366"));
+}
+
 TEST_F(Runner, DoesNotPassACaptureOfWhatWasDiscarded) {
   for (const Plane plane : ValuesOf<Plane>()) {
     Planes planes;

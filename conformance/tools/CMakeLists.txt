@@ -19,7 +19,7 @@ gnomon_library(diagnosis
   PRIVATE TBB::tbb fmt::fmt gnomon::judge gnomon::raster)
 
 gnomon_library(tools
-  SOURCES runner/device_run.cc
+  SOURCES runner/device_run.cc runner/leaks.cc runner/processes.cc
     deqp/case_list.cc deqp/qpa_log.cc deqp/session.cc
     masks/demands.cc masks/mask_file.cc masks/mask_judge.cc masks/masked_scene.cc
     masks/survey_frame.cc
@@ -41,6 +41,7 @@ endif()
 add_subdirectory(diagnosis)
 add_subdirectory(web)
 add_subdirectory(report)
+add_subdirectory(runner)
 add_subdirectory(masks)
 add_subdirectory(triage)
 add_subdirectory(cli)

@@ -93,9 +93,6 @@ Scene RandomWorldScene(Random random) {
 
 namespace {
 
-// Consecutive frames that share a palette. The last of them is a world scene.
-constexpr std::uint32_t kFramesPerPalette = 20;
-
 enum class Stream : std::uint8_t {
   kPalette,
   kFrame,

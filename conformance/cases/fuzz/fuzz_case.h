@@ -32,6 +32,9 @@ Frame RandomSurfaceFrame(const SurfacePalette& palette, Random random);
 // A few coarse shapes over a floor or in a room, with random lights, camera and shadow settings.
 Scene RandomWorldScene(Random random);
 
+// Consecutive frames that share a palette. The last of them is a world scene.
+inline constexpr std::uint32_t kFramesPerPalette = 20;
+
 // The case "fuzz.SEED.NUMBER". Its frame is valid, and depends on nothing but these two.
 Case FuzzCase(std::uint32_t seed, std::uint32_t number);
 

@@ -3,8 +3,11 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <atomic>
 #include <bit>
+#include <deque>
 #include <functional>
+#include <mutex>
 #include <system_error>
 #include <utility>
 
@@ -115,28 +118,107 @@ std::uint64_t TimingBytes(const Frame& frame, int iterations) {
   return bytes * iterations;
 }
 
+std::atomic<std::uint64_t> processes_started = 0;
+
 }  // namespace
 
 struct DriverClient::Parts {
+  // A request, as the driver is sent it.
+  struct Outgoing {
+    std::uint32_t id = kUnknownId;
+    std::uint64_t reply_bytes = 0;  // At most, but for kTextBytes.
+    std::string bytes{};
+    std::string refusal{};  // If it has no bytes, why.
+  };
+
+  // The requests that are posted and not yet let go of, in order.
+  class Outbox {
+   public:
+    void Add(const std::shared_ptr<const Outgoing>& request) {
+      const std::scoped_lock lock(mutex_);
+      waiting_.push_back(request);
+    }
+
+    // The request is being asked. Returns the one after it, or null if there is none or it was not
+    // posted.
+    std::shared_ptr<const Outgoing> After(const Outgoing& request) {
+      const std::scoped_lock lock(mutex_);
+      while (!waiting_.empty() && waiting_.front().expired()) waiting_.pop_front();
+      for (std::size_t i = 0; i + 1 < waiting_.size(); ++i) {
+        if (waiting_[i].lock().get() == &request) return waiting_[i + 1].lock();
+      }
+      return nullptr;
+    }
+
+   private:
+    std::mutex mutex_;
+    std::deque<std::weak_ptr<const Outgoing>> waiting_;
+  };
+
   DriverLaunch launch;
   std::chrono::milliseconds timeout;
   std::optional<DeviceInfo> info{};
   std::unique_ptr<ChildProcess> process{};
-  std::uint32_t last_id = kUnknownId;
+  std::uint64_t process_number = 0;
+  std::atomic<std::uint32_t> last_id = kUnknownId;
+  Outbox outbox{};
+  // The process has been sent the first bytes of this request.
+  std::uint32_t ahead_id = kUnknownId;
+  std::size_t ahead_bytes = 0;
 
-  // The body of the next message. Throws RequestFailed, or InputError if it is no message.
-  std::string Exchange(std::string_view request, std::uint64_t expected_bytes) const {
-    const std::size_t limit = std::min<std::uint64_t>(expected_bytes + kTextBytes, kMaxBodyBytes);
+  Outgoing Encode(const Request& request, std::uint64_t reply_bytes) {
+    Outgoing encoded{++last_id, reply_bytes};
+    try {
+      if (reply_bytes > kMaxBodyBytes) {
+        throw InputError(fmt::format("its reply would pass {} bytes", kMaxBodyBytes));
+      }
+      encoded.bytes = EncodeRequest(encoded.id, request);
+    } catch (const InputError& error) {
+      encoded.refusal = fmt::format("the frame is too large for a driver: {}", error.what());
+    }
+    return encoded;
+  }
+
+  // The last byte is held back. So no driver starts on a frame before the one in hand is settled,
+  // and what it prints, and a crash or a hang, belong to one frame.
+  void SendAhead(const Outgoing& in_hand) {
+    const std::shared_ptr<const Outgoing> next = outbox.After(in_hand);
+    if (!next || next->bytes.empty() || (ahead_bytes > 0 && next->id != ahead_id)) return;
+    ahead_id = next->id;
+    ahead_bytes += process->Offer({&next->bytes[ahead_bytes], &next->bytes.back()});
+  }
+
+  // The next message. Throws RequestFailed, or InputError if it is none.
+  std::string Exchange(const Outgoing& request) {
+    const std::size_t limit =
+        std::min<std::uint64_t>(request.reply_bytes + kTextBytes, kMaxBodyBytes);
     std::string output;
     const auto complete = [&] {
       ThrowIfInterrupted();
       if (output.size() < kHeaderBytes) return false;
       const std::size_t size = kHeaderBytes + BodyBytes(output, limit);
       if (output.size() > size) throw InputError("more bytes follow it");
+      if (output.capacity() < size) output.reserve(size);
       return output.size() == size;
     };
     const auto deadline = std::chrono::steady_clock::now() + timeout;
-    const ChildProcess::Outcome outcome = process->Exchange(request, output, complete, deadline);
+    const auto unsent = std::string_view(request.bytes).substr(std::exchange(ahead_bytes, 0));
+    ChildProcess::Outcome outcome = process->Exchange(
+        unsent, output,
+        [&] {
+          complete();
+          return true;
+        },
+        deadline);
+    if (outcome == ChildProcess::Outcome::kDone) {
+      outcome = process->Exchange(
+          {}, output,
+          [&] {
+            SendAhead(request);
+            return complete();
+          },
+          deadline);
+    }
     if (outcome == ChildProcess::Outcome::kEnded) {
       throw RequestFailed(Kind::kCrash, "the driver " + process->Ending());
     }
@@ -145,30 +227,19 @@ struct DriverClient::Parts {
                           fmt::format("the driver did not answer within {:g} s",
                                       std::chrono::duration<double>(timeout).count()));
     }
-    output.erase(0, kHeaderBytes);
     return output;
   }
 
   // Throws RequestFailed. `accept` throws InputError for an answer that does not fit the request.
   template <class Answer>
-  Answer Ask(const Request& request, std::uint64_t expected_bytes,
-             const std::function<void(Answer&)>& accept) {
-    std::string bytes;
+  Answer Ask(const Outgoing& request, const std::function<void(Answer&)>& accept) {
+    // The protocol's limits are no fault of the device.
+    if (request.bytes.empty()) throw RequestFailed(Kind::kUnsupported, request.refusal);
     try {
-      if (expected_bytes > kMaxBodyBytes) {
-        throw InputError(fmt::format("its reply would pass {} bytes", kMaxBodyBytes));
-      }
-      bytes = EncodeRequest(++last_id, request);
-    } catch (const InputError& error) {
-      // The protocol's limits are no fault of the device.
-      throw RequestFailed(Kind::kUnsupported,
-                          fmt::format("the frame is too large for a driver: {}", error.what()));
-    }
-    try {
-      Message<Reply> reply = DecodeReply(Exchange(bytes, expected_bytes));
+      Message<Reply> reply = DecodeReply(std::string_view(Exchange(request)).substr(kHeaderBytes));
       const auto* error = std::get_if<ErrorReply>(&reply.content);
-      if (reply.id != last_id && (error == nullptr || reply.id != kUnknownId)) {
-        throw InputError(fmt::format("it has the id {}, not {}", reply.id, last_id));
+      if (reply.id != request.id && (error == nullptr || reply.id != kUnknownId)) {
+        throw InputError(fmt::format("it has the id {}, not {}", reply.id, request.id));
       }
       if (error != nullptr) {
         throw RequestFailed(error->unsupported ? Kind::kUnsupported : Kind::kError,
@@ -185,12 +256,14 @@ struct DriverClient::Parts {
 
   // Throws RequestFailed.
   void Start() {
+    process_number = ++processes_started;
+    ahead_bytes = 0;
     try {
       process = std::make_unique<ChildProcess>(launch.command, launch.environment);
     } catch (const std::system_error& error) {
       throw RequestFailed(Kind::kCrash, error.what());
     }
-    info = Ask<DeviceInfo>(DescribeRequest{}, 0, [&](const DeviceInfo& described) {
+    info = Ask<DeviceInfo>(Encode(DescribeRequest{}, 0), [&](const DeviceInfo& described) {
       if (info && described != *info) {
         throw InputError("it describes another device than before: " + described.renderer);
       }
@@ -206,7 +279,8 @@ struct DriverClient::Parts {
     }
   }
 
-  DriverReply Attempt(const std::function<void(DriverReply&)>& ask) {
+  DriverReply Attempt(const Outgoing& request, const std::function<void(DriverReply&)>& ask) {
+    if (ahead_bytes > 0 && ahead_id != request.id) Stop();  // It waits for one that was dropped.
     DriverReply reply;
     try {
       if (!process) Restart();
@@ -214,19 +288,39 @@ struct DriverClient::Parts {
     } catch (const RequestFailed& failure) {
       reply.failure = {failure.kind(), failure.what()};
     }
+    reply.process = process_number;
+    if (process) reply.log = ValidUtf8(process->TakeLog());
     // After an error, such as a lost device, even the API's instance may stay broken (Vulkan, "Lost
     // Device").
-    if (reply.failure && reply.failure->kind == Kind::kError) Dismiss();
-    if (process) reply.log = ValidUtf8(process->TakeLog());
+    if (reply.failure && reply.failure->kind == Kind::kError) reply.log += Stop();
     if (reply.failure && reply.failure->kind != Kind::kUnsupported) process.reset();
     return reply;
+  }
+
+  Outgoing EncodeRun(const Frame& frame) {
+    return Encode(RunRequest{ForDevices(frame)},
+                  CapturedBytes(frame) + kEntryBytes * frame.commands.size());
+  }
+
+  DriverReply Run(const Frame& frame, const Outgoing& request) {
+    return Attempt(request, [&](DriverReply& reply) {
+      reply.captures = Ask<Captures>(
+          request, [&](Captures& captures) { AcceptCaptures(frame, info->profile, captures); });
+    });
+  }
+
+  std::string Stop() {
+    if (!process) return "";
+    Dismiss();
+    const std::string log = ValidUtf8(std::exchange(process, nullptr)->TakeLog());
+    return ahead_bytes > 0 ? "" : log;  // It would complain that its input ends inside a message.
   }
 
   void Dismiss() const { process->Dismiss(std::chrono::steady_clock::now() + kTimeToExit); }
 };
 
 DriverClient::DriverClient(DriverLaunch launch, std::chrono::milliseconds timeout)
-    : parts_(std::make_unique<Parts>(Parts{std::move(launch), timeout})) {
+    : parts_(new Parts{std::move(launch), timeout}) {
   try {
     parts_->Start();
   } catch (const RequestFailed& failure) {
@@ -243,34 +337,34 @@ DriverClient::~DriverClient() {
   parts_->Dismiss();
 }
 
-std::string DriverClient::Stop() {
-  if (!parts_->process) return "";
-  parts_->Dismiss();
-  return ValidUtf8(std::exchange(parts_->process, nullptr)->TakeLog());
-}
+std::string DriverClient::Stop() { return parts_->Stop(); }
 
 const DeviceInfo& DriverClient::info() const { return *parts_->info; }
 
 DriverReply DriverClient::Run(const Frame& frame) {
-  return parts_->Attempt([&](DriverReply& reply) {
-    reply.captures = parts_->Ask<Captures>(
-        RunRequest{ForDevices(frame)}, CapturedBytes(frame) + kEntryBytes * frame.commands.size(),
-        [&](Captures& captures) { AcceptCaptures(frame, info().profile, captures); });
-  });
+  return parts_->Run(frame, parts_->EncodeRun(frame));
+}
+
+PendingReply DriverClient::Post(const Frame& frame) {
+  auto request = std::make_shared<const Parts::Outgoing>(parts_->EncodeRun(frame));
+  parts_->outbox.Add(request);
+  return [this, &frame, request = std::move(request)] { return parts_->Run(frame, *request); };
 }
 
 DriverReply DriverClient::Time(const Frame& frame, int iterations) {
-  return parts_->Attempt([&](DriverReply& reply) {
+  const Parts::Outgoing request =
+      parts_->Encode(TimeRequest{ForDevices(frame), iterations}, TimingBytes(frame, iterations));
+  return parts_->Attempt(request, [&](DriverReply& reply) {
     reply.timings = parts_->Ask<Timings>(
-        TimeRequest{ForDevices(frame), iterations}, TimingBytes(frame, iterations),
-        [&](const Timings& timings) { CheckTimings(frame, iterations, timings); });
+        request, [&](const Timings& timings) { CheckTimings(frame, iterations, timings); });
   });
 }
 
 DriverReply DriverClient::Record(RecordRequest request) {
   request.frame = ForDevices(std::move(request.frame));
-  return parts_->Attempt([&](DriverReply& reply) {
-    reply.recording = parts_->Ask<Recording>(request, 2 * kMaxProgramBytes, [](Recording&) {});
+  const Parts::Outgoing encoded = parts_->Encode(std::move(request), 2 * kMaxProgramBytes);
+  return parts_->Attempt(encoded, [&](DriverReply& reply) {
+    reply.recording = parts_->Ask<Recording>(encoded, [](Recording&) {});
   });
 }
 

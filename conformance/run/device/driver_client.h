@@ -2,6 +2,7 @@
 
 #include <chrono>
 #include <cstdint>
+#include <functional>
 #include <map>
 #include <memory>
 #include <optional>
@@ -51,7 +52,11 @@ struct DriverReply {
   std::vector<SpanSeconds> timings{};  // From Time, one for each iteration.
   Recording recording{};               // From Record.
   std::string log{};                   // What the process printed meanwhile.
+  std::uint64_t process = 0;           // From 1. No other process of any client has this number.
 };
+
+// Has the device draw a frame that was posted, and waits for its reply.
+using PendingReply = std::function<DriverReply()>;
 
 // A driver process. After an error, a crash or a timeout, the next request starts a new one.
 class DriverClient {
@@ -66,6 +71,11 @@ class DriverClient {
   DriverReply Run(const Frame& frame);
   DriverReply Time(const Frame& frame, int iterations);
   DriverReply Record(RecordRequest request);
+
+  // Encodes the frame, which is then sent while the device draws the one that was posted before.
+  // Only this may be called during another call. The results are called once each, in order, or
+  // dropped; the frame lives until then.
+  PendingReply Post(const Frame& frame);
 
   // Ends the process, and returns what it printed as it ended.
   std::string Stop();

@@ -126,6 +126,52 @@ TEST(DriverClient, AnErrorBringsANewProcessThatMustFindTheSameDevice) {
   ExpectFailure(client.Run(FrameThat("behaves")), Kind::kCrash, "another device than before");
 }
 
+TEST(DriverClient, AFrameThatIsSentAheadSharesNeitherLogNorFateWithTheOneBefore) {
+  DriverClient client(Launch(), 60s);
+  const std::vector<Frame> frames{FrameThat("behaves"), FrameThat("print"), FrameThat("exit"),
+                                  LargeFrame(),         FrameThat("error"), LargeFrame(),
+                                  FrameThat("behaves")};
+  std::vector<PendingReply> pending;
+  pending.reserve(frames.size());
+  for (const Frame& frame : frames) pending.push_back(client.Post(frame));
+  std::vector<std::optional<Kind>> failures;
+  std::vector<std::string> logs;
+  std::vector<std::uint64_t> processes;
+  for (const PendingReply& each : pending) {
+    const DriverReply reply = each();
+    failures.push_back(reply.failure ? std::optional(reply.failure->kind) : std::nullopt);
+    logs.push_back(reply.log);
+    processes.push_back(reply.process);
+  }
+  constexpr auto kNone = std::nullopt;
+  EXPECT_THAT(failures, ElementsAre(kNone, kNone, Kind::kCrash, kNone, Kind::kError, kNone, kNone));
+  EXPECT_THAT(logs, ElementsAre("", HasSubstr("on standard output"), "", "", "", "", ""));
+  const std::uint64_t n = processes.front();
+  EXPECT_THAT(processes, ElementsAre(n, n, n, n + 1, n + 1, n + 2, n + 2));
+}
+
+TEST(DriverClient, TheNextFrameIsSentBeforeItIsAskedForAndMayBeDropped) {
+  const ScratchFolder folder;
+  const std::string sent = folder.path() / "sent";
+  DriverClient client({.command = {"sh", "-c", R"(tee "$0" | "$1")", sent, Launch().command[0]}},
+                      60s);
+  const Frame first = FrameThat("behaves");
+  const Frame second = FrameThat("ahead");
+  {
+    const PendingReply asked = client.Post(first);
+    const PendingReply dropped = client.Post(second);
+    EXPECT_FALSE(asked().failure);
+  }
+  EXPECT_EQ(client.Stop(), "");
+  EXPECT_THAT(ReadFile(sent), HasSubstr("ahead"));
+  {
+    const PendingReply asked = client.Post(first);
+    const PendingReply dropped = client.Post(second);
+    EXPECT_FALSE(asked().failure);
+  }
+  ExpectWorking(client);
+}
+
 TEST(DriverClient, DepthMayBeMissingWhereTheProfileSaysSo) {
   DriverClient client(Launch("no_depth"), 60s);
   ExpectWorking(client, FrameThat("no_depth"));

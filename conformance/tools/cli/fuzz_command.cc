@@ -1,5 +1,7 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
+#include <algorithm>
 #include <memory>
 #include <string>
 #include <vector>
@@ -25,6 +27,7 @@ struct FuzzArguments {
   std::uint32_t first = 0;
   std::optional<std::uint32_t> count{};
   std::optional<double> seconds{};
+  std::vector<std::uint32_t> frames{};
   bool surfaces = false;
   bool histories = false;
 };
@@ -33,6 +36,8 @@ std::vector<std::string> WordsOf(const FuzzArguments& arguments) {
   std::vector<std::string> words{"fuzz", "--seed", fmt::to_string(arguments.seed)};
   if (arguments.surfaces) words.emplace_back("--surfaces");
   if (arguments.histories) words.emplace_back("--histories");
+  if (!arguments.frames.empty())
+    words.insert(words.end(), {"--frames", fmt::to_string(fmt::join(arguments.frames, ","))});
   if (arguments.first != 0) words.insert(words.end(), {"--first", fmt::to_string(arguments.first)});
   if (arguments.count) words.insert(words.end(), {"--count", fmt::to_string(*arguments.count)});
   if (arguments.seconds)
@@ -40,18 +45,46 @@ std::vector<std::string> WordsOf(const FuzzArguments& arguments) {
   return words;
 }
 
+// The same seed and kind of frames, with none chosen.
+FuzzArguments KindOf(const FuzzArguments& arguments) {
+  return {.seed = arguments.seed, .surfaces = arguments.surfaces, .histories = arguments.histories};
+}
+
+Option FramesOption(FuzzArguments& arguments) {
+  const auto read = [&arguments](const std::string& text) {
+    std::uint32_t number = 0;
+    const Option one = NumberOption("", number, "", 0U, kFuzzFrames - 1, "");
+    for (std::size_t start = 0, end = 0; end < text.size() || start == 0; start = end + 1) {
+      end = std::min(text.find(',', start), text.size());
+      one.read(text.substr(start, end - start));
+      if (std::ranges::count(arguments.frames, number) > 0)
+        throw InputError(fmt::format("{} is given twice", number));
+      arguments.frames.push_back(number);
+    }
+    arguments.run.jobs = 1;
+  };
+  return {.name = "--frames",
+          .type = "N,N",
+          .description = "Only these frames, in this order on one device",
+          .read = read,
+          .excludes = {"--first", "--count", "--seconds", "--jobs", "--shard", "--shuffle"}};
+}
+
 ExitStatus Fuzz(const FuzzArguments& arguments) {
   CaseSupply supply{.count = arguments.count,
                     .seconds = arguments.seconds,
                     .identity = ShellCommand(WordsOf(arguments)),
                     .command = WordsOf(arguments),
-                    .claims = ReportClaims({})};
+                    .claims = ReportClaims({}),
+                    .alike_in_a_row = kFramesPerPalette};
   supply.claims.emplace_back("images/");
+  if (!arguments.frames.empty()) supply.count = arguments.frames.size();
   if (!supply.count && !supply.seconds) supply.count = kDefaultCount;
   if (supply.count.value_or(1) > kFuzzFrames - arguments.first) {
     throw InputError(fmt::format("--first and --count: the last frame is {}", kFuzzFrames - 1));
   }
   const auto number = [&](std::size_t index) {
+    if (!arguments.frames.empty()) return arguments.frames.at(index);
     return static_cast<std::uint32_t>((arguments.first + index) % kFuzzFrames);
   };
   supply.make = [&](std::size_t index) {
@@ -59,11 +92,15 @@ ExitStatus Fuzz(const FuzzArguments& arguments) {
     return (arguments.surfaces ? SurfaceFuzzCase : FuzzCase)(arguments.seed, number(index));
   };
   supply.command_of_case = [&](std::size_t index) {
-    FuzzArguments alone = arguments;
+    FuzzArguments alone = KindOf(arguments);
     alone.first = number(index);
     alone.count = 1;
-    alone.seconds.reset();
     return WordsOf(alone);
+  };
+  supply.command_of_cases = [&](const std::vector<std::size_t>& indices) {
+    FuzzArguments some = KindOf(arguments);
+    for (const std::size_t index : indices) some.frames.push_back(number(index));
+    return WordsOf(some);
   };
   supply.attachments = [](const Case& failure) {
     return std::map<std::string, std::string>{{kAttachedFrameFile, FrameText(failure.build())}};
@@ -91,11 +128,13 @@ Subcommand FuzzCommand(const std::string& program) {
                            "Frames for early depth tests, fast clears and skipped loads")
                     .Excludes("--surfaces"),
                 SecondsOption("--seconds", given->seconds, "Start no frame after this time")},
-               RunOptions(given->run)}),
+               RunOptions(given->run),
+               {FramesOption(*given)}}),
           .examples = {"gnomon fuzz --driver vulkan --seed 7 --count 2000",
                        "gnomon fuzz --driver gl --surfaces --seconds 60 --fail-fast",
                        "gnomon fuzz --driver gles --histories --count 500",
-                       "gnomon fuzz --driver vulkan --seed 7 --first 1234 --count 1"},
+                       "gnomon fuzz --driver vulkan --seed 7 --first 1234 --count 1",
+                       "gnomon fuzz --driver vulkan --seed 7 --frames 1201,1234"},
           .action = [given] { return Fuzz(*given); }};
 }
 

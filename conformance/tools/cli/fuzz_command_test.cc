@@ -35,6 +35,29 @@ TEST_F(FuzzCommandTest, AFailureKeepsItsFrameAndTheCommandThatRepeatsIt) {
   EXPECT_EQ(Gnomon({"run", saved, "--driver", "reference", "--out", "again"}), 0) << err;
 }
 
+// Frame 26 is the first of these with a masked clear.
+TEST_F(FuzzCommandTest, LeakedStateIsTracedToItsFrameByACommandThatRepeatsIt) {
+  ASSERT_EQ(Gnomon({"fuzz", "--driver-command", scripted + " --device leaky", "--first", "20",
+                    "--count", "10", "--no-diagnosis"}),
+            1)
+      << err;
+  EXPECT_THAT(out, HasSubstr("State leaked from fuzz.1.26. Failed, but passed alone: fuzz.1.28, "
+                             "fuzz.1.29\n"));
+  EXPECT_THAT(Contents("gnomon-out/index.html"), HasSubstr("State leaked from fuzz.1.26"));
+  const std::string lead = "To repeat it: ";
+  const std::size_t start = out.find(lead) + lead.size();
+  EXPECT_EQ(Shell(out.substr(start, out.find('\n', start) - start)), 1) << err;
+  EXPECT_THAT(out, HasSubstr("2 cases: 1 pass, 1 fail"));
+  EXPECT_THAT(out, HasSubstr("State leaked from fuzz.1.26"));
+}
+
+TEST_F(FuzzCommandTest, ADeviceIsKeptForManyFramesAndThenRenewed) {
+  EXPECT_EQ(
+      Gnomon({"fuzz", "--driver-command", "echo >>starts; exec " + scripted, "--count", "501"}), 0)
+      << err;
+  EXPECT_EQ(Contents("starts"), "\n\n");
+}
+
 TEST_F(FuzzCommandTest, HistoriesHaveNamesOfTheirOwnAndExcludeSurfaces) {
   ASSERT_EQ(Fuzz({"--histories", "--first", "2", "--count", "1", "--inject", "ignored:depth.test"}),
             1)

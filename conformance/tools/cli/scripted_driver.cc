@@ -1,11 +1,12 @@
 // For tests: the oracle as a driver that misbehaves where a Marker's name tells it to. Its device
 // "tiny" is too small for any case, "flat" has no stencil buffer, "coarse" has 4 sub-pixel bits,
-// "blind" cannot read depth, "cracked" loses the middle pixel's count, and "noise" returns random
-// stencil.
+// "blind" cannot read depth, "cracked" loses the middle pixel's count, "noise" returns random
+// stencil, and "leaky" gives all later frames' clears the mask of a frame's first masked one.
 #include <algorithm>
 #include <chrono>
 #include <csignal>
 #include <iostream>
+#include <optional>
 #include <random>
 #include <stdexcept>
 #include <thread>
@@ -21,6 +22,7 @@ namespace {
 bool poisoned = false;
 bool lost = false;
 int flickers = 0;
+std::optional<std::uint8_t> stuck_mask;
 
 class ScriptedReplay final : public Replay {
  public:
@@ -29,7 +31,8 @@ class ScriptedReplay final : public Replay {
 
   void Execute(const Command& command) override {
     if (const auto* marker = std::get_if<Marker>(&command)) ActOn(marker->name);
-    oracle_.Execute(command);
+    const auto* clear = std::get_if<Clear>(&command);
+    oracle_.Execute(clear != nullptr && device_ == "leaky" ? Leaked(*clear) : command);
   }
 
   CapturedPlanes Read(const Capture& capture) override {
@@ -48,6 +51,12 @@ class ScriptedReplay final : public Replay {
   void Rewind() override { throw std::logic_error("this driver is not timed"); }
 
  private:
+  Command Leaked(Clear clear) const {
+    if (!stuck_mask && clear.stencil_mask != 0xff) stuck_mask = clear.stencil_mask;
+    if (!clear.native) clear.stencil_mask &= inherited_mask_;
+    return clear;
+  }
+
   void ActOn(const std::string& order) {
     std::cerr << "told to " << order << " \x1b[1m\xff<script>\n";
     if (order == "crash") std::raise(SIGKILL);
@@ -65,6 +74,7 @@ class ScriptedReplay final : public Replay {
 
   Rasterizer oracle_;
   std::string device_;
+  std::uint8_t inherited_mask_ = stuck_mask.value_or(0xff);
 };
 
 class ScriptedDevice final : public Device {

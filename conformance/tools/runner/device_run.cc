@@ -5,10 +5,8 @@
 
 #include <algorithm>
 #include <chrono>
-#include <condition_variable>
 #include <iostream>
-#include <memory>
-#include <mutex>
+#include <iterator>
 #include <set>
 #include <utility>
 
@@ -24,6 +22,8 @@
 #include "conformance/tools/report/report_files.h"
 #include "conformance/tools/report/terminal.h"
 #include "conformance/tools/report/text.h"
+#include "conformance/tools/runner/leaks.h"
+#include "conformance/tools/runner/processes.h"
 #include "drivers/protocol/frame_file.h"
 #include "reference/base/files.h"
 #include "reference/base/folders.h"
@@ -33,12 +33,19 @@ namespace {
 
 namespace fs = std::filesystem;
 
+// Of the diagnosis's time, for trying failures again on a fresh device.
+constexpr double kShareToRetry = 0.5;
+
+// A new process costs about as much as a hundred small frames. This also bounds the frames that a
+// leak is sought in.
+constexpr int kCasesOnOneProcess = 500;
+
 bool AwaitsDiagnosis(const CaseResult& result) {
   return IsDeviceFailure(result.verdict) && result.FailsRun();
 }
 
 // How many failures belong to no bug, and what is known of the first few.
-std::vector<std::string> UnexplainedText(const RunReport& report) {
+std::vector<std::string> UnexplainedText(const RunReport& report, const Retrial& retrial) {
   constexpr std::size_t kMostRemarks = 3;
   std::size_t failures = 0;
   std::size_t explained = 0;
@@ -51,6 +58,10 @@ std::vector<std::string> UnexplainedText(const RunReport& report) {
   for (const CaseResult& result : report.cases) {
     if (!AwaitsDiagnosis(result)) continue;
     ++failures;
+    if (retrial.settled.contains(result.name)) {
+      ++explained;
+      continue;
+    }
     if (!result.diagnosis.empty() && sentences.size() < kMostRemarks &&
         said.insert(result.diagnosis.front()).second)
       sentences.push_back(result.name + ": " + result.diagnosis.front());
@@ -65,11 +76,13 @@ std::vector<std::string> UnexplainedText(const RunReport& report) {
 
 // Adds the bugs and the remarks to the report, and each bug's smallest frame to the folder.
 void AddDiagnosis(const RunSettings& settings, const CaseSupply& supply,
-                  const DeviceUnderTest& device, RunReport& report, OutputFolder& folder) {
+                  const DeviceUnderTest& device, const Retrial& retrial, RunReport& report,
+                  OutputFolder& folder) {
   std::vector<Case> failures;
   std::map<std::string, CaseResult*> results;
   for (CaseResult& result : report.cases) {
-    if (!AwaitsDiagnosis(result) || !result.flaky.empty()) continue;
+    if (!AwaitsDiagnosis(result) || !result.flaky.empty() || retrial.settled.contains(result.name))
+      continue;
     if (result.verdict == Verdict::kTimeout) {
       result.diagnosis = {"A hang is not diagnosed, since each experiment would cost a timeout"};
       continue;
@@ -77,7 +90,9 @@ void AddDiagnosis(const RunSettings& settings, const CaseSupply& supply,
     failures.push_back(supply.make(result.index));
     results[result.name] = &result;
   }
-  Diagnosis diagnosis = Diagnose(failures, device, settings.diagnosis_seconds);
+  Diagnosis diagnosis = Diagnose(failures, device,
+                                 std::max(settings.diagnosis_seconds - retrial.seconds,
+                                          settings.diagnosis_seconds * (1 - kShareToRetry)));
   for (std::size_t i = 0; i < diagnosis.bugs.size(); ++i) {
     Bug& bug = report.bugs.emplace_back(std::move(diagnosis.bugs[i]));
     folder.Write(SmallestFramePath(bug), FrameText(diagnosis.smallest[i]));
@@ -86,44 +101,13 @@ void AddDiagnosis(const RunSettings& settings, const CaseSupply& supply,
   }
   SortByFailures(report.bugs);
   for (const auto& [name, remark] : diagnosis.remarks) results.at(name)->diagnosis = {remark};
-  report.diagnosis = UnexplainedText(report);
+  std::ranges::move(UnexplainedText(report, retrial), std::back_inserter(report.diagnosis));
   if (!diagnosis.cut_short.empty()) report.diagnosis.push_back(diagnosis.cut_short);
 }
 
-// Several processes of one driver. Threads may call Run at once, and each gets an idle one.
-class DriverPool {
- public:
-  void Add(std::unique_ptr<DriverClient> client) {
-    const std::scoped_lock lock(mutex_);
-    idle_.push_back(std::move(client));
-    returned_.notify_one();
-  }
-
-  DriverReply Run(const Frame& frame) {
-    const auto give_back = [this](DriverClient* client) {
-      Add(std::unique_ptr<DriverClient>(client));
-    };
-    const std::unique_ptr<DriverClient, decltype(give_back)> client(Take().release(), give_back);
-    return client->Run(frame);
-  }
-
- private:
-  std::unique_ptr<DriverClient> Take() {
-    std::unique_lock lock(mutex_);
-    returned_.wait(lock, [this] { return !idle_.empty(); });
-    std::unique_ptr<DriverClient> client = std::move(idle_.back());
-    idle_.pop_back();
-    return client;
-  }
-
-  std::mutex mutex_;
-  std::condition_variable returned_;
-  std::vector<std::unique_ptr<DriverClient>> idle_;
-};
-
 using Clock = std::chrono::steady_clock;
 
-// Each process of a shuffled run is a stage of the runner's pipeline.
+// Each process of a shuffled run has a thread of its own.
 constexpr int kMaxLanes = 64;
 
 double SecondsSince(Clock::time_point start) {
@@ -139,36 +123,56 @@ std::string CommandOf(const CaseResult& result, const CaseSupply& supply, const 
 // A software device spends most of a run compiling shaders on one thread. A user's own command may
 // not bear being run twice at once, and under Wine a driver that is killed takes the others'
 // desktop with it. What a shuffled run's processes see must not depend on the machine.
-int Jobs(const RunSettings& settings, const DeviceInfo& device, std::optional<std::size_t> cases) {
+int Jobs(const RunSettings& settings, const DeviceInfo& device, std::optional<std::size_t> turns) {
   const std::size_t limit = settings.shuffle ? kMaxLanes : tbb::this_task_arena::max_concurrency();
-  const int most = static_cast<int>(std::clamp<std::size_t>(cases.value_or(limit), 1, limit));
+  const int most = static_cast<int>(std::clamp<std::size_t>(turns.value_or(limit), 1, limit));
   if (settings.jobs) return std::min(*settings.jobs, most);
   const bool several = device.software && device.wine.empty() && settings.device.command.empty() &&
                        !settings.shuffle;
   return several ? std::min(most, 8) : 1;
 }
 
-// Starts the run's driver processes, which end with the result.
-DeviceUnderTest StartDrivers(OpenedDevice opened, int jobs, bool in_lanes) {
-  DeviceUnderTest device{.profile = opened.client->info().profile, .concurrent = jobs > 1};
-  const auto pool = std::make_shared<DriverPool>();
-  device.replay = [pool](const Frame& frame) { return pool->Run(frame); };
-  for (int job = 0; job < jobs; ++job) {
-    std::unique_ptr<DriverClient> client = std::exchange(opened.client, nullptr);
-    if (!client) client = std::make_unique<DriverClient>(opened.launch, opened.timeout);
-    if (in_lanes) {
-      device.lanes.emplace_back([lane = std::shared_ptr(std::move(client))](const Frame& frame) {
-        return lane->Run(frame);
-      });
-    } else {
-      pool->Add(std::move(client));
-    }
+DriverProcesses StartDrivers(OpenedDevice opened, const RunSettings& settings, std::size_t turn,
+                             std::optional<std::size_t> cases) {
+  if (cases) cases = (*cases + turn - 1) / turn;
+  const int jobs = Jobs(settings, opened.client->info(), cases);
+  return {std::move(opened), jobs};
+}
+
+// Without lanes a case takes any idle process, which shares out uneven work best.
+DeviceUnderTest DeviceFor(DriverProcesses& processes, const RunSettings& settings,
+                          const CaseSupply& supply, std::size_t turn) {
+  DeviceUnderTest device = processes.AsPool();
+  if (supply.command_of_cases) {
+    device.lanes = processes.Lanes(kCasesOnOneProcess * settings.repeat);
+  } else if (settings.shuffle || !device.concurrent) {
+    device.lanes = processes.Lanes(std::nullopt);
   }
-  if (in_lanes) {  // For the diagnosis.
-    device.replay = device.lanes.front();
-    device.concurrent = false;
-  }
+  device.cases_in_a_turn = turn;
+  device.fault = settings.fault.rewrite;
+  device.repeat = settings.repeat;
   return device;
+}
+
+// Tries the run's failures again. `options` repeat a case in no shuffled order.
+Retrial AddLeaks(const RunSettings& settings, const CaseSupply& supply, DriverProcesses& processes,
+                 const std::vector<std::string>& options, RunReport& report) {
+  const RunReport plain{
+      .program = report.program, .repeat_options = options, .environment = report.environment};
+  DeviceUnderTest device = processes.AsFirst();
+  device.fault = settings.fault.rewrite;
+  device.repeat = settings.repeat;
+  const LeakSetting setting{.device = std::move(device),
+                            .renew = [&] { processes.Renew(); },
+                            .make = supply.make,
+                            .command_of =
+                                [&](const std::vector<std::size_t>& cases) {
+                                  return CommandOnDevice(plain, supply.command_of_cases(cases));
+                                },
+                            .seconds = settings.diagnosis_seconds * kShareToRetry};
+  Retrial retrial = Retry(report.cases, setting);
+  report.diagnosis = retrial.sentences;
+  return retrial;
 }
 
 // A supply's time counts from now.
@@ -270,11 +274,12 @@ Verdict RunOnDevice(const RunSettings& settings, const CaseSupply& supply) {
   if (fault.rewrite)
     report.reduce_options.insert(report.reduce_options.end(), {"--inject", fault.name});
   EarlyEnd early_end(settings.fail_fast);
-  DeviceUnderTest device =
-      StartDrivers(std::move(opened), Jobs(settings, report.device, schedule.size()),
-                   settings.shuffle.has_value());
-  device.fault = fault.rewrite;
-  device.repeat = settings.repeat;
+  RunSettings unshuffled = settings;
+  unshuffled.shuffle.reset();
+  const std::vector<std::string> unshuffled_options = RepeatOptions(unshuffled, opened);
+  const std::size_t turn = settings.shuffle ? 1 : supply.alike_in_a_row;
+  DriverProcesses processes = StartDrivers(std::move(opened), settings, turn, schedule.size());
+  const DeviceUnderTest device = DeviceFor(processes, settings, supply, turn);
   {
     Progress progress(report.scope.planned, "cases");
     RunObserver observer{.has_enough = [&] { return early_end.IsDue(); },
@@ -311,11 +316,14 @@ Verdict RunOnDevice(const RunSettings& settings, const CaseSupply& supply) {
     folder.Commit();
   };
   save();  // The diagnosis can take longer than a job that is being ended is given.
-  if (!settings.no_diagnosis && report.Outcome() == Verdict::kFail) {
-    AddDiagnosis(settings, supply, device, report, folder);
+  if (report.Outcome() == Verdict::kFail && (supply.command_of_cases || !settings.no_diagnosis)) {
+    const Retrial retrial = supply.command_of_cases
+                                ? AddLeaks(settings, supply, processes, unshuffled_options, report)
+                                : Retrial{};
+    if (!settings.no_diagnosis) AddDiagnosis(settings, supply, device, retrial, report, folder);
     save();
   }
-  device = {};
+  processes.Renew();
   std::cout << ClosingText(report) << PageLine(settings.out);
   return report.Outcome();
 }

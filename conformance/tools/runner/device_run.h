@@ -59,6 +59,10 @@ struct CaseSupply {
   // If set, the names and bytes of files to keep in the PictureFolder of a case that fails or
   // warns. One is kAttachedFrameFile.
   std::function<std::map<std::string, std::string>(const Case&)> attachments{};
+  std::size_t alike_in_a_row = 1;  // So many cases share their shaders, and so a driver process.
+  // If set, the words that ask for these cases in this order, on one driver process. Processes are
+  // then renewed from time to time, and each failure is checked for leaked state.
+  std::function<std::vector<std::string>(const std::vector<std::size_t>&)> command_of_cases{};
 };
 
 // Returns RunReport::Outcome.
