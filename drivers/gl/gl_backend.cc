@@ -52,17 +52,17 @@ ContextRequest RequestOf(const Frame& frame, const DeviceProfile& profile) {
   return request;
 }
 
-// A wrong initial value shows only in a new context. Frames about OpenGL's own rules, resets and
-// depth bounds get one, and rest on its initial values. Any other frame starts by sending every
-// value, so that it does not matter whether its context was kept.
-StartingState StartOf(const Frame& frame) {
-  const auto needs_new = [](const Command& command) {
+// A wrong initial value shows only in a new context. Frames about OpenGL's own rules and depth
+// bounds get one, and rest on its initial values, as does what follows a reset. Any other frame
+// starts by sending every value, so that it does not matter whether its context was kept.
+StartingState StartOf(const Frame& frame, bool after_reset) {
+  const auto tests_bounds = [](const Command& command) {
     const auto* set = std::get_if<SetState>(&command);
-    return set != nullptr ? set->state.depth.bounds_test
-                          : std::holds_alternative<ResetDevice>(command);
+    return set != nullptr && set->state.depth.bounds_test;
   };
-  return frame.api || std::ranges::any_of(frame.commands, needs_new) ? StartingState::kInitial
-                                                                     : StartingState::kUnknown;
+  return after_reset || frame.api || std::ranges::any_of(frame.commands, tests_bounds)
+             ? StartingState::kInitial
+             : StartingState::kUnknown;
 }
 
 // All draws of a frame are in one version of GLSL, so that their positions are invariant.
@@ -201,6 +201,11 @@ class GlBackend final : public Backend {
     Finish();
   }
 
+  bool Reset(const ResetDevice& /*reset*/) override {
+    session_.keeper().NoteReset();
+    return false;
+  }
+
   void CheckErrors() override { gl::CheckErrors(gl_); }
 
   std::unique_ptr<TimerQuery> NewTimerQuery() override {
@@ -328,7 +333,8 @@ class GlBackend final : public Backend {
 std::unique_ptr<Backend> NewGlBackend(std::shared_ptr<SessionKeeper> keeper,
                                       const DeviceProfile& profile, const Playback& playback,
                                       bool lean) {
-  const StartingState start = lean ? StartingState::kLean : StartOf(playback.frame());
+  const bool after_reset = keeper->TakeReset();
+  const StartingState start = lean ? StartingState::kLean : StartOf(playback.frame(), after_reset);
   if (start != StartingState::kUnknown) keeper->Close();
   return std::make_unique<GlBackend>(std::move(keeper), profile, playback, start);
 }

@@ -437,6 +437,15 @@ TEST(GlSession, NothingIsKeptForInitialValuesAfterAFailureOrWhenAskedTo) {
   EXPECT_THAT(CallsOfFrame(*device, plain), Contains("a new context"));
 }
 
+TEST(GlSession, AResetMakesTheOnlyNewContextOfItsFrame) {
+  const auto device = SpiedDevice();
+  const Frame plain = TexturedFrame(ThreeTexels(), Wrap::kClamp);
+  Frame reset = plain;
+  reset.commands.insert(reset.commands.begin(), ResetDevice{});
+  EXPECT_EQ(std::ranges::count(CallsOfFrame(*device, reset), "a new context"), 1);
+  EXPECT_THAT(CallsOfFrame(*device, plain), Not(Contains("a new context")));
+}
+
 // No picture shows a discard or a barrier that was left out.
 TEST(GlSurfaces, DiscardsAndBarriersReachOpenGl) {
   const auto device = SpiedDevice();

@@ -2,6 +2,7 @@
 
 #include <exception>
 #include <memory>
+#include <utility>
 
 #include "drivers/gl/context.h"
 #include "drivers/gl/programs.h"
@@ -30,9 +31,14 @@ class SessionKeeper {
   Session& Open(const ContextRequest& request);
   void Close();
 
+  // Tells the next back end that it takes over after a reset.
+  void NoteReset() { was_reset_ = true; }
+  bool TakeReset() { return std::exchange(was_reset_, false); }
+
  private:
   ContextFactory new_context_;
   std::unique_ptr<Session> session_;
+  bool was_reset_ = false;
 };
 
 // One use of a session. It is closed afterwards if anything failed, or if GNOMON_FRESH is 1.
@@ -44,6 +50,7 @@ class SessionLease {
   ~SessionLease();
 
   Session* operator->() const { return session_; }
+  SessionKeeper& keeper() const { return *keeper_; }
 
  private:
   std::shared_ptr<SessionKeeper> keeper_;
