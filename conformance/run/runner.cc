@@ -255,9 +255,9 @@ void RunCases(const CaseFeed& feed, const GoldenFolder& goldens, const DeviceUnd
   // Two cases for each thread keep all busy, and bound the frames and captures in memory. Several
   // lanes need a turn each, and one to spare.
   std::deque<LaneThread> threads(device.lanes.size());
+  const std::size_t workers = std::max(tbb::this_task_arena::max_concurrency(), 2);
   const std::size_t in_flight =
-      std::max<std::size_t>(2 * std::max(tbb::this_task_arena::max_concurrency(), 2),
-                            threads.size() > 1 ? (threads.size() + 1) * device.cases_in_a_turn : 0);
+      std::max(2 * workers, threads.size() > 1 ? (threads.size() + 1) * device.cases_in_a_turn : 0);
   tbb::parallel_pipeline(
       in_flight, tbb::make_filter<void, Token>(serial_in_order, start) &
                      Stage(parallel, enough, [&](Job& job) { Prepare(job, goldens, device); }) &
