@@ -154,9 +154,11 @@ DeviceUnderTest DeviceFor(DriverProcesses& processes, const RunSettings& setting
   return device;
 }
 
-// Tries the run's failures again. `options` repeat a case in no shuffled order.
+// Tries the run's failures again, if the supply asks for that. `options` repeat a case in no
+// shuffled order.
 Retrial AddLeaks(const RunSettings& settings, const CaseSupply& supply, DriverProcesses& processes,
                  const std::vector<std::string>& options, RunReport& report) {
+  if (!supply.command_of_cases) return {};
   const RunReport plain{
       .program = report.program, .repeat_options = options, .environment = report.environment};
   DeviceUnderTest device = processes.AsFirst();
@@ -317,9 +319,7 @@ Verdict RunOnDevice(const RunSettings& settings, const CaseSupply& supply) {
   };
   save();  // The diagnosis can take longer than a job that is being ended is given.
   if (report.Outcome() == Verdict::kFail && (supply.command_of_cases || !settings.no_diagnosis)) {
-    const Retrial retrial = supply.command_of_cases
-                                ? AddLeaks(settings, supply, processes, unshuffled_options, report)
-                                : Retrial{};
+    const Retrial retrial = AddLeaks(settings, supply, processes, unshuffled_options, report);
     if (!settings.no_diagnosis) AddDiagnosis(settings, supply, device, retrial, report, folder);
     save();
   }
