@@ -7,6 +7,7 @@
 #include "bench/ratios.h"
 #include "bench/timed_scene.h"
 #include "conformance/run/device/test_support.h"
+#include "drivers/protocol/frame_file.h"
 #include "reference/base/scratch_folder.h"
 
 namespace gnomon {
@@ -32,12 +33,16 @@ TEST(Bench, FillIsTheStencilSpanAndFrameIsAll) {
   EXPECT_EQ(SecondsOf(Measure::kFrame, spans), 7);
 }
 
+Frame ClearTo(std::uint8_t stencil) {
+  return {.target = {2, 2},
+          .commands = {Marker{"stencil"}, Clear{.depth = 0, .stencil = stencil},
+                       Capture{"end", {.depth = true, .stencil = true}}}};
+}
+
 // The driver answers every frame with a stencil of 7, and every span takes it half a second.
 std::optional<double> FillSecondsAfterAClearTo(std::uint8_t stencil) {
   DriverClient client({.command = {GNOMON_BINARY_DIR "/tests/misbehaving_driver"}}, 60s);
-  const Frame frame{.target = {2, 2},
-                    .commands = {Marker{"stencil"}, Clear{.depth = 0, .stencil = stencil},
-                                 Capture{"end", {.depth = true, .stencil = true}}}};
+  const Frame frame = ClearTo(stencil);
   TimedScene timed(frame, client);
   benchmark::RegisterBenchmark("fill", [&](auto& state) { timed.Run(Measure::kFill, state); })
       ->UseManualTime()
@@ -66,7 +71,7 @@ TEST(Bench, TimesAUsersSceneOnTheReferenceAndOnOsMesa) {
   const std::string output = Bench({"--scene", scene.string(), "--benchmark_min_time=0.001"});
   for (const std::string name :
        {"fill/mine/reference", "fill/mine/osmesa", "frame/mine/reference", "frame/mine/osmesa"}) {
-    EXPECT_THAT(output, ContainsRegex(name + "/manual_time +[0-9.]+ ms"));
+    EXPECT_THAT(output, ContainsRegex(name + " +[0-9.]+ (µ|m)?s .* M fragments/s"));
   }
   EXPECT_THAT(output, AllOf(HasSubstr("LP_NUM_THREADS: 0"), EndsWith("status 0")));
 }
@@ -142,6 +147,60 @@ TEST(Bench, ItsOutputReplacesAnythingButAnInputAndOnlyAfterAWholeRun) {
   EXPECT_EQ(ReadSamples(out).seconds.at("fill/s/reference").size(), 7);
 }
 
+TEST(Bench, ALoadOnTheMachineCancelsWithinEachTurn) {
+  const Change change = ChangeOver(std::vector<Turn>{{1, 2}, {10, 20}, {100, 200}});
+  EXPECT_NEAR(change.low, 2, 1e-6);
+  EXPECT_NEAR(change.high, 2, 1e-6);
+  // The logarithms of the ratios have a variance of 1, and t is 4.303 at 2 degrees of freedom.
+  const std::vector<Turn> turns{{1, std::exp(1)}, {5, 5 * std::exp(2)}, {2, 2 * std::exp(3)}};
+  EXPECT_NEAR(std::log(ChangeOver(turns).low), 2 - 4.303 / std::sqrt(3), 1e-3);
+}
+
+// The misbehaving driver claims half a second for a clear, which the reference is far below.
+TEST(Bench, ComparesTwoBuildsInTurnsOnAFrameFile) {
+  const ScratchFolder folder;
+  const auto run = [&](std::uint8_t stencil, std::vector<std::string> arguments) {
+    const std::filesystem::path file = folder.path() / "clear.json";
+    WriteFile(file, FrameText(ClearTo(stencil)));
+    arguments.insert(arguments.end(), {file, "--benchmark_repetitions=4", "--benchmark_filter=fill",
+                                       "--benchmark_min_time=0.0000001"});
+    return Bench(arguments);
+  };
+  const std::string slow = GNOMON_BINARY_DIR "/tests/misbehaving_driver";
+  EXPECT_THAT(run(7, {"--driver-command", slow, "--old-driver", "reference"}),
+              AllOf(HasSubstr("old: gnomon reference"), HasSubstr("SLOWER"), EndsWith("status 1")));
+  EXPECT_THAT(run(7, {"--driver", "reference", "--old-driver-command", slow}),
+              EndsWith("status 0"));
+  EXPECT_THAT(run(6, {"--driver", "reference", "--old-driver-command", slow}),
+              AllOf(HasSubstr("FAILED: the old build: 4 pixels"), EndsWith("status 1")));
+}
+
+TEST(Bench, AnOldBuildsVariablesReplaceTheUsers) {
+  const ScratchFolder folder;
+  EXPECT_THAT(TranscriptOf({"env", "GALLIUM_DRIVER=llvmpipe",
+                            std::string(GNOMON_BINARY_DIR) + "/gnomon-bench",
+                            folder.Write("s.json", kTinyScene), "--driver", "osmesa", "--old-env",
+                            "GALLIUM_DRIVER=softpipe", "--benchmark_filter=fill",
+                            "--benchmark_repetitions=2", "--benchmark_min_time=0.0001"}),
+              ContainsRegex("old: softpipe.*new: llvmpipe"));
+}
+
+TEST(Bench, AFoldersScenesGetOneRowForEachCountOfSamplesAndAMeanForEach) {
+  const ScratchFolder folder;
+  folder.Write("a.json", kTinyScene);
+  std::filesystem::create_directory(folder.path() / "more");
+  folder.Write("more/a.json", kTinyScene);
+  const std::string output = Bench({folder.path(), "--samples", "1,4", "--ratios",
+                                    "--benchmark_filter=fill", "--benchmark_min_time=0.00001"});
+  for (const char* row : {"fill/a/osmesa", "fill/a@4/osmesa", "fill/more.a@4/reference"}) {
+    EXPECT_THAT(output, HasSubstr(row));
+    EXPECT_EQ(output.find(row), output.rfind(row));
+  }
+  EXPECT_THAT(output, AllOf(HasSubstr("| **fill** | **geometric mean**"),
+                            HasSubstr("| **fill with 4 samples** | **geometric mean**"),
+                            EndsWith("status 0")));
+}
+
 TEST(Bench, EachApisTimerQueryGivesATime) {
   const ScratchFolder folder;
   for (const char* driver : {"gl:llvmpipe", "gles:llvmpipe", "vulkan:lavapipe", "d3d9", "d3d11"}) {
@@ -149,14 +208,14 @@ TEST(Bench, EachApisTimerQueryGivesATime) {
                               std::string(GNOMON_BINARY_DIR) + "/gnomon-bench", "--scene",
                               folder.Write("s.json", kTinyScene), "--driver", driver,
                               "--benchmark_filter=frame", "--benchmark_min_time=0.0001"}),
-                AllOf(HasSubstr("fragments="), EndsWith("status 0")));
+                AllOf(HasSubstr("fragments/s"), EndsWith("status 0")));
   }
 }
 
 TEST(Bench, ItsOwnScenesLoad) {
   EXPECT_THAT(Bench({"--benchmark_list_tests"}),
               AllOf(HasSubstr("fill/thin_volumes/osmesa"), Not(HasSubstr("10000000")),
-                    EndsWith("status 0")));
+                    Not(HasSubstr("held_out")), EndsWith("status 0")));
 }
 
 TEST(Bench, BadInputAndAMissingDeviceHaveTheirExitStatuses) {
@@ -165,7 +224,15 @@ TEST(Bench, BadInputAndAMissingDeviceHaveTheirExitStatuses) {
   EXPECT_THAT(Bench({"--ratios", "--benchmark_report_aggregates_only"}), EndsWith("status 2"));
   EXPECT_THAT(Bench({"--chart", "absent/chart.svg"}), EndsWith("status 2"));
   EXPECT_THAT(Bench({"--threads", "0"}), EndsWith("status 2"));
-  EXPECT_THAT(Bench({"--driver", "osmesa:absent"}), EndsWith("status 125"));
+  const ScratchFolder folder;
+  const std::string scene = folder.Write("s.json", kTinyScene);
+  EXPECT_THAT(Bench({scene, "--samples", "3"}), EndsWith("status 2"));
+  EXPECT_THAT(Bench({scene, "--old-env", "A=1"}), HasSubstr("compared with one --driver"));
+  EXPECT_THAT(Bench({scene, "--driver", "osmesa", "--old-env", "A"}), HasSubstr("NAME=VALUE"));
+  EXPECT_THAT(Bench({scene, "--driver", "osmesa", "--dll-dir", "."}), HasSubstr("for Windows"));
+  EXPECT_THAT(Bench({scene, "--driver", "osmesa:absent"}), EndsWith("status 125"));
+  EXPECT_THAT(Bench({scene, "--driver", "osmesa", "--expect-device", "radeon"}),
+              EndsWith("status 125"));
 }
 
 }  // namespace

@@ -24,13 +24,21 @@ struct LogMoments {
 
 double Percent(double factor) { return 100 * (factor - 1); }
 
+constexpr const char* kTooFew = "an interval needs --benchmark_repetitions=2 or more";
+
+// From the logarithm of a factor, and its variance.
+Change IntervalAround(double change, double variance, double freedom) {
+  const double margin = quantile(boost::math::students_t(freedom), 0.975) * std::sqrt(variance);
+  return {{}, std::exp(change), std::exp(change - margin), std::exp(change + margin)};
+}
+
 }  // namespace
 
 Change ChangeBetween(std::span<const double> before, std::span<const double> after) {
   const LogMoments a(before);
   const LogMoments b(after);
   double freedom = a.count + b.count - 2;
-  if (freedom == 0) throw InputError("an interval needs --benchmark_repetitions=2 or more");
+  if (freedom == 0) throw InputError(kTooFew);
   const double spread_a = (a.count > 1 ? a.variance : b.variance) / a.count;
   const double spread_b = (b.count > 1 ? b.variance : a.variance) / b.count;
   const double spread = spread_a + spread_b;
@@ -38,9 +46,15 @@ Change ChangeBetween(std::span<const double> before, std::span<const double> aft
     freedom = spread * spread /
               (spread_a * spread_a / (a.count - 1) + spread_b * spread_b / (b.count - 1));
   }
-  const double margin = quantile(boost::math::students_t(freedom), 0.975) * std::sqrt(spread);
-  const double change = b.mean - a.mean;
-  return {{}, std::exp(change), std::exp(change - margin), std::exp(change + margin)};
+  return IntervalAround(b.mean - a.mean, spread, freedom);
+}
+
+Change ChangeOver(std::span<const Turn> turns) {
+  if (turns.size() < 2) throw InputError(kTooFew);
+  std::vector<double> factors;
+  for (const Turn& turn : turns) factors.push_back(turn.now / turn.old);
+  const LogMoments moments(factors);
+  return IntervalAround(moments.mean, moments.variance / moments.count, moments.count - 1);
 }
 
 std::vector<Change> ChangesBetween(const Samples& before, const Samples& after) {

@@ -23,6 +23,16 @@ struct Change {
 // InputError if both have only one.
 Change ChangeBetween(std::span<const double> before, std::span<const double> after);
 
+// The seconds of two builds, timed one straight after the other.
+struct Turn {
+  double old = 0;
+  double now = 0;
+};
+
+// Student's interval on the logarithm of each turn's ratio, in which a load on the machine that
+// outlasts the turn cancels. Throws InputError for fewer than two turns.
+Change ChangeOver(std::span<const Turn> turns);
+
 // Of the benchmarks that both have. Throws InputError if there is none.
 std::vector<Change> ChangesBetween(const Samples& before, const Samples& after);
 

@@ -6,28 +6,25 @@
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
-#include <deque>
 #include <filesystem>
+#include <functional>
 #include <optional>
-#include <set>
 #include <string>
 #include <string_view>
 #include <vector>
 
 #include "bench/comparison.h"
+#include "bench/devices.h"
 #include "bench/geometry/geometry_benchmarks.h"
 #include "bench/judge_benchmarks.h"
+#include "bench/named_frames.h"
 #include "bench/ratios.h"
+#include "bench/recorder.h"
 #include "bench/timed_scene.h"
-#include "conformance/os/system.h"
-#include "conformance/run/data_folder.h"
-#include "conformance/run/device/known_drivers.h"
 #include "conformance/run/output/output.h"
 #include "reference/base/files.h"
 #include "reference/base/folders.h"
 #include "reference/base/input_error.h"
-#include "reference/render/render.h"
-#include "reference/scene/scene_reader.h"
 
 namespace gnomon {
 namespace {
@@ -40,6 +37,7 @@ struct BenchmarkFlags {
   std::string out{};
   std::string staged_out{};
   bool console = true;        // Standard output is for people.
+  bool in_rows = true;        // No flag asks for a display of Google Benchmark's.
   bool asks_largest = false;  // The filter names the loads that take minutes and 3 GB.
 };
 
@@ -68,16 +66,20 @@ BenchmarkFlags TakeBenchmarkFlags(std::vector<std::string> arguments) {
     arguments.push_back("--benchmark_out=" + flags.staged_out);
   }
 
-  const bool summarizes = after("--compare") || after("--ratios") || after("--chart");
+  flags.in_rows = !after("--benchmark_format=");
+  const bool in_turns = after("--old-").has_value();
+  const bool summarizes = in_turns || after("--compare") || after("--ratios") || after("--chart");
   for (const char* flag :
        {"--benchmark_report_aggregates_only", "--benchmark_display_aggregates_only"}) {
-    if (!summarizes || after(flag).value_or("=false") == "=false") continue;
-    throw InputError(std::string(flag) + " hides the times that the summary needs");
+    if (after(flag).value_or("=false") == "=false") continue;
+    if (summarizes) throw InputError(std::string(flag) + " hides the times that the summary needs");
+    flags.in_rows = false;
   }
   if (summarizes || !out.empty()) {
     // Interleaving spreads the machine's drift over both sides. The user's flags follow, and win.
     arguments.insert(arguments.begin() + 1,
-                     {"--benchmark_repetitions=7", "--benchmark_min_time=0.05",
+                     {in_turns ? "--benchmark_repetitions=15" : "--benchmark_repetitions=7",
+                      in_turns ? "--benchmark_min_time=0.01" : "--benchmark_min_time=0.05",
                       "--benchmark_enable_random_interleaving=true"});
   }
   static const std::string kProgram = arguments[0];  // The library keeps the pointer.
@@ -93,13 +95,12 @@ BenchmarkFlags TakeBenchmarkFlags(std::vector<std::string> arguments) {
 constexpr int kFailed = 1;
 constexpr int kBadInput = 2;
 constexpr int kNoDevice = 125;
-constexpr std::chrono::minutes kTimeout{10};
 
 struct Options {
   std::vector<std::string> scenes{};
-  std::vector<std::string> drivers{"reference", "osmesa"};
+  std::vector<int> samples{};
+  DeviceRequest devices{};
   int threads = 1;
-  bool all = true;  // Also what needs no scene and no device.
   bool ratios = false;
   std::string chart{};
   std::string compare{};
@@ -107,31 +108,11 @@ struct Options {
   BenchmarkFlags flags{};
 };
 
-std::vector<std::string> DefaultScenes() {
-  std::vector<std::string> scenes;
-  for (const auto& file : std::filesystem::directory_iterator(DataPath("bench/scenes"))) {
-    if (file.path().extension() == ".json") scenes.push_back(file.path().string());
-  }
-  std::ranges::sort(scenes);
-  return scenes;
-}
-
-Frame FrameOf(const std::string& path) {
-  const Scene scene = ReadScene(path);
-  try {
-    if (scene.lights.empty()) throw InputError("without a light there is no shadow to time");
-    return RenderFrame(scene);
-  } catch (const InputError& error) {
-    throw InputError(path + ": " + error.what());
-  }
-}
-
 // LP_NUM_THREADS counts workers beside the thread that transforms and bins, so 1 would use two
 // cores. With 0 that thread does everything.
-std::map<std::string, std::string> ThreadVariables(int threads) {
-  std::map<std::string, std::string> variables{
-      {"GNOMON_THREADS", std::to_string(threads)},
-      {"LP_NUM_THREADS", std::to_string(threads == 1 ? 0 : threads)}};
+Environment ThreadVariables(int threads) {
+  Environment variables{{"GNOMON_THREADS", std::to_string(threads)},
+                        {"LP_NUM_THREADS", std::to_string(threads == 1 ? 0 : threads)}};
   for (auto& [name, value] : variables) {
     const char* users = std::getenv(name.c_str());
     if (users != nullptr && users != value) {
@@ -142,21 +123,9 @@ std::map<std::string, std::string> ThreadVariables(int threads) {
   return variables;
 }
 
-std::deque<DriverClient> StartDrivers(const Options& options, Samples& samples) {
-  const auto variables = samples.context;
-  std::deque<DriverClient> clients;
-  for (const std::string& name : options.drivers) {
-    DriverLaunch launch = LaunchFor(name, ProgramFolder());
-    launch.environment.insert(variables.begin(), variables.end());
-    try {
-      const DeviceInfo& info = clients.emplace_back(launch, kTimeout).info();
-      samples.context[name] =
-          fmt::format("{}, {}, {}", info.renderer, info.driver_version, info.library);
-    } catch (const DeviceUnavailable& error) {
-      throw DeviceUnavailable(fmt::format("{} is unavailable: {}", name, error.what()));
-    }
-  }
-  return clients;
+std::string VersionOf(const DriverClient& client) {
+  const DeviceInfo& info = client.info();
+  return fmt::format("{}, {}, {}", info.renderer, info.driver_version, info.library);
 }
 
 Samples ReadOldRun(const Options& options, const Samples& now) {
@@ -171,8 +140,56 @@ Samples ReadOldRun(const Options& options, const Samples& now) {
   return old;
 }
 
+// Each frame on each device, under the names of its benchmarks.
+class SceneBenchmarks {
+ public:
+  SceneBenchmarks(const std::vector<NamedFrame>& frames, const std::vector<TimedDevice>& devices) {
+    for (const NamedFrame& each : frames) {
+      for (const TimedDevice& device : devices) {
+        scenes_.push_back({each.name + "/" + device.name,
+                           each.frame,
+                           {each.frame, *device.client, device.old_build.get()}});
+      }
+    }
+    ForEach([](const std::string& name, Measure measure, TimedScene& timed) {
+      const auto run = [&timed, measure](benchmark::State& state) { timed.Run(measure, state); };
+      benchmark::RegisterBenchmark(name.c_str(), run)
+          ->UseManualTime()
+          ->Unit(benchmark::kMillisecond);
+    });
+  }
+
+  // From the old build, for those that have run.
+  std::vector<Change> Changes(const Samples& now) {
+    std::vector<Change> changes;
+    ForEach([&](const std::string& name, Measure measure, const TimedScene& timed) {
+      if (!now.seconds.contains(name)) return;
+      changes.emplace_back(ChangeOver(timed.TurnsOf(measure))).name = name;
+    });
+    return changes;
+  }
+
+ private:
+  struct Entry {
+    std::string name;
+    const Frame& frame;
+    TimedScene timed;
+  };
+
+  void ForEach(const std::function<void(const std::string&, Measure, TimedScene&)>& visit) {
+    for (const Measure measure : ValuesOf<Measure>()) {
+      for (Entry& each : scenes_) {
+        if (!Offers(each.frame, measure)) continue;
+        visit(fmt::format("{}/{}", NameOf(measure), each.name), measure, each.timed);
+      }
+    }
+  }
+
+  std::vector<Entry> scenes_;
+};
+
 // False if a benchmark has become too slow.
-bool Summarize(const Options& options, const Samples& old, const Samples& now) {
+bool Summarize(const Options& options, Samples old, const Samples& now, SceneBenchmarks& scenes) {
   const std::vector<Ratio> ratios = RatiosOf(now);
   if (ratios.empty() && (options.ratios || !options.chart.empty())) {
     throw InputError("a ratio needs `reference` and another driver on the same scene");
@@ -180,109 +197,157 @@ bool Summarize(const Options& options, const Samples& old, const Samples& now) {
   std::FILE* const stream = options.flags.console ? stdout : stderr;
   if (options.ratios) fmt::print(stream, "\n{}", RatioTable(ratios));
   if (!options.chart.empty()) WriteOutputFile(options.chart, RatioChart(ratios));
-  if (options.compare.empty()) return true;
-  const std::vector<Change> changes = ChangesBetween(old, now);
+  const bool in_turns = options.devices.HasOldBuild();
+  if (options.compare.empty() && !in_turns) return true;
+  const std::vector<Change> changes = in_turns ? scenes.Changes(now) : ChangesBetween(old, now);
+  if (in_turns) old.seconds = now.seconds;  // It ran the same benchmarks.
   fmt::print(stream, "\n{}", ComparisonText(old, now, changes, options.max_slowdown));
   return std::ranges::none_of(
       changes, [&](const Change& change) { return change.IsSurelyPast(options.max_slowdown); });
 }
 
-void CheckOptions(const Options& options) {
-  namespace fs = std::filesystem;
-  if (std::isnan(options.max_slowdown)) throw InputError("--max-slowdown: must be a number");
-  if (!options.chart.empty()) RequireWritableFolder(fs::absolute(options.chart).parent_path());
+void CheckOutputs(const Options& options, const std::vector<NamedFrame>& frames) {
+  if (!options.chart.empty()) {
+    RequireWritableFolder(std::filesystem::absolute(options.chart).parent_path());
+  }
   for (const std::string& output : {options.chart, options.flags.out}) {
     RequireNotInput(output, options.compare);
-    for (const std::string& scene : options.scenes) RequireNotInput(output, scene);
-  }
-  std::set<std::string> names;
-  for (const fs::path scene : options.scenes) {
-    if (names.insert(scene.stem()).second) continue;
-    throw InputError(scene.string() + ": another scene has this name, and would share its figures");
-  }
-  if (std::set(options.drivers.begin(), options.drivers.end()).size() < options.drivers.size()) {
-    throw InputError("--driver: one is given twice");
+    for (const NamedFrame& each : frames) RequireNotInput(output, each.file);
   }
 }
 
-int RunBenchmarks(const Options& options) {
-  Samples samples{.context = ThreadVariables(options.threads)};
-  const Samples old = ReadOldRun(options, samples);
-  CheckOptions(options);
-  const std::vector<std::string> scenes = options.scenes.empty() ? DefaultScenes() : options.scenes;
-  std::vector<Frame> frames(scenes.size());
-  std::ranges::transform(scenes, frames.begin(), FrameOf);
-  std::deque<DriverClient> clients = StartDrivers(options, samples);
+int RunBenchmarks(Options options) {
+  options.devices.common.variables = ThreadVariables(options.threads);
+  Samples samples{.context = options.devices.common.variables};
+  Samples old = ReadOldRun(options, samples);
+  const std::vector<NamedFrame> frames = ReadNamedFrames(options.scenes, options.samples);
+  CheckOutputs(options, frames);
+  for (const NamedFrame& each : frames) {
+    if (each.samples > 1) samples.multisampled[each.name] = each.samples;
+  }
+  const std::vector<TimedDevice> devices = OpenDevices(options.devices);
+  for (const TimedDevice& device : devices) {
+    samples.context[device.name] = VersionOf(*device.client);
+    if (device.old_build) old.context[device.name] = VersionOf(*device.old_build);
+  }
   for (const auto& [name, value] : samples.context) benchmark::AddCustomContext(name, value);
 
-  std::vector<TimedScene> timed;
-  for (const Frame& frame : frames) {
-    for (DriverClient& client : clients) timed.emplace_back(frame, client);
-  }
-  for (const Measure measure : ValuesOf<Measure>()) {
-    for (std::size_t i = 0; i < timed.size(); ++i) {
-      const std::filesystem::path scene = scenes[i / clients.size()];
-      const std::string name = fmt::format("{}/{}/{}", NameOf(measure), scene.stem().string(),
-                                           options.drivers[i % clients.size()]);
-      const auto run = [&each = timed[i], measure](benchmark::State& state) {
-        each.Run(measure, state);
-      };
-      benchmark::RegisterBenchmark(name.c_str(), run)
-          ->UseManualTime()
-          ->Unit(benchmark::kMillisecond);
-    }
-  }
-  if (options.all) {
+  SceneBenchmarks scenes(frames, devices);
+  if (options.scenes.empty() && options.samples.empty() && !options.devices.NamesDevice()) {
     RegisterGeometryBenchmarks(options.flags.asks_largest);
     RegisterJudgeBenchmarks();
   }
-  SampleRecorder recorder(samples);
+  SampleRecorder recorder(samples, options.flags.in_rows);
   if (benchmark::RunSpecifiedBenchmarks(&recorder) == 0) return kBadInput;
   if (!options.flags.out.empty()) {
     const std::string text = ReadFile(options.flags.staged_out);
     if (!text.empty()) WriteOutputFile(options.flags.out, text);  // Empty if it only listed them.
   }
   if (recorder.failed() && samples.seconds.empty()) return kFailed;
-  return Summarize(options, old, samples) && !recorder.failed() ? 0 : kFailed;
+  return Summarize(options, old, samples, scenes) && !recorder.failed() ? 0 : kFailed;
+}
+
+// An unset variable in a script gives an empty word, which must not choose another device.
+template <typename Value>
+CLI::Option* AddText(CLI::App& app, const std::string& name, Value& value, const std::string& type,
+                     const std::string& description) {
+  return app.add_option(name, value, description)
+      ->type_name(type)
+      ->check([](const std::string& text) { return text.empty() ? "must not be empty" : ""; });
+}
+
+void AddDeviceOptions(CLI::App& app, DeviceRequest& devices) {
+  CLI::Option* driver = AddText(app, "--driver", devices.drivers, "NAME",
+                                "A name from `gnomon devices`; by default reference and osmesa");
+  AddText(app, "--driver-command", devices.commands, "COMMAND",
+          "A shell command that starts a driver of your own");
+  AddText(app, "--dll-dir", devices.common.dll_folder, "DIR",
+          "Time the Direct3D or OpenGL DLLs in this folder")
+      ->needs(driver);
+  AddText(app, "--expect-device", devices.common.expected, "REGEX",
+          "Exit with 125 unless the renderer, version or library matches");
+  app.add_option("--timeout", devices.common.timeout_seconds, "To start, and for each request")
+      ->type_name("SECONDS")
+      ->check(CLI::Range(0.001, 1e6))
+      ->capture_default_str();
+}
+
+void AddOldBuildOptions(CLI::App& app, DeviceChoice& old) {
+  const auto set_variables = [&old](const std::vector<std::string>& settings) {
+    for (const std::string& setting : settings) {
+      const std::size_t equals = setting.find('=');
+      if (equals == 0 || equals == std::string::npos || setting.starts_with('-')) {
+        throw InputError(fmt::format("--old-env: must be NAME=VALUE, not {:?}", setting));
+      }
+      old.variables[setting.substr(0, equals)] = setting.substr(equals + 1);
+    }
+  };
+  for (CLI::Option* option :
+       {app.add_option_function<std::vector<std::string>>("--old-env", set_variables,
+                                                          "A variable, such as LD_LIBRARY_PATH")
+            ->type_name("NAME=VALUE"),
+        AddText(app, "--old-dll-dir", old.dll_folder, "DIR", "Its DLLs"),
+        AddText(app, "--old-driver", old.driver, "NAME", "Its device"),
+        AddText(app, "--old-driver-command", old.command, "COMMAND", "Its command")
+            ->excludes("--old-driver"),
+        AddText(app, "--old-expect-device", old.expected, "REGEX", "What it must match")}) {
+    option->group("An old build, timed in turns with the device, differs from it in")
+        ->excludes("--compare");
+  }
 }
 
 int Main(int argc, char** argv) {
   Options options;
   CLI::App app(
       "Times the stencil passes (fill) and whole frames (frame) of scenes on devices.\n"
-      "With no --scene or --driver, also silhouettes, adjacency, volumes, lightmaps and the "
+      "With no scene, device or --samples, also silhouettes, adjacency, volumes, lightmaps and the "
       "judge.");
   app.set_version_flag("--version", "gnomon-bench " GNOMON_VERSION);
-  app.add_option("--scene", options.scenes, "A scene file; repeatable. By default, gnomon's own");
-  app.add_option("--driver", options.drivers, "A device; repeatable")->capture_default_str();
+  AddText(app, "scenes,--scene", options.scenes, "PATH",
+          "Scenes, models, frame files or folders; by default gnomon's own");
+  app.add_option("--samples", options.samples, "Draw each scene with each of these counts, as 1,4")
+      ->delimiter(',')
+      ->allow_extra_args(false)
+      ->check(CLI::IsMember({1, 2, 4, 8}));
+  AddDeviceOptions(app, options.devices);
   app.add_option("--threads", options.threads, "Threads for the reference and for llvmpipe")
       ->check(CLI::Range(1, 1024))
       ->capture_default_str();
   app.add_flag("--ratios", options.ratios, "End with a table of gnomon's speed against its peers");
   app.add_option("--chart", options.chart, "Draw those ratios")->type_name("FILE.svg");
-  CLI::Option* compare =
-      app.add_option("--compare", options.compare, "Give each change since this --benchmark_out")
-          ->type_name("OLD.json")
-          ->check(CLI::ExistingFile);
+  app.add_option("--compare", options.compare, "Give each change since this --benchmark_out")
+      ->type_name("OLD.json")
+      ->check(CLI::ExistingFile);
   app.add_option("--max-slowdown", options.max_slowdown,
                  "Exit with 1 if a time surely grew by more")
       ->type_name("PERCENT")
       ->check(CLI::Range(0.0, 1e6))
-      ->capture_default_str()
-      ->needs(compare);
+      ->capture_default_str();
+  AddOldBuildOptions(app, options.devices.old);
+  // Otherwise these would take the scenes that follow them.
+  for (const char* name : {"--driver", "--driver-command", "--old-env"}) {
+    app.get_option(name)->allow_extra_args(false);
+  }
   app.footer(R"(Google Benchmark's flags work too. Examples:
   gnomon-bench --benchmark_filter=fill --ratios
-  gnomon-bench --driver vulkan --benchmark_out=old.json
-  gnomon-bench --driver vulkan --compare old.json --max-slowdown 10)");
+  gnomon-bench my-scenes/ --driver vulkan --samples 1,4
+  gnomon-bench --driver gl --old-env LD_LIBRARY_PATH=/opt/old-mesa/lib --max-slowdown 10
+  gnomon-bench --driver d3d9 --dll-dir new/x64 --old-dll-dir old/x64)");
   try {
     options.flags = TakeBenchmarkFlags({argv, argv + argc});
     const std::vector<std::string>& others = options.flags.other_arguments;
     app.parse(std::vector(others.rbegin(), others.rend() - 1));
-    options.all = app.count("--scene") + app.count("--driver") == 0;
   } catch (const CLI::Success& request) {
     return app.exit(request);
   } catch (const CLI::ParseError& error) {
     throw InputError(std::string(error.what()) + "; see --help");
+  }
+  if (std::isnan(options.max_slowdown + options.devices.common.timeout_seconds)) {
+    throw InputError("--max-slowdown and --timeout must be numbers");
+  }
+  if (app.count("--max-slowdown") > 0 && options.compare.empty() &&
+      !options.devices.HasOldBuild()) {
+    throw InputError("--max-slowdown needs --compare or an old build; see --help");
   }
   return RunBenchmarks(options);
 }

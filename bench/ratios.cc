@@ -13,18 +13,9 @@
 namespace gnomon {
 namespace {
 
-double Median(std::vector<double> values) {
-  std::ranges::sort(values);
-  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
-}
+std::string GroupOf(const Ratio& ratio) { return ratio.measure + "\n" + ratio.peer + "\n"; }
 
-std::string Duration(double seconds) {
-  if (seconds < 0.9995e-3) return fmt::format("{:.3g} µs", 1e6 * seconds);
-  return seconds < 0.9995 ? fmt::format("{:.3g} ms", 1e3 * seconds)
-                          : fmt::format("{:.3g} s", seconds);
-}
-
-std::string GroupOf(const Ratio& ratio) { return ratio.measure + " " + ratio.peer; }
+std::string FactorText(double factor) { return fmt::format("{:.{}f}", factor, factor < 2 ? 2 : 1); }
 
 constexpr int kWidth = 760;
 constexpr int kLeft = 190;  // Of the bars.
@@ -58,12 +49,16 @@ std::vector<Ratio> RatiosOf(const Samples& samples) {
     for (const char* own : {"reference", "gnomon"}) {
       const auto ours = samples.seconds.find(name.substr(0, peer) + own);
       if (ours == samples.seconds.end() || ours->first == name) continue;
-      ratios.push_back({name.substr(0, load - 1), name.substr(load, peer - 1 - load),
-                        name.substr(peer), Median(ours->second), Median(seconds)});
+      Ratio ratio{name.substr(0, load - 1), name.substr(load, peer - 1 - load), name.substr(peer),
+                  Median(ours->second), Median(seconds)};
+      if (samples.multisampled.contains(ratio.load)) {
+        ratio.measure += fmt::format(" with {} samples", samples.multisampled.at(ratio.load));
+      }
+      ratios.push_back(ratio);
     }
   }
   std::ranges::sort(ratios, [](const Ratio& a, const Ratio& b) {
-    return strverscmp((GroupOf(a) + " " + a.load).c_str(), (GroupOf(b) + " " + b.load).c_str()) < 0;
+    return strverscmp((GroupOf(a) + a.load).c_str(), (GroupOf(b) + b.load).c_str()) < 0;
   });
   return ratios;
 }
@@ -75,14 +70,15 @@ std::string RatioTable(std::span<const Ratio> ratios) {
   int count = 0;
   for (std::size_t i = 0; i < ratios.size(); ++i) {
     const Ratio& ratio = ratios[i];
-    table += fmt::format("| {} | {} | {} | {} | {} | {:.1f} |\n", ratio.measure, ratio.load,
-                         Duration(ratio.ours), ratio.peer, Duration(ratio.theirs), ratio.factor());
+    table += fmt::format("| {} | {} | {} | {} | {} | {} |\n", ratio.measure, ratio.load,
+                         Duration(ratio.ours), ratio.peer, Duration(ratio.theirs),
+                         FactorText(ratio.factor()));
     logarithms += std::log(ratio.factor());
     ++count;
     if (i + 1 < ratios.size() && GroupOf(ratios[i + 1]) == GroupOf(ratio)) continue;
     if (count > 1) {
-      table += fmt::format("| **{}** | **geometric mean** | | {} | | **{:.1f}** |\n", ratio.measure,
-                           ratio.peer, std::exp(logarithms / count));
+      table += fmt::format("| **{}** | **geometric mean** | | {} | | **{}** |\n", ratio.measure,
+                           ratio.peer, FactorText(std::exp(logarithms / count)));
     }
     logarithms = count = 0;
   }

@@ -10,7 +10,7 @@
 namespace gnomon {
 
 struct Ratio {
-  std::string measure{};
+  std::string measure{};  // With the number of samples, if there are several.
   std::string load{};
   std::string peer{};
   double ours = 0;  // The median seconds, as is `theirs`.

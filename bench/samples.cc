@@ -1,5 +1,8 @@
 #include "bench/samples.h"
 
+#include <fmt/format.h>
+
+#include <algorithm>
 #include <nlohmann/json.hpp>
 
 #include "reference/base/files.h"
@@ -42,18 +45,15 @@ Samples ReadSamples(const std::filesystem::path& path) {
   }
 }
 
-void SampleRecorder::ReportRuns(const std::vector<Run>& runs) {
-  display_->ReportRuns(runs);
-  for (const Run& run : runs) {
-    if (run.run_type != Run::RT_Iteration) continue;
-    // The member that tells of an error has another name in each version of the library.
-    if (run.iterations == 0 || run.real_accumulated_time <= 0) {
-      failed_ = true;
-      continue;
-    }
-    samples_.seconds[run.run_name.function_name].push_back(run.real_accumulated_time /
-                                                           static_cast<double>(run.iterations));
-  }
+double Median(std::vector<double> values) {
+  std::ranges::sort(values);
+  return (values[(values.size() - 1) / 2] + values[values.size() / 2]) / 2;
+}
+
+std::string Duration(double seconds) {
+  if (seconds < 0.9995e-3) return fmt::format("{:.3g} µs", 1e6 * seconds);
+  return seconds < 999.5e-3 ? fmt::format("{:.3g} ms", 1e3 * seconds)
+                            : fmt::format("{:.3g} s", seconds);
 }
 
 }  // namespace gnomon

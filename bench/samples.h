@@ -1,8 +1,6 @@
 // The times of one run of the benchmarks, or of a run that was saved.
 #pragma once
 
-#include <benchmark/benchmark.h>
-
 #include <filesystem>
 #include <map>
 #include <string>
@@ -15,27 +13,16 @@ struct Samples {
   std::map<std::string, std::vector<double>> seconds{};
   // Each driver's version under its name, and the thread variables.
   std::map<std::string, std::string> context{};
+  // By LOAD: the samples of a pixel, where there are several.
+  std::map<std::string, int> multisampled{};
 };
 
 // Reads Google Benchmark's JSON. Throws InputError.
 Samples ReadSamples(const std::filesystem::path& path);
 
-// Displays runs as Google Benchmark's flags ask, and keeps their times.
-class SampleRecorder final : public benchmark::BenchmarkReporter {
- public:
-  explicit SampleRecorder(Samples& samples) : samples_(samples) {}
+double Median(std::vector<double> values);
 
-  bool ReportContext(const Context& context) override { return display_->ReportContext(context); }
-  void ReportRuns(const std::vector<Run>& runs) override;
-  void Finalize() override { display_->Finalize(); }
-
-  // Whether a benchmark ended in an error.
-  bool failed() const { return failed_; }
-
- private:
-  benchmark::BenchmarkReporter* display_ = benchmark::CreateDefaultDisplayReporter();  // Not owned.
-  Samples& samples_;
-  bool failed_ = false;
-};
+// In three digits, with a unit.
+std::string Duration(double seconds);
 
 }  // namespace gnomon

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <limits>
 
 #include "conformance/judge/judge.h"
 #include "reference/frame/playback.h"
@@ -45,6 +46,15 @@ bool Counts(Measure measure, const std::string& span) {
   return measure == Measure::kFrame || span == "stencil";
 }
 
+constexpr const char* kOfOldBuild = "the old build: ";
+
+// Other work on the machine only ever adds time.
+double LeastSeconds(Measure measure, const Timings& timings) {
+  double least = std::numeric_limits<double>::infinity();
+  for (const SpanSeconds& spans : timings) least = std::min(least, SecondsOf(measure, spans));
+  return least;
+}
+
 }  // namespace
 
 std::map<std::string, Workload> WorkloadsOf(const Frame& frame) {
@@ -77,19 +87,74 @@ double SecondsOf(Measure measure, const SpanSeconds& spans) {
   return sum;
 }
 
+bool Offers(const Frame& frame, Measure measure) {
+  return measure == Measure::kFrame ||
+         std::ranges::any_of(frame.commands, [&](const Command& command) {
+           const auto* marker = std::get_if<Marker>(&command);
+           return marker != nullptr && Counts(measure, marker->name);
+         });
+}
+
+Timings TimedScene::Time(DriverClient& client, int iterations) {
+  DriverReply reply = client.Time(frame_, iterations);
+  if (reply.failure) error_ = (&client == old_build_ ? kOfOldBuild : "") + reply.failure->message;
+  return std::move(reply.timings);
+}
+
+// The builds go first in turn, so that neither gains from the order.
+Timings TimedScene::TimeInTurns(int iterations) {
+  const bool old_first = turns_.size() % 2 == 0;
+  Timings old;
+  if (old_first) old = Time(*old_build_, iterations);
+  Timings now = Time(client_, iterations);
+  if (!old_first) old = Time(*old_build_, iterations);
+  if (!error_) turns_.emplace_back(old, now);
+  return now;
+}
+
+Timings TimedScene::TimingsFor(Measure measure, benchmark::IterationCount iterations) {
+  Timings timings;
+  // Turns serve both measures anyway.
+  if (old_build_ == nullptr && spare_from_ != measure && std::ssize(spare_) >= iterations) {
+    timings.assign(spare_.end() - iterations, spare_.end());
+    spare_.clear();
+    return timings;
+  }
+  while (!error_ && std::ssize(timings) < iterations) {
+    const auto count =
+        static_cast<int>(std::min(kIterationsPerRequest, iterations - std::ssize(timings)));
+    const Timings more = old_build_ == nullptr ? Time(client_, count) : TimeInTurns(count);
+    timings.insert(timings.end(), more.begin(), more.end());
+    // Google Benchmark would ask for ever more iterations.
+    if (!error_ && count == kIterationsPerRequest &&
+        std::ranges::all_of(more,
+                            [&](const auto& each) { return SecondsOf(measure, each) == 0; })) {
+      error_ = "the frame has nothing to time";
+    }
+  }
+  spare_ = timings;
+  spare_from_ = measure;
+  return timings;
+}
+
+std::vector<Turn> TimedScene::TurnsOf(Measure measure) const {
+  std::vector<Turn> turns;
+  for (const auto& [old, now] : turns_) {
+    const Turn turn{LeastSeconds(measure, old), LeastSeconds(measure, now)};
+    if (turn.old > 0 && turn.now > 0) turns.push_back(turn);
+  }
+  return turns;
+}
+
 void TimedScene::Run(Measure measure, benchmark::State& state) {
-  if (!judged_) {
-    error_ = WhyWrong();
-    workloads_ = WorkloadsOf(frame_);
+  if (!std::exchange(judged_, true)) {
+    error_ = WhyWrong(client_);
+    if (!error_ && old_build_ != nullptr) {
+      if (const auto reason = WhyWrong(*old_build_)) error_ = kOfOldBuild + *reason;
+    }
+    if (!error_) workloads_ = WorkloadsOf(frame_);
   }
-  judged_ = true;
-  std::vector<SpanSeconds> timings;
-  while (!error_ && std::ssize(timings) < state.max_iterations) {
-    const auto count = std::min(kIterationsPerRequest, state.max_iterations - std::ssize(timings));
-    const DriverReply reply = client_.Time(frame_, static_cast<int>(count));
-    if (reply.failure) error_ = reply.failure->message;
-    timings.insert(timings.end(), reply.timings.begin(), reply.timings.end());
-  }
+  const Timings timings = TimingsFor(measure, state.max_iterations);
   if (error_) {
     state.SkipWithError(error_->c_str());
     return;
@@ -109,10 +174,10 @@ void TimedScene::Run(Measure measure, benchmark::State& state) {
   state.counters["fragments"] = {static_cast<double>(sum.fragments), kEachSecond};
 }
 
-std::optional<std::string> TimedScene::WhyWrong() const {
-  const DeviceProfile& profile = client_.info().profile;
+std::optional<std::string> TimedScene::WhyWrong(DriverClient& client) const {
+  const DeviceProfile& profile = client.info().profile;
   if (const auto reason = WhyUnsupported(frame_, profile)) return "the scene " + *reason;
-  const DriverReply reply = client_.Run(frame_);
+  const DriverReply reply = client.Run(frame_);
   if (reply.failure) return reply.failure->message;
   for (const Finding& finding : Judge(frame_, profile, reply.captures).findings) {
     if (finding.wrong_pixels == finding.marginal_pixels) continue;

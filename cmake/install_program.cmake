@@ -54,14 +54,19 @@ gnomon_install_link(${CMAKE_INSTALL_DOCDIR}/docs ${data_folder}/docs ${program})
 # stay the machine's own, since its graphics drivers may need newer ones than ours.
 set(pack COMPONENT pack EXCLUDE_FROM_ALL)
 
-# The program's search path also serves its libraries' libraries. A driver's must not, or the
-# graphics library that it loads would get ours.
-set_property(TARGET gnomon ${drivers} APPEND PROPERTY INSTALL_RPATH $ORIGIN/lib)
-target_link_options(gnomon PRIVATE LINKER:--disable-new-dtags)
+set(programs gnomon)
+if(TARGET gnomon-bench)
+  list(APPEND programs gnomon-bench)
+endif()
 
-# Only these two link no graphics library, and they need all that the others do.
+# A program's search path also serves its libraries' libraries. A driver's must not, or the
+# graphics library that it loads would get ours.
+set_property(TARGET ${programs} ${drivers} APPEND PROPERTY INSTALL_RPATH $ORIGIN/lib)
+set_property(TARGET ${programs} APPEND PROPERTY LINK_OPTIONS LINKER:--disable-new-dtags)
+
+# Only these link no graphics library, and they need all that the others do.
 list(REMOVE_ITEM drivers gnomon-driver-reference)
-install(TARGETS gnomon gnomon-driver-reference RUNTIME_DEPENDENCY_SET libraries
+install(TARGETS ${programs} gnomon-driver-reference RUNTIME_DEPENDENCY_SET libraries
   RUNTIME DESTINATION . ${pack})
 install(RUNTIME_DEPENDENCY_SET libraries DESTINATION lib ${pack}
   PRE_EXCLUDE_REGEXES "^ld-linux" "^lib(c|m|dl|rt|pthread|gcc_s|stdc\\+\\+)\\.so")

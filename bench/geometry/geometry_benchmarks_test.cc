@@ -8,6 +8,7 @@
 #include <string>
 
 #include "bench/geometry/caster_benchmarks.h"
+#include "bench/recorder.h"
 #include "reference/mesh/statistics.h"
 
 namespace gnomon {
@@ -19,16 +20,6 @@ using ::testing::HasSubstr;
 using ::testing::IsSupersetOf;
 using ::testing::Key;
 using ::testing::Pair;
-
-// Google Benchmark renamed the member after 1.7.
-template <typename Run>
-std::string ErrorOf(const Run& run) {
-  if constexpr (requires { run.skip_message; }) {
-    return run.skip_message;
-  } else {
-    return run.error_message;
-  }
-}
 
 // Each benchmark's error, or an empty string.
 class Errors : public benchmark::BenchmarkReporter {

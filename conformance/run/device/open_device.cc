@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <cstdlib>
 #include <optional>
 #include <utility>
 
@@ -14,7 +15,14 @@
 namespace gnomon {
 namespace {
 
-OpenedDevice Start(const DriverLaunch& launch, std::vector<std::string> options, double seconds) {
+OpenedDevice Start(DriverLaunch launch, std::vector<std::string> options,
+                   const DeviceChoice& choice) {
+  Environment replaced;
+  for (const auto& [name, value] : choice.variables) {
+    (std::getenv(name.c_str()) == nullptr ? launch.environment : replaced)[name] = value;
+  }
+  launch.command = UnderEnvironment(replaced, launch.command);
+  const double seconds = choice.timeout_seconds;
   if (seconds != DeviceChoice{}.timeout_seconds) {
     options.insert(options.end(), {"--timeout", fmt::to_string(seconds)});
   }
@@ -26,8 +34,7 @@ OpenedDevice Start(const DriverLaunch& launch, std::vector<std::string> options,
 OpenedDevice StartNamed(const std::string& name, const DeviceChoice& choice) {
   std::vector<std::string> options{"--driver", name};
   if (!choice.dll_folder.empty()) options.insert(options.end(), {"--dll-dir", choice.dll_folder});
-  return Start(LaunchFor(name, ProgramFolder(), choice.dll_folder), options,
-               choice.timeout_seconds);
+  return Start(LaunchFor(name, ProgramFolder(), choice.dll_folder), options, choice);
 }
 
 // Hardware, else OSMesa, else any other software device.
@@ -49,7 +56,7 @@ OpenedDevice StartBest(const DeviceChoice& choice) {
 OpenedDevice StartChosen(const DeviceChoice& choice) {
   if (!choice.command.empty()) {
     return Start({.name = "command", .command = InShell(choice.command)},
-                 {"--driver-command", choice.command}, choice.timeout_seconds);
+                 {"--driver-command", choice.command}, choice);
   }
   return choice.driver.empty() ? StartBest(choice) : StartNamed(choice.driver, choice);
 }

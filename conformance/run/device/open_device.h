@@ -6,6 +6,7 @@
 #include <vector>
 
 #include "conformance/run/device/driver_client.h"
+#include "conformance/run/device/identity.h"
 
 namespace gnomon {
 
@@ -15,6 +16,7 @@ struct DeviceChoice {
   std::string dll_folder{};
   std::string expected{};  // A regular expression that the device must match.
   double timeout_seconds = 60;
+  Environment variables{};  // For the driver, in place of any that the user has set.
 
   bool NamesDevice() const { return !driver.empty() || !command.empty() || !expected.empty(); }
 };
