@@ -71,7 +71,7 @@ TEST(Bench, TimesAUsersSceneOnTheReferenceAndOnOsMesa) {
   const std::string output = Bench({"--scene", scene.string(), "--benchmark_min_time=0.001"});
   for (const std::string name :
        {"fill/mine/reference", "fill/mine/osmesa", "frame/mine/reference", "frame/mine/osmesa"}) {
-    EXPECT_THAT(output, ContainsRegex(name + " +[0-9.]+ (µ|m)?s .* M fragments/s"));
+    EXPECT_THAT(output, ContainsRegex(name + " +[0-9.]+ (µ|m)?s .* fragments/s"));
   }
   EXPECT_THAT(output, AllOf(HasSubstr("LP_NUM_THREADS: 0"), EndsWith("status 0")));
 }

@@ -16,6 +16,14 @@ double SecondsOfAnIteration(const BenchmarkRun& run) {
   return run.real_accumulated_time / static_cast<double>(run.iterations);
 }
 
+std::string WithPrefix(double value) {
+  for (const char* prefix : {"", " k", " M"}) {
+    if (value < 999.5) return fmt::format("{:.3g}{}", value, prefix);
+    value /= 1000;
+  }
+  return fmt::format("{:.3g} G", value);
+}
+
 // The median, the median distance from it, and the rates at that speed.
 std::string FiguresOf(const std::vector<double>& seconds, const BenchmarkRun& any) {
   const double median = Median(seconds);
@@ -24,8 +32,8 @@ std::string FiguresOf(const std::vector<double>& seconds, const BenchmarkRun& an
   std::string text = fmt::format("{:>9}", Duration(median));
   if (seconds.size() > 1) text += fmt::format(" ±{:>4.1f} %", 100 * Median(distances) / median);
   for (const auto& [name, rate] : any.counters) {
-    text +=
-        fmt::format("  {:>8.1f} M {}/s", 1e-6 * rate * SecondsOfAnIteration(any) / median, name);
+    const double at_median = rate * SecondsOfAnIteration(any) / median;
+    text += fmt::format("  {:>8} {}/s", WithPrefix(at_median), name);
   }
   return text;
 }

@@ -109,10 +109,9 @@ std::vector<Load> AllLoads() {
   constexpr std::array<std::pair<std::uint32_t, std::uint32_t>, 5> kSizes{
       {{50, 10}, {150, 20}, {625, 80}, {2000, 250}, {6250, 800}}};
   std::vector<Load> loads;
-  for (const LoadKind kind : {LoadKind::kStatic, LoadKind::kSkinned}) {
+  for (const LoadKind kind : ValuesOf<LoadKind>()) {
     for (const auto& [rings, segments] : kSizes) loads.push_back({kind, rings, segments});
   }
-  loads.push_back({LoadKind::kShuffled, 625, 80});
   return loads;
 }
 

@@ -14,30 +14,24 @@ class GnomonFinder final : public SilhouetteFinder {
  public:
   explicit GnomonFinder(std::span<const Mesh> poses) : poses_(poses) {}
 
-  void Build() override {
-    posed_.reset();
-    at_rest_.emplace(poses_.front());
-  }
+  void Build() override { caster_.emplace(poses_.front()); }
 
   void Pose(std::size_t pose) override {
-    posed_.reset();
-    posed_ = at_rest_->Deformed(poses_[pose]);
+    if (!caster_->Pose(poses_[pose].positions)) caster_.emplace(poses_[pose]);
   }
 
   std::span<const SilhouetteEdge> Find(const Vec4& light) override {
-    edges_ = FindSilhouette(posed_ ? *posed_ : *at_rest_, light).edges;
-    return edges_;
+    return search_.Find(*caster_, light);
   }
 
   std::uint32_t MeshVertex(std::uint32_t end) const override {
-    return at_rest_->topology->adjacency.welding.vertex_of[end];
+    return caster_->topology->adjacency.welding.vertex_of[end];
   }
 
  private:
   std::span<const Mesh> poses_;
-  std::optional<ShadowCaster> at_rest_;
-  std::optional<ShadowCaster> posed_;
-  std::vector<SilhouetteEdge> edges_;
+  std::optional<ShadowCaster> caster_;
+  SilhouetteSearch search_;
 };
 
 }  // namespace

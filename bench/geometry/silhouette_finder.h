@@ -33,7 +33,7 @@ class SilhouetteFinder {
 // The poses are of one solid mesh, and outlive the finder.
 using MakeFinder = std::unique_ptr<SilhouetteFinder> (*)(std::span<const Mesh> poses);
 
-// It makes the calls that the renderer makes.
+// By ShadowCaster::Pose and SilhouetteSearch.
 std::unique_ptr<SilhouetteFinder> MakeGnomonFinder(std::span<const Mesh> poses);
 
 // Whether a built finder gives the plain definition's edges for the pose that it has taken up.

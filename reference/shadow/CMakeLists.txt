@@ -1,7 +1,7 @@
 gnomon_library(shadow HOT
   SOURCES caster.cc collecting_server.cc flatten.cc frame_part.cc
-    near_rectangle.cc planar_server.cc silhouette.cc stencil_volume_server.cc volume.cc
-  KERNELS edge_table.cc facing.cc
+    near_rectangle.cc patches.cc planar_server.cc silhouette.cc stencil_volume_server.cc volume.cc
+  KERNELS facing.cc terminator.cc
   PUBLIC gnomon::frame gnomon::mesh
   PRIVATE hwy::hwy)
 gnomon_test(shadow

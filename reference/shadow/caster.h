@@ -1,5 +1,6 @@
 #pragma once
 
+#include <array>
 #include <cstdint>
 #include <memory>
 #include <optional>
@@ -10,8 +11,9 @@
 #include "reference/math/vector.h"
 #include "reference/mesh/adjacency.h"
 #include "reference/mesh/mesh.h"
-#include "reference/shadow/edge_table.h"
 #include "reference/shadow/facing.h"
+#include "reference/shadow/patches.h"
+#include "reference/shadow/positions.h"
 
 namespace gnomon {
 
@@ -24,9 +26,11 @@ struct CasterTopology {
   explicit CasterTopology(const Mesh& mesh);
 
   Adjacency adjacency;
-  EdgeTable edge_table;
   std::vector<Triangle> triangles;       // The mesh's, in order, between welded vertices.
   std::vector<std::uint32_t> collapsed;  // Those that have one welded vertex at two corners.
+  // Each vertex of the mesh that is welded to an earlier one, and that one.
+  std::vector<std::array<std::uint32_t, 2>> seams;
+  Patches patches;
 };
 
 // All that shadows need of a mesh, whatever the light and wherever the mesh is placed.
@@ -37,16 +41,22 @@ struct ShadowCaster {
   // move parts vertices that were welded, or if the triangles differ.
   std::optional<ShadowCaster> Deformed(const Mesh& moved) const;
 
+  // Moves the mesh's vertices in place. False, with nothing changed, if their number differs or
+  // the move parts vertices that were welded.
+  [[nodiscard]] bool Pose(std::span<const Vec3> moved);
+
   std::shared_ptr<const CasterTopology> topology;
   std::span<const Triangle> triangles;  // The topology's.
-  std::vector<Vec3> positions;          // Of the welded vertices.
+  Positions positions;                  // Of the welded vertices.
   bool solid;
   Vec3d box_min;
   Vec3d box_max;
-  FacePlanes planes;
+  FacingTest facing_test;
 
  private:
-  ShadowCaster(std::shared_ptr<const CasterTopology> shared, const Mesh& mesh);
+  ShadowCaster(std::shared_ptr<const CasterTopology> shared, bool is_solid);
+
+  void TakePositions(std::span<const Vec3> of_mesh);
 };
 
 }  // namespace gnomon

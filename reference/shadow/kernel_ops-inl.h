@@ -25,6 +25,15 @@ HWY_INLINE std::uint64_t BitsOf(Tag tag, hwy::HWY_NAMESPACE::Mask<Tag> mask) {
   return bits;
 }
 
+// Lane i is bit i.
+template <typename Tag>
+HWY_INLINE hwy::HWY_NAMESPACE::Mask<Tag> MaskOf(Tag tag, std::uint64_t bits) {
+  return hwy::HWY_NAMESPACE::LoadMaskBits(tag, reinterpret_cast<const std::uint8_t*>(&bits));
+}
+
+// How far a loop over scattered patches reads ahead.
+constexpr std::size_t kPatchesAhead = 6;
+
 template <typename Object>
 HWY_INLINE void PrefetchWhole(const Object& object) {
   constexpr std::size_t kCacheLine = 64;

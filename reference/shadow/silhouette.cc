@@ -1,10 +1,11 @@
 #include "reference/shadow/silhouette.h"
 
+#include <algorithm>
 #include <bit>
 #include <cstdlib>
 
-#include "reference/shadow/edge_table.h"
 #include "reference/shadow/facing.h"
+#include "reference/shadow/terminator.h"
 
 namespace gnomon {
 namespace {
@@ -19,44 +20,93 @@ std::int8_t WeightFacingAway(const ShadowCaster& caster, const Vec4& light, bool
   return !every_triangle && caster.solid && IsOutsideBox(caster, light) ? 0 : -1;
 }
 
-int MultiplicityOf(const Adjacency& adjacency, std::size_t edge, const Silhouette& silhouette) {
+using EdgeEnds = std::array<std::uint32_t, 2>;
+
+// Adds the edge as often as the weights of its triangles say.
+template <typename WeightOf>
+void AddEdge(const Adjacency& adjacency, std::size_t edge, const WeightOf& weight_of,
+             std::vector<EdgeEnds>& edges) {
   int multiplicity = 0;
   for (const EdgeUse use : adjacency.UsesOf(edge)) {
-    multiplicity += silhouette.weights[use.triangle()] * use.direction();
+    multiplicity += weight_of(use.triangle()) * use.direction();
   }
-  return multiplicity;
+  const auto [from, to] = adjacency.edges[edge];
+  for (int i = 0; i < std::abs(multiplicity); ++i) {
+    edges.push_back(multiplicity > 0 ? EdgeEnds{from, to} : EdgeEnds{to, from});
+  }
 }
 
-inline void AddEdge(const Edge edge, int multiplicity, Silhouette& silhouette) {
-  for (int i = 0; i < std::abs(multiplicity); ++i) {
-    // Written in place: a copy of the pair would wait for the edge's cache miss.
-    std::array<std::uint32_t, 2>& run = silhouette.edges.emplace_back();
-    run[multiplicity > 0 ? 0 : 1] = edge.from;
-    run[multiplicity > 0 ? 1 : 0] = edge.to;
-  }
+// Without a branch, since the directions are as good as random.
+EdgeEnds EndsOf(const Edge* edges, DirectedEdge edge) {
+  const auto both = std::bit_cast<std::uint64_t>(edges[edge / 2]);
+  return std::bit_cast<EdgeEnds>(std::rotl(both, static_cast<int>(edge % 2 * 32)));
+}
+
+std::vector<std::int8_t> WeightsOf(const CasterTopology& topology, const Facing& facing,
+                                   std::int8_t facing_away) {
+  const std::vector<std::uint32_t>& places = topology.patches.place_of;
+  std::vector<std::int8_t> weights(places.size());
+  std::ranges::transform(places, weights.begin(), [&](std::uint32_t place) {
+    return static_cast<std::int8_t>(facing_away + (1 - facing_away) * int{facing.IsLit(place)});
+  });
+  for (const std::uint32_t triangle : topology.collapsed) weights[triangle] = 0;
+  return weights;
 }
 
 }  // namespace
 
-Silhouette FindSilhouette(const ShadowCaster& caster, const Vec4& light, bool every_triangle) {
-  const CasterTopology& topology = *caster.topology;
-  const Adjacency& adjacency = topology.adjacency;
-  const std::int8_t facing_away = WeightFacingAway(caster, light, every_triangle);
-  const FacingBits facing = caster.planes.Facing(caster.positions, caster.triangles, light);
-  Silhouette silhouette{.weights = WeightsOf(facing, caster.triangles.size(), facing_away)};
-  for (const std::uint32_t triangle : topology.collapsed) silhouette.weights[triangle] = 0;
+std::span<const EdgeEnds> SilhouetteSearch::Find(const ShadowCaster& caster, const Vec4& light,
+                                                 bool every_triangle) {
+  const Adjacency& adjacency = caster.topology->adjacency;
+  const Patches& patches = caster.topology->patches;
+  caster.facing_test.Run(patches, caster.positions, light, facing_);
+  const std::span<const DirectedEdge> terminator = FindTerminator(patches, facing_, terminator_);
 
-  const EdgeCandidates candidates = topology.edge_table.Candidates(facing);
-  const int step = 1 - facing_away;
-  silhouette.edges.reserve(candidates.count * step);
-  for (const EdgeCandidates::Block& block : candidates.blocks) {
-    for (std::uint64_t left = block.members; left != 0; left &= left - 1) {
+  const std::int8_t facing_away = WeightFacingAway(caster, light, every_triangle);
+  edges_.resize(terminator.size() * (1 - facing_away));
+  const auto end = std::ranges::transform(terminator, edges_.begin(),
+                                          [edges = adjacency.edges.data()](DirectedEdge edge) {
+                                            return EndsOf(edges, edge);
+                                          })
+                       .out;
+  if (facing_away != 0) std::copy(edges_.begin(), end, end);
+  const auto weight_of = [&](std::uint32_t i) { return IsLit(caster, i) ? 1 : facing_away; };
+  for (const std::uint32_t edge : patches.unpaired) AddEdge(adjacency, edge, weight_of, edges_);
+  return edges_;
+}
+
+Silhouette FindSilhouette(const ShadowCaster& caster, const Vec4& light, bool every_triangle) {
+  const Adjacency& adjacency = caster.topology->adjacency;
+  const Patches& patches = caster.topology->patches;
+  Facing facing;
+  caster.facing_test.Run(patches, caster.positions, light, facing);
+  const std::int8_t facing_away = WeightFacingAway(caster, light, every_triangle);
+  Silhouette silhouette{.weights = WeightsOf(*caster.topology, facing, facing_away)};
+
+  // A bit for each directed edge puts them in order. An unpaired edge sets both of its own.
+  std::vector<std::uint64_t> marks(adjacency.edges.size() / 32 + 1);
+  std::vector<DirectedEdge> room;
+  const std::span<const DirectedEdge> terminator = FindTerminator(patches, facing, room);
+  for (const DirectedEdge edge : terminator) marks[edge / 64] |= std::uint64_t{1} << edge % 64;
+  for (const std::uint32_t edge : patches.unpaired) {
+    marks[edge / 32] |= std::uint64_t{3} << edge % 32 * 2;
+  }
+
+  silhouette.edges.reserve(terminator.size() * (1 - facing_away) + patches.unpaired.size());
+  const auto weight_of = [&](std::uint32_t i) { return silhouette.weights[i]; };
+  for (std::uint32_t word = 0; word < marks.size(); ++word) {
+    for (std::uint64_t left = marks[word]; left != 0;) {
       const int bit = std::countr_zero(left);
-      const std::size_t edge = block.first_edge + bit;
-      const int paired = (block.forwards >> bit & 1) != 0 ? step : -step;
-      const bool is_paired = (block.unpaired >> bit & 1) == 0;
-      AddEdge(adjacency.edges[edge],
-              is_paired ? paired : MultiplicityOf(adjacency, edge, silhouette), silhouette);
+      const DirectedEdge edge = 64 * word + bit;
+      const std::uint64_t both = std::uint64_t{3} << (bit & ~1);
+      if ((left & both) == both) {
+        AddEdge(adjacency, edge / 2, weight_of, silhouette.edges);
+      } else {
+        for (int i = facing_away; i < 1; ++i) {
+          silhouette.edges.push_back(EndsOf(adjacency.edges.data(), edge));
+        }
+      }
+      left &= ~both;
     }
   }
   return silhouette;
@@ -73,8 +123,9 @@ Silhouette FindSilhouettePlainly(const ShadowCaster& caster, const Vec4& light,
         FacesLight(caster.positions, triangle, light) ? std::int8_t{1} : facing_away;
   }
   const Adjacency& adjacency = caster.topology->adjacency;
+  const auto weight_of = [&](std::uint32_t i) { return silhouette.weights[i]; };
   for (std::size_t i = 0; i < adjacency.edges.size(); ++i) {
-    AddEdge(adjacency.edges[i], MultiplicityOf(adjacency, i, silhouette), silhouette);
+    AddEdge(adjacency, i, weight_of, silhouette.edges);
   }
   return silhouette;
 }

@@ -5,6 +5,7 @@
 
 #include <array>
 #include <cstdint>
+#include <span>
 #include <vector>
 
 #include "reference/math/vector.h"
@@ -26,6 +27,25 @@ struct Silhouette {
 // Without `every_triangle`, a solid leaves out those that an endless volume has no need of.
 Silhouette FindSilhouette(const ShadowCaster& caster, const Vec4& light,
                           bool every_triangle = false);
+
+// Finds one silhouette after another in the same memory. It neither orders the edges nor lists the
+// weights, so for a mesh that stays as it is, its time depends mostly on the silhouette's length.
+class SilhouetteSearch {
+ public:
+  // The edges of FindSilhouette, in another order. They are valid until the next call.
+  std::span<const std::array<std::uint32_t, 2>> Find(const ShadowCaster& caster, const Vec4& light,
+                                                     bool every_triangle = false);
+
+  // Whether the triangle faced that light. It means nothing for one with a repeated corner.
+  bool IsLit(const ShadowCaster& caster, std::uint32_t triangle) const {
+    return facing_.IsLit(caster.topology->patches.place_of[triangle]);
+  }
+
+ private:
+  Facing facing_;
+  std::vector<DirectedEdge> terminator_;
+  std::vector<std::array<std::uint32_t, 2>> edges_;
+};
 
 // The definition, which FindSilhouette equals: it asks SideOf of every triangle and sums every
 // edge.

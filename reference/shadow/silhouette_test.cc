@@ -34,14 +34,30 @@ class FastSilhouette : public ::testing::TestWithParam<std::int64_t> {
     return Narrow(round % 2 == 0 ? AsPoint(corner + way) : AsDirection(way));
   }
 
-  void ExpectPlainAnswers(const ShadowCaster& caster, int lights) {
+  // By its planes, and as a pose by its vertices. One search serves them all.
+  void ExpectPlainAnswers(const Mesh& mesh, int lights) {
+    const ShadowCaster at_rest(mesh);
+    const ShadowCaster posed = at_rest.Deformed(mesh).value();
     for (int round = 0; round < lights; ++round) {
-      const Vec4 light = LightFor(caster, round);
+      const Vec4 light = LightFor(at_rest, round);
       const bool every_triangle = round % 5 == 0;
-      ASSERT_TRUE(FindSilhouette(caster, light, every_triangle) ==
-                  FindSilhouettePlainly(caster, light, every_triangle))
+      const Silhouette plain = FindSilhouettePlainly(at_rest, light, every_triangle);
+      ASSERT_TRUE(FindSilhouette(at_rest, light, every_triangle) == plain) << "light " << round;
+      ASSERT_TRUE(FindSilhouette(posed, light, every_triangle) == plain) << "light " << round;
+      ASSERT_EQ(Sum(search_.Find(round % 4 < 2 ? at_rest : posed, light, every_triangle)),
+                Sum(plain.edges))
           << "light " << round;
     }
+  }
+
+  // It depends on each edge and its direction, but not on their order.
+  static std::uint64_t Sum(std::span<const std::array<std::uint32_t, 2>> edges) {
+    std::uint64_t sum = 0;
+    for (const auto& [from, to] : edges) {
+      const std::uint64_t mixed = (std::uint64_t{from} << 32 | to) * 0x9e3779b97f4a7c15;
+      sum += mixed ^ mixed >> 29;
+    }
+    return sum;
   }
 
   static Mesh Moved(Mesh mesh, const Matrix& matrix) {
@@ -54,27 +70,28 @@ class FastSilhouette : public ::testing::TestWithParam<std::int64_t> {
 
  private:
   std::mt19937 random_{1};
+  SilhouetteSearch search_;
 };
 
 TEST_P(FastSilhouette, EqualsThePlainOneAtAnySizeAndPlace) {
   for (const Shape shape : {Shape::kBox, Shape::kSphere, Shape::kTorusKnot, Shape::kSheet}) {
-    for (const int exponent : {-140, -70, -48, -20, 0, 48, 70, 125}) {
+    for (const int exponent : {-140, -70, -48, -30, -20, 0, 38, 48, 70, 125}) {
       SCOPED_TRACE(exponent);
       const double size = std::ldexp(1, exponent);
       const Vec3d place = (exponent == -20 ? 1000 : 1) * size * Point();
       const Matrix matrix =
           Translation(place) * Rotation(180 * Point()) * Scaling({size, size, size});
-      ExpectPlainAnswers(ShadowCaster(Moved(MakeShape(shape, 3), matrix)), 24);
+      ExpectPlainAnswers(Moved(MakeShape(shape, 3), matrix), 24);
     }
   }
 }
 
-TEST_P(FastSilhouette, EqualsThePlainOneWhereWholeBlocksAreDecidedAndForSlivers) {
+TEST_P(FastSilhouette, EqualsThePlainOneWhereWholePatchesAreDecidedAndForSlivers) {
   for (const Shape shape : {Shape::kBox, Shape::kSphere}) {
     for (const double stretch : {1.0, 50.0, 5000.0}) {
       SCOPED_TRACE(stretch);
       const Matrix matrix = Rotation(180 * Point()) * Scaling({stretch, 1, 1});
-      ExpectPlainAnswers(ShadowCaster(Moved(MakeShape(shape, 32), matrix)), 12);
+      ExpectPlainAnswers(Moved(MakeShape(shape, 32), matrix), 12);
     }
   }
 }
@@ -88,7 +105,7 @@ TEST_P(FastSilhouette, EqualsThePlainOneForFlawedMeshesInAnyOrder) {
     mesh.triangles[i + 1][0] = mesh.triangles[i + 1][2];
     mesh.triangles[i + 2] = mesh.triangles[i + 3];
   }
-  ExpectPlainAnswers(ShadowCaster(mesh), 6);
+  ExpectPlainAnswers(mesh, 6);
 }
 
 TEST_P(FastSilhouette, OfAPoseIsThatOfACasterMadeFromIt) {
@@ -101,8 +118,26 @@ TEST_P(FastSilhouette, OfAPoseIsThatOfACasterMadeFromIt) {
               FindSilhouettePlainly(ShadowCaster(posed), light));
 }
 
+TEST(Caster, APoseMovesItsBoxUnlessItPartsASeam) {
+  // The last vertex is welded to the first, and the others are an even number.
+  const Mesh mesh{.positions = {{0, 0, 0}, {1, 0, 0}, {0, 1, 0}, {0, 0, 1}, {0, 0, 0}},
+                  .triangles = {{0, 1, 2}, {4, 2, 3}}};
+  ShadowCaster caster(mesh);
+  std::vector<Vec3> moved{{0, 0, -4}, {2, 0, 0}, {0, -3, 0}, {-1, 5, 6}, {0, 0, 0}};
+  EXPECT_FALSE(caster.Pose(moved));
+  EXPECT_FALSE(caster.Pose(std::span(moved).first(4)));
+  EXPECT_EQ(caster.box_max, (Vec3d{1, 1, 1}));
+  moved.back() = moved.front();
+  ASSERT_TRUE(caster.Pose(moved));
+  EXPECT_TRUE(std::ranges::equal(caster.positions, std::span(moved).first(4)));
+  EXPECT_EQ(caster.box_min, (Vec3d{-1, -3, -4}));
+  EXPECT_EQ(caster.box_max, (Vec3d{2, 5, 6}));
+}
+
 TEST_P(FastSilhouette, OfNoTrianglesIsEmpty) {
   EXPECT_TRUE(FindSilhouette(ShadowCaster(Mesh{}), {0, 1, 0, 1}) == Silhouette{});
+  const Mesh collapsed{.positions = {{1, 2, 3}}, .triangles = {{0, 0, 0}}};
+  EXPECT_TRUE(FindSilhouette(ShadowCaster(collapsed), {0, 1, 0, 1}) == Silhouette{.weights = {0}});
 }
 
 INSTANTIATE_TEST_SUITE_P(Targets, FastSilhouette,
