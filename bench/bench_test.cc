@@ -43,7 +43,8 @@ Frame ClearTo(std::uint8_t stencil) {
 std::optional<double> FillSecondsAfterAClearTo(std::uint8_t stencil) {
   DriverClient client({.command = {GNOMON_BINARY_DIR "/tests/misbehaving_driver"}}, 60s);
   const Frame frame = ClearTo(stencil);
-  TimedScene timed(frame, client);
+  StudiedFrame studied(frame);
+  TimedScene timed(studied, client);
   benchmark::RegisterBenchmark("fill", [&](auto& state) { timed.Run(Measure::kFill, state); })
       ->UseManualTime()
       ->Iterations(100)

@@ -6,6 +6,7 @@
 #include <cmath>
 #include <cstdio>
 #include <cstdlib>
+#include <deque>
 #include <filesystem>
 #include <functional>
 #include <optional>
@@ -145,10 +146,11 @@ class SceneBenchmarks {
  public:
   SceneBenchmarks(const std::vector<NamedFrame>& frames, const std::vector<TimedDevice>& devices) {
     for (const NamedFrame& each : frames) {
+      StudiedFrame& studied = studied_.emplace_back(each.frame);
       for (const TimedDevice& device : devices) {
         scenes_.push_back({each.name + "/" + device.name,
                            each.frame,
-                           {each.frame, *device.client, device.old_build.get()}});
+                           {studied, *device.client, device.old_build.get()}});
       }
     }
     ForEach([](const std::string& name, Measure measure, TimedScene& timed) {
@@ -185,6 +187,7 @@ class SceneBenchmarks {
     }
   }
 
+  std::deque<StudiedFrame> studied_;
   std::vector<Entry> scenes_;
 };
 

@@ -6,6 +6,7 @@
 #include <limits>
 
 #include "conformance/judge/judge.h"
+#include "conformance/run/goldens/hash.h"
 #include "reference/frame/playback.h"
 #include "reference/raster/plain/setup.h"
 
@@ -96,7 +97,7 @@ bool Offers(const Frame& frame, Measure measure) {
 }
 
 Timings TimedScene::Time(DriverClient& client, int iterations) {
-  DriverReply reply = client.Time(frame_, iterations);
+  DriverReply reply = client.Time(studied_.frame(), iterations);
   if (reply.failure) error_ = (&client == old_build_ ? kOfOldBuild : "") + reply.failure->message;
   return std::move(reply.timings);
 }
@@ -114,11 +115,10 @@ Timings TimedScene::TimeInTurns(int iterations) {
 
 Timings TimedScene::TimingsFor(Measure measure, benchmark::IterationCount iterations) {
   Timings timings;
-  // Turns serve both measures anyway.
-  if (old_build_ == nullptr && spare_from_ != measure && std::ssize(spare_) >= iterations) {
-    timings.assign(spare_.end() - iterations, spare_.end());
-    spare_.clear();
-    return timings;
+  for (std::vector<Timings>& spare = spare_[measure]; !spare.empty(); timings.clear()) {
+    timings = std::move(spare.back());
+    spare.pop_back();
+    if (std::ssize(timings) >= iterations) return timings;
   }
   while (!error_ && std::ssize(timings) < iterations) {
     const auto count =
@@ -132,8 +132,10 @@ Timings TimedScene::TimingsFor(Measure measure, benchmark::IterationCount iterat
       error_ = "the frame has nothing to time";
     }
   }
-  spare_ = timings;
-  spare_from_ = measure;
+  // A turn already serves both measures.
+  if (old_build_ == nullptr) {
+    spare_[measure == Measure::kFill ? Measure::kFrame : Measure::kFill].push_back(timings);
+  }
   return timings;
 }
 
@@ -148,11 +150,10 @@ std::vector<Turn> TimedScene::TurnsOf(Measure measure) const {
 
 void TimedScene::Run(Measure measure, benchmark::State& state) {
   if (!std::exchange(judged_, true)) {
-    error_ = WhyWrong(client_);
+    error_ = studied_.WhyWrong(client_);
     if (!error_ && old_build_ != nullptr) {
-      if (const auto reason = WhyWrong(*old_build_)) error_ = kOfOldBuild + *reason;
+      if (const auto reason = studied_.WhyWrong(*old_build_)) error_ = kOfOldBuild + *reason;
     }
-    if (!error_) workloads_ = WorkloadsOf(frame_);
   }
   const Timings timings = TimingsFor(measure, state.max_iterations);
   if (error_) {
@@ -163,7 +164,7 @@ void TimedScene::Run(Measure measure, benchmark::State& state) {
     state.SetIterationTime(SecondsOf(measure, *spans));
   }
   Workload sum;
-  for (const auto& [span, workload] : workloads_) {
+  for (const auto& [span, workload] : studied_.Workloads()) {
     if (!Counts(measure, span)) continue;
     sum.triangles += workload.triangles;
     sum.fragments += workload.fragments;
@@ -174,17 +175,28 @@ void TimedScene::Run(Measure measure, benchmark::State& state) {
   state.counters["fragments"] = {static_cast<double>(sum.fragments), kEachSecond};
 }
 
-std::optional<std::string> TimedScene::WhyWrong(DriverClient& client) const {
+const std::map<std::string, Workload>& StudiedFrame::Workloads() {
+  if (!workloads_) workloads_ = WorkloadsOf(frame_);
+  return *workloads_;
+}
+
+std::optional<std::string> StudiedFrame::WhyWrong(DriverClient& client) {
   const DeviceProfile& profile = client.info().profile;
   if (const auto reason = WhyUnsupported(frame_, profile)) return "the scene " + *reason;
   const DriverReply reply = client.Run(frame_);
   if (reply.failure) return reply.failure->message;
+  std::pair answer{profile, std::string()};
+  for (const CapturedPlanes& each : reply.captures) {
+    answer.second += HashPixels(each.color) + HashPixels(each.depth) + HashPixels(each.stencil);
+  }
+  if (std::ranges::find(passed_, answer) != passed_.end()) return std::nullopt;
   for (const Finding& finding : Judge(frame_, profile, reply.captures).findings) {
     if (finding.wrong_pixels == finding.marginal_pixels) continue;
     return fmt::format("{} pixels of capture {} are wrong; ({}, {}) is {}, not {}",
                        finding.wrong_pixels, reply.captures[finding.capture].name, finding.x,
                        finding.y, finding.actual, finding.permitted);
   }
+  passed_.push_back(std::move(answer));
   return std::nullopt;
 }
 

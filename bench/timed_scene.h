@@ -35,11 +35,28 @@ double SecondsOf(Measure measure, const SpanSeconds& spans);
 // Whether the frame has anything that the measure counts.
 bool Offers(const Frame& frame, Measure measure);
 
+// What all devices share of a frame, which must outlive it. It costs far more than a draw does.
+class StudiedFrame {
+ public:
+  explicit StudiedFrame(const Frame& frame) : frame_(frame) {}
+
+  const Frame& frame() const { return frame_; }
+  const std::map<std::string, Workload>& Workloads();
+
+  // Has the device draw it. The same pixels from the same profile are judged only once.
+  std::optional<std::string> WhyWrong(DriverClient& client);
+
+ private:
+  const Frame& frame_;
+  std::optional<std::map<std::string, Workload>> workloads_;
+  std::vector<std::pair<DeviceProfile, std::string>> passed_;  // With the hashes of the captures.
+};
+
 // One frame on one device, and perhaps on an old build of it. All must outlive it.
 class TimedScene {
  public:
-  TimedScene(const Frame& frame, DriverClient& client, DriverClient* old_build = nullptr)
-      : frame_(frame), client_(client), old_build_(old_build) {}
+  TimedScene(StudiedFrame& frame, DriverClient& client, DriverClient* old_build = nullptr)
+      : studied_(frame), client_(client), old_build_(old_build) {}
 
   // Gives the benchmark the driver's times. The first call judges what each build draws, so that a
   // fast wrong answer gets an error and no figure.
@@ -51,20 +68,17 @@ class TimedScene {
   std::vector<Turn> TurnsOf(Measure measure) const;
 
  private:
-  std::optional<std::string> WhyWrong(DriverClient& client) const;
   Timings Time(DriverClient& client, int iterations);
   Timings TimeInTurns(int iterations);
   Timings TimingsFor(Measure measure, benchmark::IterationCount iterations);
 
-  const Frame& frame_;
+  StudiedFrame& studied_;
   DriverClient& client_;
   DriverClient* old_build_;
-  std::map<std::string, Workload> workloads_;
   bool judged_ = false;
   std::optional<std::string> error_;
-  // Each iteration gives both measures. The latest are kept for the one that did not ask for them.
-  Timings spare_;
-  Measure spare_from_ = Measure::kFill;
+  // Each iteration gives both measures, so one's repetitions are kept for the other to use, once.
+  std::map<Measure, std::vector<Timings>> spare_;
   std::vector<std::pair<Timings, Timings>> turns_;  // The old build's first.
 };
 
