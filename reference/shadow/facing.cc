@@ -131,6 +131,16 @@ HWY_INLINE std::size_t Note(const Sides& sides, std::uint32_t patch, std::size_t
   return mixed + (std::max(sides.above, sides.below) != ~std::uint64_t{0} ? 1 : 0);
 }
 
+// The vertices of so many patches stay in the processor's caches.
+constexpr std::size_t kCachedPatches = 8192;
+
+// Those of every other first corner, which share their cache lines with most of the rest.
+HWY_INLINE void PrefetchVertices(const Vec3* positions, const Patches::Corners& corners) {
+  for (std::size_t slot = 1; slot < kSlots; slot += 2) {
+    __builtin_prefetch(reinterpret_cast<const float*>(positions) + corners.floats[0][slot]);
+  }
+}
+
 // A height is in doubt up to `error` times the squares of the triangle's two sides.
 void VerticesKernel(std::span<const Patches::Corners> patches, const Vec3* positions,
                     const Vec4 light, float error, Facing& facing) {
@@ -140,6 +150,10 @@ void VerticesKernel(std::span<const Patches::Corners> patches, const Vec3* posit
   facing.mixed.resize(patches.size());
   std::size_t mixed = 0;
   for (std::uint32_t patch = 0; patch < patches.size(); ++patch) {
+    if (patches.size() - patch > kPatchesAhead && patches.size() > kCachedPatches) {
+      PrefetchWhole(patches[patch + kPatchesAhead]);
+      PrefetchVertices(positions, patches[patch + kPatchesAhead / 2]);
+    }
     Sides sides;
     for (std::size_t slot = 0; slot < kSlots; slot += hn::Lanes(d)) {
       const auto [corner, u, v] = LoadTriangles(positions, patches[patch], slot);

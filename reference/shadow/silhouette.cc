@@ -102,7 +102,7 @@ Silhouette FindSilhouette(const ShadowCaster& caster, const Vec4& light, bool ev
       if ((left & both) == both) {
         AddEdge(adjacency, edge / 2, weight_of, silhouette.edges);
       } else {
-        for (int i = facing_away; i < 1; ++i) {
+        for (int i = 0; i < 1 - facing_away; ++i) {
           silhouette.edges.push_back(EndsOf(adjacency.edges.data(), edge));
         }
       }
