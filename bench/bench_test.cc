@@ -153,8 +153,8 @@ TEST(Bench, ALoadOnTheMachineCancelsWithinEachTurn) {
   EXPECT_NEAR(change.low, 2, 1e-6);
   EXPECT_NEAR(change.high, 2, 1e-6);
   // The logarithms of the ratios have a variance of 1, and t is 4.303 at 2 degrees of freedom.
-  const std::vector<Turn> turns{{1, std::exp(1)}, {5, 5 * std::exp(2)}, {2, 2 * std::exp(3)}};
-  EXPECT_NEAR(std::log(ChangeOver(turns).low), 2 - 4.303 / std::sqrt(3), 1e-3);
+  const std::vector<Turn> turns{{1, std::exp(2)}, {5, 5 * std::exp(3)}, {2, 2 * std::exp(4)}};
+  EXPECT_NEAR(std::log(ChangeOver(turns).low), 3 - 4.303 / std::sqrt(3), 1e-3);
 }
 
 // The misbehaving driver claims half a second for a clear, which the reference is far below.
