@@ -29,7 +29,8 @@ struct DeviceUnderTest {
   // driver process has seen before a case is then the same in every run.
   std::vector<Lane> lanes{};
   std::size_t cases_in_a_turn = 1;
-  int repeat = 1;  // The replays of each case. The gravest verdict counts.
+  std::function<void()> renew{};  // If set, it gives the next frames a fresh device.
+  int repeat = 1;                 // The replays of each case. The gravest verdict counts.
 };
 
 // All that is known of a case whose captures are not permitted.

@@ -24,9 +24,10 @@ struct X11Server::Xlib {
 
   void* library = dlopen("libX11.so.6", RTLD_LAZY);  // Stays loaded for the life of the process.
 
-// NOLINTNEXTLINE(bugprone-macro-parentheses): the argument is a declarator.
+// NOLINTBEGIN(bugprone-macro-parentheses): the argument is a declarator.
 #define GNOMON_X11_LOAD(name) \
   decltype(&::name) name = reinterpret_cast<decltype(name)>(Symbol(#name));
+  // NOLINTEND(bugprone-macro-parentheses)
   GNOMON_X11_LOAD(XCloseDisplay)
   GNOMON_X11_LOAD(XCreateColormap)
   GNOMON_X11_LOAD(XCreateWindow)

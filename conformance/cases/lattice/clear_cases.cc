@@ -102,6 +102,20 @@ void AddClearsBeforeTransfers(CaseList& list) {
              b.Add(EndFrame{});
              b.Add(Within(kOddRect, Only(6, kValues)));
            });
+  list.Add("clear.alone_in_pass",
+           "A partial clear that is alone in its pass counts, however the pass ends.",
+           [](FrameBuilder& b) {
+             int band = 0;
+             for (const Command& end : {Command(EndFrame{}), Command(BreakPass{})}) {
+               for (const int planes : {2, 4, 6, 7}) {
+                 b.Add(end);
+                 b.Quad({0, 8 * band, 4, 8});
+                 b.Add(end);
+                 b.Add(Within({9, 8 * band++ + 1, 45, 5}, Only(planes, kValues)));
+                 b.Add(end);
+               }
+             }
+           });
   list.Add(
       "clear.before_blit", "A blit to all of the stencil keeps the depth clear before it.",
       [](FrameBuilder& b) {

@@ -36,6 +36,29 @@ void PaintSamples(FrameBuilder& b, int samples) {
   b.state = saved;
 }
 
+// Hardware builds a coarse depth from what a pass loads, by other code for each layout.
+void AddLoadedBlocks(CaseList& list, int samples, DepthFormat format) {
+  list.Add(
+      fmt::format("samples.{}.loaded_blocks.{}", samples, format),
+      "A pass tests against the depth that it loads, which differs from block to block.", kSmall,
+      [=](FrameBuilder& b) {
+        b.frame().target = {kSide, kSide, format, samples};
+        b.Add(Clear{.color = Tint(0), .depth = 0.75F});
+        b.state.depth = {.test = true};
+        for (int block = 0; block < 16; block += 3)
+          b.Quad({8 * (block % 4), 8 * (block / 4), 8, 8}, 0.25F);
+        b.state.depth.write = false;
+        b.state.blend = Blend::kAdd;
+        for (const Compare compare : {Compare::kLess, Compare::kGreater}) {
+          b.Add(EndFrame{});
+          b.state.depth.compare = compare;
+          b.state.color = {compare == Compare::kLess ? 0.25F : 0, 0.125F, 0, 0};
+          b.Quad(kWhole, 0.5F);
+        }
+      },
+      kColorPlane);
+}
+
 void AddForEachCount(CaseList& list, int samples) {
   AddSampled(list, samples, "coverage",
              "Each sample is covered, tested and given its depth at its own position.",
@@ -335,6 +358,9 @@ void AddImplicit(CaseList& list, const char* name, const char* purpose,
 
 void AddSampleCases(CaseList& list) {
   for (const int samples : {2, 4, 8}) AddForEachCount(list, samples);
+  for (const DepthFormat format : {DepthFormat::kD16, DepthFormat::kD24S8, DepthFormat::kD32FS8}) {
+    for (const int samples : {1, 4}) AddLoadedBlocks(list, samples, format);
+  }
   AddAlphaToCoverage(list);
   AddResolveCalls(list);
   using enum ResolveMode;

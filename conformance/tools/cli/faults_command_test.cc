@@ -30,7 +30,7 @@ TEST_F(FaultCommands, InjectionIsDiagnosedAndShownInEveryReport) {
   for (const nlohmann::json& each : results["cases"]) {
     const bool failed = each["verdict"] == "fail";
     EXPECT_EQ(each["diagnosis"].empty(), !failed);
-    EXPECT_EQ(each["reduce_command"] == "", !failed);
+    EXPECT_EQ(each["reduce_command"].get<std::string>().empty(), !failed);
     EXPECT_EQ(std::ranges::count(bug["cases"], each["name"]), failed ? 1 : 0);
   }
   const std::string command = bug["reduce_command"];

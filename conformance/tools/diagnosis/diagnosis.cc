@@ -102,16 +102,15 @@ class Diagnoser {
     if (result_.bugs.size() == bugs) in_vain_ += Now() - start;
   }
 
-  // A sentence, unless it fails alike each time.
-  std::optional<std::string> Unsteadiness(const Frame& frame, const Outcome& first) const {
-    int alike = first.ShowsProblem() ? 1 : 0;
-    for (int i = 1; i < kSteadyReplays; ++i) {
-      const Outcome again = Try(frame, device());
-      alike += again.ShowsProblem() &&
-                       (!first.ShowsProblem() || FailsAlike(first, again, Likeness::kAnyPlane))
-                   ? 1
-                   : 0;
-    }
+  // A sentence, unless `first` and further replays all fail like the model.
+  std::optional<std::string> Unsteadiness(const Frame& frame, const Outcome& model,
+                                          const Outcome& first) const {
+    const auto is_alike = [&](const Outcome& each) {
+      return each.ShowsProblem() &&
+             (!model.ShowsProblem() || FailsAlike(model, each, Likeness::kAnyPlane));
+    };
+    int alike = is_alike(first) ? 1 : 0;
+    for (int i = 1; i < kSteadyReplays; ++i) alike += is_alike(Try(frame, device())) ? 1 : 0;
     if (alike == kSteadyReplays) return std::nullopt;
     return fmt::format(
         "It failed alike in {} of {} further replays, so the device is flaky or its earlier frames "
@@ -126,10 +125,12 @@ class Diagnoser {
     if (outcome.verdict == Verdict::kTimeout) return "The driver hung on it in the diagnosis";
     if (outcome.DriverFailed() && !suspect.driver_failed)
       return "The driver failed on it in the diagnosis: " + outcome.detail;
-    if (auto remark = Unsteadiness(frame, outcome)) return *remark;
+    if (auto remark = Unsteadiness(frame, outcome, outcome)) return *remark;
     const Reduction smallest =
         SmallestOf(frame, outcome, laboratory_, (limit_ * kToReduce).count());
-    if (Unsteadiness(smallest.frame, smallest.outcome))
+    // A reduction would keep whatever an earlier frame has left in the device.
+    if (device().renew) device().renew();
+    if (Unsteadiness(smallest.frame, smallest.outcome, Try(smallest.frame, device())))
       return "Its reduced frame does not fail each time, so the device is flaky or its earlier "
              "frames matter";
 

@@ -281,7 +281,7 @@ Verdict RunOnDevice(const RunSettings& settings, const CaseSupply& supply) {
   const std::vector<std::string> unshuffled_options = RepeatOptions(unshuffled, opened);
   const std::size_t turn = settings.shuffle ? 1 : supply.alike_in_a_row;
   DriverProcesses processes = StartDrivers(std::move(opened), settings, turn, schedule.size());
-  const DeviceUnderTest device = DeviceFor(processes, settings, supply, turn);
+  DeviceUnderTest device = DeviceFor(processes, settings, supply, turn);
   {
     Progress progress(report.scope.planned, "cases");
     RunObserver observer{.has_enough = [&] { return early_end.IsDue(); },
@@ -320,6 +320,7 @@ Verdict RunOnDevice(const RunSettings& settings, const CaseSupply& supply) {
   save();  // The diagnosis can take longer than a job that is being ended is given.
   if (report.Outcome() == Verdict::kFail && (supply.command_of_cases || !settings.no_diagnosis)) {
     const Retrial retrial = AddLeaks(settings, supply, processes, unshuffled_options, report);
+    device.renew = [&] { processes.Renew(); };
     if (!settings.no_diagnosis) AddDiagnosis(settings, supply, device, retrial, report, folder);
     save();
   }
