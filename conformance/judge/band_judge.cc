@@ -63,11 +63,10 @@ class BandJudge {
       fetched_.emplace(*fetch, *segment_.fetched.at(SliceOf(*fetch)));
     }
     const VertexFetch fetch(playback_, draw);
-    const std::vector<DrawnTriangle>& triangles = prepared_.geometry.draws[number];
-    for (std::size_t index = 0; index < triangles.size(); ++index) {
-      const DrawnTriangle& triangle = triangles[index];
-      if (triangle.Reaches(job_.area)) TakeTriangle({&rules, triangle.id}, fetch, index);
-    }
+    band_.StartDraw(rules);
+    prepared_.geometry.DrawnBy(number).ForEachReaching(
+        job_.area,
+        [&](std::size_t index, TriangleId id) { TakeTriangle({&rules, id}, fetch, index); });
   }
 
   void TakeTriangle(const Drawn& surface, const VertexFetch& fetch, std::size_t index) {
@@ -94,14 +93,12 @@ class BandJudge {
 
   template <class Fragments>
   void TakeSound(const Footprint& footprint, const DrawRules& rules, Fragments fragments) {
-    const auto take = [&](int x, int y, Touch touch) { fragments.Take(x, y, touch); };
-    if (job_.path == JudgePath::kPixels || !rules.takes_shortcuts || footprint.facing_unsure() ||
-        rules.state.alpha.compare != Compare::kAlways) {
-      footprint.ForEachTouch(job_.area, take);
+    if (job_.path == JudgePath::kRuns && rules.takes_shortcuts) {
+      fragments.TakeAll();
       return;
     }
-    footprint.ForEachTouchOrRun(
-        job_.area, take, [&](int y, const Range<int>& columns) { fragments.TakeRun(columns, y); });
+    footprint.ForEachTouch(job_.area,
+                           [&](int x, int y, Touch touch) { fragments.Take(x, y, touch); });
   }
 
   template <class Fragments>
@@ -111,9 +108,13 @@ class BandJudge {
     const auto is_wanted = [&](int x, int y) {
       return job_.wanted == nullptr || job_.wanted->at(x, y) != 0;
     };
-    footprint.ForEachTouch(job_.area, [&](int x, int y, Touch touch) {
-      if (is_wanted(x, y) && !std::ranges::binary_search(margin, std::pair(y, x), {}, place)) {
+    const auto take = [&](int x, int y, Touch touch) {
+      if (!std::ranges::binary_search(margin, std::pair(y, x), {}, place))
         fragments.Take(x, y, touch);
+    };
+    footprint.ForEachSearched(job_.area, [&](const PixelRun& run) {
+      for (int x = run.columns.lo; x <= run.columns.hi; ++x) {
+        if (is_wanted(x, run.y)) footprint.ForEachTouch(PixelRun{run.y, {x, x}}, take);
       }
     });
     for (const MarginalPixel& pixel : margin) {

@@ -11,7 +11,7 @@ namespace gnomon {
 
 // Both give the same values.
 enum class JudgePath : std::uint8_t {
-  kRuns,    // Decides the depth test for many pixels of a row at once, where it can.
+  kRuns,    // Decides the depth test for many pixels at once, where it can.
   kPixels,  // The definition: each fragment on its own.
 };
 

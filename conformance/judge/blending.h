@@ -26,7 +26,7 @@ inline ColorRange Product(const ColorRange& a, const ColorRange& b) {
 
 // Saturates. The eight levels are added in one word, with each one's top bit apart so that no carry
 // reaches its neighbour.
-inline ColorRange Sum(const ColorRange& a, const ColorRange& b) {
+[[gnu::always_inline]] inline ColorRange Sum(const ColorRange& a, const ColorRange& b) {
   constexpr std::uint64_t kTops = 0x8080808080808080;
   const auto x = std::bit_cast<std::uint64_t>(a);
   const auto y = std::bit_cast<std::uint64_t>(b);
@@ -37,8 +37,25 @@ inline ColorRange Sum(const ColorRange& a, const ColorRange& b) {
 
 ColorRange AlphaBlended(ColorRange source, ColorRange target);
 
-// The target's colour after blending and the colour mask.
-inline ColorRange Blended(const State& state, ColorRange source, ColorRange target) {
+// A state's blending and colour mask.
+class Blender {
+ public:
+  explicit Blender(const State& state)
+      : blend_(state.blend), written_(kWrittenBits[static_cast<unsigned>(state.color_mask) % 16]) {}
+
+  // What the target's colour becomes.
+  [[gnu::always_inline]] ColorRange operator()(ColorRange source, ColorRange target) const {
+    switch (blend_) {
+      case Blend::kOff: break;
+      case Blend::kAdd: source = Sum(source, target); break;
+      case Blend::kAlpha: source = AlphaBlended(source, target); break;
+      case Blend::kMultiply: source = Product(source, target); break;
+    }
+    return std::bit_cast<ColorRange>((std::bit_cast<std::uint64_t>(source) & written_) |
+                                     (std::bit_cast<std::uint64_t>(target) & ~written_));
+  }
+
+ private:
   static constexpr auto kWrittenBits = [] {
     std::array<std::uint64_t, 16> bits{};
     for (unsigned mask = 0; mask < bits.size(); ++mask) {
@@ -50,15 +67,13 @@ inline ColorRange Blended(const State& state, ColorRange source, ColorRange targ
     }
     return bits;
   }();
-  switch (state.blend) {
-    case Blend::kOff: break;
-    case Blend::kAdd: source = Sum(source, target); break;
-    case Blend::kAlpha: source = AlphaBlended(source, target); break;
-    case Blend::kMultiply: source = Product(source, target); break;
-  }
-  const std::uint64_t written = kWrittenBits[static_cast<unsigned>(state.color_mask) % 16];
-  return std::bit_cast<ColorRange>((std::bit_cast<std::uint64_t>(source) & written) |
-                                   (std::bit_cast<std::uint64_t>(target) & ~written));
+
+  Blend blend_;
+  std::uint64_t written_;
+};
+
+inline ColorRange Blended(const State& state, ColorRange source, ColorRange target) {
+  return Blender(state)(source, target);
 }
 
 }  // namespace gnomon

@@ -128,7 +128,7 @@ Cause CauseOfCoarseDepth(const PreparedFrame& prepared, DrawRules rules, Triangl
 void AddDraw(const PreparedFrame& prepared, std::size_t draw, std::vector<Sample>& samples) {
   const DrawRules& rules = prepared.rules[draw];
   if (!rules.depth_write && !rules.WritesStencil()) return;
-  for (const DrawnTriangle& triangle : prepared.geometry.draws[draw]) {
+  for (const DrawnTriangle& triangle : prepared.geometry.DrawnBy(draw).all()) {
     const Footprint footprint(prepared.geometry, triangle.id, rules);
     for (Sample& sample : samples) {
       const std::optional<Touch> touch = TouchAt(footprint, sample);

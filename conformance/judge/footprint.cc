@@ -1,13 +1,16 @@
 // Which pixels a triangle may cover. Its depths are in footprint_depth.cc.
 #include "conformance/judge/footprint.h"
 
+#include <cassert>
+#include <utility>
+
 #include "conformance/judge/triangle_stages.h"
 
 namespace gnomon {
 namespace {
 
-// Only widens a search for pixels, by far more than the rounding of our own division.
-constexpr double kSearchRoom = 0x1p-10;
+// Up to this width, it is quicker to test each pixel of a box than to search its rows.
+constexpr int kNarrowBox = 4;
 
 Interval Widened(double start, int size, double factor) {
   const double margin = (factor - 1) * size / 2;
@@ -15,7 +18,7 @@ Interval Widened(double start, int size, double factor) {
 }
 
 // The first and last index whose centre lies in the interval, within `limits`.
-Range<int> CentersIn(const Interval& interval, const Range<int>& limits) {
+inline Range<int> CentersIn(const Interval& interval, const Range<int>& limits) {
   const auto held = [&](double index) {
     return static_cast<int>(std::clamp<double>(index, limits.lo - 1, limits.hi + 1) + 2) - 2;
   };
@@ -23,6 +26,13 @@ Range<int> CentersIn(const Interval& interval, const Range<int>& limits) {
   const int below = held(first);
   return {std::max(limits.lo, below + static_cast<int>(below < first)),
           std::min(limits.hi, held(interval.hi - 0.5))};
+}
+
+// The box's columns whose index lies in the interval.
+[[gnu::always_inline]] inline Range<int> ColumnsIn(const Interval& interval, const Rect& box) {
+  const auto held = [&](double x) { return Clamped(x, box.x - 1, box.right()); };
+  return {std::max(box.x, CeilToInt(held(interval.lo))),
+          std::min(box.right() - 1, FloorToInt(held(interval.hi)))};
 }
 
 }  // namespace
@@ -52,16 +62,17 @@ Footprint::Footprint(const Geometry& geometry, TriangleId id, const DrawRules& r
     movement_ = {freedoms.snap, hairline, freedoms.snap + hairline};
   }
   const auto vertex = [&](std::size_t i) {
-    JudgedVertex moved = geometry.vertices[geometry.triangles[id][i % 3]];
-    moved.at = corners_.at[i % 3];
+    JudgedVertex moved = geometry.vertices[geometry.triangles[id][i]];
+    moved.at = corners_.at[i];
     return moved;
   };
+  const std::array vertices{vertex(0), vertex(1), vertex(2)};
   for (std::size_t i = 0; i < 3; ++i) {
-    edges_[i] = ModelEdge(vertex(i + 1), vertex(i + 2), view, clipped_, freedoms);
+    ModelEdge(vertices[(i + 1) % 3], vertices[(i + 2) % 3], view, clipped_, freedoms, edges_[i]);
     movement_.reach = std::max(movement_.reach, edges_[i].reach);
   }
 
-  outline_ = ScreenOutlineOf(outline);
+  PutOnScreen(outline, outline_);
   const Interval& xs = outline_.xs;
   const Interval& ys = outline_.ys;
   box_ = BoxAround(xs, ys, movement_.reach);
@@ -74,6 +85,7 @@ Footprint::Footprint(const Geometry& geometry, TriangleId id, const DrawRules& r
   conditioning_ = ConditioningOf(outline_, movement_);
   planes_ = PlanesOf(corners_, movement_, edges_);
   steep_ = IsSteep();
+  if (box_.width > kNarrowBox) SetUpSearch();
   // With nothing left to rounding, no area means no fragments.
   if (movement_.reach == 0 && planes_.inverse_area == 0) box_ = {};
 }
@@ -107,19 +119,39 @@ Rect Footprint::BoxNearEye(std::span<const Homogeneous> outline, double least_w)
                    freedoms_->snap + ErrorInPixels(corners_.error_xy, least_w - corners_.error_z));
 }
 
-Range<int> Footprint::ColumnsOf(int y, const Rect& box) const {
-  const Range<int> limits{box.x, box.right() - 1};
-  if (through_eye_ || box.width <= 4) return limits;
-  Interval xs{-kInfinity, kInfinity};
-  for (const EdgeModel& edge : edges_) {
+Footprint::Fence Footprint::FenceAt(const Linear& line, double value) {
+  const double per_value = 1 / line.per_x;
+  return {(value - line.At(0, 0.5)) * per_value - 0.5, -line.per_y * per_value};
+}
+
+void Footprint::SetUpSearch() {
+  for (std::size_t i = 0; i < 3; ++i) {
+    const Linear& line = edges_[i].line;
     // A touched pixel is within the reach of the triangle; the rest is room for rounding.
-    const double excess =
-        edge.line.At(0, y + 0.5) +
-        std::max((movement_.reach + kSearchRoom) * edge.line.Slope(), 2 * edge.band);
-    if (edge.line.per_x > 0) xs.lo = std::max(xs.lo, -excess / edge.line.per_x);
-    if (edge.line.per_x < 0) xs.hi = std::min(xs.hi, -excess / edge.line.per_x);
+    const double room =
+        std::max((movement_.reach + kSearchRoom) * line.Slope(), 2 * edges_[i].band);
+    left_[i] = line.per_x > 0 ? FenceAt(line, -room) : Fence{-kInfinity};
+    right_[i] = line.per_x < 0 ? FenceAt(line, -room) : Fence{kInfinity};
   }
-  return CentersIn(xs, limits);
+}
+
+std::size_t Footprint::Search(const Rect& box, std::span<PixelRun> runs) const {
+  if (box.empty()) return 0;
+  assert(std::cmp_less_equal(box.height, runs.size()));
+  if (through_eye_ || box.width <= kNarrowBox) {
+    for (int i = 0; i < box.height; ++i) runs[i] = {box.y + i, {box.x, box.right() - 1}};
+    return box.height;
+  }
+  std::size_t count = 0;
+  for (int y = box.y; y < box.bottom(); ++y) {
+    const Range<int> columns =
+        ColumnsIn({std::max({left_[0].At(y), left_[1].At(y), left_[2].At(y)}),
+                   std::min({right_[0].At(y), right_[1].At(y), right_[2].At(y)})},
+                  box);
+    runs[count] = {y, columns};
+    count += columns.lo <= columns.hi ? 1 : 0;
+  }
+  return count;
 }
 
 // False if both ends lie beyond one side of the square around the pixel.
@@ -136,16 +168,20 @@ void Footprint::AddPixelsNear(const EdgeModel& edge, double reach, Flaw flaw, co
                               std::vector<MarginalPixel>& margin) const {
   const Linear& line = edge.line;
   const double band = reach * line.Slope();
-  for (int y = box.y; y < box.bottom(); ++y) {
-    const double at_left = line.At(0, y + 0.5);
-    Range<int> columns{box.x, box.right() - 1};
-    if (line.per_x != 0) {
-      const double crossing = -at_left / line.per_x;
-      const double half_width = band / std::abs(line.per_x) + kSearchRoom;
-      columns = CentersIn({crossing - half_width, crossing + half_width}, columns);
-    } else if (std::abs(at_left) > band) {
-      continue;
-    }
+  Range<int> rows{box.y, box.bottom() - 1};
+  if (edge.from.w > 0 && edge.to.w > 0) {
+    const double from = edge.from.y / edge.from.w;
+    const double to = edge.to.y / edge.to.w;
+    const double room = reach + kSearchRoom;
+    rows = CentersIn({std::min(from, to) - room, std::max(from, to) + room}, rows);
+  }
+  const bool level = line.per_x == 0;
+  const Fence left = level ? Fence{-kInfinity} : FenceAt(line, -std::copysign(band, line.per_x));
+  const Fence right = level ? Fence{kInfinity} : FenceAt(line, std::copysign(band, line.per_x));
+  for (int y = rows.lo; y <= rows.hi; ++y) {
+    const Range<int> columns =
+        ColumnsIn({left.At(y) - kSearchRoom, right.At(y) + kSearchRoom}, box);
+    if (level && std::abs(line.At(0, y + 0.5)) > band) continue;
     for (int x = columns.lo; x <= columns.hi; ++x) {
       const Touch touch = TouchAt(x + 0.5, y + 0.5);
       if ((touch.covers || touch.near_edges != 0) && std::abs(line.At(x + 0.5, y + 0.5)) <= band &&
@@ -162,7 +198,7 @@ bool Footprint::BordersThinPiece(std::size_t i, std::size_t j) const {
   const ScreenOutline::Point& a = outline_.points[i];
   const ScreenOutline::Point& b = outline_.points[j];
   const double extent = std::abs(b.x - a.x) + std::abs(b.y - a.y);
-  for (std::size_t k = 0; k < outline_.size; ++k) {
+  for (std::size_t k = 0; k < outline_.points.size(); ++k) {
     const double twice_area = std::abs(TwiceArea(a, b, outline_.points[k]));
     if (k != i && k != j && twice_area <= movement_.AreaDoubt(extent)) return true;
   }
@@ -180,7 +216,7 @@ void Footprint::AddMargin(const Rect& area, std::vector<MarginalPixel>& margin) 
   for (const EdgeModel& edge : edges_) {
     if (edge.hairline >= 0) AddPixelsNear(edge, edge.hairline, Flaw::kCrack, box, margin);
   }
-  for (std::size_t i = 0; clipped_ && i < outline_.size; ++i) {
+  for (std::size_t i = 0; clipped_ && i < outline_.points.size(); ++i) {
     for (std::size_t j = 0; j < i; ++j) {
       const Homogeneous a{outline_.points[i].x, outline_.points[i].y, 0, 1};
       const Homogeneous b{outline_.points[j].x, outline_.points[j].y, 0, 1};

@@ -24,10 +24,11 @@ struct Touch {
   std::uint8_t near_edges = 0;  // Bit i: the edge opposite corner i may pass on either side.
 };
 
+// The flags are spread out, or g++ packs them into a register by way of the stack, which stalls.
 struct DepthEstimate {
   DepthRange depth{};
-  bool may_be_clipped = false;  // By the near or the far plane.
-  bool may_lose_bias = false;   // By clamping, or by rounding in a steep plane.
+  alignas(4) bool may_be_clipped = false;  // By the near or the far plane.
+  alignas(4) bool may_lose_bias = false;   // By clamping, or by rounding in a steep plane.
 };
 
 // How a device that is otherwise sound may go wrong at one pixel of a triangle.
@@ -42,6 +43,14 @@ struct MarginalPixel {
   Flaw flaw = Flaw::kCrack;
 };
 
+// Neighbouring pixels of one row.
+struct PixelRun {
+  int y = 0;
+  Range<int> columns{};
+
+  bool empty() const { return columns.lo > columns.hi; }
+};
+
 class Footprint {
  public:
   // The outline is cut at `guard_band` times the viewport's size. The triangle and the view are
@@ -49,47 +58,61 @@ class Footprint {
   Footprint(const Geometry& geometry, TriangleId id, const DrawRules& rules,
             const SampleOffset& offset = {}, double guard_band = 1);
 
-  // Calls visit_run(y, columns) for the pixels of each row of the area that the triangle surely
-  // covers, and visit(x, y, Touch) for each other pixel that it covers or may cover.
-  template <class Visit, class VisitRun>
-  void ForEachTouchOrRun(const Rect& area, const Visit& visit, const VisitRun& visit_run) const {
-    const Rect box = Intersect(box_, area);
-    for (int y = box.y; y < box.bottom(); ++y) {
-      const auto visit_unless_inside = [&](int x) {
-        if (WellInside(x + 0.5, y + 0.5)) return false;
-        const Touch touch = TouchAt(x + 0.5, y + 0.5);
-        if (touch.covers || touch.near_edges != 0) visit(x, y, touch);
-        return true;
-      };
-      // An edge's value is monotonic along a row, rounding included, so what lies between two
-      // pixels that are well inside is so too.
-      Range<int> run = ColumnsOf(y, box);
-      while (run.lo <= run.hi && visit_unless_inside(run.lo)) ++run.lo;
-      while (run.lo < run.hi && visit_unless_inside(run.hi)) --run.hi;
-      if (run.lo <= run.hi) visit_run(y, run);
-    }
+  Rect BoxIn(const Rect& area) const { return Intersect(box_, area); }
+
+  // Writes, for each row of the box that has any, the pixels that the triangle may touch, and
+  // returns how many runs that makes. The box is from BoxIn.
+  std::size_t Search(const Rect& box, std::span<PixelRun> runs) const;
+
+  // Returns the part of a searched run that the triangle surely covers, and calls
+  // visit(x, y, Touch) for each other pixel that it covers or may cover.
+  template <class Visit>
+  PixelRun Trim(PixelRun run, const Visit& visit) const {
+    const auto visit_unless_inside = [&](int x) {
+      if (WellInside(x + 0.5, run.y + 0.5)) return false;
+      VisitIfTouched(x, run.y, visit);
+      return true;
+    };
+    // An edge's value is monotonic along a row, rounding included, so what lies between two
+    // pixels that are well inside is so too.
+    auto& [lo, hi] = run.columns;
+    while (lo <= hi && visit_unless_inside(lo)) ++lo;
+    while (lo < hi && visit_unless_inside(hi)) --hi;
+    return run;
   }
 
-  // Calls visit(x, y, Touch) for each pixel of the area that the triangle covers or may cover.
+  // Calls visit(x, y, Touch) for each pixel of a searched run that the triangle covers or may
+  // cover.
+  template <class Visit>
+  void ForEachTouch(const PixelRun& run, const Visit& visit) const {
+    for (int x = run.columns.lo; x <= run.columns.hi; ++x) VisitIfTouched(x, run.y, visit);
+  }
+
+  // The same for each pixel of the area.
   template <class Visit>
   void ForEachTouch(const Rect& area, const Visit& visit) const {
-    const Rect box = Intersect(box_, area);
-    for (int y = box.y; y < box.bottom(); ++y) {
-      const Range<int> columns = ColumnsOf(y, box);
-      for (int x = columns.lo; x <= columns.hi; ++x) {
-        const Touch touch = TouchAt(x + 0.5, y + 0.5);
-        if (touch.covers || touch.near_edges != 0) visit(x, y, touch);
-      }
+    ForEachSearched(area, [&](const PixelRun& run) { ForEachTouch(run, visit); });
+  }
+
+  // Calls visit(run) for all that Search finds in the area.
+  template <class Visit>
+  void ForEachSearched(const Rect& area, const Visit& visit) const {
+    constexpr int kRows = 8;
+    const Rect box = BoxIn(area);
+    std::array<PixelRun, kRows> runs;
+    for (int y = box.y; y < box.bottom(); y += kRows) {
+      const Rect rows = Intersect(box, {box.x, y, box.width, kRows});
+      for (const PixelRun& run : std::span(runs).first(Search(rows, runs))) visit(run);
     }
   }
 
   // None if the near or the far plane surely cuts the pixel off.
   std::optional<DepthEstimate> DepthAt(int x, int y) const;
   // Holds DepthAt of each of the pixels. None only if they are all cut off.
-  std::optional<DepthEstimate> DepthOver(const Range<int>& columns, int y) const;
+  std::optional<DepthEstimate> DepthOver(std::span<const PixelRun> runs) const;
   // DepthAt's range alone, for a pixel that is not cut off.
   DepthRange UnclippedDepthAt(int x, int y) const;
-  DepthRange AnyDepth() const { return ToStored({0, 1}, freedoms_->format); }
+  DepthRange AnyDepth() const { return ToStored({0, 1}, freedoms_->storage); }
 
   // Adds the pixels of the area that lie within float32's error of an edge, or of a line along
   // which a clipper may split the triangle, or on a sliver. A pixel may be added several times.
@@ -134,10 +157,21 @@ class Footprint {
     std::array<double, 3> edges{};  // The size of each one's value, if a corner is behind the eye.
   };
 
+  // Where the search of row y ends on one side: column + per_row y, for a pixel's index.
+  struct Fence {
+    double column = 0;
+    double per_row = 0;
+
+    double At(double y) const { return column + per_row * y; }
+  };
+
   Rect BoxAround(const Interval& xs, const Interval& ys, double reach) const;
   Rect BoxNearEye(std::span<const Homogeneous> outline, double least_w) const;
-  Range<int> ColumnsOf(int y, const Rect& box) const;
+  static Fence FenceAt(const Linear& line, double value);  // Where the line has this value.
+  void SetUpSearch();
   bool IsSteep() const;
+  template <class Size>
+  Sensitivity SensitivityBy(const Size& size) const;  // size(plane) bounds its absolute value.
   Sensitivity SensitivityAt(double x, double y) const;
   double ReachOf(const Sensitivity& sensitivity) const;
   double DepthErrorOf(const Sensitivity& sensitivity) const;
@@ -152,6 +186,12 @@ class Footprint {
   void AddPixelsNear(const EdgeModel& edge, double reach, Flaw flaw, const Rect& box,
                      std::vector<MarginalPixel>& margin) const;
   static bool EndsLeaveNear(const EdgeModel& edge, double x, double y, double reach);
+
+  template <class Visit>
+  void VisitIfTouched(int x, int y, const Visit& visit) const {
+    const Touch touch = TouchAt(x + 0.5, y + 0.5);
+    if (touch.covers || touch.near_edges != 0) visit(x, y, touch);
+  }
 
   bool WellInside(double x, double y) const {
     const auto inside = [&](const EdgeModel& edge) {
@@ -183,11 +223,13 @@ class Footprint {
   TriangleCorners corners_;
   Movement movement_{};
   std::array<EdgeModel, 3> edges_{};
-  ScreenOutline outline_{};
+  ScreenOutline outline_;
   Conditioning conditioning_{};
   TrianglePlanes planes_{};
 
   Rect box_{};
+  std::array<Fence, 3> left_{};
+  std::array<Fence, 3> right_{};
   bool clipped_ = false;
   bool cut_at_sides_ = false;
   bool steep_ = false;  // Rounding in its plane may swallow a bias.

@@ -15,8 +15,9 @@ bool Footprint::IsSteep() const {
   return terms > 2 * (freedoms_->bias_step_follows_depth ? std::max(0.0, corners_.depths.lo) : 1);
 }
 
-inline Footprint::Sensitivity Footprint::SensitivityAt(double x, double y) const {
-  const auto size = [&](const Linear& line) { return std::abs(line.At(x + 0.5, y + 0.5)); };
+template <class Size>
+[[gnu::always_inline]] inline Footprint::Sensitivity Footprint::SensitivityBy(
+    const Size& size) const {
   Sensitivity sensitivity{.inverse_w = size(planes_.inverse_w) +
                                        movement_.reach * planes_.inverse_w.Slope()};
   if (corners_.behind_eye) {
@@ -25,9 +26,14 @@ inline Footprint::Sensitivity Footprint::SensitivityAt(double x, double y) const
   return sensitivity;
 }
 
+[[gnu::always_inline]] inline Footprint::Sensitivity Footprint::SensitivityAt(double x,
+                                                                              double y) const {
+  return SensitivityBy([&](const Linear& line) { return std::abs(line.At(x + 0.5, y + 0.5)); });
+}
+
 // A device may set its planes up from the snapped corners before clipping. With one behind the eye
 // the pixel lies outside their triangle, and their moves are magnified.
-inline double Footprint::ReachOf(const Sensitivity& sensitivity) const {
+[[gnu::always_inline]] inline double Footprint::ReachOf(const Sensitivity& sensitivity) const {
   if (planes_.inverse_area == 0) return kInfinity;
   double leverage = 1;
   if (corners_.behind_eye) {
@@ -46,7 +52,7 @@ Footprint::Shaded Footprint::ShadedAt(int x, int y) const {
   return {column + 0.5, row + 0.5, ReachOf(SensitivityAt(column, row)) + freedoms_->shading_reach};
 }
 
-inline double Footprint::DepthErrorOf(const Sensitivity& sensitivity) const {
+[[gnu::always_inline]] inline double Footprint::DepthErrorOf(const Sensitivity& sensitivity) const {
   const double reach = ReachOf(sensitivity);
   if (reach == kInfinity) return kAnyDepth.hi;
   return reach * planes_.depth.Slope() + corners_.error_z * sensitivity.inverse_w +
@@ -129,7 +135,8 @@ Interval Footprint::CornerClamping(const Interval& bias) const {
   return estimate;
 }
 
-inline std::optional<DepthEstimate> Footprint::Estimate(const Interval& z, double error) const {
+[[gnu::always_inline]] inline std::optional<DepthEstimate> Footprint::Estimate(const Interval& z,
+                                                                               double error) const {
   const bool cut = at_planes() && !rules_->state.depth.clamp;
   if (cut && (z.hi + error < 0 || z.lo - error > 1)) return std::nullopt;
   DepthEstimate estimate = InWindow(z, error);
@@ -147,16 +154,23 @@ DepthRange Footprint::UnclippedDepthAt(int x, int y) const {
   return InWindow({z, z}, DepthErrorOf(SensitivityAt(x, y))).depth;
 }
 
-// A plane has its extremes at the ends of the run, and each later step is monotonic. Both hold with
-// rounding, so the estimate needs no margin.
-std::optional<DepthEstimate> Footprint::DepthOver(const Range<int>& columns, int y) const {
-  Sensitivity most = SensitivityAt(columns.lo, y);
-  const Sensitivity last = SensitivityAt(columns.hi, y);
-  most.inverse_w = std::max(most.inverse_w, last.inverse_w);
-  for (std::size_t i = 0; i < 3; ++i) most.edges[i] = std::max(most.edges[i], last.edges[i]);
-  const double left = planes_.depth.At(columns.lo + 0.5, y + 0.5);
-  const double right = planes_.depth.At(columns.hi + 0.5, y + 0.5);
-  return Estimate({std::min(left, right), std::max(left, right)}, DepthErrorOf(most));
+// A plane has its extremes at the ends of the runs, and each later step is monotonic. Both hold
+// with rounding, so the estimate needs no margin.
+std::optional<DepthEstimate> Footprint::DepthOver(std::span<const PixelRun> runs) const {
+  const auto values_of = [&](const Linear& plane) {
+    Interval values{kInfinity, -kInfinity};
+    for (const auto& [y, columns] : runs) {
+      const double left = plane.At(columns.lo + 0.5, y + 0.5);
+      const double right = plane.At(columns.hi + 0.5, y + 0.5);
+      values = Hull(values, {std::min(left, right), std::max(left, right)});
+    }
+    return values;
+  };
+  const auto greatest_size = [&](const Linear& plane) {
+    const Interval values = values_of(plane);
+    return std::max(-values.lo, values.hi);
+  };
+  return Estimate(values_of(planes_.depth), DepthErrorOf(SensitivityBy(greatest_size)));
 }
 
 }  // namespace gnomon

@@ -39,6 +39,17 @@ struct Fragment {
 
   const DrawRules& rules() const { return *surface.rules; }
   bool SurelyCovers() const { return touch.near_edges == 0 && !may_vanish; }
+
+  // False if it changes nothing, with these outcomes of its depth test. The draw takes shortcuts.
+  bool MayWrite(const Outcomes& depth_test) const {
+    if (depth_test.may_pass && (rules().depth_write || rules().WritesColor())) return true;
+    const auto writes = [&](const StencilFace& face) {
+      return (face.compare != Compare::kAlways && face.on_stencil_fail != StencilOp::kKeep) ||
+             (depth_test.may_fail && face.on_depth_fail != StencilOp::kKeep) ||
+             (depth_test.may_pass && face.on_pass != StencilOp::kKeep);
+    };
+    return writes(rules().FaceOf(sign)) || (facing_unsure && writes(rules().FaceOf(-sign)));
+  }
 };
 
 // The boundary of a weighted sum of triangles, near one pixel. A triangle's signed coverage is the

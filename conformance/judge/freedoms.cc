@@ -35,6 +35,7 @@ Freedoms FreedomsOf(const DeviceProfile& profile, const Target& target) {
   const int lost_if_only_added = follows_depth ? 1 : 2;
   return {.api = api,
           .format = format,
+          .storage = format,
           .grid = grid,
           .snap = api.snap_error * grid,
           .texel_snap = std::ldexp(1.0, -texel_bits),

@@ -17,6 +17,7 @@ inline constexpr int kMostSubpixelBitsJudged = 8;
 struct Freedoms {
   ApiRules api;
   DepthFormat format = DepthFormat::kD24S8;
+  DepthStorage storage{};
   double grid = 0;        // The sub-pixel step; a vertex exactly on the grid cannot move.
   double snap = 0;        // How far any other may, in pixels along each axis.
   double texel_snap = 0;  // How far a texture coordinate may move, in texels.

@@ -3,7 +3,7 @@
 #include <algorithm>
 #include <bit>
 #include <cmath>
-#include <limits>
+#include <utility>
 
 #include "conformance/judge/interner.h"
 #include "reference/frame/api_rules.h"
@@ -98,9 +98,60 @@ class GeometryBuilder {
   explicit GeometryBuilder(const Freedoms& freedoms) : freedoms_(freedoms) {}
 
   void Add(const Playback& playback, const Draw& draw) {
-    const State& state = playback.state();
     const Target& target = playback.bound();
-    const Rect viewport = ViewportOf(state, target);
+    const std::uint32_t transform = TransformOf(playback.state(), target);
+    const std::uint32_t list = ListOf(transform, playback.state(), draw);
+    geometry_.list_of_draw.push_back(list);
+    if (list < geometry_.lists.size()) return;
+
+    const VertexFetch fetch(playback, draw);
+    const auto key_of = [&](const Float4& position) {
+      const auto bits = std::bit_cast<std::array<std::uint32_t, 4>>(position);
+      return Interner<5>::Key{transform, bits[0], bits[1], bits[2], bits[3]};
+    };
+    const auto id_of = [&](std::size_t vertex) {
+      Recent& recent = recent_[vertex % recent_.size()];
+      if (recent.list == list && recent.vertex == vertex) return recent.id;
+      const Float4 position = fetch.Position(vertex);
+      recent = {vertex, list, vertices_.IdOf(key_of(position))};
+      if (recent.id == geometry_.vertices.size())
+        geometry_.vertices.push_back(Project(playback.state(), target, position, freedoms_.grid));
+      return recent.id;
+    };
+    std::vector<DrawnTriangle> drawn(draw.count / 3);
+    // In batches, so that the interners' misses of the cache overlap.
+    std::array<std::array<VertexId, 3>, 32> batch{};
+    for (std::size_t first = 0; first < drawn.size(); first += batch.size()) {
+      const std::size_t count = std::min(batch.size(), drawn.size() - first);
+      for (std::size_t corner = 0; vertices_.IsLarge() && corner < 3 * count; ++corner)
+        vertices_.Expect(key_of(fetch.Position(fetch.VertexAt(3 * first + corner))));
+      for (std::size_t k = 0; k < count; ++k) {
+        for (std::size_t i = 0; i < 3; ++i)
+          batch[k][i] = id_of(fetch.VertexAt(3 * (first + k) + i));
+        triangles_.Expect(batch[k]);
+      }
+      for (std::size_t k = 0; k < count; ++k)
+        drawn[first + k] = {triangles_.IdOf(batch[k]), RowsOf(batch[k], target)};
+    }
+    geometry_.lists.emplace_back(std::move(drawn));
+  }
+
+  void NoteBufferUpdate() { ++buffer_updates_; }
+
+  Geometry Take() {
+    geometry_.triangles = triangles_.TakeKeys();
+    return std::move(geometry_);
+  }
+
+ private:
+  // A vertex of a buffer that a list has met.
+  struct Recent {
+    std::size_t vertex = 0;
+    std::uint32_t list = ~0U;
+    VertexId id = 0;
+  };
+
+  std::uint32_t TransformOf(const State& state, const Target& target) {
     struct Transform {
       Float4x4 matrix;
       Rect viewport;
@@ -108,68 +159,82 @@ class GeometryBuilder {
       int samples;
       int window;
     };
-    const std::uint32_t transform = transforms_.IdOf(std::bit_cast<Interner<23>::Key>(Transform{
-        state.matrix, viewport, target.height, target.samples, static_cast<int>(target.window)}));
-
-    const VertexFetch fetch(playback, draw);
-    std::vector<DrawnTriangle>& drawn = geometry_.draws.emplace_back();
-    drawn.reserve(draw.count / 3);
-    for (std::size_t first = 0; first < draw.count; first += 3) {
-      std::array<VertexId, 3> corners{};
-      for (std::size_t i = 0; i < 3; ++i) {
-        const Float4 position = fetch.Position(fetch.VertexAt(first + i));
-        const auto bits = std::bit_cast<std::array<std::uint32_t, 4>>(position);
-        corners[i] = vertices_.IdOf({transform, bits[0], bits[1], bits[2], bits[3]});
-        if (corners[i] < geometry_.vertices.size()) continue;
-        geometry_.vertices.push_back(Project(state, target, position, freedoms_.grid));
-      }
-      const TriangleId id = triangles_.IdOf(corners);
-      if (id == geometry_.triangles.size()) geometry_.triangles.push_back(corners);
-      drawn.push_back(WithRows(id, target.samples > 1 ? 0.5 : 0));
-    }
+    return transforms_.IdOf(std::bit_cast<Interner<23>::Key>(
+        Transform{state.matrix, ViewportOf(state, target), target.height, target.samples,
+                  static_cast<int>(target.window)}));
   }
 
-  Geometry Take() { return std::move(geometry_); }
+  // The key holds all that VertexFetch reads to find a corner's position.
+  std::uint32_t ListOf(std::uint32_t transform, const State& state, const Draw& draw) {
+    struct Source {
+      std::array<std::uint32_t, 6> draw;
+      std::array<int, 6> fetch;
+      Float4 light;
+    };
+    const bool extrudes = state.shader == Shader::kExtrude;
+    const VertexLayout& layout = state.layout;
+    return lists_.IdOf(std::bit_cast<Interner<16>::Key>(Source{
+        {transform, buffer_updates_, draw.first, draw.count, draw.base_vertex, draw.vertex_offset},
+        {state.vertex_buffer, state.index_buffer ? static_cast<int>(*state.index_buffer) : -1,
+         layout.stride, layout.position, layout.position_size, static_cast<int>(extrudes)},
+        extrudes ? state.light : Float4{}}));
+  }
 
- private:
-  DrawnTriangle WithRows(TriangleId id, double sample_reach) const {
-    const auto& corners = geometry_.triangles[id];
+  RowSpan RowsOf(const std::array<VertexId, 3>& corners, const Target& target) const {
     // A repeated vertex leaves no area on any device.
-    if (corners[0] == corners[1] || corners[1] == corners[2] || corners[2] == corners[0]) {
-      return {id, 0, 0};
-    }
-    Interval rows{std::numeric_limits<double>::max(), std::numeric_limits<double>::lowest()};
-    double least_w = std::numeric_limits<double>::max();
+    if (corners[0] == corners[1] || corners[1] == corners[2] || corners[2] == corners[0]) return {};
+    Interval xs{kInfinity, -kInfinity};
+    Interval ys = xs;
+    double least_w = kInfinity;
     double error = 0;
     for (const VertexId corner : corners) {
       const JudgedVertex& vertex = geometry_.vertices[corner];
-      if (vertex.at.w <= 0) return {id, 0, kMaxImageSize};
-      rows = Hull(rows, {vertex.at.y / vertex.at.w, vertex.at.y / vertex.at.w});
+      if (vertex.at.w <= 0) return {0, kMaxImageSize};
+      xs = Hull(xs, {vertex.at.x / vertex.at.w, vertex.at.x / vertex.at.w});
+      ys = Hull(ys, {vertex.at.y / vertex.at.w, vertex.at.y / vertex.at.w});
       least_w = std::min(least_w, vertex.at.w);
       error = std::max<double>(error, vertex.error_xy);
     }
-    if (least_w <= error) return {id, 0, kMaxImageSize};
-    const double reach = sample_reach + freedoms_.snap + error / least_w;
-    const auto row = [](double y) {
-      return static_cast<std::int16_t>(std::clamp<double>(y, 0, kMaxImageSize));
+    if (least_w <= error) return {0, kMaxImageSize};
+    const double reach = (target.samples > 1 ? 0.5 : 0) + freedoms_.snap + error / least_w;
+    // The first pixel whose centre is within reach, and the one after the last.
+    const auto pixels = [](const Interval& extent, double margin) {
+      const auto held = [](double at) { return std::clamp<double>(at, 0, kMaxImageSize); };
+      return RowSpan{static_cast<std::int16_t>(CeilToInt(held(extent.lo - margin - 0.5))),
+                     static_cast<std::int16_t>(held(extent.hi + margin + 0.5))};
     };
-    return {id, row(std::ceil(rows.lo - reach - 0.5)), row(rows.hi + reach + 0.5)};
+    const RowSpan rows = pixels(ys, reach);
+    const RowSpan columns = pixels(xs, reach + kSearchRoom);
+    return rows.top < rows.bottom && columns.top < columns.bottom ? rows : RowSpan{};
   }
 
   Freedoms freedoms_;
+  std::uint32_t buffer_updates_ = 0;
   Interner<23> transforms_;
+  Interner<16> lists_;
   Interner<5> vertices_;
   Interner<3> triangles_;
+  std::vector<Recent> recent_{1024};
   Geometry geometry_;
 };
 
 }  // namespace
+
+DrawnTriangles::DrawnTriangles(std::vector<DrawnTriangle> triangles)
+    : triangles_(std::move(triangles)), groups_((triangles_.size() + kGroupSize - 1) / kGroupSize) {
+  for (std::size_t index = 0; index < triangles_.size(); ++index) {
+    const RowSpan& rows = triangles_[index].rows;
+    RowSpan& group = groups_[index / kGroupSize];
+    group = {std::min(group.top, rows.top), std::max(group.bottom, rows.bottom)};
+  }
+}
 
 Geometry GeometryOf(const Frame& frame, const Freedoms& freedoms) {
   GeometryBuilder builder(freedoms);
   Playback playback(frame);
   for (const Command& command : frame.commands) {
     playback.Apply(command);
+    if (std::holds_alternative<UpdateBuffer>(command)) builder.NoteBufferUpdate();
     if (const auto* draw = std::get_if<Draw>(&command)) builder.Add(playback, *draw);
   }
   return builder.Take();

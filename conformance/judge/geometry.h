@@ -25,6 +25,9 @@ struct Homogeneous {
   double w = 0;
 };
 
+// Only widens a search for pixels, by far more than the rounding of our own division.
+inline constexpr double kSearchRoom = 0x1p-10;
+
 // From the pixel's centre to the judged sample, in pixels.
 struct SampleOffset {
   double x = 0;
@@ -46,9 +49,9 @@ struct JudgedVertex {
   bool extreme = false;    // A device may flush one of its numbers to zero, or overflow.
 };
 
-struct DrawnTriangle {
-  TriangleId id = 0;
-  std::int16_t top = 0;  // It touches no row outside these; the bottom is excluded.
+// The rows outside which something touches no pixel. The bottom is excluded.
+struct RowSpan {
+  std::int16_t top = kMaxImageSize;
   std::int16_t bottom = 0;
 
   bool Reaches(const Rect& area) const {
@@ -56,10 +59,46 @@ struct DrawnTriangle {
   }
 };
 
+struct DrawnTriangle {
+  TriangleId id = 0;
+  RowSpan rows{};
+};
+
+// The triangles of a draw, in order.
+class DrawnTriangles {
+ public:
+  explicit DrawnTriangles(std::vector<DrawnTriangle> triangles);
+
+  const std::vector<DrawnTriangle>& all() const { return triangles_; }
+
+  // Calls visit(index, id) for each that may touch a pixel in the area's rows.
+  template <class Visit>
+  void ForEachReaching(const Rect& area, const Visit& visit) const {
+    for (std::size_t group = 0; group < groups_.size(); ++group) {
+      if (!groups_[group].Reaches(area)) continue;
+      const std::size_t end = std::min(triangles_.size(), (group + 1) * kGroupSize);
+      for (std::size_t index = group * kGroupSize; index < end; ++index) {
+        if (triangles_[index].rows.Reaches(area)) visit(index, triangles_[index].id);
+      }
+    }
+  }
+
+ private:
+  // Neighbours in a mesh are mostly near on the screen, so a band passes over most groups.
+  static constexpr std::size_t kGroupSize = 64;
+
+  std::vector<DrawnTriangle> triangles_;
+  std::vector<RowSpan> groups_;
+};
+
 struct Geometry {
   std::vector<JudgedVertex> vertices{};
   std::vector<std::array<VertexId, 3>> triangles{};
-  std::vector<std::vector<DrawnTriangle>> draws{};  // For each Draw command, in order.
+  std::vector<DrawnTriangles> lists{};
+  std::vector<std::uint32_t> list_of_draw{};  // Draws that fetch and transform alike share one.
+
+  // By the number of the Draw command.
+  const DrawnTriangles& DrawnBy(std::size_t draw) const { return lists[list_of_draw[draw]]; }
 };
 
 Geometry GeometryOf(const Frame& frame, const Freedoms& freedoms);

@@ -5,6 +5,7 @@
 #include <cstddef>
 #include <cstdint>
 #include <functional>
+#include <utility>
 #include <vector>
 
 namespace gnomon {
@@ -26,18 +27,31 @@ class Interner {
     return slot;
   }
 
+  // A large table misses the cache, so it pays to name a key some time before IdOf.
+  bool IsLarge() const { return slots_.size() > 1 << 17; }
+  void Expect(const Key& key) const {
+    if (!slots_.empty()) __builtin_prefetch(&slots_[HashOf(key) & (slots_.size() - 1)]);
+  }
+
+  // By their numbers. It is the last call.
+  std::vector<Key> TakeKeys() { return std::move(keys_); }
+
  private:
   static constexpr std::uint32_t kEmpty = ~0U;
 
   // The array's own == calls memcmp, which costs more than these few words.
   static bool Same(const Key& a, const Key& b) { return std::ranges::equal(a, b, std::equal_to{}); }
 
-  std::uint32_t& SlotOf(const Key& key) {
+  static std::size_t HashOf(const Key& key) {
     std::uint64_t hash = 0;
     for (const std::uint32_t word : key) {
       hash = (hash ^ (hash >> 32) ^ word) * 0x9e3779b97f4a7c15;  // 2^64 over the golden ratio.
     }
-    for (std::size_t at = hash >> 32;; ++at) {
+    return hash >> 32;
+  }
+
+  std::uint32_t& SlotOf(const Key& key) {
+    for (std::size_t at = HashOf(key);; ++at) {
       std::uint32_t& slot = slots_[at & (slots_.size() - 1)];
       if (slot == kEmpty || Same(keys_[slot], key)) return slot;
     }
@@ -45,7 +59,11 @@ class Interner {
 
   void Grow() {
     slots_.assign(std::max<std::size_t>(64, 4 * slots_.size()), kEmpty);
-    for (std::uint32_t id = 0; id < keys_.size(); ++id) SlotOf(keys_[id]) = id;
+    constexpr std::size_t kAhead = 16;
+    for (std::uint32_t id = 0; id < keys_.size(); ++id) {
+      if (id + kAhead < keys_.size()) Expect(keys_[id + kAhead]);
+      SlotOf(keys_[id]) = id;
+    }
   }
 
   std::vector<Key> keys_;

@@ -8,6 +8,48 @@
 
 namespace gnomon {
 
+// The loops have no early exit, so that the compiler takes many pixels at once.
+bool PermittedPlanes::SurelyPermitsRow(const CapturedPlanes& captured, Plane plane, int y) const {
+  const auto holds = [](const auto* ranges, const auto* values, int count) {
+    auto outside = decltype(ranges->lo){};
+    for (int i = 0; i < count; ++i)
+      outside |=
+          static_cast<int>(values[i] < ranges[i].lo) | static_cast<int>(values[i] > ranges[i].hi);
+    return outside == 0;
+  };
+  if (plane == Plane::kDepth) return holds(&depth.at(0, y), &captured.depth.at(0, y), depth.width);
+  if (plane == Plane::kStencil) {
+    return std::equal(&stencil.at(0, y), &stencil.at(0, y) + stencil.width,
+                      &captured.stencil.at(0, y));
+  }
+  static_assert(sizeof(ColorRange) == 4 * sizeof(LevelRange) && sizeof(Rgba8) == 4);
+  return holds(reinterpret_cast<const LevelRange*>(&color.at(0, y)),
+               reinterpret_cast<const std::uint8_t*>(&captured.color.at(0, y)), 4 * color.width);
+}
+
+namespace {
+
+bool Has(const CapturedPlanes& captured, Plane plane) {
+  if (plane == Plane::kColor) return !captured.color.empty();
+  return plane == Plane::kDepth ? !captured.depth.empty() : !captured.stencil.empty();
+}
+
+// Calls visit(x, y) at the pixels that are not permitted, for as long as it returns true.
+template <class Visit>
+bool ForEachWrongPixel(const PermittedPlanes& permitted, const CapturedPlanes& captured,
+                       Plane plane, const Visit& visit) {
+  const Rect bounds = permitted.bounds();
+  for (int y = 0; y < bounds.height; ++y) {
+    if (permitted.SurelyPermitsRow(captured, plane, y)) continue;
+    for (int x = 0; x < bounds.width; ++x) {
+      if (!permitted.Permits(captured, plane, x, y) && !visit(x, y)) return false;
+    }
+  }
+  return true;
+}
+
+}  // namespace
+
 DeviceProfile LoosestProfile() {
   DeviceProfile profile = OracleProfile();
   profile.api = Api::kOpenGl;
@@ -31,12 +73,12 @@ Examiner::Examiner(const Frame& frame, const DeviceProfile& profile)
 }
 
 bool Examiner::Fails(const Captures& captures) const {
+  const auto stop = [](int /*x*/, int /*y*/) { return false; };
   for (std::size_t index = 0; index < captures.size(); ++index) {
-    const Rect bounds = permitted_[index].bounds();
-    for (int y = 0; y < bounds.height; ++y) {
-      for (int x = 0; x < bounds.width; ++x) {
-        if (!permitted_[index].Permits(captures[index], x, y)) return true;
-      }
+    for (const Plane plane : ValuesOf<Plane>()) {
+      if (Has(captures[index], plane) &&
+          !ForEachWrongPixel(permitted_[index], captures[index], plane, stop))
+        return true;
     }
   }
   return false;
@@ -44,23 +86,16 @@ bool Examiner::Fails(const Captures& captures) const {
 
 namespace {
 
-bool Has(const CapturedPlanes& captured, Plane plane) {
-  if (plane == Plane::kColor) return !captured.color.empty();
-  return plane == Plane::kDepth ? !captured.depth.empty() : !captured.stencil.empty();
-}
-
 // Empty if every pixel is permitted.
 Image<PixelMark> MarksOf(const PermittedPlanes& permitted, const CapturedPlanes& captured,
                          Plane plane) {
   const Rect target = permitted.bounds();
   Image<PixelMark> marks;
-  for (int y = 0; y < target.height; ++y) {
-    for (int x = 0; x < target.width; ++x) {
-      if (permitted.Permits(captured, plane, x, y)) continue;
-      if (marks.empty()) marks = Image<PixelMark>::Filled(target.width, target.height);
-      marks.at(x, y) = PixelMark::kWrong;
-    }
-  }
+  ForEachWrongPixel(permitted, captured, plane, [&](int x, int y) {
+    if (marks.empty()) marks = Image<PixelMark>::Filled(target.width, target.height);
+    marks.at(x, y) = PixelMark::kWrong;
+    return true;
+  });
   for (int y = 0; y < marks.height && plane == Plane::kStencil; ++y) {
     for (const auto& [x, values] : permitted.free[y]) {
       marks.at(x, y) = std::max(marks.at(x, y), PixelMark::kFree);

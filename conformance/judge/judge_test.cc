@@ -108,6 +108,34 @@ TEST_F(JudgeTest, OnlyTheSameTriangleIsSurelyEqualInDepth) {
   EXPECT_THAT(CountsAt(3, 3), ElementsAre(2, 3));
 }
 
+TEST_F(JudgeTest, ACountMeetsTheDepthThatWasLastWrittenOrCleared) {
+  const auto count_at_half_depth = [&] {
+    b.state.depth = {.test = true, .write = false};
+    b.state.color_mask = ColorMask::kNone;
+    b.state.stencil = kCount;
+    b.Quad(b.bounds(), 0.5F);
+  };
+  count_at_half_depth();
+  b.state.depth.write = true;
+  b.state.stencil = {};
+  b.Quad(b.bounds(), 0.25F);
+  count_at_half_depth();
+  b.Add(Clear{.depth = 1, .rect = Rect{0, 0, 8, 16}});
+  count_at_half_depth();
+  EXPECT_THAT(CountsAt(3, 9), ElementsAre(2));
+  EXPECT_THAT(CountsAt(12, 9), ElementsAre(1));
+}
+
+TEST_F(JudgeTest, ADrawThatIsRepeatedSeesAnUpdateOfItsBuffer) {
+  const std::vector<float> left = b.Vertices(QuadCorners({0, 0, 8, 16}));
+  b.state.vertex_buffer = b.AddBuffer({left, BufferUsage::kDynamic});
+  b.Add(Draw{.count = 6});
+  b.Add(UpdateBuffer{b.state.vertex_buffer, 0, b.Vertices(QuadCorners({8, 0, 8, 16}))});
+  b.Add(Draw{.count = 6});
+  EXPECT_THAT(CountsAt(3, 9), ElementsAre(1));
+  EXPECT_THAT(CountsAt(12, 9), ElementsAre(1));
+}
+
 TEST_F(JudgeTest, AColourMayRoundEitherWayButNoFurther) {
   b.state.color = {0.5F, 0, 1, 1};
   b.Quad(b.bounds());

@@ -52,13 +52,12 @@ PixelMask OnAnyMargin(const PreparedFrame& prepared, const PixelMask& pixels,
   auto marginal = PixelMask::Filled(pixels.width, pixels.height);
   const Rect area = BoundsOf(pixels, prepared.frame->target.bounds());
   for (std::size_t draw = 0; draw < prepared.rules.size(); ++draw) {
-    for (const DrawnTriangle& triangle : prepared.geometry.draws[draw]) {
-      if (!triangle.Reaches(area)) continue;
-      for (const auto& [x, y, flaw] :
-           MarginOf(prepared, prepared.rules[draw], triangle.id, area, offset)) {
+    prepared.geometry.DrawnBy(draw).ForEachReaching(area, [&](std::size_t /*index*/,
+                                                              TriangleId id) {
+      for (const auto& [x, y, flaw] : MarginOf(prepared, prepared.rules[draw], id, area, offset)) {
         marginal.at(x, y) = pixels.at(x, y);
       }
-    }
+    });
   }
   return marginal;
 }

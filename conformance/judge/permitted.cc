@@ -1,6 +1,7 @@
 #include "conformance/judge/permitted.h"
 
 #include <tbb/parallel_for.h>
+#include <tbb/task_arena.h>
 
 #include <algorithm>
 #include <atomic>
@@ -12,25 +13,35 @@
 namespace gnomon {
 namespace {
 
-// Fewer rows bound the fragments that wait at once; more set a tall triangle up less often.
-constexpr int kBandRows = 32;
+// Fewer rows bound the fragments that wait at once, and share the work out; more set a tall
+// triangle up less often.
+constexpr int kLeastBandRows = 32;
+constexpr int kMostBandRows = 128;
+constexpr int kBandPixels = 1 << 16;
 
 // A dense scene's band takes some 150 bytes a pixel, so this keeps memory from growing with cores.
 constexpr int kMostPixelsAtOnce = 1 << 20;
-static_assert(kMostPixelsAtOnce >= kMaxImageSize * kBandRows);
+static_assert(kMostPixelsAtOnce >= kMaxImageSize * kLeastBandRows);
+
+int BandRowsOf(const Target& target) {
+  const int rows =
+      std::min(kBandPixels / target.width, target.height / tbb::this_task_arena::max_concurrency());
+  return std::clamp(rows / Band::kTileRows * Band::kTileRows, kLeastBandRows, kMostBandRows);
+}
 
 // Calls visit(sheet, rows) in parallel.
 template <class Visit>
 void ForEachBand(const Binding& binding, const Visit& visit) {
   const Target& target = binding.target;
   const auto sheets = static_cast<int>(binding.sheets.size());
-  const int count = sheets * ((target.height + kBandRows - 1) / kBandRows);
+  const int rows = BandRowsOf(target);
+  const int count = sheets * ((target.height + rows - 1) / rows);
   std::atomic<int> next = 0;
   tbb::parallel_for(
-      0, std::min(kMostPixelsAtOnce / (target.width * kBandRows), count), [&](int /*worker*/) {
+      0, std::min(kMostPixelsAtOnce / (target.width * rows), count), [&](int /*worker*/) {
         for (int at = 0; (at = next++) < count;) {
           visit(at % sheets,
-                Intersect({0, at / sheets * kBandRows, target.width, kBandRows}, target.bounds()));
+                Intersect({0, at / sheets * rows, target.width, rows}, target.bounds()));
         }
       });
 }

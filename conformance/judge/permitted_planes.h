@@ -48,6 +48,9 @@ struct PermittedPlanes {
     return Contains(color.at(x, y), captured.color.at(x, y));
   }
 
+  // A quick test that settles most rows. If it is false, some pixel may still be free.
+  bool SurelyPermitsRow(const CapturedPlanes& captured, Plane plane, int y) const;
+
   // In every plane that was read.
   bool Permits(const CapturedPlanes& captured, int x, int y) const {
     return (captured.stencil.empty() || Permits(captured, Plane::kStencil, x, y)) &&

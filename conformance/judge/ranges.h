@@ -46,15 +46,29 @@ constexpr bool Contains(const ColorRange& ranges, const Rgba8& color) {
          ranges[2].Contains(color[2]) && ranges[3].Contains(color[3]);
 }
 
+// As std::clamp, which g++ compiles to branches.
+constexpr double Clamped(double value, double least, double greatest) {
+  const double raised = value > least ? value : least;
+  return raised < greatest ? raised : greatest;
+}
+
+// For values that fit an int. Without SSE4.1, std::floor and std::ceil take several times as long.
+constexpr int FloorToInt(double value) {
+  const int whole = static_cast<int>(value);
+  return whole - static_cast<int>(whole > value);
+}
+
+// It stays in doubles, which lets g++ vectorise it.
+constexpr int CeilToInt(double value) {
+  const double whole = static_cast<int>(value);
+  return static_cast<int>(whole + (whole < value ? 1.0 : 0.0));
+}
+
 // A conversion to fixed point may give either neighbour (OpenGL 4.6, section 2.3.5.2). The ends are
 // from 0 to `top`, so truncation is the floor.
 template <class Value>
 Range<Value> EitherNeighbour(double lo, double hi, double top) {
-  const double least = lo * top;
-  const double greatest = hi * top;
-  const auto below = static_cast<std::int32_t>(greatest);
-  return {static_cast<Value>(static_cast<std::int32_t>(least)),
-          static_cast<Value>(below + static_cast<std::int32_t>(below < greatest))};
+  return {static_cast<Value>(static_cast<int>(lo * top)), static_cast<Value>(CeilToInt(hi * top))};
 }
 
 // How an API converts a float to fixed point.
@@ -64,23 +78,23 @@ enum class Rounding : std::uint8_t {
 };
 
 template <class Value>
-Range<Value> ToFixed(const Interval& value, double top, Rounding rounding) {
+[[gnu::always_inline]] inline Range<Value> ToFixed(const Interval& value, double top,
+                                                   Rounding rounding) {
   if (rounding == Rounding::kEitherNeighbour)
     return EitherNeighbour<Value>(value.lo, value.hi, top);
   // The rule's own steps, taken in float32, round the scaled value and then its sum with a half. At
   // 24 bits that can lead further than the tolerance, to the neighbour above.
   const auto scaled_least = static_cast<float>(value.lo * top);
   const auto scaled_greatest = static_cast<float>(value.hi * top);
-  const double least = std::ceil(std::min<double>(value.lo * top, scaled_least) - 0.6);
-  const double greatest =
-      std::max<double>(std::floor(value.hi * top + 0.6), std::floor(scaled_greatest + 0.5F));
-  return {static_cast<Value>(std::max(0.0, least)),
-          static_cast<Value>(std::min(greatest, std::ceil(value.hi * top)))};
+  const int least = CeilToInt(std::min<double>(value.lo * top, scaled_least) - 0.6);
+  const auto greatest =
+      static_cast<int>(std::max<double>(value.hi * top + 0.6, scaled_greatest + 0.5F));
+  return {static_cast<Value>(least),
+          static_cast<Value>(std::min(greatest, CeilToInt(value.hi * top)))};
 }
 
 inline LevelRange ToLevels(const Interval& value, Rounding rounding = Rounding::kEitherNeighbour) {
-  return ToFixed<std::uint8_t>({std::clamp(value.lo, 0.0, 1.0), std::clamp(value.hi, 0.0, 1.0)},
-                               255, rounding);
+  return ToFixed<std::uint8_t>({Clamped(value.lo, 0, 1), Clamped(value.hi, 0, 1)}, 255, rounding);
 }
 
 inline ColorRange ToLevels(const Float4& color, Rounding rounding) {
@@ -92,10 +106,19 @@ inline ColorRange ToLevels(const Float4& color, Rounding rounding) {
 // Every API lets a device flush a float below this to zero.
 inline constexpr double kLeastNormal = std::numeric_limits<float>::min();
 
+// What the conversion needs of a format's row, looked up once.
+struct DepthStorage {
+  DepthStorage(DepthFormat format = {}) : is_float(IsFloat(format)), top(FarthestDepth(format)) {}
+
+  bool is_float;
+  double top;
+};
+
 // The ends are from 0 to 1.
-inline DepthRange ToStored(const Interval& depth, DepthFormat format,
-                           Rounding rounding = Rounding::kEitherNeighbour) {
-  if (!IsFloat(format)) return ToFixed<StoredDepth>(depth, FarthestDepth(format), rounding);
+[[gnu::always_inline]] inline DepthRange ToStored(const Interval& depth,
+                                                  const DepthStorage& storage,
+                                                  Rounding rounding = Rounding::kEitherNeighbour) {
+  if (!storage.is_float) return ToFixed<StoredDepth>(depth, storage.top, rounding);
   return {depth.lo < kLeastNormal ? 0 : std::bit_cast<StoredDepth>(static_cast<float>(depth.lo)),
           std::bit_cast<StoredDepth>(static_cast<float>(depth.hi) + 0.0F)};
 }

@@ -98,9 +98,9 @@ DrawRules RulesOf(const Playback& playback, const DeviceProfile& profile);
   const bool to_range = state.clamp || freedoms.api.always_clamps_to_range;
   const double least = to_range ? state.range_min : 0;
   const double greatest = to_range ? state.range_max : 1;
-  return ToStored({std::clamp<double>(window.lo, least, state.range_max),
-                   std::clamp<double>(window.hi, state.range_min, greatest)},
-                  freedoms.format, freedoms.rounding);
+  return ToStored(
+      {Clamped(window.lo, least, state.range_max), Clamped(window.hi, state.range_min, greatest)},
+      freedoms.storage, freedoms.rounding);
 }
 
 // How the depth of a triangle under `again` may compare with that of the same triangle under

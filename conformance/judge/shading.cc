@@ -2,8 +2,10 @@
 
 #include <algorithm>
 #include <array>
+#include <bit>
 #include <cmath>
 #include <cstdint>
+#include <utility>
 
 #include "conformance/judge/blending.h"
 #include "reference/frame/phong.h"
@@ -74,11 +76,6 @@ bool WorthBounding(const Interval& texels) {
   return texels.hi - texels.lo <= kMaxTexelDoubt && std::abs(texels.lo) < 0x1p30;
 }
 
-int Floor(double value) {
-  const int whole = static_cast<int>(value);
-  return whole - static_cast<int>(whole > value);
-}
-
 int Wrapped(int index, int size, Wrap wrap) {
   if (index >= 0 && index < size) return index;
   if (wrap == Wrap::kClamp) return index < 0 ? 0 : size - 1;
@@ -88,8 +85,8 @@ int Wrapped(int index, int size, Wrap wrap) {
 
 ColorRange NearestHull(const Texture& texture, Wrap wrap, const Interval& xs, const Interval& ys) {
   ColorRange hull = kNoColor;
-  for (int row = Floor(ys.lo); row <= ys.hi; ++row) {
-    for (int column = Floor(xs.lo); column <= xs.hi; ++column) {
+  for (int row = FloorToInt(ys.lo); row <= ys.hi; ++row) {
+    for (int column = FloorToInt(xs.lo); column <= xs.hi; ++column) {
       const Rgba8& texel =
           texture.at(Wrapped(column, texture.width, wrap), Wrapped(row, texture.height, wrap));
       for (int c = 0; c < 4; ++c) hull[c] = Hull(hull[c], {texel[c], texel[c]});
@@ -117,9 +114,9 @@ double Mix(double a, double b, double weight) { return a + weight * (b - a); }
 // Coordinates count texel centres.
 ColorRange BilinearHull(const Texture& texture, Wrap wrap, const Interval& xs, const Interval& ys) {
   ColorRange hull = kNoColor;
-  for (int row = Floor(ys.lo); row <= ys.hi; ++row) {
+  for (int row = FloorToInt(ys.lo); row <= ys.hi; ++row) {
     const Cell y = CellAt(row, ys, texture.height, wrap);
-    for (int column = Floor(xs.lo); column <= xs.hi; ++column) {
+    for (int column = FloorToInt(xs.lo); column <= xs.hi; ++column) {
       const Cell x = CellAt(column, xs, texture.width, wrap);
       const std::array texels{texture.at(x.first, y.first), texture.at(x.second, y.first),
                               texture.at(x.first, y.second), texture.at(x.second, y.second)};
@@ -162,6 +159,21 @@ ColorRange SampleBounds(const Texture& texture, const Sampler& sampler, const In
 
 namespace {
 
+// As ToLevels of each channel, whose ends are from 0 to 1.
+template <Rounding Way>
+ColorRange LevelsOf(const std::array<double, 4>& least, const std::array<double, 4>& most) {
+  std::array<int, 4> both{};
+#pragma GCC unroll 1
+  for (int c = 0; c < 4; ++c) {
+    const Range<int> levels = ToFixed<int>({least[c], most[c]}, 255, Way);
+    both[c] = levels.lo + 256 * levels.hi;
+  }
+  std::array<std::uint16_t, 4> pairs{};
+  std::ranges::copy(both, pairs.begin());
+  static_assert(std::endian::native == std::endian::little);
+  return std::bit_cast<ColorRange>(pairs);
+}
+
 // A colour that is multiplied or tested before it is stored may keep its fraction until then, so
 // its levels must enclose it.
 Rounding RoundingOf(const State& state, const VertexFetch& fetch, const Freedoms& freedoms) {
@@ -179,14 +191,20 @@ ShadingBounds::ShadingBounds(const Playback& playback, const VertexFetch& fetch,
       footprint_(&footprint),
       texel_snap_(freedoms.texel_snap),
       rounding_(RoundingOf(playback.state(), fetch, freedoms)),
+      varies_(UsesVertexColor(playback.state().shader) ||
+              (fetch.call() && fetch.call()->name == kPhongShader)),
       flat_color_(ToLevels(playback.state().color, rounding_)) {
+  if (!varies_) return;
   const std::array vertices{fetch.VertexAt(3 * index), fetch.VertexAt(3 * index + 1),
                             fetch.VertexAt(3 * index + 2)};
   const std::array corners{fetch.AttributesOf(vertices[0]), fetch.AttributesOf(vertices[1]),
                            fetch.AttributesOf(vertices[2])};
-  for (int i = 0; i < 4 + 2 * TextureCount(playback.state().shader); ++i) {
-    attributes_[i] = InterpolantOf({corners[0][i], corners[1][i], corners[2][i]});
-  }
+  const auto attribute = [&](int i) {
+    return InterpolantOf({corners[0][i], corners[1][i], corners[2][i]});
+  };
+  for (int c = 0; c < 4; ++c) color_.Set(c, attribute(c));
+  for (int i = 0; i < 2 * TextureCount(playback.state().shader); ++i)
+    coordinates_[i] = attribute(4 + i);
   // The other built-in shader changes nothing, and a frame that calls any more is unsupported.
   const std::optional<ShaderCall>& call = fetch.call();
   if (!call || call->name != kPhongShader) return;
@@ -204,10 +222,8 @@ ShadingBounds::Interpolant ShadingBounds::InterpolantOf(
   return {footprint_->PlaneOf(corners), footprint_->PlaneError() * largest};
 }
 
-ColorRange ShadingBounds::At(int x, int y) const {
+ColorRange ShadingBounds::InterpolatedAt(int x, int y) const {
   const State& state = playback_->state();
-  if (!UsesVertexColor(state.shader) && phong_ == nullptr) return flat_color_;
-
   const Linear& inverse_w = footprint_->InverseW();
   const Footprint::Shaded at = footprint_->ShadedAt(x, y);
   const double reach = at.reach;
@@ -224,13 +240,23 @@ ColorRange ShadingBounds::At(int x, int y) const {
     return Interval{value - doubt, value + doubt};
   };
 
-  ColorRange color;
-  for (int c = 0; c < 4; ++c) color[c] = ToLevels(bound(attributes_[c]), rounding_);
-  for (int unit = 0; unit < TextureCount(state.shader); ++unit) {
+  // The loops are left whole and apart, so that the compiler takes the channels together.
+  std::array<double, 4> least{};
+  std::array<double, 4> most{};
+#pragma GCC unroll 1
+  for (int c = 0; c < 4; ++c) {
+    const Interval value = bound(color_[c]);
+    least[c] = Clamped(value.lo, 0, 1);
+    most[c] = Clamped(value.hi, 0, 1);
+  }
+  ColorRange color = rounding_ == Rounding::kNearest
+                         ? LevelsOf<Rounding::kNearest>(least, most)
+                         : LevelsOf<Rounding::kEitherNeighbour>(least, most);
+  for (std::size_t unit = 0; std::cmp_less(unit, TextureCount(state.shader)); ++unit) {
     const Sampler& sampler = state.samplers[unit];
     const ColorRange texel =
-        SampleBounds(playback_->texture(sampler.texture), sampler, bound(attributes_[4 + 2 * unit]),
-                     bound(attributes_[5 + 2 * unit]), texel_snap_);
+        SampleBounds(playback_->texture(sampler.texture), sampler, bound(coordinates_[2 * unit]),
+                     bound(coordinates_[2 * unit + 1]), texel_snap_);
     color = Product(color, texel);
   }
   if (phong_ == nullptr) return color;

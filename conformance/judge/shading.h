@@ -29,7 +29,7 @@ class ShadingBounds {
   ShadingBounds(const Playback& playback, const VertexFetch& fetch, std::size_t index,
                 const Footprint& footprint, const Freedoms& freedoms);
 
-  ColorRange At(int x, int y) const;
+  ColorRange At(int x, int y) const { return varies_ ? InterpolatedAt(x, y) : flat_color_; }
 
  private:
   // A value that is interpolated over the triangle.
@@ -38,6 +38,23 @@ class ShadingBounds {
     double error = 0;
   };
 
+  // Four of them, with like members side by side.
+  struct Channels {
+    std::array<double, 4> per_x{};
+    std::array<double, 4> per_y{};
+    std::array<double, 4> constant{};
+    std::array<double, 4> error{};
+
+    Interpolant operator[](int c) const { return {{per_x[c], per_y[c], constant[c]}, error[c]}; }
+    void Set(int c, const Interpolant& each) {
+      per_x[c] = each.plane.per_x;
+      per_y[c] = each.plane.per_y;
+      constant[c] = each.plane.constant;
+      error[c] = each.error;
+    }
+  };
+
+  ColorRange InterpolatedAt(int x, int y) const;
   Interpolant InterpolantOf(const std::array<double, 3>& corners) const;
 
   const Playback* playback_;
@@ -45,8 +62,10 @@ class ShadingBounds {
   const Footprint* footprint_;
   double texel_snap_;
   Rounding rounding_;
+  bool varies_;
   ColorRange flat_color_;
-  std::array<Interpolant, 8> attributes_{};
+  Channels color_{};
+  std::array<Interpolant, 4> coordinates_{};
   std::vector<Interpolant> varyings_;
 };
 

@@ -7,7 +7,8 @@
 namespace gnomon {
 namespace {
 
-double Inside(const Homogeneous& point, const ViewVolume& view, int plane) {
+[[gnu::always_inline]] inline double Inside(const Homogeneous& point, const ViewVolume& view,
+                                            int plane) {
   switch (plane) {
     case 0: return point.x - view.xs.lo * point.w + view.error_xy;
     case 1: return view.xs.hi * point.w - point.x + view.error_xy;
@@ -25,26 +26,35 @@ Homogeneous Between(const Homogeneous& a, const Homogeneous& b, double t) {
 
 }  // namespace
 
+void Outline::Cut(const ViewVolume& view, int plane) {
+  const auto inside = [&](const Homogeneous& point) { return Inside(point, view, plane) >= 0; };
+  if (std::ranges::all_of(corners_, inside)) return;
+  clipped_ = true;
+  const auto whole = corners_;
+  corners_.clear();
+  for (std::size_t i = 0; i < whole.size() && corners_.size() + 2 <= kMostOutlineCorners; ++i) {
+    const Homogeneous& from = whole[i];
+    const Homogeneous& to = whole[i + 1 == whole.size() ? 0 : i + 1];
+    const double here = Inside(from, view, plane);
+    const double there = Inside(to, view, plane);
+    if (here >= 0) corners_.push_back(from);
+    if ((here >= 0) == (there >= 0)) continue;
+    corners_.push_back(here >= 0 ? Between(from, to, here / (here - there))
+                                 : Between(to, from, there / (there - here)));
+  }
+}
+
 Outline::Outline(std::span<const Homogeneous> corners, const ViewVolume& view)
-    : size_(corners.size()) {
-  std::ranges::copy(corners, corners_.begin());
-  for (int plane = 0; plane < (view.near_and_far ? 6 : 4); ++plane) {
-    const auto inside = [&](const Homogeneous& point) { return Inside(point, view, plane) >= 0; };
-    if (std::ranges::all_of(this->corners(), inside)) continue;
-    clipped_ = true;
-    const auto whole = corners_;
-    const std::size_t count = std::exchange(size_, 0);
-    for (std::size_t i = 0; i < count && size_ + 2 <= corners_.size(); ++i) {
-      const Homogeneous& from = whole[i];
-      const Homogeneous& to = whole[(i + 1) % count];
-      const double here = Inside(from, view, plane);
-      const double there = Inside(to, view, plane);
-      if (here >= 0) corners_[size_++] = from;
-      if ((here >= 0) == (there >= 0)) continue;
-      corners_[size_++] = here >= 0 ? Between(from, to, here / (here - there))
-                                    : Between(to, from, there / (there - here));
+    : corners_(corners.begin(), corners.end()) {
+  const int planes = view.near_and_far ? 6 : 4;
+  // Most triangles need no cut, and one pass shows it.
+  double least = 0;
+  for (const Homogeneous& corner : corners) {
+    for (int plane = 0; plane < 6; ++plane) {
+      if (plane < planes) least = std::min(least, Inside(corner, view, plane));
     }
   }
+  for (int plane = 0; least < 0 && plane < planes; ++plane) Cut(view, plane);
 }
 
 double LeastW(std::span<const Homogeneous> corners) {
@@ -75,14 +85,16 @@ TriangleCorners CornersOf(const Geometry& geometry, TriangleId id, const SampleO
   return corners;
 }
 
-EdgeModel ModelEdge(const JudgedVertex& from, const JudgedVertex& to, const ViewVolume& view,
-                    bool clipped, const Freedoms& freedoms) {
-  EdgeModel edge{.line = LineThrough(from.at, to.at), .from = from.at, .to = to.at};
+void ModelEdge(const JudgedVertex& from, const JudgedVertex& to, const ViewVolume& view,
+               bool clipped, const Freedoms& freedoms, EdgeModel& edge) {
+  edge.line = LineThrough(from.at, to.at);
+  edge.from = from.at;
+  edge.to = to.at;
   if (from.on_grid && to.on_grid && !(view.near_and_far && (from.at_planes || to.at_planes))) {
     edge.band = freedoms.api.top_left_ties ? -1 : 0;
-    return edge;
+    return;
   }
-  if (from.at.w <= 0 && to.at.w <= 0) return edge;
+  if (from.at.w <= 0 && to.at.w <= 0) return;
 
   const double error = std::max(from.error_xy, to.error_xy);
   double least_w = std::min(from.at.w, to.at.w);
@@ -100,25 +112,21 @@ EdgeModel ModelEdge(const JudgedVertex& from, const JudgedVertex& to, const View
     return std::abs(p.x) + std::abs(p.y) + kMaxImageSize * std::abs(p.w);
   };
   edge.band = edge.reach * edge.line.Slope() + 0x1p-52 * (size(from.at) * size(to.at));
-  return edge;
 }
 
-ScreenOutline ScreenOutlineOf(const Outline& outline) {
-  ScreenOutline screen;
+void PutOnScreen(const Outline& outline, ScreenOutline& screen) {
   for (const Homogeneous& corner : outline.corners()) {
     assert(corner.w > 0);
     const double inverse_w = 1 / corner.w;
-    screen.points[screen.size++] = {corner.x * inverse_w, corner.y * inverse_w,
-                                    corner.z * inverse_w};
+    screen.points.push_back({corner.x * inverse_w, corner.y * inverse_w, corner.z * inverse_w});
   }
-  for (std::size_t i = 0; i < screen.size; ++i) {
+  for (std::size_t i = 0; i < screen.points.size(); ++i) {
     const ScreenOutline::Point& a = screen.points[i];
     screen.xs = Hull(screen.xs, {a.x, a.x});
     screen.ys = Hull(screen.ys, {a.y, a.y});
     screen.twice_area +=
-        TwiceArea(screen.points[0], a, screen.points[i + 1 == screen.size ? 0 : i + 1]);
+        TwiceArea(screen.points[0], a, screen.points[i + 1 == screen.points.size() ? 0 : i + 1]);
   }
-  return screen;
 }
 
 Conditioning ConditioningOf(const ScreenOutline& outline, const Movement& movement) {
@@ -126,11 +134,11 @@ Conditioning ConditioningOf(const ScreenOutline& outline, const Movement& moveme
   Conditioning worst;
   double depth_thinness = 0;
   double deepest = 1;
-  for (std::size_t i = 0; i < outline.size; ++i) {
+  for (std::size_t i = 0; i < outline.points.size(); ++i) {
     const Point& a = outline.points[i];
     deepest = std::max(deepest, std::abs(a.z));
-    for (std::size_t j = i + 1; j < outline.size; ++j) {
-      for (std::size_t k = j + 1; k < outline.size; ++k) {
+    for (std::size_t j = i + 1; j < outline.points.size(); ++j) {
+      for (std::size_t k = j + 1; k < outline.points.size(); ++k) {
         const Point& b = outline.points[j];
         const Point& c = outline.points[k];
         const auto extent = [&](double Point::* axis) {

@@ -1,6 +1,6 @@
 // The stages that bound how a device may set one triangle up. Each reads only the earlier ones:
 //
-//   CornersOf ─► Outline ─► ScreenOutlineOf ─► ConditioningOf
+//   CornersOf ─► Outline ─► PutOnScreen ─► ConditioningOf
 //        └─────► ModelEdge ─► PlanesOf
 //
 // Below, u is kRoundoff. A float32 operation adds at most u times its result, so n of them in a row
@@ -9,6 +9,7 @@
 #pragma once
 
 #include <array>
+#include <boost/container/static_vector.hpp>
 #include <cmath>
 #include <cstddef>
 #include <cstdint>
@@ -30,18 +31,21 @@ struct ViewVolume {
   double error_z = 0;
 };
 
+// Six planes leave at most nine corners of a convex polygon; the rest is room for rounding.
+inline constexpr std::size_t kMostOutlineCorners = 12;
+
 class Outline {
  public:
   // Two corners are an edge, and three a triangle.
   Outline(std::span<const Homogeneous> corners, const ViewVolume& view);
 
-  std::span<const Homogeneous> corners() const { return std::span(corners_).first(size_); }
+  std::span<const Homogeneous> corners() const { return {corners_.data(), corners_.size()}; }
   bool clipped() const { return clipped_; }
 
  private:
-  // Six planes leave at most nine corners of a convex polygon; the rest is room for rounding.
-  std::array<Homogeneous, 12> corners_{};
-  std::size_t size_ = 0;
+  void Cut(const ViewVolume& view, int plane);
+
+  boost::container::static_vector<Homogeneous, kMostOutlineCorners> corners_;
   bool clipped_ = false;
 };
 
@@ -106,8 +110,8 @@ struct EdgeModel {
 };
 
 // Reads only the edge's own ends, so that both of its triangles get the same model.
-EdgeModel ModelEdge(const JudgedVertex& from, const JudgedVertex& to, const ViewVolume& view,
-                    bool clipped, const Freedoms& freedoms);
+void ModelEdge(const JudgedVertex& from, const JudgedVertex& to, const ViewVolume& view,
+               bool clipped, const Freedoms& freedoms, EdgeModel& edge);
 
 // The part in view, after the division by w.
 struct ScreenOutline {
@@ -117,8 +121,7 @@ struct ScreenOutline {
     double z = 0;
   };
 
-  std::array<Point, 12> points{};
-  std::size_t size = 0;
+  boost::container::static_vector<Point, kMostOutlineCorners> points;
   Interval xs{kInfinity, -kInfinity};
   Interval ys{kInfinity, -kInfinity};
   double twice_area = 0;
@@ -129,8 +132,8 @@ inline double TwiceArea(const ScreenOutline::Point& a, const ScreenOutline::Poin
   return (b.x - a.x) * (c.y - a.y) - (b.y - a.y) * (c.x - a.x);
 }
 
-// Every corner is before the eye.
-ScreenOutline ScreenOutlineOf(const Outline& outline);
+// Every corner is before the eye. It fills an empty one in place, as a copy would cost as much.
+void PutOnScreen(const Outline& outline, ScreenOutline& screen);
 
 // How much set-up magnifies errors. A clipper may cut any piece from the outline, and a thin
 // piece's plane is ill conditioned, so each is the worst over all triples of its points.

@@ -1,15 +1,23 @@
+find_package(ZLIB REQUIRED)
+
+# These look at each pixel.
+gnomon_library(assessment HOT SOURCES assessment.cc blind_spots.cc discards.cc result.cc
+  PUBLIC gnomon::frame gnomon::judge
+  PRIVATE fmt::fmt gnomon::cases gnomon::raster)
+
 gnomon_library(run
-  SOURCES assessment.cc baseline.cc baseline_notes.cc blind_spots.cc repeats.cc result.cc runner.cc
+  SOURCES baseline.cc baseline_notes.cc repeats.cc runner.cc
     schedule.cc selection.cc
-    data_folder.cc discards.cc
+    data_folder.cc
     device/driver_client.cc device/identity.cc device/known_drivers.cc device/open_device.cc
     device/wine/windows_launch.cc device/wine/wine_session.cc
     output/output.cc
     goldens/golden_folder.cc goldens/hash.cc goldens/manifest.cc goldens/png.cc
     ../os/child_process.cc ../os/interruption.cc ../os/system.cc
-  PUBLIC gnomon::base gnomon::cases gnomon::frame gnomon::judge gnomon::png gnomon::protocol
-  PRIVATE PkgConfig::xxhash TBB::tbb fmt::fmt gnomon::lodepng gnomon::mesh gnomon::raster
-    gnomon::render gnomon::scene)
+  PUBLIC gnomon::assessment gnomon::base gnomon::cases gnomon::frame gnomon::judge gnomon::png
+    gnomon::protocol
+  PRIVATE PkgConfig::xxhash TBB::tbb ZLIB::ZLIB fmt::fmt gnomon::lodepng gnomon::mesh
+    gnomon::raster gnomon::render gnomon::scene)
 
 add_subdirectory(device)
 add_subdirectory(goldens)

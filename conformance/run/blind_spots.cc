@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <numeric>
 
 #include "conformance/judge/cause_of_doubt.h"
 #include "conformance/run/discards.h"
@@ -17,7 +18,7 @@ constexpr std::size_t kSmallestShadowAlone = 16;
 bool IsMost(std::size_t part, std::size_t whole) { return 2 * part > whole; }
 
 std::size_t Size(const PixelMask& mask) {
-  return static_cast<std::size_t>(std::ranges::count(mask.pixels, 1));
+  return std::accumulate(mask.pixels.begin(), mask.pixels.end(), std::uint32_t{0});
 }
 
 Captures StencilOfClearsAlone(const Frame& frame, const DeviceProfile& profile) {
@@ -43,14 +44,30 @@ PixelMask UndecidedIn(const PermittedPlanes& permitted, const Image<std::uint8_t
   return undecided;
 }
 
+// Whether a pixel's depth is all but unbounded.
+class FreeDepth {
+ public:
+  explicit FreeDepth(DepthFormat format)
+      : format_(format), farthest_(FarthestDepth(format)), middle_(ToStored({0.5, 0.5}, format)) {}
+
+  // Only a range that holds the middle can be wider than a half, and few do.
+  bool operator()(const DepthRange& depth) const {
+    return depth.hi > farthest_ ||
+           (depth.lo <= middle_.hi && depth.hi >= middle_.lo &&
+            DepthValue(depth.hi, format_) - DepthValue(depth.lo, format_) > 0.5);
+  }
+
+ private:
+  DepthFormat format_;
+  StoredDepth farthest_;
+  DepthRange middle_;
+};
+
 PixelMask FreeDepthIn(const PermittedPlanes& permitted, const Frame& frame, const Capture& capture,
                       const DeviceProfile& profile) {
-  const DepthFormat format = DepthFormatOf(frame, capture, profile);
   auto free = PixelMask::Filled(permitted.depth.width, permitted.depth.height);
-  std::ranges::transform(permitted.depth.pixels, free.pixels.begin(), [&](const DepthRange& depth) {
-    return depth.hi > FarthestDepth(format) ||
-           DepthValue(depth.hi, format) - DepthValue(depth.lo, format) > 0.5;
-  });
+  std::ranges::transform(permitted.depth.pixels, free.pixels.begin(),
+                         FreeDepth(DepthFormatOf(frame, capture, profile)));
   return free;
 }
 
@@ -58,8 +75,13 @@ std::optional<std::size_t> CaptureOfFreeDepth(const Frame& frame, const DevicePr
                                               const std::vector<PermittedPlanes>& permitted) {
   const std::vector<const Capture*> captures = CapturesIn(frame);
   for (std::size_t i = 0; i < permitted.size(); ++i) {
-    const PixelMask free = FreeDepthIn(permitted[i], frame, *captures[i], profile);
-    if (IsMost(Size(free), free.pixels.size())) return i;
+    const FreeDepth is_free(DepthFormatOf(frame, *captures[i], profile));
+    const std::span depths(permitted[i].depth.pixels);
+    // If most are free, then so is one of the first half.
+    if (std::ranges::any_of(depths.first((depths.size() + 1) / 2), is_free) &&
+        IsMost(std::ranges::count_if(depths, is_free), depths.size())) {
+      return i;
+    }
   }
   return std::nullopt;
 }
@@ -95,12 +117,15 @@ std::string_view WhyUndecided(const Frame& frame, const DeviceProfile& profile, 
 
 void CountShadow(const Image<std::uint8_t>& stencil, const Image<std::uint8_t>& lit,
                  ShadowCensus& census) {
-  census.shadow = census.undecided_shadow = 0;
+  std::uint32_t shadow = 0;
+  std::uint32_t undecided = 0;
   for (std::size_t i = 0; i < stencil.pixels.size(); ++i) {
-    if (stencil.pixels[i] == lit.pixels[i]) continue;
-    ++census.shadow;
-    census.undecided_shadow += census.undecided.pixels[i];
+    const std::uint8_t dark = stencil.pixels[i] != lit.pixels[i] ? 1 : 0;
+    shadow += dark;
+    undecided += dark & census.undecided.pixels[i];
   }
+  census.shadow = shadow;
+  census.undecided_shadow = undecided;
 }
 
 }  // namespace

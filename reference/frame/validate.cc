@@ -1,11 +1,14 @@
 #include "reference/frame/validate.h"
 
 #include <algorithm>
+#include <bit>
 #include <cmath>
+#include <cstdint>
 #include <map>
 #include <set>
 #include <span>
 #include <string>
+#include <utility>
 #include <vector>
 
 #include "reference/base/input_error.h"
@@ -82,7 +85,10 @@ namespace {
 constexpr int kMaxStride = 63;
 
 bool AllFinite(std::span<const float> values) {
-  return std::ranges::all_of(values, [](float value) { return std::isfinite(value); });
+  // With no early exit, the compiler takes many at once.
+  int bad = 0;
+  for (const float value : values) bad |= static_cast<int>(!std::isfinite(value));
+  return bad == 0;
 }
 
 void CheckElements(const BufferData& data) {
@@ -292,8 +298,11 @@ class Validator {
     if (draw.shader) CheckCall(*draw.shader, state.layout);
     if (state.index_buffer) Read(*state.index_buffer, draw.first, draw.count);
     const VertexFetch fetch(playback_, draw);
+    // A mesh names each vertex some six times, mostly close together.
+    std::vector<std::size_t> checked(std::bit_ceil(std::min(draw.count, 2048U)), SIZE_MAX);
     for (std::size_t corner = 0; corner < draw.count; ++corner) {
       const std::size_t vertex = fetch.VertexAt(corner);
+      if (std::exchange(checked[vertex & (checked.size() - 1)], vertex) == vertex) continue;
       Read(state.vertex_buffer, fetch.StartOf(vertex), state.layout.stride);
       Require(AllFinite(fetch.Position(vertex)), "an extruded position is not finite");
       const Attributes attributes = fetch.AttributesOf(vertex);

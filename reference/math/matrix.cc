@@ -24,16 +24,23 @@ double FirstQuadrantSine(double degrees) {
   return radians * Series(radians, 19);
 }
 
-// Into 0 to 180 degrees, with the same cosine. A remainder is always exact, and by Sterbenz's lemma
-// so is a difference of numbers within a factor of two.
-double Fold(double degrees) { return std::abs(std::remainder(degrees, 360)); }
+// A remainder is always exact, and by Sterbenz's lemma so is a difference of numbers within a
+// factor of two. The library's is slow, and most angles are within a turn or two.
+double WithinHalfTurn(double degrees) {
+  const double size = std::abs(degrees);
+  if (size <= 180) return degrees;
+  return size < 540 ? degrees - std::copysign(360.0, degrees) : std::remainder(degrees, 360);
+}
+
+// Into 0 to 180 degrees, with the same cosine.
+double Fold(double degrees) { return std::abs(WithinHalfTurn(degrees)); }
 
 }  // namespace
 
 double SinDegrees(double degrees) {
   const double angle = Fold(degrees);
   const double sine = FirstQuadrantSine(angle > 90 ? 180 - angle : angle);
-  return std::remainder(degrees, 360) < 0 ? 0 - sine : sine;
+  return WithinHalfTurn(degrees) < 0 ? 0 - sine : sine;
 }
 
 // 90 - angle is rounded only below 45 degrees, where the cosine is flat enough to hide it.

@@ -4,6 +4,7 @@
 #include <xxhash.h>
 
 #include <algorithm>
+#include <bit>
 
 namespace gnomon {
 namespace {
@@ -30,6 +31,7 @@ std::string HashPixels(const Image<Rgba8>& image) { return HashImage(image); }
 std::string HashPixels(const Image<std::uint8_t>& image) { return HashImage(image); }
 
 std::string HashPixels(const Image<StoredDepth>& image) {
+  if constexpr (std::endian::native == std::endian::little) return HashImage(image);
   auto bytes = Image<Rgba8>::Filled(image.width, image.height);
   std::ranges::transform(image.pixels, bytes.pixels.begin(), LittleEndian);
   return HashImage(bytes);

@@ -1,6 +1,9 @@
 #include <fmt/format.h>
+#include <tbb/parallel_pipeline.h>
+#include <tbb/task_arena.h>
 
 #include <algorithm>
+#include <cstring>
 #include <iostream>
 #include <memory>
 #include <optional>
@@ -75,6 +78,8 @@ DriverReply Painter::Draw(const Frame& frame) {
 }
 
 constexpr int kMaxFrames = 100'000;  // Their numbers have five digits.
+
+constexpr int kMostPicturesAtOnce = 8;
 
 struct RenderArguments {
   std::string scene{};
@@ -161,7 +166,13 @@ class Film {
 
 std::string EncodePpm(const Image<Rgba8>& image) {
   std::string bytes = fmt::format("P6\n{} {}\n255\n", image.width, image.height);
-  for (const Rgba8& pixel : image.pixels) bytes.append(pixel.begin(), pixel.begin() + 3);
+  const std::size_t header = bytes.size();
+  bytes.resize(header + 3 * image.pixels.size());
+  char* next = bytes.data() + header;
+  for (const Rgba8& pixel : image.pixels) {
+    std::memcpy(next, pixel.data(), 3);
+    next += 3;
+  }
   return bytes;
 }
 
@@ -173,6 +184,15 @@ ExitStatus Publish(OutputFolder& folder, const std::vector<std::string>& names,
   return ExitStatus::kSuccess;
 }
 
+// Reading depth and stencil back would cost a device more than drawing does.
+Frame ColorAlone(Frame frame) {
+  std::erase_if(frame.commands, [](const Command& command) {
+    const auto* capture = std::get_if<Capture>(&command);
+    return capture != nullptr && capture->name != "color";
+  });
+  return frame;
+}
+
 ExitStatus RenderSequence(const RenderArguments& arguments, int frames) {
   Film film(arguments);
   std::vector<std::string> names(frames);
@@ -182,25 +202,33 @@ ExitStatus RenderSequence(const RenderArguments& arguments, int frames) {
 
   Painter painter(arguments.device);
   Progress progress(frames, "frames");
-  for (int i = 0; i < frames; ++i) {
+  using Picture = std::pair<int, Image<Rgba8>>;  // With its frame's number.
+  int next = 0;
+  const auto draw = [&](tbb::flow_control& flow) -> Picture {
     ThrowIfInterrupted();
-    Frame frame = film.FrameAfter(i / arguments.fps, painter.Profile());
-    // Reading depth and stencil back would cost a device more than drawing does.
-    std::erase_if(frame.commands, [](const Command& command) {
-      const auto* capture = std::get_if<Capture>(&command);
-      return capture != nullptr && capture->name != "color";
-    });
-    const DriverReply reply = painter.Draw(frame);
-    progress.Print(std::cerr, Printable(reply.log));
-    if (reply.failure) {
-      progress.Print(std::cerr, fmt::format("gnomon: frame {}: {}\n", i,
+    if (next < frames) {
+      DriverReply reply =
+          painter.Draw(ColorAlone(film.FrameAfter(next / arguments.fps, painter.Profile())));
+      progress.Print(std::cerr, Printable(reply.log));
+      if (!reply.failure) {
+        progress.Advance();
+        return {next++, std::move(reply.captures.back().color)};
+      }
+      progress.Print(std::cerr, fmt::format("gnomon: frame {}: {}\n", next,
                                             PrintableLine(reply.failure->message)));
-      return ExitStatus::kFailure;
     }
-    const Image<Rgba8>& color = reply.captures.back().color;
-    folder.Write(names[i], arguments.format == "ppm" ? EncodePpm(color) : EncodePng(color));
-    progress.Advance();
-  }
+    flow.stop();
+    return {};
+  };
+  const auto write = [&](const Picture& picture) {
+    const auto& [number, color] = picture;
+    folder.Write(names[number], arguments.format == "ppm" ? EncodePpm(color) : EncodePng(color));
+  };
+  // Pictures are encoded while the next ones are drawn.
+  tbb::parallel_pipeline(std::min(kMostPicturesAtOnce, tbb::this_task_arena::max_concurrency()),
+                         tbb::make_filter<void, Picture>(tbb::filter_mode::serial_in_order, draw) &
+                             tbb::make_filter<Picture, void>(tbb::filter_mode::parallel, write));
+  if (next < frames) return ExitStatus::kFailure;
   progress.Finish();
   return Publish(folder, names, arguments.out);
 }

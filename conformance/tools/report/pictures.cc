@@ -1,7 +1,6 @@
 #include "conformance/tools/report/pictures.h"
 
 #include <fmt/format.h>
-#include <lodepng.h>
 
 #include <algorithm>
 #include <bit>
@@ -10,6 +9,7 @@
 #include <utility>
 #include <vector>
 
+#include "conformance/run/goldens/png.h"
 #include "conformance/tools/report/text.h"
 
 namespace gnomon {
@@ -181,11 +181,8 @@ std::string ValuesScript(const Finding& finding, const CapturedPlanes& expected,
   }
   bytes.insert(bytes.end(), marks.begin(), marks.end());
 
-  std::vector<unsigned char> packed;
-  if (const unsigned error = lodepng::compress(packed, bytes)) {
-    throw std::runtime_error(fmt::format("cannot compress a plane: {}", lodepng_error_text(error)));
-  }
-  return fmt::format("document.currentScript.dataset.values = \"{}\";\n", Base64(packed));
+  return fmt::format("document.currentScript.dataset.values = \"{}\";\n",
+                     Base64(Compressed(bytes)));
 }
 
 BeforeAndAfter Contrast(const ReplacedImage& image) {
