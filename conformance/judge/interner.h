@@ -29,7 +29,8 @@ class Interner {
 
   // A large table misses the cache, so it pays to name a key some time before IdOf.
   bool IsLarge() const { return slots_.size() > 1 << 17; }
-  void Expect(const Key& key) const {
+  // Unless it is inlined early, g++ finds that it has no effect and drops the call.
+  [[gnu::always_inline]] void Expect(const Key& key) const {
     if (!slots_.empty()) __builtin_prefetch(&slots_[HashOf(key) & (slots_.size() - 1)]);
   }
 
