@@ -1,5 +1,9 @@
 #include "reference/raster/tuned/block_setup.h"
 
+#include <algorithm>
+#include <limits>
+#include <span>
+
 #include "reference/frame/stencil_rules.h"
 
 #undef HWY_TARGET_INCLUDE
@@ -62,6 +66,50 @@ class LaneSetUp {
     return hn::And(kept, covers);
   }
 
+  // After Run. Takes the small pieces out of those that `covers` marks with 1, and returns the
+  // rest.
+  HWY_INLINE HalfIntVec CutSmall(HalfIntVec covers, SmallSpans& spans) const {
+    static_assert(kMaxImageSize <= 1 << 13);
+    const HalfInts ints;
+    const hn::Rebind<float, HalfInts> floats;
+    const auto all = [&](int value) HWY_ATTR { return hn::Set(ints, value); };
+    const auto of = [&](const PieceBlock::PerPiece<std::int32_t>& field)
+                        HWY_ATTR { return hn::LoadU(ints, &field[i_]); };
+    const auto plane = [&](int field)
+                           HWY_ATTR { return hn::LoadU(floats, &out_.plane[field][i_]); };
+    const HalfIntVec scalar =
+        hn::PromoteTo(ints, hn::LoadU(hn::Rebind<std::uint8_t, HalfInts>(), &in_.scalar[i_]));
+    const auto small =
+        hn::And(hn::And(hn::Gt(covers, scalar),
+                        hn::Lt(hn::Iota(ints, 0), all(static_cast<int>(in_.count - i_)))),
+                hn::And(hn::Lt(of(out_.bounds[2]), all(SmallSpans::kMaxColumns + 1)),
+                        hn::Lt(of(out_.bounds[3]), all(SmallSpans::kMaxRows + 1))));
+    const HalfIntVec heights = hn::IfThenElseZero(small, of(out_.bounds[3]));
+    std::size_t size = spans.size;
+    for (int row = 0; !hn::AllFalse(ints, hn::Lt(all(row), heights)); ++row) {
+      const HalfIntVec begin = hn::DemoteTo(ints, hn::Min(Begin(row), AllDoubles(kMaxImageSize)));
+      const HalfIntVec end = hn::DemoteTo(ints, hn::Max(End(row), AllDoubles(0)));
+      const auto chosen = hn::And(hn::Lt(all(row), heights), hn::Lt(begin, end));
+      const auto put = [&](SmallSpans::Field field, auto values) HWY_ATTR {
+        StoreChosen(ints, hn::BitCast(ints, values), chosen, &spans.fields[field][size]);
+      };
+      const HalfIntVec y = hn::Add(of(out_.bounds[1]), all(row));
+      const HalfIntVec more = hn::Sub(hn::Sub(end, begin), all(1));
+      put(SmallSpans::kPlace,
+          hn::Or(hn::Or(hn::ShiftLeft<SmallSpans::kRowShift>(hn::Sub(y, all(SmallSpans::kRowBias))),
+                        hn::ShiftLeft<SmallSpans::kColumnShift>(begin)),
+                 hn::Or(hn::ShiftLeft<1>(more), of(out_.front))));
+      put(SmallSpans::kAtRow,
+          hn::Add(plane(0),
+                  hn::Mul(plane(2), hn::ConvertTo(floats, hn::Sub(y, of(out_.anchor[1]))))));
+      put(SmallSpans::kAcross, hn::ConvertTo(floats, hn::Sub(begin, of(out_.anchor[0]))));
+      put(SmallSpans::kPerX, plane(1));
+      size += hn::CountTrue(ints, chosen);
+    }
+    spans.size = size;
+    return hn::IfThenZeroElse(small, covers);
+  }
+
  private:
   HWY_INLINE DoubleVec X(int corner) const { return LoadInts(&in_.x[corner % 3][i_]); }
   HWY_INLINE DoubleVec Y(int corner) const { return LoadInts(&in_.y[corner % 3][i_]); }
@@ -99,7 +147,7 @@ class LaneSetUp {
     hn::StoreU(hn::Sub(to, from), ints, &out_.bounds[2 + axis][i_]);
   }
 
-  // As LimitOf in piece.cc: both of its numerators are the edge's value, less per_x, plus 1/2 on
+  // As LimitOf in piece.h: both of its numerators are the edge's value, less per_x, plus 1/2 on
   // the left and minus 1/2 on the right.
   HWY_INLINE void FindLimits(DoubleVec sign) {
     const DoubleVec zero = AllDoubles(0);
@@ -129,7 +177,7 @@ class LaneSetUp {
          hn::Mul(PerY(2, sign), c));
   }
 
-  // PlaneThrough, operation for operation, without bias.
+  // PlaneThrough, operation for operation.
   HWY_INLINE void FindPlane(DoubleVec sign, DoubleVec area) {
     const HalfInts ints;
     const Rect& viewport = pipeline_.viewport;
@@ -155,21 +203,41 @@ class LaneSetUp {
           hn::Clamp(value, AllDoubles(-kMaxPlaneTerm), AllDoubles(kMaxPlaneTerm));
       hn::StoreU(hn::DemoteTo(floats, finite), floats, &out_.plane[field][i_]);
     };
-    narrow(0, hn::Add(depth(0), rise(EdgeAt(1, sign, x, y), EdgeAt(2, sign, x, y))));
-    narrow(1, rise(PerX(1, sign), PerX(2, sign)));
-    narrow(2, rise(PerY(1, sign), PerY(2, sign)));
+    const DoubleVec per_x = rise(PerX(1, sign), PerX(2, sign));
+    const DoubleVec per_y = rise(PerY(1, sign), PerY(2, sign));
+    DoubleVec at_anchor = hn::Add(depth(0), rise(EdgeAt(1, sign, x, y), EdgeAt(2, sign, x, y)));
+    const DepthState& state = pipeline_.state.depth;
+    if (state.bias_constant != 0 || state.bias_slope != 0) {
+      const DoubleVec slope = hn::Max(hn::Abs(per_x), hn::Abs(per_y));
+      const DoubleVec step = BiasStep(hn::Max(depth(0), hn::Max(depth(1), depth(2))));
+      at_anchor = hn::Add(at_anchor, hn::Add(hn::Mul(AllDoubles(state.bias_slope), slope),
+                                             hn::Mul(AllDoubles(state.bias_constant), step)));
+    }
+    narrow(0, at_anchor);
+    narrow(1, per_x);
+    narrow(2, per_y);
   }
 
-  // Whether the span in a row of the bounds holds a pixel, as FindSpans would find.
-  HWY_INLINE DoubleMask CoversRow(int row) const {
-    const auto at = [&](int limit) HWY_ATTR {
-      return hn::Add(hn::LoadU(Doubles(), &out_.at_top[limit][i_]),
-                     hn::Mul(hn::LoadU(Doubles(), &out_.per_row[limit][i_]), AllDoubles(row)));
-    };
-    const DoubleVec begin = hn::Max(hn::Max(at(0), at(1)), Bound(0));
-    const DoubleVec end = hn::Min(hn::Min(at(2), at(3)), hn::Add(Bound(0), Bound(2)));
-    return hn::Lt(begin, hn::Floor(end));
+  HWY_INLINE DoubleVec BiasStep(DoubleVec deepest) const {
+    if (!IsFloat(pipeline_.format)) return AllDoubles(1);
+    const DoubleVec exponent_bits = AllDoubles(std::numeric_limits<double>::infinity());
+    const DoubleVec normal = hn::Max(deepest, AllDoubles(std::numeric_limits<float>::min()));
+    return hn::Mul(hn::And(normal, exponent_bits), AllDoubles(0x1p-23));
   }
+
+  HWY_INLINE DoubleVec LimitIn(int limit, int row) const {
+    return hn::MulAdd(hn::LoadU(Doubles(), &out_.per_row[limit][i_]), AllDoubles(row),
+                      hn::LoadU(Doubles(), &out_.at_top[limit][i_]));
+  }
+  // The floors of these two are the ends of the span in a row of the bounds, as FindSpans finds it.
+  HWY_INLINE DoubleVec Begin(int row) const {
+    return hn::Max(hn::Max(LimitIn(0, row), LimitIn(1, row)), Bound(0));
+  }
+  HWY_INLINE DoubleVec End(int row) const {
+    return hn::Min(hn::Min(LimitIn(2, row), LimitIn(3, row)), hn::Add(Bound(0), Bound(2)));
+  }
+
+  HWY_INLINE DoubleMask CoversRow(int row) const { return hn::Lt(Begin(row), hn::Floor(End(row))); }
 
   const Pipeline& pipeline_;
   const ProjectedBlock& in_;
@@ -177,20 +245,36 @@ class LaneSetUp {
   std::size_t i_;
 };
 
+void FindRows(SmallSpans& spans) {
+  std::int32_t least = std::numeric_limits<std::int32_t>::max();
+  std::int32_t greatest = std::numeric_limits<std::int32_t>::min();
+  for (const std::int32_t place : std::span(spans.fields[SmallSpans::kPlace]).first(spans.size)) {
+    least = std::min(least, place);
+    greatest = std::max(greatest, place);
+  }
+  spans.top = (least >> SmallSpans::kRowShift) + SmallSpans::kRowBias;
+  spans.bottom = (greatest >> SmallSpans::kRowShift) + SmallSpans::kRowBias + 1;
+}
+
 void SetUpKernel(const Pipeline& pipeline, const ProjectedBlock& HWY_RESTRICT projected,
-                 PieceBlock& HWY_RESTRICT block) {
-  PieceBlock::PerTriangle<std::int32_t> covers;
+                 PieceBlock& HWY_RESTRICT block, SmallSpans* HWY_RESTRICT small) {
+  PieceBlock::PerPiece<std::int32_t> covers;
   for (std::size_t i = 0; i < projected.count; i += hn::Lanes(Doubles())) {
     const DoubleMask lanes = LaneSetUp(pipeline, projected, block, i).Run();
     StoreInts(hn::IfThenElseZero(lanes, AllDoubles(1)), &covers[i]);
   }
+  if (small != nullptr) {
+    for (std::size_t i = 0; i < projected.count; i += hn::Lanes(Doubles())) {
+      const LaneSetUp lanes(pipeline, projected, block, i);
+      hn::StoreU(lanes.CutSmall(hn::LoadU(HalfInts(), &covers[i]), *small), HalfInts(), &covers[i]);
+    }
+    FindRows(*small);
+  }
   std::size_t kept = 0;
   for (std::size_t i = 0; i < projected.count; ++i) {
-    const Route route = projected.RouteOf(i);
-    block.kept[kept] = static_cast<std::uint8_t>(i);
+    block.kept[kept] = static_cast<std::uint16_t>(i);
     // Without a branch, which could not be predicted.
-    kept += static_cast<int>(route == Route::kScalar) |
-            (static_cast<int>(route == Route::kBlock) & covers[i]);
+    kept += projected.scalar[i] | covers[i];
   }
   block.kept_count = kept;
 }
@@ -204,8 +288,9 @@ namespace gnomon {
 
 HWY_EXPORT(SetUpKernel);
 
-void SetUpBlock(const Pipeline& pipeline, const ProjectedBlock& projected, PieceBlock& block) {
-  HWY_DYNAMIC_DISPATCH(SetUpKernel)(pipeline, projected, block);
+void SetUpBlock(const Pipeline& pipeline, const ProjectedBlock& projected, PieceBlock& block,
+                SmallSpans* small) {
+  HWY_DYNAMIC_DISPATCH(SetUpKernel)(pipeline, projected, block, small);
 }
 
 }  // namespace gnomon
