@@ -20,6 +20,11 @@ OpenedDevice Start(DriverLaunch launch, std::vector<std::string> options,
   Environment replaced;
   for (const auto& [name, value] : choice.variables) {
     (std::getenv(name.c_str()) == nullptr ? launch.environment : replaced)[name] = value;
+    // A Windows driver's command sets defaults, which would come later and win.
+    if (launch.command.front() == "env")
+      std::erase_if(launch.command, [lead = name + "="](const std::string& word) {
+        return word.starts_with(lead);
+      });
   }
   launch.command = UnderEnvironment(replaced, launch.command);
   const double seconds = choice.timeout_seconds;
