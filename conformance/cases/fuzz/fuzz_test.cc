@@ -128,7 +128,7 @@ TEST(HistoryFuzz, FramesAreValidTheSameEverywhereAndPassOnTheOracle) {
     EXPECT_FALSE(Fails(frame, frame)) << "frame " << number;
     text += HashBytes(FrameText(frame));
   }
-  EXPECT_EQ(HashBytes(text), "90d5847a36da5848");
+  EXPECT_EQ(HashBytes(text), "1b34f1c9f2daadf7");
 }
 
 TEST(HistoryFuzz, TheFramesOfAPaletteHoldEveryOrderOfFourOfItsSteps) {
@@ -141,7 +141,7 @@ TEST(HistoryFuzz, TheFramesOfAPaletteHoldEveryOrderOfFourOfItsSteps) {
   EXPECT_EQ(orders.size(), 4 * 4 * 4 * 4);
 }
 
-// Diagnosis tries such faults on every failure.
+// `fuzz --inject` puts such faults in front of any frame.
 TEST(Fuzz, FramesStayValidWhenADrawReadsTheWrongBuffer) {
   for (const char* name : {"F27", "late:vertex_buffer", "stuck:index_buffer"}) {
     const Fault fault = FaultNamed(name);
@@ -152,8 +152,7 @@ TEST(Fuzz, FramesStayValidWhenADrawReadsTheWrongBuffer) {
   }
 }
 
-TEST(Fuzz, FindsEveryListedFault) {
-  constexpr std::uint32_t kHistoryFrames = 200;
+TEST(Fuzz, FindsEveryListedFaultWithin2000FramesOfSomeKind) {
   for (const Fault& fault : ListedFaults()) {
     const auto catches = [&](const Frame& frame) {
       const Frame faulty = fault.rewrite(frame);
@@ -161,7 +160,7 @@ TEST(Fuzz, FindsEveryListedFault) {
     };
     bool found = std::ranges::any_of(FramesOfSeed1(), catches) ||
                  std::ranges::any_of(SurfaceFramesOfSeed1(), catches);
-    for (std::uint32_t i = 0; i < kHistoryFrames && !found; ++i)
+    for (std::uint32_t i = 0; i < kFrames && !found; i += kFramesOfOrders + 1)
       found = catches(HistoryFuzzCase(1, i).build());
     EXPECT_TRUE(found) << fault.name;
   }

@@ -20,6 +20,7 @@ constexpr const char* kOtherDraws =
     "less_* greater_* equal* not_equal* always* never untested blended two_channels no_* cut_out* "
     "multiplied added_read culled ranged sloped wall* reversed* if_even* counts* stamps* zeroes "
     "inverts_two_bits writes_no_bit keeps rejects_all lights stencil_off depth_off";
+constexpr const char* kWithoutDirection = "equal* never";
 constexpr const char* kClears = "clear* wipe*";
 constexpr const char* kPauses = "break break break end_frame capture draws_nothing";
 constexpr const char* kOptionalSteps =
@@ -106,13 +107,15 @@ Frame Staged(const Target& target, const std::vector<History>& histories, int la
 
 HistoryPalette RandomHistoryPalette(Random random) {
   using Theme = std::array<const char*, kPaletteSteps>;
-  const Theme theme = random.Pick({Theme{kPlainDraws, kOtherDraws, kOtherDraws, kOtherDraws},
-                                   Theme{kPlainDraws, kOtherDraws, kOtherDraws, kPauses},
-                                   Theme{kPlainDraws, kOtherDraws, kClears, kPauses},
-                                   Theme{kPlainDraws, kClears, kClears, kClears},
-                                   Theme{kOtherDraws, kClears, kClears, kPauses},
-                                   Theme{kPlainDraws, kOtherDraws, kClears, kOptionalSteps},
-                                   Theme{kPlainDraws, kClears, kPauses, kOptionalSteps}});
+  const Theme theme = random.Pick(
+      {Theme{kPlainDraws, kOtherDraws, kOtherDraws, kOtherDraws},
+       Theme{"less", "greater", kWithoutDirection, kOtherDraws},
+       Theme{kPlainDraws, kWithoutDirection, "always* not_equal*", kOtherDraws},
+       Theme{kPlainDraws, kOtherDraws, kOtherDraws, kPauses},
+       Theme{kPlainDraws, kOtherDraws, kClears, kPauses},
+       Theme{kPlainDraws, kClears, kClears, kClears}, Theme{kOtherDraws, kClears, kClears, kPauses},
+       Theme{kPlainDraws, kOtherDraws, kClears, kOptionalSteps},
+       Theme{kPlainDraws, kClears, kPauses, kOptionalSteps}});
   HistoryPalette palette;
   for (const char* names : theme) {
     History choices = StepsNamed(names);

@@ -47,8 +47,9 @@ bool AreOneBug(const Claim& a, const Claim& b) {
   if (a.trigger.Text() == b.trigger.Text()) return true;
   const std::vector<Stage>& stages = a.trigger.stages;
   if (!std::ranges::equal(stages, b.trigger.stages, {}, &Stage::noun, &Stage::noun)) return false;
-  if (a.misread != nullptr && a.misread == b.misread && !a.misread->common &&
-      a.bug.effect == b.bug.effect)
+  const bool act_alike =
+      a.misread != nullptr && a.misread == b.misread && a.bug.effect == b.bug.effect;
+  if (act_alike && (!a.misread->common || (stages.size() == 1 && MarksOf(a) == MarksOf(b))))
     return true;
   if (stages.size() > 1) {
     std::set<std::string> ours;
