@@ -90,7 +90,7 @@ TEST(Diagnosis, NamesTheConditionsOfABugOnNoListAndNotWhatOnlyShowsIt) {
       state.depth.compare = Compare::kGreater;
   }));
   const Diagnosis diagnosis = DiagnosisOf(CasesStarting({"pairs.core."}), device);
-  ASSERT_EQ(diagnosis.bugs.size(), 1) << ClaimText(diagnosis.bugs.back());
+  ASSERT_EQ(diagnosis.bugs.size(), 1) << ClaimText(diagnosis.bugs.at(0));
   const Bug& bug = diagnosis.bugs[0];
   EXPECT_THAT(bug.trigger, AllOf(HasSubstr("cull"), HasSubstr("depth.compare=greater_equal"),
                                  Not(HasSubstr("stencil"))));

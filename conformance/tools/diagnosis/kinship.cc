@@ -49,8 +49,7 @@ bool AreOneBug(const Claim& a, const Claim& b) {
   if (!std::ranges::equal(stages, b.trigger.stages, {}, &Stage::noun, &Stage::noun)) return false;
   const bool act_alike =
       a.misread != nullptr && a.misread == b.misread && a.bug.effect == b.bug.effect;
-  if (act_alike && (!a.misread->common || (stages.size() == 1 && MarksOf(a) == MarksOf(b))))
-    return true;
+  if (act_alike && !a.misread->common) return true;
   if (stages.size() > 1) {
     std::set<std::string> ours;
     std::set<std::string> theirs;
@@ -61,7 +60,7 @@ bool AreOneBug(const Claim& a, const Claim& b) {
   // Many bugs go wrong in a single command, so that alone is no likeness.
   const std::set<std::string> ours = MarksOf(a);
   const std::set<std::string> theirs = MarksOf(b);
-  return !ours.empty() && !theirs.empty() &&
+  return (act_alike || (!ours.empty() && !theirs.empty())) &&
          (std::ranges::includes(ours, theirs) || std::ranges::includes(theirs, ours));
 }
 
