@@ -117,6 +117,15 @@ void AddBug(const Bug& bug, std::vector<Bug>& bugs) {
   SortByFailures(bugs);
 }
 
+void AddBugsOf(const RunReport& part, std::vector<Bug>& bugs) {
+  for (Bug bug : part.bugs) {
+    // Its own command names a file in the part's folder, which may not be kept.
+    const auto first = std::ranges::find(part.cases, bug.cases.front(), &CaseResult::name);
+    if (first != part.cases.end()) bug.command = first->reduce_command;
+    AddBug(bug, bugs);
+  }
+}
+
 RunReport Join(const Parts& parts) {
   if (parts.size() == 1) return parts.front()->report;
   const bool sharded = IsShard(parts.front());
@@ -131,12 +140,7 @@ RunReport Join(const Parts& parts) {
       CaseResult& copy = joined.cases.emplace_back(result);
       if (!sharded) copy.index = joined.cases.size() - 1;
     }
-    for (Bug bug : report.bugs) {
-      // Its own command names a file in the part's folder, which may not be kept.
-      const auto first = std::ranges::find(report.cases, bug.cases.front(), &CaseResult::name);
-      if (first != report.cases.end()) bug.command = first->reduce_command;
-      AddBug(bug, joined.bugs);
-    }
+    AddBugsOf(report, joined.bugs);
     // Each part was diagnosed alone, and its sentences count only its own failures.
     for (const std::string& sentence : report.diagnosis) {
       joined.diagnosis.push_back(
