@@ -22,6 +22,7 @@
 #include "bench/ratios.h"
 #include "bench/recorder.h"
 #include "bench/timed_scene.h"
+#include "conformance/run/assimp_process.h"
 #include "conformance/run/output/output.h"
 #include "reference/base/files.h"
 #include "reference/base/folders.h"
@@ -364,6 +365,7 @@ int main(int argc, char** argv) {
     return status;
   };
   try {
+    gnomon::IsolateAssimp({argv + 1, argv + argc});
     return gnomon::Main(argc, argv);
   } catch (const gnomon::InputError& error) {
     return fail(error, gnomon::kBadInput);

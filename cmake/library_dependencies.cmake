@@ -1,7 +1,7 @@
 # What gnomon::reference needs. gnomonConfig.cmake finds the same for the installed library.
 enable_language(C)  # Some of their CMake files need it.
 find_package(PkgConfig REQUIRED)
-find_package(assimp REQUIRED)
+find_package(assimp QUIET)  # Optional, for the rarer formats of models.
 find_package(Boost REQUIRED CONFIG)
 find_package(fmt REQUIRED)
 find_package(hwy REQUIRED)
@@ -13,7 +13,6 @@ else()
   # Few processors have SSSE3 without SSE4, and each target is compiled anew.
   target_compile_definitions(hwy::hwy INTERFACE HWY_DISABLED_TARGETS=HWY_SSSE3)
 endif()
-find_package(Iconv REQUIRED)  # In the C library, unless GNU libiconv replaces its header.
 find_package(nlohmann_json REQUIRED)
 find_package(TBB REQUIRED)
 pkg_check_modules(xxhash REQUIRED IMPORTED_TARGET libxxhash)

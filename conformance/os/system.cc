@@ -27,9 +27,7 @@ void Lock(const std::filesystem::path& path, Descriptor& lock) {
   }
 }
 
-std::filesystem::path ProgramFolder() {
-  return std::filesystem::read_symlink("/proc/self/exe").parent_path();
-}
+std::filesystem::path ProgramPath() { return std::filesystem::read_symlink("/proc/self/exe"); }
 
 bool GlobMatches(const std::string& glob, const std::string& name) {
   return fnmatch(glob.c_str(), name.c_str(), 0) == 0;

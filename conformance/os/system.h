@@ -27,8 +27,9 @@ class Descriptor {
 // there already.
 void Lock(const std::filesystem::path& path, Descriptor& lock);
 
-// The folder of the running executable, where the drivers are.
-std::filesystem::path ProgramFolder();
+std::filesystem::path ProgramPath();
+// The drivers are there.
+inline std::filesystem::path ProgramFolder() { return ProgramPath().parent_path(); }
 
 // As the shell matches a file's name, except that a slash is like any other character.
 bool GlobMatches(const std::string& glob, const std::string& name);

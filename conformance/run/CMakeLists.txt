@@ -6,7 +6,7 @@ gnomon_library(assessment HOT SOURCES assessment.cc blind_spots.cc discards.cc r
   PRIVATE fmt::fmt gnomon::cases gnomon::raster)
 
 gnomon_library(run
-  SOURCES baseline.cc baseline_notes.cc repeats.cc runner.cc
+  SOURCES assimp_process.cc baseline.cc baseline_notes.cc repeats.cc runner.cc
     schedule.cc selection.cc
     data_folder.cc
     device/driver_client.cc device/identity.cc device/known_drivers.cc device/open_device.cc

@@ -11,40 +11,17 @@
 #include <assimp/DefaultLogger.hpp>
 #include <assimp/IOSystem.hpp>
 #include <assimp/Importer.hpp>
-#include <charconv>
-#include <filesystem>
+#include <boost/endian/conversion.hpp>
 #include <mutex>
-#include <string_view>
 #include <system_error>
 #include <utility>
 
 #include "reference/base/input_error.h"
+#include "reference/base/text_lines.h"
+#include "reference/mesh/mesh_file.h"
 
 namespace gnomon {
 namespace {
-
-// "%20" becomes a space, and so on.
-std::string PercentDecoded(std::string_view uri) {
-  std::string name;
-  for (; !uri.empty(); uri.remove_prefix(1)) {
-    unsigned char byte = uri.front();
-    if (uri.size() >= 3 && uri.front() == '%') {
-      unsigned char escaped = 0;
-      if (std::from_chars(&uri[1], &uri[1] + 2, escaped, 16).ptr == &uri[1] + 2) {
-        byte = escaped;
-        uri.remove_prefix(2);
-      }
-    }
-    name += static_cast<char>(byte);
-  }
-  return name;
-}
-
-// assimp 5.4's own test ignores a failure of stat, and so may find a file that is not there.
-bool IsOnDisk(const std::string& path) {
-  std::error_code ignored;
-  return std::filesystem::exists(path, ignored);
-}
 
 // The disk, with one file's contents given. A model's other files are still found beside it.
 class DiskWithFile : public Assimp::IOSystem {
@@ -52,38 +29,69 @@ class DiskWithFile : public Assimp::IOSystem {
   DiskWithFile(std::string path, std::string bytes)
       : path_(std::move(path)), bytes_(std::move(bytes)) {}
 
-  bool Exists(const char* path) const override { return path == path_ || IsOnDisk(OnDisk(path)); }
+  // assimp 5.4's own test ignores a failure of stat, and so may find a file that is not there.
+  bool Exists(const char* path) const override {
+    std::error_code ignored;
+    return std::filesystem::exists(path, ignored);
+  }
 
   Assimp::IOStream* Open(const char* path, const char* mode) override {
-    if (path != path_) return disk_.Open(OnDisk(path).c_str(), mode);
+    if (path != path_) return disk_.Open(path, mode);
     return new Assimp::MemoryIOStream(reinterpret_cast<const std::uint8_t*>(bytes_.data()),
                                       bytes_.size());
   }
 
   void Close(Assimp::IOStream* file) override { disk_.Close(file); }
   char getOsSeparator() const override { return disk_.getOsSeparator(); }
-  bool ComparePaths(const char* a, const char* b) const override {
-    return disk_.ComparePaths(a, b);
-  }
 
  private:
-  // glTF names its buffers by URIs, which assimp takes for paths. Not every exporter escapes them.
-  std::string OnDisk(const std::string& path) const {
-    const std::string folder = path_.substr(0, path_.rfind('/') + 1);
-    if (!path.starts_with(folder) || IsOnDisk(path)) return path;
-    return folder + PercentDecoded(path.substr(folder.size()));
-  }
-
   Assimp::DefaultIOSystem disk_;  // No base class, since assimp 6 makes it final.
   std::string path_;
   std::string bytes_;
 };
 
+// For the formats in which assimp takes a part of a file for the whole, and says nothing.
+bool IsCutShort(std::string_view extension, std::string_view bytes) {
+  const auto lacks = [&](std::string_view mark) {
+    return bytes.rfind(mark) == std::string_view::npos;
+  };
+  if (extension == ".x3d") return lacks("</X3D");
+  if (bytes.starts_with("Caligari")) return lacks("END ");
+  if (bytes.starts_with("IDST")) {  // Half-Life's MDL states its size.
+    return bytes.size() < 76 ||
+           bytes.size() <
+               boost::endian::load_little_u32(reinterpret_cast<const unsigned char*>(&bytes[72]));
+  }
+  const bool has_braces = extension == ".ase" || extension == ".md5mesh" || extension == ".ogex";
+  if (!has_braces && extension != ".smd") return false;
+  std::string_view last;  // Each block of these ends with a brace or with "end".
+  std::ptrdiff_t open = 0;
+  for (std::string_view line : SplitLines(bytes)) {
+    bool quoted = false;
+    line = Trim(line);
+    for (std::size_t at = 0; at < line.size() && (quoted || line.substr(at, 2) != "//"); ++at) {
+      quoted = quoted != (line[at] == '"');
+      if (!quoted && (line[at] == '{' || line[at] == '}')) open += line[at] == '{' ? 1 : -1;
+      last = line;
+    }
+  }
+  return has_braces ? open > 0 : !last.starts_with("end");
+}
+
+// assimp refuses a number in a Collada element that starts with white space.
+std::string WithoutSpaceAfterTags(std::string_view xml) {
+  std::string tight;
+  for (const char c : xml) {
+    if (static_cast<unsigned char>(c) > ' ' || !tight.ends_with('>')) tight += c;
+  }
+  return tight;
+}
+
 // assimp logs these, and then returns what is left of the geometry.
 constexpr auto kSignsOfDamage = std::to_array<std::string_view>({
     "nexpected EOF",                       // AC3D, IFC, NFF, SMD
     "did not encounter DXF EOF",           // DXF
-    "out-of-range indices",                // glTF
+    "out-of-range indices",                // glTF 1
     "Vertex index overflow",               // 3DS, NFF, Quick3D
     "Invalid vertex reference",            // AC3D
     "face record, index is out of range",  // LWO
@@ -132,16 +140,21 @@ class DamageListener : public Assimp::LogStream {
 
 }  // namespace
 
+bool HasAssimp() { return true; }
+
 bool AssimpKnows(const std::string& extension) {
   const std::scoped_lock turn(log_mutex);  // Even making an importer may use the log.
   return !extension.empty() && Assimp::Importer().IsExtensionSupported(extension);
 }
 
-Model ImportWithAssimp(const std::filesystem::path& path, std::string bytes) {
+Model ImportWithAssimp(const std::filesystem::path& path, std::string_view bytes) {
+  const std::string extension = ExtensionOf(path);
+  if (IsCutShort(extension, bytes)) throw InputError("the file is cut short");
   DamageListener listener;  // NOLINT(misc-const-correctness): assimp writes to it.
   Assimp::Importer importer;
   // The importer owns its handler.
-  importer.SetIOHandler(new DiskWithFile(path.string(), std::move(bytes)));
+  importer.SetIOHandler(new DiskWithFile(
+      path.string(), extension == ".dae" ? WithoutSpaceAfterTags(bytes) : std::string(bytes)));
   // Otherwise assimp makes up triangles for a file that holds only a skeleton.
   importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
   const aiScene* scene = importer.ReadFile(path.string(), 0);
@@ -150,7 +163,7 @@ Model ImportWithAssimp(const std::filesystem::path& path, std::string bytes) {
   }
   if (scene != nullptr && scene->HasMeshes()) return ModelFromAssimp(*scene);
   // For other extensions assimp guesses, and its reasons are those of another format.
-  if (!importer.IsExtensionSupported(path.extension().string())) {
+  if (!importer.IsExtensionSupported(extension)) {
     throw InputError("cannot read as a mesh: its format is none that assimp knows");
   }
   if (scene != nullptr) return {};

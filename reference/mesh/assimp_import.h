@@ -1,7 +1,9 @@
+// The formats that gnomon leaves to assimp. A build without assimp knows none.
 #pragma once
 
 #include <filesystem>
 #include <string>
+#include <string_view>
 
 #include "reference/mesh/model.h"
 
@@ -9,16 +11,16 @@ struct aiScene;  // NOLINT(readability-identifier-naming)
 
 namespace gnomon {
 
-// Converts what assimp imported with no post-processing. Throws InputError with the place and the
-// cause; the caller adds the file.
-Model ModelFromAssimp(const aiScene& scene);
+bool HasAssimp();
 
 // For an extension with its dot.
 bool AssimpKnows(const std::string& extension);
 
-// Has assimp read `bytes` as the file at `path`, beside which it finds the model's other files.
-// Throws InputError with the cause, also for damage that assimp only logs; the caller adds the
-// file.
-Model ImportWithAssimp(const std::filesystem::path& path, std::string bytes);
+// Throws InputError with the place and the cause, also for a cut file, which assimp may load in
+// part; the caller adds the file. Other damage can crash assimp.
+Model ImportWithAssimp(const std::filesystem::path& path, std::string_view bytes);
+
+// Converts what assimp imported with no post-processing, and throws likewise.
+Model ModelFromAssimp(const aiScene& scene);
 
 }  // namespace gnomon

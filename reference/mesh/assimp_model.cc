@@ -10,9 +10,7 @@
 #include <utility>
 
 #include "reference/base/input_error.h"
-#include "reference/mesh/mesh.h"
-#include "reference/mesh/triangulate.h"
-#include "reference/mesh/used_vertices.h"
+#include "reference/mesh/faces.h"
 
 namespace gnomon {
 namespace {
@@ -40,7 +38,6 @@ std::vector<Node> NodesOf(const aiScene& scene) {
       nodes[i].meshes.push_back(mesh);
     }
     for (const aiNode* child : std::span(source.mChildren, source.mNumChildren)) {
-      // assimp 5.2 does this to a RAW file with groups, whose meshes then have no place.
       if (child == nullptr) throw InputError("assimp lost one of the file's nodes");
       sources.push_back(child);
       nodes.push_back({.parent = i});
@@ -110,37 +107,13 @@ Mesh VerticesOf(const aiMesh& source, JointTable& joints) {
   return mesh;
 }
 
-void CheckFace(std::size_t face, std::span<const std::uint32_t> corners,
-               std::span<const Vec3> positions) {
-  if (const auto cause = TooManyCorners(corners.size())) {
-    throw InputError(fmt::format("face {}: {}", face, *cause));
-  }
-  for (const std::uint32_t vertex : corners) {
-    if (vertex >= positions.size()) {
-      throw InputError(fmt::format("face {} uses vertex {}, but there are only {}", face, vertex,
-                                   positions.size()));
-    }
-    if (!IsFinite(positions[vertex])) {
-      throw InputError(fmt::format("vertex {}: a coordinate is not a finite number", vertex));
-    }
-  }
-}
-
 Mesh MeshOf(const aiMesh& source, JointTable& joints) {
   if (!source.HasFaces()) return {};
-  const Mesh all = VerticesOf(source, joints);
-  UsedVertices used(all);
-  std::vector<Triangle> triangles;
-  std::vector<std::uint32_t> polygon;
+  Mesh mesh = VerticesOf(source, joints);
   for (std::size_t face = 0; face < source.mNumFaces; ++face) {
-    const std::span corners(source.mFaces[face].mIndices, source.mFaces[face].mNumIndices);
-    if (corners.size() < 3) continue;
-    CheckFace(face, corners, all.positions);
-    polygon.clear();
-    for (const std::uint32_t vertex : corners) polygon.push_back(used.Use(vertex));
-    Triangulate(used.positions(), polygon, triangles);
+    AddFace({source.mFaces[face].mIndices, source.mFaces[face].mNumIndices}, face, mesh);
   }
-  return std::move(used).MeshOf(std::move(triangles));
+  return UsedPart(std::move(mesh));
 }
 
 }  // namespace

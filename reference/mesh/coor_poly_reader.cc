@@ -7,9 +7,9 @@
 #include <system_error>
 #include <utility>
 
+#include "reference/mesh/faces.h"
 #include "reference/mesh/line_reader.h"
 #include "reference/mesh/mesh_file.h"
-#include "reference/mesh/text_faces.h"
 
 namespace gnomon {
 namespace {
@@ -81,11 +81,6 @@ void ParsePoly(std::string_view text, Mesh& mesh) {
 }
 
 }  // namespace
-
-bool IsCoorOrPoly(const std::filesystem::path& path) {
-  const std::string extension = ExtensionOf(path);
-  return extension == ".coor" || extension == ".poly";
-}
 
 Mesh ReadCoorPoly(const std::filesystem::path& path, const Vec3d& origin) {
   // If neither file is there, the error is about the one that was named.

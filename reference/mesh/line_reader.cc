@@ -28,6 +28,7 @@ std::optional<Number> Parse(std::string_view word) {
 }
 
 std::optional<double> ParseDecimal(std::string_view word) {
+  if (const auto number = Parse<double>(word)) return number;
   std::string with_point(word);
   std::ranges::replace(with_point, ',', '.');
   return Parse<double>(with_point);
@@ -116,14 +117,14 @@ Vec3 LineReader::Point(std::size_t first, const Vec3d& origin) const {
   return {Float(first, origin.x), Float(first + 1, origin.y), Float(first + 2, origin.z)};
 }
 
-float LineReader::FloatOrNan(std::size_t index) const {
-  // Microsoft's library printed 1.#QNAN, -1.#IND and 1.#INF.
-  const bool is_microsofts = Word(index).find("1.#") != std::string_view::npos;
+double LineReader::NumberOrNan(std::size_t index) const {
   const std::optional<double> number = ParseDecimal(Word(index));
-  if (is_microsofts || (number && !FitsFloat(*number))) {
-    return std::numeric_limits<float>::quiet_NaN();
+  if (number && FitsFloat(*number)) return *number;
+  // Microsoft's library printed 1.#QNAN, -1.#IND and 1.#INF.
+  if (number || Word(index).find("1.#") != std::string_view::npos) {
+    return std::numeric_limits<double>::quiet_NaN();
   }
-  return Float(index);
+  return Float(index);  // It fails.
 }
 
 void FailInLine(std::size_t line, std::string_view cause) {

@@ -38,7 +38,12 @@ class LineReader {
   // Finite, with a decimal point or comma. `origin` is taken off before it is rounded.
   float Float(std::size_t index, double origin = 0) const;
   Vec3 Point(std::size_t first, const Vec3d& origin) const;  // Three of them.
-  float FloatOrNan(std::size_t index) const;  // Also takes what C libraries print for no number.
+  // These also take what C libraries print for no number, and give NaN beyond a float's range.
+  double NumberOrNan(std::size_t index) const;
+  float FloatOrNan(std::size_t index) const { return static_cast<float>(NumberOrNan(index)); }
+  Vec3 PointOrNan(std::size_t first) const {
+    return {FloatOrNan(first), FloatOrNan(first + 1), FloatOrNan(first + 2)};
+  }
 
   // For a word of the present line, or a part of one.
   std::int64_t WholeNumberIn(std::string_view word) const;

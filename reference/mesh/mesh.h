@@ -15,7 +15,7 @@ namespace gnomon {
 inline constexpr std::size_t kMaxMeshFileMebibytes = 2048;
 inline constexpr std::size_t kMaxPolygonCorners = 1 << 17;
 inline constexpr std::size_t kMaxNodes = 1 << 20;
-inline constexpr std::size_t kMaxNodeLevels = 1024;  // assimp recurses over them.
+inline constexpr std::size_t kMaxNodeLevels = 1024;
 
 // Each returns the cause of a refusal, or none within the limits. The caller adds the place.
 std::optional<std::string> TooManyTriangles(std::size_t triangles);

@@ -5,8 +5,8 @@
 
 #include "reference/base/files.h"
 #include "reference/base/text_lines.h"
-#include "reference/mesh/guards/guards.h"
 #include "reference/mesh/mesh.h"
+#include "reference/mesh/own_formats.h"
 
 namespace gnomon {
 
@@ -22,8 +22,7 @@ std::string ExtensionOf(const std::filesystem::path& path) {
 
 std::string ReadMeshFile(const std::filesystem::path& path) {
   std::string bytes = ReadFile(path, {"a mesh file", kMaxMeshFileMebibytes});
-  // Its header is free text, which may start with a byte-order mark.
-  if (ExtensionOf(path) == ".stl" && TrianglesOfBinaryStl(bytes)) return bytes;
+  if (ExtensionOf(path) == ".stl" && IsBinaryStl(bytes)) return bytes;
   bytes = InFile(path, [&] { return TextOf(std::move(bytes)); });
   if (bytes.find_first_not_of(" \t\r\n") == std::string::npos)
     FailInFile(path, "the file is empty");

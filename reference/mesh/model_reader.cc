@@ -3,38 +3,57 @@
 #include <fmt/format.h>
 
 #include <algorithm>
+#include <array>
 #include <string>
 #include <string_view>
 #include <utility>
 
 #include "reference/base/input_error.h"
 #include "reference/mesh/assimp_import.h"
-#include "reference/mesh/guards/guards.h"
-#include "reference/mesh/mesh.h"
+#include "reference/mesh/faces.h"
 #include "reference/mesh/mesh_file.h"
 #include "reference/mesh/own_formats.h"
-#include "reference/mesh/used_vertices.h"
 
 namespace gnomon {
 namespace {
 
-// For a format with one mesh and no skeleton. Each joint gets a node at rest.
-Model ModelOf(const Mesh& mesh) {
-  UsedVertices vertices(mesh);
-  std::vector<Triangle> triangles = mesh.triangles;
-  for (Triangle& triangle : triangles) {
-    for (std::uint32_t& corner : triangle) corner = vertices.Use(corner);
-  }
-  Model model{.nodes = {{.meshes = {0}}}};
-  model.meshes.push_back(std::move(vertices).MeshOf(std::move(triangles)));
-  for (const Influences& influences : mesh.influences) {
-    while (model.joints.size() <= std::ranges::max(influences.joints)) {
-      const std::string name = fmt::format("joint{}", model.joints.size());
-      model.joints.push_back({name, static_cast<std::uint32_t>(model.nodes.size())});
-      model.nodes.push_back({.name = name, .parent = 0});
+Importer other_formats = ImportWithAssimp;
+
+// For a format with no nodes and no skeleton. Each joint gets a node at rest.
+Model ModelOf(std::vector<Mesh> meshes) {
+  Model model{.nodes = {{}}};
+  for (Mesh& mesh : meshes) {
+    for (const Influences& influences : mesh.influences) {
+      while (model.joints.size() <= std::ranges::max(influences.joints)) {
+        const std::string name = fmt::format("joint{}", model.joints.size());
+        model.joints.push_back({name, static_cast<std::uint32_t>(model.nodes.size())});
+        model.nodes.push_back({.name = name, .parent = 0});
+      }
     }
+    model.nodes[0].meshes.push_back(static_cast<std::uint32_t>(model.meshes.size()));
+    model.meshes.push_back(UsedPart(std::move(mesh)));
   }
   return model;
+}
+
+Model ModelOf(Mesh mesh) {
+  std::vector<Mesh> meshes;
+  meshes.push_back(std::move(mesh));
+  return ModelOf(std::move(meshes));
+}
+
+std::optional<Model> ParseOwnFormat(std::string_view extension, std::string_view bytes,
+                                    const Vec3d& origin) {
+  if (extension == ".obj") return ModelOf(ParseObj(bytes, origin));
+  if (extension == ".raw") return ModelOf(ParseRaw(bytes, origin));
+  if (extension == ".stl") return ModelOf(ParseStl(bytes, origin));
+  if (extension == ".n3d") return ModelOf(ParseN3d(bytes, origin).mesh);
+  if (extension == ".off" || bytes.starts_with("OFF")) return ModelOf(ParseOff(bytes, origin));
+  if (extension == ".ply" || bytes.starts_with("ply")) return ModelOf(ParsePly(bytes, origin));
+  if (extension == ".nehe" || (extension == ".txt" && StartsLikeNehe(bytes))) {
+    return ModelOf(ParseNehe(bytes, origin));
+  }
+  return std::nullopt;
 }
 
 // Each placing of a mesh counts.
@@ -44,26 +63,6 @@ std::size_t TrianglesOf(const Model& model) {
     for (const std::uint32_t mesh : node.meshes) triangles += model.meshes[mesh].triangles.size();
   }
   return triangles;
-}
-
-Model ParseModel(std::filesystem::path path, std::string_view bytes, const Vec3d& origin) {
-  const std::string extension = ExtensionOf(path);
-  if (extension == ".n3d") return ModelOf(ParseN3d(bytes, origin).mesh);
-  if (extension == ".nehe" || (extension == ".txt" && StartsLikeNehe(bytes))) {
-    return ModelOf(ParseNehe(bytes, origin));
-  }
-  GuardedFile file = GuardFormat(extension, bytes, origin);
-  if (file.triangles == 0U) throw InputError("the file has no triangles");
-  Model model = ImportWithAssimp(path.replace_extension(file.extension), std::move(file.bytes));
-  if (const std::size_t read = TrianglesOf(model); read < file.triangles.value_or(0)) {
-    throw InputError(fmt::format("assimp reads only {} of the file's {} triangles; export it anew",
-                                 read, file.triangles.value_or(0)));
-  }
-  for (Mesh& mesh : model.meshes) {
-    mesh.origin = file.origin;
-    if (file.normals_are_misread) mesh.normals.clear();
-  }
-  return model;
 }
 
 Mesh FlattenWithinLimits(const Model& model) {
@@ -80,27 +79,39 @@ Mesh FlattenWithinLimits(const Model& model) {
 // A first reading finds where the model lies. If that is far away, a second measures the
 // coordinates from there, before they are rounded to floats.
 template <class ReadFrom>
-Model ReadPrecisely(const ReadFrom& read_from) {
-  Model model = read_from(Vec3d{});
-  const Vec3d origin = FlattenWithinLimits(model).origin;
-  if (origin != Vec3d{}) model = read_from(origin);
-  return model;
+Model ReadPrecisely(Model first, const ReadFrom& read_from) {
+  const Vec3d origin = FlattenWithinLimits(first).origin;
+  return origin == Vec3d{} ? std::move(first) : read_from(origin);
 }
 
 }  // namespace
 
+void ImportOtherFormatsWith(Importer importer) { other_formats = importer; }
+
 bool HasMeshExtension(const std::filesystem::path& path) {
+  constexpr std::array kOwn{".coor", ".glb", ".gltf", ".n3d", ".nehe", ".obj",
+                            ".off",  ".ply", ".poly", ".raw", ".stl"};
   const std::string extension = ExtensionOf(path);
-  return IsCoorOrPoly(path) || extension == ".n3d" || extension == ".nehe" ||
-         AssimpKnows(extension);
+  return std::ranges::count(kOwn, extension) > 0 || AssimpKnows(extension);
 }
 
 Model ReadModel(const std::filesystem::path& path) {
-  if (IsCoorOrPoly(path)) {
-    return ReadPrecisely([&](const Vec3d& origin) { return ModelOf(ReadCoorPoly(path, origin)); });
+  const std::string extension = ExtensionOf(path);
+  if (extension == ".coor" || extension == ".poly") {
+    const auto read = [&](const Vec3d& origin) { return ModelOf(ReadCoorPoly(path, origin)); };
+    return ReadPrecisely(read({}), read);
   }
   return ParseMeshFile(path, [&](std::string_view bytes) {
-    return ReadPrecisely([&](const Vec3d& origin) { return ParseModel(path, bytes, origin); });
+    const auto parse = [&](const Vec3d& origin) {
+      return ParseOwnFormat(extension, bytes, origin);
+    };
+    if (std::optional<Model> own = parse({})) {
+      return ReadPrecisely(std::move(*own),
+                           [&](const Vec3d& origin) { return parse(origin).value_or(Model{}); });
+    }
+    Model model = other_formats(path, bytes);
+    FlattenWithinLimits(model);
+    return model;
   });
 }
 

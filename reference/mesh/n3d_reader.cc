@@ -5,8 +5,8 @@
 #include <utility>
 
 #include "reference/base/input_error.h"
+#include "reference/mesh/faces.h"
 #include "reference/mesh/line_reader.h"
-#include "reference/mesh/text_faces.h"
 #include "reference/mesh/weld.h"
 
 namespace gnomon {
@@ -50,7 +50,7 @@ bool ReadVertices(std::string_view text, N3dFile& file) {
     if (keyword == "v") {
       mesh.positions.push_back(line.Point(1, mesh.origin));
     } else if (keyword == "vn") {
-      mesh.normals.push_back({line.FloatOrNan(1), line.FloatOrNan(2), line.FloatOrNan(3)});
+      mesh.normals.push_back(line.PointOrNan(1));
     } else if (keyword == "vt") {
       mesh.uvs.push_back({line.FloatOrNan(1), line.FloatOrNan(2)});
     } else if (IsJointWeights(keyword)) {

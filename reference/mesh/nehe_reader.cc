@@ -2,8 +2,8 @@
 
 #include <fmt/format.h>
 
+#include "reference/mesh/faces.h"
 #include "reference/mesh/line_reader.h"
-#include "reference/mesh/text_faces.h"
 
 namespace gnomon {
 namespace {
@@ -76,12 +76,8 @@ Mesh ParseNehe(std::string_view text, const Vec3d& origin) {
   // Normals belong to corners, so each corner is a vertex of its own.
   Mesh mesh{.origin = origin};
   for (std::size_t face = 0; face < faces; ++face) {
-    Triangle corners{};
-    for (std::uint32_t& corner : corners) {
-      corner = static_cast<std::uint32_t>(mesh.positions.size());
-      mesh.positions.push_back(points[numbers.Corner(points.size())]);
-    }
-    AddFace(corners, numbers.lines(), mesh);
+    for (int i = 0; i < 3; ++i) mesh.positions.push_back(points[numbers.Corner(points.size())]);
+    AddFace(LastThree(mesh), numbers.lines(), mesh);
     for (int i = 0; has_normals && i < 3; ++i) mesh.normals.push_back(numbers.Normal());
   }
   return mesh;

@@ -1,4 +1,5 @@
-// The formats that assimp does not read.
+// The formats that gnomon parses itself. Positions are measured from `origin`, and vertices may be
+// unused or hold anything: see UsedPart. Each throws InputError with the place and the cause.
 #pragma once
 
 #include <cstddef>
@@ -12,17 +13,22 @@
 
 namespace gnomon {
 
-bool IsCoorOrPoly(const std::filesystem::path& path);
+// A mesh for each object, group and material.
+std::vector<Mesh> ParseObj(std::string_view text, const Vec3d& origin = {});
+Mesh ParseOff(std::string_view text, const Vec3d& origin = {});
+Mesh ParsePly(std::string_view bytes, const Vec3d& origin = {});
+Mesh ParseRaw(std::string_view text, const Vec3d& origin = {});
 
-// Reads STEM.coor and STEM.poly, given either. Positions are measured from `origin`. Throws
-// InputError with the file that is at fault, the line and the cause.
+// Though perhaps damaged. Its header is free text, and may start with "solid" or a byte-order mark.
+bool IsBinaryStl(std::string_view bytes);
+Mesh ParseStl(std::string_view bytes, const Vec3d& origin = {});
+
+// Reads STEM.coor and STEM.poly, given either. An error names the file that is at fault.
 Mesh ReadCoorPoly(const std::filesystem::path& path, const Vec3d& origin = {});
 
-// The format has no signature, but no other that a .txt file may hold starts with a number.
+// The format of NeHe's lesson 27 has no signature, but no other that a .txt file may hold starts
+// with a number.
 bool StartsLikeNehe(std::string_view text);
-
-// The format of NeHe's lesson 27, with or without normals, which are left as they are written.
-// Positions are measured from `origin`. Throws InputError with the line and the cause.
 Mesh ParseNehe(std::string_view text, const Vec3d& origin = {});
 
 // A mesh file of the Nebula Device 1.
@@ -32,8 +38,7 @@ struct N3dFile {
   bool has_colors = false;
 };
 
-// Positions are measured from `origin`. Throws InputError with the place and the cause, also if
-// there is no triangle.
+// Also throws if there is no triangle.
 N3dFile ParseN3d(std::string_view text, const Vec3d& origin = {});
 
 // The Nebula Device holds indices in 16 bits. gnomon reads and writes larger files too.

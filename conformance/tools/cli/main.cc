@@ -6,6 +6,7 @@
 
 #include "conformance/os/interruption.h"
 #include "conformance/os/system.h"
+#include "conformance/run/assimp_process.h"
 #include "conformance/run/data_folder.h"
 #include "conformance/run/device/driver_client.h"
 #include "conformance/tools/cli/command_line.h"
@@ -55,6 +56,7 @@ ExitStatus Fail(const std::string& cause, ExitStatus status = ExitStatus::kBadIn
 
 ExitStatus Main(const std::string& program, const Words& words) {
   PrepareStreams();
+  IsolateAssimp(words);
   if (const auto failure = StandardOutputFailure()) return Fail(*failure);
   try {
     ApplyRasterEnvironment();

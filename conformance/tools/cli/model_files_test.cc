@@ -8,6 +8,8 @@
 #include "reference/base/input_error.h"
 #include "reference/base/text_lines.h"
 #include "reference/mesh/mesh_file.h"
+#include "reference/mesh/model_reader.h"
+#include "reference/mesh/own_formats.h"
 #include "reference/render/render.h"
 #include "reference/scene/fitted_scene.h"
 #include "reference/scene/scene_reader.h"
@@ -70,6 +72,22 @@ TEST_F(ModelFiles, OneThatCannotBeShownIsNamedWithTheCause) {
     ExpectRefusal({command, "absent.txt"}, "absent.txt: cannot read: No such file");
     ExpectRefusal({command, "line.obj"}, "line.obj: no triangle has an area");
     ExpectRefusal({command, "vast.obj"}, "vast.obj: its radius is 7.07107e+19, but must be");
+  }
+}
+
+TEST_F(ModelFiles, ACrashOfAssimpCostsOneLine) {
+  std::string frames = "xof 0303txt 0032\n";  // assimp recurses over them.
+  for (int i = 0; i < 1'000'000; ++i) frames += "Frame a {\n";
+  scratch.Write("deep.x", frames);
+  ExpectRefusal({"mesh", "deep.x"},
+                "deep.x: assimp, which reads this format, was killed by signal");
+}
+
+TEST_F(ModelFiles, AModelComesWholeFromAssimpsProcess) {
+  for (const char* name : {"Collada/library_animation_clips.dae", "FBX/spider.fbx"}) {
+    const fs::path model = fs::path("/usr/share/assimp/models") / name;
+    ASSERT_EQ(Gnomon({"mesh", model, "--out", "a.n3d"}), 0) << err;
+    EXPECT_TRUE(Contents("a.n3d") == N3dText(Flatten(ReadModel(model)))) << name;
   }
 }
 

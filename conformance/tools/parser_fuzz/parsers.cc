@@ -12,6 +12,7 @@
 #include "reference/base/input_error.h"
 #include "reference/base/scratch_folder.h"
 #include "reference/frame/validate.h"
+#include "reference/mesh/faces.h"
 #include "reference/mesh/own_formats.h"
 #include "reference/raster/rasterizer.h"
 #include "reference/render/render.h"
@@ -122,6 +123,15 @@ void ExerciseNehe(std::string_view input) {
   CheckMesh(ParseNehe(input));
 }
 
+template <Mesh (*Parse)(std::string_view, const Vec3d&)>
+void ExerciseMesh(std::string_view input) {
+  CheckMesh(UsedPart(Parse(input, {})));
+}
+
+void ExerciseObj(std::string_view input) {
+  for (const Mesh& part : ParseObj(input)) CheckMesh(UsedPart(part));
+}
+
 void ExerciseBaseline(std::string_view input) {
   const Baseline baseline("fuzzed.txt", std::string(input));
   std::vector<CaseResult> results;
@@ -145,6 +155,11 @@ constexpr std::array kParsers{
     Parser{"n3d", ExerciseN3d, N3dSeeds},
     Parser{"coor-poly", ExerciseCoorPoly, CoorPolySeeds},
     Parser{"nehe", ExerciseNehe, NeheSeeds},
+    Parser{"obj", ExerciseObj, ObjSeeds},
+    Parser{"off", ExerciseMesh<ParseOff>, OffSeeds},
+    Parser{"ply", ExerciseMesh<ParsePly>, PlySeeds},
+    Parser{"raw", ExerciseMesh<ParseRaw>, RawSeeds},
+    Parser{"stl", ExerciseMesh<ParseStl>, StlSeeds},
     Parser{"baseline", ExerciseBaseline, BaselineSeeds},
 };
 

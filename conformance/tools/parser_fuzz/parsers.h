@@ -23,6 +23,11 @@ std::vector<std::string> ProtocolSeeds();
 std::vector<std::string> N3dSeeds();
 std::vector<std::string> CoorPolySeeds();
 std::vector<std::string> NeheSeeds();
+std::vector<std::string> ObjSeeds();
+std::vector<std::string> OffSeeds();
+std::vector<std::string> PlySeeds();
+std::vector<std::string> RawSeeds();
+std::vector<std::string> StlSeeds();
 std::vector<std::string> BaselineSeeds();
 
 struct Parser {

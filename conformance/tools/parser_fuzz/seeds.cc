@@ -131,6 +131,44 @@ std::vector<std::string> NeheSeeds() {
           "4\r\n0 0 0\r\n1 0 0\r\n0 1 0\r\n0 0 1e-2\r\n2\r\n1 2 3\r\n1 4 2\r\n"};
 }
 
+std::vector<std::string> ObjSeeds() {
+  std::vector<std::string> seeds = FilesIn(SeedSceneFolder(), ".obj");
+  seeds.emplace_back(
+      "o a\nv 0 0 0\nv 2 1 0\nv 0 2 0\nv 1 1 \\\n0\nvt 1\nvn 0 0 nan\nf 1/1/1 2/1/1 3/1/1 4/1/1\n"
+      "usemtl b\nf -1//-1 -2//-1 -3//-1\n");
+  return seeds;
+}
+
+std::vector<std::string> OffSeeds() {
+  return {"OFF\n4 2 0\n0 0 0\n2 1 0\n0 2 0\n1 1 0\n4 0 1 2 3 255 0 0\n2 0 1\n",
+          "STCNOFF3 1 0\n0 0 0 0 0 1 1 1 1 1 0 0\n1 0 0 0 0 1 1 1 1 1 1 0\n0 1 0 0 0 1 1 1 1 1 0 "
+          "1\n3 0 1 2\n"};
+}
+
+std::vector<std::string> PlySeeds() {
+  const std::string elements =
+      " 1.0\nelement tristrips 1\nproperty list uchar char vertex_index\nelement vertex 3\n"
+      "property float x\nproperty double y\nproperty short z\nproperty char nx\nproperty char ny\n"
+      "property char nz\nelement face 1\nproperty list uchar uchar vertex_indices\n"
+      "property list uchar char texcoord\nend_header\n";
+  const std::string bytes = "\3\2\1" + std::string(1 + 3 * 17, '\0') + std::string("\3\0\1\2\0", 5);
+  return {"ply\nformat ascii" + elements +
+              "5 0 1 2 -1 0\n0 0 0 0 0 1\n1 0 0 0 0 1\n0 1 0 0 0 1\n3 0 1 2 6 0 0 1 0 0 1\n",
+          "ply\nformat binary_little_endian" + elements + bytes,
+          "ply\nformat binary_big_endian" + elements + bytes};
+}
+
+std::vector<std::string> RawSeeds() {
+  return {"one\n0 0 0 2 0 0 0 1 0 a.png\ntwo\n1 1 1 0 0 0 4 0 0 0 1 0\n"};
+}
+
+std::vector<std::string> StlSeeds() {
+  return {
+      "solid a\nfacet normal 0 0 1\nouter loop\nvertex 0 0 0\nvertex 1 0 0\nvertex 0 1 "
+      "0\nendloop\nend facet\nendsolid a\n",
+      std::string(80, ' ') + std::string("\2\0\0\0", 4) + std::string(100, '\x3f')};
+}
+
 std::vector<std::string> BaselineSeeds() {
   std::vector<std::string> seeds = FilesIn(fs::path(GNOMON_SOURCE_DIR) / "baselines", ".txt");
   seeds.emplace_back(

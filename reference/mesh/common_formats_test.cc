@@ -1,5 +1,4 @@
-// Damage that assimp would take for geometry or crash on, sound files that it would misread, and
-// the limits.
+// OBJ, OFF, PLY, RAW and STL, cut files of other formats, and the limits.
 #include <array>
 #include <bit>
 #include <cstdint>
@@ -44,10 +43,6 @@ TEST(ReadModel, DamageIsNamedWithItsPlace) {
   ExpectRefused("a.obj", Replaced(kObj, "v 12", "v\u00a012"), "line 2: a no-break space");
   ExpectRefused("a.raw", "group\n0 0 0 1 0 0 0 1\n", "line 2: the line is cut short");
   ExpectRefused("a.stl", kObj, R"(line 1: expected "solid")");
-  ExpectRefused("a.gltf", kGltf.substr(0, kGltf.find("\"meshes")), "line 4, column 1");
-  ExpectRefused("a.gltf", Replaced(kGltf, "AAEC", "AAED"), "out-of-range indices");
-  ExpectRefused("a.gltf", Replaced(kGltf, "mesh\": 0", "children\": [0]"),
-                "nodes[0]: it is its own descendant");
   ExpectRefused("a.off", Replaced(kOff, "1 2", "1 3"), "line 6: vertex 3 is used, but there are 3");
   ExpectRefused("a.ply", Replaced(kPly, "1 2", "1 3"),
                 "face 0 uses vertex 3, but there are only 3");
@@ -81,9 +76,10 @@ TEST(ReadModel, ObjNumbersMayBeSpeltInAnyWay) {
     EXPECT_EQ(Flatten(ReadText("a.obj", Replaced(kObj, "f 1 2 3", face))), clean) << face;
   }
   EXPECT_EQ(Flatten(ReadText("a.obj", Replaced(kObj, "0.5", "0,5"))), clean);
-  EXPECT_NEAR(
-      Flatten(ReadText("a.obj", Replaced(kObj, "12", "1" + std::string(20, '0')))).positions[1].x,
-      1e20, 1e14);
+  for (const auto& [text, value] :
+       {std::pair{"100000000000000000000", 1e20F}, {"12.3456789", 12.3456789F}}) {
+    EXPECT_EQ(Flatten(ReadText("a.obj", Replaced(kObj, "12", text))).positions[1].x, value);
+  }
 }
 
 TEST(ReadModel, ABinaryPlyMayStartItsDataWithALineFeed) {
@@ -270,68 +266,14 @@ TEST(ReadModel, APlyMayHaveStripsAndOtherElementsInAnyOrder) {
   }
 }
 
-TEST(ReadModel, ALossOfTrianglesInAssimpIsRefused) {
-  // Of two lists of corners, assimp takes the last.
-  ExpectRefused("a.ply",
-                Replaced(Replaced(kPly, "end_", "property list uchar int vertex_index\nend_"),
-                         "3 0 1 2", "4 0 1 2 1 3 0 1 2"),
-                "assimp reads only 1 of the file's 2 triangles");
-}
-
-std::string Glb(std::string json) {
-  json.resize((json.size() + 3) / 4 * 4, ' ');
-  const auto size = static_cast<std::uint32_t>(json.size());
-  const auto head =
-      std::bit_cast<std::array<char, 12>>(std::array<std::uint32_t, 3>{2, size + 20, size});
-  return "glTF" + std::string(head.begin(), head.end()) + "JSON" + json;
-}
-
-std::string GltfWith(const std::string& member) {
-  return Replaced(kGltf, R"("scene": 0)", member + R"(, "scene": 0)");
-}
-
-// With an attribute of bytes.
-std::string WithAttribute(std::string_view gltf, const std::string& name) {
-  return Replaced(
-      Replaced(gltf, R"("POSITION": 0)", R"("POSITION": 0, ")" + name + R"(": 2)"), R"("SCALAR"})",
-      R"("SCALAR"}, {"bufferView": 0, "byteOffset": 12, "componentType": 5121, "count": 3, "type": "VEC3"})");
-}
-
-TEST(ReadModel, AGltfThatAssimpWouldMisreadIsRefusedWithTheCause) {
-  const auto short_one = [](const std::string& mode) {
-    return Replaced(Replaced(kGltf, R"("indices": 1)", R"("indices": 1, "mode": )" + mode),
-                    R"(5121, "count": 3)", R"(5121, "count": 1)");
-  };
-  for (const auto& [gltf, cause] :
-       {std::pair{Replaced(kGltf, "5126", "5123"), "meshes[0]: POSITION holds integers"},
-        {WithAttribute(kGltf, "TEXCOORD_0"), "TEXCOORD_0 holds integers"},
-        {WithAttribute(GltfWith(R"("skins": [{"joints": [0]}])"), "WEIGHTS_0"),
-         "WEIGHTS_0 holds integers"},
-        {GltfWith(R"("extensionsRequired": ["EXT_meshopt_compression"])"),
-         "cannot read EXT_meshopt_compression"},
-        {Replaced(kGltf, R"("mesh": 0)",
-                  R"("mesh": 0, "extensions": {"EXT_mesh_gpu_instancing": {}})"),
-         "cannot read EXT_mesh_gpu_instancing"},
-        {short_one("3"), "needs 2 vertices, but has 1"},
-        {short_one("4"), "1 vertices make no whole number of triangles"},
-        {short_one("5"), "needs 3 vertices, but has 1"},
-        {short_one("6"), "needs 3 vertices, but has 1"},
-        {Replaced(Replaced(kGltf, R"("indices": 1)", R"("mode": 5)"), R"("count": 3)",
-                  R"("count": 1)"),
-         "needs 3 vertices, but has 1"}}) {
-    ExpectRefused("a.gltf", gltf, cause);
-    ExpectRefused("a.glb", Glb(gltf), cause);
-  }
-}
-
-TEST(ReadModel, WhatLeavesAGltfsShapeAloneIsHarmless) {
-  for (const std::string& gltf :
-       {Replaced(WithAttribute(kGltf, "NORMAL"), R"("byteOffset": 12)", R"("byteOffset": 14)"),
-        WithAttribute(kGltf, "_BATCH"),
-        GltfWith(R"("extensionsUsed": ["EXT_meshopt_compression"])"),
-        GltfWith(R"("extensionsRequired": ["EXT_texture_webp"])")}) {
-    EXPECT_EQ(Flatten(ReadText("a.gltf", gltf)), Flatten(ReadText("a.gltf", kGltf))) << gltf;
-  }
+TEST(ReadModel, APlyFaceMayHaveTextureCoordinatesOfItsOwn) {
+  const std::string header = Replaced(Replaced(kPly, "face 1", "face 2"), "end_",
+                                      "property list uchar float texcoord\nend_");
+  const Mesh mesh = Flatten(ReadText(
+      "a.ply", Replaced(header, "3 0 1 2", "3 0 1 2 6 0 0 1 0 0 1\n3 0 2 1 6 5 5 6 5 5 6")));
+  EXPECT_THAT(mesh.uvs,
+              ElementsAre(Vec2{0, 0}, Vec2{1, 0}, Vec2{0, 1}, Vec2{5, 5}, Vec2{6, 5}, Vec2{5, 6}));
+  EXPECT_EQ(mesh.positions.at(4), (Vec3{0, 0.5, 0}));
 }
 
 TEST(MeshLimits, ALargerFileIsRefusedUnread) {
@@ -345,8 +287,6 @@ TEST(MeshLimits, AHugeCountIsRefusedBeforeAnythingIsAllocated) {
   ExpectRefused("a.off", Replaced(kOff, "3 1 0", "3 33554433 0"),
                 "line 2: 33554433 triangles, but the limit is 33554432");
   ExpectRefused("a.off", Replaced(kOff, "3 1 0", "4000000000 1 0"), "a vertex is missing");
-  ExpectRefused("a.gltf", Replaced(kGltf, "3, \"type", "4000000000, \"type"),
-                "accessors[0]: a count of 4000000000");
   ExpectRefused("a.stl", std::string(80, ' ') + std::string("\0\0\0\xff", 4),
                 "counts 4278190080 triangles");
 }
@@ -360,26 +300,6 @@ TEST(MeshLimits, APolygonMayHaveSoManyCornersAndNoMore) {
       "a.ply",
       Replaced(Replaced(kPly, "uchar", "int"), "3 0 1 2", "131073" + Repeated(" 1", 131073)),
       kCause);
-}
-
-// Each node but the last has the next one as its children.
-std::string GltfChain(std::size_t levels, std::size_t children) {
-  std::string nodes;
-  for (std::size_t next = 1; next < levels; ++next) {
-    const std::string child = std::to_string(next);
-    nodes += R"({"children": [)" + child + Repeated("," + child, children - 1) + "]},";
-  }
-  return Replaced(kGltf, R"({"mesh")", nodes + R"({"mesh")");
-}
-
-TEST(MeshLimits, NodesMayNestSoDeepAndNoDeeper) {
-  EXPECT_EQ(AreaOf(Flatten(ReadText("a.gltf", GltfChain(kMaxNodeLevels, 1)))), 3);
-  constexpr const char* kCause = "1025 levels of nesting, but the limit is 1024";
-  ExpectRefused("a.gltf", GltfChain(kMaxNodeLevels + 1, 1), kCause);
-  ExpectRefused("a.gltf", Repeated("[", 100'000), kCause);
-  ExpectRefused("a.dae", "<COLLADA>" + Repeated("<node>", 100'000), kCause);
-  ExpectRefused("a.x", "xof 0303txt 0032\n" + Repeated("Frame a {\n", 100'000), kCause);
-  ExpectRefused("a.gltf", GltfChain(40, 2), "1048577 nodes, but the limit is 1048576");
 }
 
 }  // namespace
