@@ -78,13 +78,21 @@ bool IsCutShort(std::string_view extension, std::string_view bytes) {
   return has_braces ? open > 0 : !last.starts_with("end");
 }
 
-// assimp refuses a number in a Collada element that starts with white space.
-std::string WithoutSpaceAfterTags(std::string_view xml) {
-  std::string tight;
-  for (const char c : xml) {
-    if (static_cast<unsigned char>(c) > ' ' || !tight.ends_with('>')) tight += c;
+// Two kinds of sound file that assimp 5.2 fails on, as it can read them.
+std::string Readable(std::string_view extension, std::string_view bytes) {
+  std::string file;
+  for (const char c : bytes) {
+    // It refuses a number in a Collada element that starts with white space.
+    if (extension != ".dae" || static_cast<unsigned char>(c) > ' ' || !file.ends_with('>'))
+      file += c;
   }
-  return tight;
+  // It frees a 3MF's pictures twice, and slicers save a thumbnail. So they lose their extension in
+  // the zip's directory, which follows the last member.
+  for (const std::string_view picture : {".png", ".jpg"}) {
+    std::size_t at = extension == ".3mf" ? file.find("PK\1\2", file.rfind("PK\3\4")) : file.size();
+    while ((at = file.find(picture, at)) != std::string::npos) file[at] = '_';
+  }
+  return file;
 }
 
 // assimp logs these, and then returns what is left of the geometry.
@@ -153,8 +161,7 @@ Model ImportWithAssimp(const std::filesystem::path& path, std::string_view bytes
   DamageListener listener;  // NOLINT(misc-const-correctness): assimp writes to it.
   Assimp::Importer importer;
   // The importer owns its handler.
-  importer.SetIOHandler(new DiskWithFile(
-      path.string(), extension == ".dae" ? WithoutSpaceAfterTags(bytes) : std::string(bytes)));
+  importer.SetIOHandler(new DiskWithFile(path.string(), Readable(extension, bytes)));
   // Otherwise assimp makes up triangles for a file that holds only a skeleton.
   importer.SetPropertyBool(AI_CONFIG_IMPORT_NO_SKELETON_MESHES, true);
   const aiScene* scene = importer.ReadFile(path.string(), 0);
