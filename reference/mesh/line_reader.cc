@@ -98,6 +98,7 @@ std::size_t LineReader::Count(std::size_t index) const {
 std::int64_t LineReader::WholeNumber(std::size_t index) const { return WholeNumberIn(Word(index)); }
 
 std::int64_t LineReader::WholeNumberIn(std::string_view word) const {
+  if (const auto plain = Parse<std::int32_t>(word)) return *plain;
   const std::optional<double> number = Parse<double>(word);
   if (!number || std::trunc(*number) != *number || std::abs(*number) >= 0x1p32) {
     Fail(fmt::format("expected a whole number, found \"{:.40}\"", word));

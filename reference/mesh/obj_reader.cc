@@ -2,6 +2,7 @@
 
 #include <algorithm>
 #include <array>
+#include <boost/container/small_vector.hpp>
 #include <cstdint>
 #include <span>
 #include <vector>
@@ -14,6 +15,7 @@ namespace {
 
 // Counts of "v", "vt" and "vn" lines, in the order in which a corner names them.
 using ObjCounts = std::array<std::int64_t, 3>;
+using ObjIndices = boost::container::small_vector<std::size_t, 8>;
 
 // Its three lists have lengths of their own.
 Mesh ReadObjLists(std::string_view text, const Vec3d& origin) {
@@ -39,7 +41,7 @@ std::size_t TakeObjIndex(std::string_view& corner, std::int64_t so_far, const Li
 
 // A face has uvs or normals only if each corner does. Those of other faces are then zero.
 template <class Value>
-void AppendIfAllNamed(const std::vector<Value>& list, std::span<const std::size_t> indices,
+void AppendIfAllNamed(const std::vector<Value>& list, const ObjIndices& indices,
                       std::size_t vertices, std::vector<Value>& values) {
   if (std::ranges::all_of(indices, [&](std::size_t index) { return index < list.size(); })) {
     values.resize(vertices - indices.size());
@@ -50,9 +52,9 @@ void AppendIfAllNamed(const std::vector<Value>& list, std::span<const std::size_
 
 // Each corner becomes a vertex of its own.
 void AddObjFace(const LineReader& line, const Mesh& lists, const ObjCounts& so_far, Mesh& part) {
-  std::vector<std::uint32_t> corners;
-  std::vector<std::size_t> uvs;
-  std::vector<std::size_t> normals;
+  boost::container::small_vector<std::uint32_t, 8> corners;
+  ObjIndices uvs;
+  ObjIndices normals;
   for (std::string_view corner : std::span(line.words()).subspan(1)) {
     const std::string_view number = corner.substr(0, corner.find('/'));
     std::size_t vertex = TakeObjIndex(corner, so_far[0], line);
@@ -63,7 +65,7 @@ void AddObjFace(const LineReader& line, const Mesh& lists, const ObjCounts& so_f
     uvs.push_back(TakeObjIndex(corner, so_far[1], line));
     normals.push_back(TakeObjIndex(corner, so_far[2], line));
   }
-  AddFace(corners, line, part);
+  AddFace({corners.data(), corners.size()}, line, part);
   AppendIfAllNamed(lists.uvs, uvs, part.positions.size(), part.uvs);
   AppendIfAllNamed(lists.normals, normals, part.positions.size(), part.normals);
 }
