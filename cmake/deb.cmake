@@ -25,6 +25,6 @@ set(CPACK_DEBIAN_LIBRARY_DESCRIPTION
   "The oracle, a bit-exact renderer of stencil shadows on the CPU: static
 libraries, headers and the CMake package that gives gnomon::reference.")
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_DEPENDS
-  "libassimp-dev, libfmt-dev, libhwy-dev, liblodepng-dev, libtbb-dev, libxxhash-dev, pkg-config, zlib1g-dev")
+  "libassimp-dev, libdraco-dev, libfmt-dev, libhwy-dev, liblodepng-dev, libmeshoptimizer-dev, libtbb-dev, libxxhash-dev, pkg-config, zlib1g-dev")
 
 include(CPack)

@@ -1,6 +1,8 @@
 # For find_package(gnomon). The libraries are static, so their users link what they link.
 include(CMakeFindDependencyMacro)
-find_dependency(assimp)
+if(@assimp_FOUND@)
+  find_dependency(assimp)
+endif()
 find_dependency(fmt)
 find_dependency(hwy)
 find_dependency(TBB)

@@ -16,6 +16,7 @@ install(DIRECTORY reference DESTINATION ${CMAKE_INSTALL_INCLUDEDIR}/gnomon COMPO
 
 set(package_folder ${CMAKE_INSTALL_LIBDIR}/cmake/gnomon)
 write_basic_package_version_file(gnomonConfigVersion.cmake COMPATIBILITY SameMinorVersion)
-install(FILES cmake/gnomonConfig.cmake ${PROJECT_BINARY_DIR}/gnomonConfigVersion.cmake
+configure_file(cmake/gnomonConfig.cmake gnomonConfig.cmake @ONLY)
+install(FILES ${PROJECT_BINARY_DIR}/gnomonConfig.cmake ${PROJECT_BINARY_DIR}/gnomonConfigVersion.cmake
   DESTINATION ${package_folder} COMPONENT library)
 install(EXPORT gnomonTargets NAMESPACE gnomon:: DESTINATION ${package_folder} COMPONENT library)

@@ -17,44 +17,71 @@ struct Placement {
   bool mirrors;
 };
 
-struct Pull {
-  const Placement* placement = nullptr;
-  double weight = 0;
+// A mesh with all that moves it.
+struct Part {
+  const Mesh& mesh;
+  const Deformer& deformer;
+  std::span<const double> morph_weights;
+  const Placement& node;
+  std::span<const Placement> joints;
+
+  Vec3d Morphed(Vec3d value, std::vector<Vec3> MorphTarget::* list, std::size_t vertex) const {
+    for (std::size_t i = 0; i < deformer.targets.size(); ++i) {
+      const std::vector<Vec3>& offsets = deformer.targets[i].*list;
+      if (morph_weights[i] == 0 || offsets.empty()) continue;
+      value = value + morph_weights[i] * Widen(offsets[vertex]);
+    }
+    return value;
+  }
+
+  bool IsSkinned(std::size_t vertex) const {
+    return !mesh.influences.empty() && mesh.influences[vertex].weights[0] > 0;
+  }
+
+  // What places a vertex: its joints, or without any its mesh's node.
+  template <class Pull>
+  void ForEachPull(std::size_t vertex, const Pull& pull) const {
+    if (!IsSkinned(vertex)) return pull(node, 1);
+    const std::size_t more = deformer.lighter_influences.size() / mesh.positions.size();
+    for (std::size_t set = 0; set <= more; ++set) {
+      const Influences& four =
+          set == 0 ? mesh.influences[vertex] : deformer.lighter_influences[vertex * more + set - 1];
+      for (std::size_t i = 0; i < 4 && four.weights[i] > 0; ++i)
+        pull(joints[four.joints[i]], four.weights[i]);
+    }
+  }
+
+  bool Mirrors(std::size_t vertex) const {
+    return (IsSkinned(vertex) ? joints[mesh.influences[vertex].joints[0]] : node).mirrors;
+  }
 };
 
-// What places a vertex, the heaviest first: its joints, or without any its mesh's node.
-std::array<Pull, 4> PullsOn(const Mesh& mesh, std::size_t vertex, const Placement& node,
-                            std::span<const Placement> joints) {
-  std::array<Pull, 4> pulls{{{&node, 1}}};
-  if (mesh.influences.empty()) return pulls;
-  const Influences& influences = mesh.influences[vertex];
-  for (std::size_t i = 0; i < pulls.size() && influences.weights[i] > 0; ++i) {
-    pulls[i] = {&joints[influences.joints[i]], influences.weights[i]};
-  }
-  return pulls;
+std::span<const double> MorphWeights(const Model& model, const Node& node) {
+  const auto pose = node.pose || !node.parent ? node.pose : model.nodes[*node.parent].pose;
+  return pose ? model.poses[*pose].weights : std::span<const double>{};
 }
 
-Mesh Placed(const Mesh& mesh, const Placement& node, std::span<const Placement> joints,
-            const Vec3d& origin) {
+Mesh Placed(const Part& part, const Vec3d& origin) {
+  const Mesh& mesh = part.mesh;
   Mesh placed{.uvs = mesh.uvs, .triangles = mesh.triangles, .colors = mesh.colors};
   for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
-    const Vec3d own_position = mesh.Position(vertex);
-    const Vec3d own_normal = mesh.normals.empty() ? Vec3d{} : Widen(mesh.normals[vertex]);
+    const Vec3d own_position = part.Morphed(mesh.Position(vertex), &MorphTarget::positions, vertex);
+    const Vec3d own_normal = mesh.normals.empty() ? Vec3d{}
+                                                  : part.Morphed(Widen(mesh.normals[vertex]),
+                                                                 &MorphTarget::normals, vertex);
     Vec3d position;
     Vec3d normal;
     double total = 0;  // Weights in floats miss 1, which would show far from the origin.
-    for (const auto& [placement, weight] : PullsOn(mesh, vertex, node, joints)) {
-      if (weight == 0) break;
-      position = position + weight * TransformPoint(placement->points, own_position);
-      normal = normal + weight * TransformDirection(placement->normals, own_normal);
+    part.ForEachPull(vertex, [&](const Placement& placement, double weight) {
+      position = position + weight * TransformPoint(placement.points, own_position);
+      normal = normal + weight * TransformDirection(placement.normals, own_normal);
       total += weight;
-    }
+    });
     placed.positions.push_back(Narrow(position / total - origin));
     if (!mesh.normals.empty()) placed.normals.push_back(Narrow(Normalize(normal)));
   }
   for (Triangle& triangle : placed.triangles) {
-    const bool mirrored = PullsOn(mesh, triangle[0], node, joints)[0].placement->mirrors;
-    if (mirrored) std::swap(triangle[1], triangle[2]);
+    if (part.Mirrors(triangle[0])) std::swap(triangle[1], triangle[2]);
   }
   return placed;
 }
@@ -90,10 +117,14 @@ Mesh FlattenFrom(const Vec3d& origin, const Model& model) {
     joints.emplace_back(nodes[joint.node].points * joint.inverse_bind);
   }
 
+  const Deformer none;
   Mesh whole{.origin = origin};
   for (std::size_t node = 0; node < nodes.size(); ++node) {
     for (const std::uint32_t mesh : model.nodes[node].meshes) {
-      Mesh part = Placed(model.meshes[mesh], nodes[node], joints, origin);
+      Mesh part =
+          Placed({model.meshes[mesh], model.deformers.empty() ? none : model.deformers[mesh],
+                  MorphWeights(model, model.nodes[node]), nodes[node], joints},
+                 origin);
       if (has_normals && part.normals.empty()) part = WithFlatNormals(part);
       if (has_uvs) part.uvs.resize(part.positions.size());
       if (has_colors) part.colors.resize(part.positions.size(), {1, 1, 1});

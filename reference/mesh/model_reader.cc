@@ -11,6 +11,7 @@
 #include "reference/base/input_error.h"
 #include "reference/mesh/assimp_import.h"
 #include "reference/mesh/faces.h"
+#include "reference/mesh/gltf_reader.h"
 #include "reference/mesh/mesh_file.h"
 #include "reference/mesh/own_formats.h"
 
@@ -54,6 +55,17 @@ std::optional<Model> ParseOwnFormat(std::string_view extension, std::string_view
     return ModelOf(ParseNehe(bytes, origin));
   }
   return std::nullopt;
+}
+
+Model ReadWithNodes(const std::filesystem::path& path, std::string_view bytes) {
+  const std::string extension = ExtensionOf(path);
+  try {
+    if (extension == ".gltf" || extension == ".glb" || bytes.starts_with("glTF"))
+      return ParseGltf(path, bytes);
+  } catch (const OldGltfError&) {
+    if (!HasAssimp()) throw;
+  }
+  return other_formats(path, bytes);
 }
 
 // Each placing of a mesh counts.
@@ -109,7 +121,7 @@ Model ReadModel(const std::filesystem::path& path) {
       return ReadPrecisely(std::move(*own),
                            [&](const Vec3d& origin) { return parse(origin).value_or(Model{}); });
     }
-    Model model = other_formats(path, bytes);
+    Model model = ReadWithNodes(path, bytes);
     FlattenWithinLimits(model);
     return model;
   });

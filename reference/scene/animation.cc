@@ -36,6 +36,7 @@ void SettleLight(SceneLight& light, double time) {
 
 Mesh Posed(Skin skin, double time) {
   Model model = *skin.model;
+  if (skin.animation) Play(*skin.animation, time, model);
   for (JointPose& joint : skin.joints) {
     SettleTransform(joint, time);
     Matrix& transform = model.nodes.at(joint.node).transform;
@@ -71,9 +72,10 @@ void SettleObjects(std::vector<SceneObject>& objects, const Matrix& parent, doub
     Settle(object.emissive, object.emissive_track, time);
     Settle(object.opacity, object.opacity_track, time);
     Settle(object.lighting, time);
-    if (object.skin.model) {
-      object.rest_mesh = std::move(object.mesh);
-      object.mesh = std::make_shared<const Mesh>(Posed(std::exchange(object.skin, {}), time));
+    if (Skin skin = std::exchange(object.skin, {}); skin.animation || !skin.joints.empty()) {
+      // An animation may part vertices that coincide at rest, so each pose has its own edges.
+      if (!skin.animation) object.rest_mesh = std::move(object.mesh);
+      object.mesh = std::make_shared<const Mesh>(Posed(std::move(skin), time));
     }
     const Matrix world = parent * LocalMatrix(object);
     MoveLightsToWorld(object, world, time, lights);
@@ -90,6 +92,14 @@ Scene SceneAt(Scene scene, double time) {
   for (SceneLight& light : scene.lights) SettleLight(light, time);
   SettleObjects(scene.objects, Matrix{}, time, scene.lights);
   return scene;
+}
+
+void PlayModels(std::vector<SceneObject>& objects) {
+  for (SceneObject& object : objects) {
+    Skin& skin = object.skin;
+    if (skin.model && skin.joints.empty() && !skin.animation) skin.animation = 0;
+    PlayModels(object.children);
+  }
 }
 
 }  // namespace gnomon

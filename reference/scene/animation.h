@@ -9,4 +9,7 @@ namespace gnomon {
 // skin deforms stay shared. Throws InputError if a light or a skin leaves the range of floats.
 Scene SceneAt(Scene scene, double time);
 
+// Gives the first of its file's animations to each object for which the scene chooses no pose.
+void PlayModels(std::vector<SceneObject>& objects);
+
 }  // namespace gnomon

@@ -135,6 +135,25 @@ TEST(SceneAt, PosesTheJointsOfAGltfFile) {
     {"name": "arm", "spin": [0, 0, 45]}, {"name": "root", "translate": [0, 0, 3]}])");
 }
 
+TEST(SceneAt, PlaysTheChosenAnimationOrOnRequestTheFirst) {
+  const std::string rig = R"("mesh": ")" GNOMON_SOURCE_DIR R"(/reference/mesh/testdata/rig.gltf")";
+  const auto corner = [&](const std::string& keys, bool play) {
+    Scene scene = ReadAnimated(WithObject(rig + keys));
+    if (play) PlayModels(scene.objects);
+    return SceneAt(scene, 1).objects.at(0).mesh->positions.at(3).x;
+  };
+  // The corner lies at 1, and a morph target with a weight of 0.25 at rest adds 3.
+  EXPECT_FLOAT_EQ(corner("", false), 1.75);
+  EXPECT_FLOAT_EQ(corner("", true), 4);
+  EXPECT_FLOAT_EQ(corner(R"(, "animation": false)", true), 1.75);
+  EXPECT_FLOAT_EQ(corner(R"(, "animation": "jump")", false), 6.75);
+  const std::string joints = R"(, "joints": [{"name": "root", "translate": [1, 0, 0]}])";
+  EXPECT_FLOAT_EQ(corner(joints, true), 2.75);
+  EXPECT_FLOAT_EQ(corner(joints + R"(, "animation": 1)", true), 7.75);
+  ExpectAnimationRefused(WithObject(rig + R"(, "animation": "run")"), R"(it has "bend", "jump")");
+  ExpectAnimationRefused(WithObject(R"("shape": "box", "animation": 0)"), "has no animations");
+}
+
 TEST(SceneAt, PosesASkinThatTheSceneFileGives) {
   ExpectBentArm(R"("mesh": "arm.obj",
     "joints": [{"name": "root", "pivot": [5, 6, 7], "translate": [0, 0, 3]},

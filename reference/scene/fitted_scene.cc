@@ -108,7 +108,8 @@ double TurnFor(const Mesh& mesh) {
 }
 
 SceneObject FittedObject(const std::filesystem::path& path) {
-  Mesh mesh = Flatten(ReadModel(path));
+  const auto model = std::make_shared<const Model>(ReadModel(path));
+  Mesh mesh = Flatten(*model);
   Box box;
   ForEachVisibleFace(mesh, [&](const Face& face) {
     for (const Vec3d& corner : face.corners) box.Add(corner);
@@ -134,7 +135,8 @@ SceneObject FittedObject(const std::filesystem::path& path) {
           .scale = scale,
           .rotate = rotate,
           .translate = Vec3d{0, height, 0} - middle,
-          .color = kColor};
+          .color = kColor,
+          .skin = {.model = model->animations.empty() ? nullptr : model}};
 }
 
 }  // namespace

@@ -90,14 +90,21 @@ SharedMesh Share(Mesh mesh) {
 
 Skin ReadSkin(const JsonField& field, const SharedMesh& shared) {
   const auto joints = field.Find("joints");
-  if (!joints) {
-    Forbid(field, "skin", R"(a skin needs "joints" beside it)");
-    return {};
-  }
-  if (const auto samples = field.Find("skin"))
+  if (!joints) Forbid(field, "skin", R"(a skin needs "joints" beside it)");
+  if (const auto samples = field.Find("skin")) {
+    Forbid(field, "animation", R"(a "skin" replaces the skeleton that this would move)");
     return ReadSkinOfMesh(*joints, *samples, *shared.mesh);
-  if (!shared.model) joints->Fail(R"(a shape needs a "skin" to bind it to these)");
-  return ReadPoseOfModel(*joints, shared.model);
+  }
+  Skin skin;
+  if (joints) {
+    if (!shared.model) joints->Fail(R"(a shape needs a "skin" to bind it to these)");
+    skin = ReadPoseOfModel(*joints, shared.model);
+  }
+  const auto animation = field.Find("animation");
+  if (animation) skin.animation = ReadAnimationOfModel(*animation, shared.model.get());
+  const bool may_play = shared.model && !shared.model->animations.empty() && !animation;
+  if (may_play || skin.animation) skin.model = shared.model;
+  return skin;
 }
 
 // Each number is in range, but nested transforms multiply.
@@ -146,7 +153,7 @@ class ObjectReader {
     field.AllowKeys({"name",      "shape",    "detail",       "mesh",     "scale",   "rotate",
                      "translate", "color",    "casts_shadow", "children", "spin",    "emissive",
                      "lights",    "joints",   "skin",         "matrix",   "opacity", "batch",
-                     "material",  "lighting", "shadow"});
+                     "material",  "lighting", "shadow",       "animation"});
     SceneObject object;
     if (const auto value = field.Find("name")) object.name = value->Line();
     ReadTransform(field, object);
@@ -213,7 +220,9 @@ class ObjectReader {
       if (!shared.mesh || (keep_model && !shared.model)) {
         Model model = ReadModel(path);
         if (!shared.mesh) shared = Share(Flatten(model));
-        if (keep_model) shared.model = std::make_shared<const Model>(std::move(model));
+        if (keep_model || !model.animations.empty()) {
+          shared.model = std::make_shared<const Model>(std::move(model));
+        }
       }
     } catch (const InputError& error) {
       field.Fail(error.what());

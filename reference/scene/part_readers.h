@@ -68,6 +68,9 @@ class MaterialReader {
 // `joints` poses nodes that the mesh file defines.
 Skin ReadPoseOfModel(const JsonField& joints, std::shared_ptr<const Model> model);
 
+// One of the model's animations, by its name or number. None for `false`.
+std::optional<std::size_t> ReadAnimationOfModel(const JsonField& field, const Model* model);
+
 // `joints` defines a skeleton, and `samples` binds the mesh to it.
 Skin ReadSkinOfMesh(const JsonField& joints, const JsonField& samples, const Mesh& mesh);
 

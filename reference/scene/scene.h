@@ -72,8 +72,9 @@ struct JointPose {
 };
 
 struct Skin {
-  std::shared_ptr<const Model> model{};  // Null for a rigid object.
+  std::shared_ptr<const Model> model{};  // Null unless it has joints to pose or animations to play.
   std::vector<JointPose> joints{};
+  std::optional<std::size_t> animation{};  // Of the model. The joints move on from its pose.
 };
 
 struct SceneObject {

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <functional>
 #include <map>
+#include <nlohmann/json.hpp>
 #include <set>
 #include <string>
 #include <utility>
@@ -28,6 +29,15 @@ JointPose ReadPose(const JsonField& field, std::uint32_t node) {
   return pose;
 }
 
+std::string Listed(const std::set<std::string>& names) {
+  std::vector<std::string> listed;
+  for (const std::string& name : names) {
+    if (listed.size() < kMaxNamesListed) listed.push_back(fmt::format("{:?}", name));
+  }
+  if (listed.size() < names.size()) listed.emplace_back("...");
+  return fmt::format("{}", fmt::join(listed, ", "));
+}
+
 // The joints' names, or those of all nodes if the model is rigid.
 std::string ListOfNames(const Model& model) {
   std::set<std::string> names;
@@ -35,12 +45,7 @@ std::string ListOfNames(const Model& model) {
   if (names.empty()) {
     for (const Node& node : model.nodes) names.insert(node.name);
   }
-  std::vector<std::string> listed;
-  for (const std::string& name : names) {
-    if (listed.size() < kMaxNamesListed) listed.push_back(fmt::format("{:?}", name));
-  }
-  if (listed.size() < names.size()) listed.emplace_back("...");
-  return fmt::format("{}", fmt::join(listed, ", "));
+  return Listed(names);
 }
 
 std::uint32_t NodeNamed(const JsonField& field, const Model& model) {
@@ -122,6 +127,18 @@ Skin ReadPoseOfModel(const JsonField& joints, std::shared_ptr<const Model> model
     skin.joints.push_back(ReadPose(field, node));
   }
   return skin;
+}
+
+std::optional<std::size_t> ReadAnimationOfModel(const JsonField& field, const Model* model) {
+  if (field.json() == false) return std::nullopt;
+  if (model == nullptr || model->animations.empty()) field.Fail("the mesh has no animations");
+  const std::vector<Animation>& all = model->animations;
+  if (field.json().is_number()) return field.Integer<std::size_t>(0, all.size() - 1);
+  const auto named = std::ranges::find(all, field.Text(), &Animation::name);
+  if (named != all.end()) return named - all.begin();
+  std::set<std::string> names;
+  for (const Animation& animation : all) names.insert(animation.name);
+  field.Fail("the mesh has no animation of this name; it has " + Listed(names));
 }
 
 Skin ReadSkinOfMesh(const JsonField& joints, const JsonField& samples, const Mesh& mesh) {

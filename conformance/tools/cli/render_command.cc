@@ -26,6 +26,7 @@
 #include "reference/raster/rasterizer.h"
 #include "reference/render/render.h"
 #include "reference/render/selection.h"
+#include "reference/scene/animation.h"
 #include "reference/scene/scene_reader.h"
 
 namespace gnomon {
@@ -128,6 +129,7 @@ class Film {
                        ": a frame file has no time; --time, --frames and --pick need a scene");
     }
     scene_ = ReadScene(path_);
+    if (arguments.time || arguments.frames) PlayModels(scene_.objects);
     start_ = arguments.time.value_or(scene_.time);
   }
 

@@ -5,7 +5,8 @@ endif()
 gnomon_library(parser_fuzz SOURCES parsers.cc seeds.cc
   PUBLIC gnomon::base
   PRIVATE gnomon::protocol gnomon::reference gnomon::run random_frame)
-target_compile_definitions(gnomon_parser_fuzz PRIVATE GNOMON_SOURCE_DIR="${PROJECT_SOURCE_DIR}")
+target_compile_definitions(gnomon_parser_fuzz PRIVATE GNOMON_SOURCE_DIR="${PROJECT_SOURCE_DIR}"
+  $<$<BOOL:${GNOMON_MESHOPT_LIBRARY}>:GNOMON_HAS_MESHOPT>)
 gnomon_test(parser_fuzz SOURCES parsers_test.cc LIBRARIES gnomon::parser_fuzz)
 
 # Every build with tests compiles these, so that they stay in step with the parsers.

@@ -13,6 +13,7 @@
 #include "reference/base/scratch_folder.h"
 #include "reference/frame/validate.h"
 #include "reference/mesh/faces.h"
+#include "reference/mesh/gltf_reader.h"
 #include "reference/mesh/own_formats.h"
 #include "reference/raster/rasterizer.h"
 #include "reference/render/render.h"
@@ -132,6 +133,20 @@ void ExerciseObj(std::string_view input) {
   for (const Mesh& part : ParseObj(input)) CheckMesh(UsedPart(part));
 }
 
+void ExerciseGltf(std::string_view input) {
+  static const ScratchFolder folder;
+  Model model = ParseGltf(folder.path() / "a.gltf", input);
+  for (const Mesh& mesh : model.meshes) CheckMesh(mesh);
+  for (std::size_t i = 0; i < model.animations.size(); ++i) Play(i, 0.4, model);
+  std::size_t triangles = 0;
+  for (const Node& node : model.nodes) {
+    for (const std::uint32_t mesh : node.meshes)
+      triangles += model.meshes.at(mesh).triangles.size();
+  }
+  if (triangles > kMostTrianglesRendered) return;
+  Require(Flatten(model).triangles.size() == triangles, "each placed triangle is kept");
+}
+
 void ExerciseBaseline(std::string_view input) {
   const Baseline baseline("fuzzed.txt", std::string(input));
   std::vector<CaseResult> results;
@@ -160,6 +175,7 @@ constexpr std::array kParsers{
     Parser{"ply", ExerciseMesh<ParsePly>, PlySeeds},
     Parser{"raw", ExerciseMesh<ParseRaw>, RawSeeds},
     Parser{"stl", ExerciseMesh<ParseStl>, StlSeeds},
+    Parser{"gltf", ExerciseGltf, GltfSeeds},
     Parser{"baseline", ExerciseBaseline, BaselineSeeds},
 };
 

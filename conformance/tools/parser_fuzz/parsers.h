@@ -28,6 +28,7 @@ std::vector<std::string> OffSeeds();
 std::vector<std::string> PlySeeds();
 std::vector<std::string> RawSeeds();
 std::vector<std::string> StlSeeds();
+std::vector<std::string> GltfSeeds();
 std::vector<std::string> BaselineSeeds();
 
 struct Parser {

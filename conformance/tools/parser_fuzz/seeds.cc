@@ -169,6 +169,18 @@ std::vector<std::string> StlSeeds() {
       std::string(80, ' ') + std::string("\2\0\0\0", 4) + std::string(100, '\x3f')};
 }
 
+// Draco's decoder is another project's, and allocates whatever a stream counts.
+std::vector<std::string> GltfSeeds() {
+  const fs::path folder = fs::path(GNOMON_SOURCE_DIR) / "reference/mesh/testdata";
+  std::vector<std::string> seeds{ReadFile(folder / "rig.gltf")};
+  seeds.push_back(seeds[0]);
+  seeds[1].replace(seeds[1].find(R"("scene": 0)"), 10, R"("scene": 1)");  // It has instances.
+#ifdef GNOMON_HAS_MESHOPT
+  seeds.push_back(ReadFile(folder / "rig_meshopt.glb"));
+#endif
+  return seeds;
+}
+
 std::vector<std::string> BaselineSeeds() {
   std::vector<std::string> seeds = FilesIn(fs::path(GNOMON_SOURCE_DIR) / "baselines", ".txt");
   seeds.emplace_back(

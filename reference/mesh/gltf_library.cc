@@ -1,0 +1,3 @@
+// tinygltf is one header, and not every system that has it has a library too.
+#define TINYGLTF_IMPLEMENTATION
+#include "reference/mesh/gltf_file.h"
