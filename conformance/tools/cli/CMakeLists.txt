@@ -29,7 +29,8 @@ if(TARGET gnomon::osmesa)
       broken_gl_context_bugs.cc broken_gl_sample_bugs.cc broken_gl_shader_bugs.cc
       broken_gl_state_bugs.cc broken_gl_transfer_bugs.cc broken_gl_window_bugs.cc
       broken_gl_watcher.cc broken_gl_coarse_depth_bugs.cc broken_gl_memory_bugs.cc
-      broken_gl_spare.cc broken_gl_pass_bugs.cc broken_gl_fast_clear_bugs.cc
+      broken_gl_spare.cc broken_gl_pass.cc broken_gl_opening_clear_bugs.cc
+      broken_gl_lost_clear_bugs.cc broken_gl_load_store_bugs.cc broken_gl_fast_clear_bugs.cc
       broken_gl_register_bugs.cc broken_gl_culling_bugs.cc broken_gl_stencil_blit_bugs.cc
     LIBRARIES gnomon::osmesa)
   add_dependencies(scripted_driver broken_gl_driver)

@@ -14,9 +14,10 @@ namespace {
 
 Hooks HooksOf(const std::string& bug) {
   Bugs bugs;
-  for (const auto some : {StateBugs, SampleBugs, AttachmentBugs, TransferBugs, ShaderBugs,
-                          WindowBugs, ContextBugs, CoarseDepthBugs, MemoryBugs, PassBugs,
-                          FastClearBugs, RegisterBugs, CullingBugs, StencilBlitBugs}) {
+  for (const auto some :
+       {StateBugs, SampleBugs, AttachmentBugs, TransferBugs, ShaderBugs, WindowBugs, ContextBugs,
+        CoarseDepthBugs, MemoryBugs, OpeningClearBugs, LostClearBugs, LoadStoreBugs, FastClearBugs,
+        RegisterBugs, CullingBugs, StencilBlitBugs}) {
     bugs.merge(some());
   }
   Hooks hooks = bugs.at(bug);

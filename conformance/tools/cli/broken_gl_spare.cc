@@ -20,6 +20,13 @@ GLbitfield AttachedAspects() {
          (StencilBits() > 0 ? GL_STENCIL_BUFFER_BIT : 0);
 }
 
+void CopyInPlace(GLuint from, GLuint to, const Rect& rect, GLbitfield planes) {
+  Without(GL_SCISSOR_TEST, [&] {
+    REAL(glBlitNamedFramebuffer)(from, to, rect.x, rect.y, rect.right(), rect.bottom(), rect.x,
+                                 rect.y, rect.right(), rect.bottom(), planes, GL_NEAREST);
+  });
+}
+
 Spare::Spare(const Rect& bounds, GLint samples) : bounds_(bounds) {
   REAL(glCreateFramebuffers)(1, &framebuffer_);
   REAL(glCreateRenderbuffers)(1, &buffer_);
@@ -40,13 +47,6 @@ Spare::~Spare() {
 bool Spare::IsPossible() {
   if (AttachedAspects() != kBothAspects) return AttachedAspects() != 0;
   return DepthBits() > 16 && DepthAndStencilAreOneImage();
-}
-
-void Spare::Copy(GLint from, GLint to) const {
-  Without(GL_SCISSOR_TEST, [&] {
-    REAL(glBlitNamedFramebuffer)(from, to, 0, 0, bounds_.width, bounds_.height, 0, 0, bounds_.width,
-                                 bounds_.height, aspects_, GL_NEAREST);
-  });
 }
 
 }  // namespace gnomon::gl

@@ -8,6 +8,9 @@ namespace gnomon::gl {
 // Those of the framebuffer that is drawn to.
 GLbitfield AttachedAspects();
 
+// Between framebuffers, under no scissor.
+void CopyInPlace(GLuint from, GLuint to, const Rect& rect, GLbitfield planes);
+
 // Has the format of the framebuffer that is drawn to, whose aspects must be in one image.
 class Spare {
  public:
@@ -18,13 +21,11 @@ class Spare {
 
   static bool IsPossible();
 
-  void Take(GLint from) const { Copy(from, static_cast<GLint>(framebuffer_)); }
-  void GiveBack(GLint to) const { Copy(static_cast<GLint>(framebuffer_), to); }
+  void Take(GLint from) const { CopyInPlace(from, framebuffer_, bounds_, aspects_); }
+  void GiveBack(GLint to) const { CopyInPlace(framebuffer_, to, bounds_, aspects_); }
   GLuint framebuffer() const { return framebuffer_; }
 
  private:
-  void Copy(GLint from, GLint to) const;
-
   Rect bounds_;
   GLbitfield aspects_ = AttachedAspects();
   GLuint framebuffer_ = 0;
