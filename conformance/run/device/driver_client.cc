@@ -108,6 +108,16 @@ std::string LastLine(std::string_view log) {
   return OneLine(std::string(log.substr(log.rfind('\n') + 1, kLongest)));
 }
 
+// gnomon's drivers print such a line if a request that was sent ahead is never finished.
+std::string WithoutComplaintOfCutInput(std::string log) {
+  constexpr std::string_view kComplaint = "the input ends inside a message";
+  const std::size_t at = log.rfind(kComplaint);
+  if (at == std::string::npos) return log;
+  const std::size_t begin = log.rfind('\n', at) + 1;
+  const std::size_t end = log.find_first_not_of("\r\n", at + kComplaint.size());
+  return log.erase(begin, std::min(end, log.size()) - begin);
+}
+
 std::uint64_t TimingBytes(const Frame& frame, int iterations) {
   std::uint64_t bytes = kEntryBytes;
   for (const Command& command : frame.commands) {
@@ -313,7 +323,7 @@ struct DriverClient::Parts {
     if (!process) return "";
     Dismiss();
     const std::string log = ValidUtf8(std::exchange(process, nullptr)->TakeLog());
-    return ahead_bytes > 0 ? "" : log;  // It would complain that its input ends inside a message.
+    return ahead_bytes > 0 ? WithoutComplaintOfCutInput(log) : log;
   }
 
   void Dismiss() const { process->Dismiss(std::chrono::steady_clock::now() + kTimeToExit); }

@@ -172,6 +172,21 @@ TEST(DriverClient, TheNextFrameIsSentBeforeItIsAskedForAndMayBeDropped) {
   ExpectWorking(client);
 }
 
+TEST(DriverClient, LastWordsAreKeptThoughAFrameWasSentAheadButNotTheComplaintAboutThat) {
+  // Whatever the driver prints comes at its end, between two other lines.
+  const std::string script = R"(exec 3>&1; said=$("$0" 2>&1 >&3)
+      printf 'closing\ndriver: %s\r\nclosed\n' "$said" >&2)";
+  DriverClient client({.command = {"sh", "-c", script, Launch().command[0]}}, 60s);
+  const Frame failing = FrameThat("error");
+  const Frame sound = FrameThat("behaves");
+  const PendingReply first = client.Post(failing);
+  const PendingReply second = client.Post(sound);
+  const PendingReply never_asked = client.Post(sound);
+  EXPECT_EQ(first().log, "closing\nclosed\n");
+  EXPECT_EQ(second().log, "");
+  EXPECT_EQ(client.Stop(), "closing\nclosed\n");
+}
+
 TEST(DriverClient, DepthMayBeMissingWhereTheProfileSaysSo) {
   DriverClient client(Launch("no_depth"), 60s);
   ExpectWorking(client, FrameThat("no_depth"));
