@@ -8,6 +8,7 @@
 #include "bench/timed_scene.h"
 #include "conformance/run/device/test_support.h"
 #include "drivers/protocol/frame_file.h"
+#include "reference/base/files.h"
 #include "reference/base/scratch_folder.h"
 
 namespace gnomon {
@@ -184,6 +185,24 @@ TEST(Bench, AnOldBuildsVariablesReplaceTheUsers) {
                             "GALLIUM_DRIVER=softpipe", "--benchmark_filter=fill",
                             "--benchmark_repetitions=2", "--benchmark_min_time=0.0001"}),
               ContainsRegex("old: softpipe.*new: llvmpipe"));
+}
+
+TEST(Bench, AnOldBuildsVariablesReplaceDxvksDefaults) {
+  const ScratchFolder folder;
+  // In place of Wine, it notes the variable and starts the reference driver.
+  const auto wine = folder.Write("wine", R"(#!/bin/sh
+      [ "$1" = --version ] && exit
+      echo "$DXVK_STATE_CACHE" >>"$WINEPREFIX/seen"
+      exec "$PROGRAMS/gnomon-driver-reference")");
+  std::filesystem::permissions(wine, std::filesystem::perms::owner_all);
+  const std::string programs = GNOMON_BINARY_DIR;
+  const std::string output =
+      TranscriptOf({"env", "-u", "DXVK_STATE_CACHE", "WINE=" + wine.string(),
+                    "WINEPREFIX=" + folder.path().string(), "DISPLAY=:none", "PROGRAMS=" + programs,
+                    programs + "/gnomon-bench", folder.Write("s.json", kTinyScene), "--driver",
+                    "d3d9", "--old-env", "DXVK_STATE_CACHE=reset", "--benchmark_filter=fill",
+                    "--benchmark_repetitions=2", "--benchmark_min_time=0.0001"});
+  EXPECT_EQ(ReadFile(folder.path() / "seen"), "0\nreset\n") << output;  // The new build is first.
 }
 
 TEST(Bench, AFoldersScenesGetOneRowForEachCountOfSamplesAndAMeanForEach) {
