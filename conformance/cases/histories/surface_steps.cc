@@ -259,7 +259,7 @@ void AddOwnSurfaceWrites(std::vector<HistoryStep>& steps) {
                                     kHistoryTile, kHistoryTile});
   }));
   steps.push_back(Writing("show_own", {}, [](Stage& stage) {
-    // Without a wait, the verdict on llvmpipe is left to a race: see docs/devices.md.
+    // The wait keeps the race of fetch.then_clear_and_blit from hiding what these histories test.
     stage.builder().Add(EndFrame{});
     stage.builder().Add(CopySurface{CopyCall::kBlit, Held(stage), Own(stage), kDepthView,
                                     kHistoryTile, kHistoryTile});

@@ -139,6 +139,30 @@ void AddAttachedFetches(CaseList& list, Plane plane) {
   }
 }
 
+// A driver that works on several passes at once may take the surface for one that is only being
+// read. That is a race, so it gets many rounds, each of which leaves a band of the target.
+void AddBlitAfterFetch(CaseList& list) {
+  AddFetch(
+      list, "then_clear_and_blit", "A blit waits for a clear of its source that follows a fetch.",
+      [](FrameBuilder& b) {
+        constexpr int kRows = 2;
+        const SurfaceView from = NewDepthStencil(b);
+        const BeginPass color_alone = PassOn(b, kColorView, {});
+        for (int round = 0; round < kSide / kRows; ++round) {
+          const Rect band = Band(b, round, kRows);
+          InPass(b, PassOn(b, {}, from, LoadOp::kClear, 3 * round));
+          InPass(b, color_alone, [&](FrameBuilder& in) {
+            Show(in, {from, Plane::kDepth}, {0, band.y, kSide, kSide - band.y});
+          });
+          InPass(b, PassOn(b, {}, from, LoadOp::kClear, 3 * round + 1));
+          // After this draw, the source is no longer attached.
+          InPass(b, color_alone, [&](FrameBuilder& in) { in.Quad({0, band.y, 4, kRows}); });
+          b.Add(CopySurface{CopyCall::kBlit, kBothAspects, from, kDepthView, band, band});
+        }
+      },
+      kAllPlanes);
+}
+
 void AddOutput(CaseList& list, const std::string& name, std::string purpose,
                CaseList::Script script, int samples = 1) {
   list.Add(
@@ -222,6 +246,7 @@ void AddShaderCases(CaseList& list) {
     AddViewFetches(list, plane);
     AddAttachedFetches(list, plane);
   }
+  AddBlitAfterFetch(list);
   AddFetch(list, "stencil.every_value", "Every stencil value is fetched as it is.",
            [](FrameBuilder& b) {
              const SurfaceView from = NewDepthStencil(b);
