@@ -197,7 +197,9 @@ std::string DecodeMeshopt(const std::string& /*extension*/, std::string_view pac
     throw InputError("its meshopt mode, filter, stride and count do not fit each other");
   }
   std::string bytes(count * stride, '\0');
-  auto* decode = mode == "TRIANGLES" ? meshopt_decodeIndexBuffer : meshopt_decodeIndexSequence;
+  int (*decode)(void*, std::size_t, std::size_t, const unsigned char*, std::size_t) =
+      meshopt_decodeIndexSequence;
+  if (mode == "TRIANGLES") decode = meshopt_decodeIndexBuffer;
   if (mode == "ATTRIBUTES") decode = meshopt_decodeVertexBuffer;
   if (decode(bytes.data(), count, stride, reinterpret_cast<const unsigned char*>(packed.data()),
              packed.size()) != 0) {
