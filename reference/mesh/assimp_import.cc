@@ -100,6 +100,7 @@ constexpr auto kSignsOfDamage = std::to_array<std::string_view>({
     "nexpected EOF",                       // AC3D, IFC, NFF, SMD
     "did not encounter DXF EOF",           // DXF
     "out-of-range indices",                // glTF 1
+    "with the TRIANGLES mode",             // glTF 1
     "Vertex index overflow",               // 3DS, NFF, Quick3D
     "Invalid vertex reference",            // AC3D
     "face record, index is out of range",  // LWO

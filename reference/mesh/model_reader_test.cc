@@ -232,6 +232,12 @@ TEST(ReadModel, GltfNodesAreKeptAndShareAMesh) {
   EXPECT_EQ(AreaNormal(mesh, mesh.triangles.at(1)), (Vec3d{0, 0, 2}));
 }
 
+TEST(ReadModel, A3mfMayHaveAThumbnail) {
+  EXPECT_THAT(
+      Flatten(ReadModel(GNOMON_SOURCE_DIR "/reference/mesh/testdata/thumbnail.3mf")).positions,
+      testing::ElementsAre(Vec3{0, 0, 0}, Vec3{3, 0, 0}, Vec3{0, 2, 0}));
+}
+
 TEST(ReadModel, ASkinKeepsItsJointsAndWeights) {
   const Model model = ReadSample("glTF2/simple_skin/simple_skin.gltf");
   ASSERT_EQ(model.joints.size(), 2U);
@@ -241,7 +247,7 @@ TEST(ReadModel, ASkinKeepsItsJointsAndWeights) {
     // The second joint's share grows from 0 at y = 0 to 1 at y = 2.
     const float share = strip.positions[vertex].y / 2;
     const Influences& influences = strip.influences.at(vertex);
-    EXPECT_EQ(influences.joints[0], share > 0.5 ? 1U : 0U);
+    EXPECT_TRUE(share == 0.5 || influences.joints[0] == (share > 0.5 ? 1U : 0U)) << share;
     EXPECT_EQ(influences.weights[0], std::max(share, 1 - share));
   }
   EXPECT_EQ(model.joints[0].inverse_bind, Translation({-0.5, -1, 0}));

@@ -126,11 +126,18 @@ void ExerciseNehe(std::string_view input) {
 
 template <Mesh (*Parse)(std::string_view, const Vec3d&)>
 void ExerciseMesh(std::string_view input) {
-  CheckMesh(UsedPart(Parse(input, {})));
+  const Mesh mesh = UsedPart(Parse(input, {}));
+  if (mesh.triangles.empty()) throw InputError("no triangles");  // As ReadModel does.
+  CheckMesh(mesh);
 }
 
 void ExerciseObj(std::string_view input) {
-  for (const Mesh& part : ParseObj(input)) CheckMesh(UsedPart(part));
+  std::size_t triangles = 0;
+  for (const Mesh& part : ParseObj(input)) {
+    CheckMesh(UsedPart(part));
+    triangles += part.triangles.size();
+  }
+  if (triangles == 0) throw InputError("no triangles");
 }
 
 void ExerciseGltf(std::string_view input) {
