@@ -47,6 +47,8 @@ foreach(name gnomon gnomon-bench ${drivers})
 endforeach()
 gnomon_install_windows_drivers(${program_folder}/windows ${program})
 gnomon_install_data(${data_folder} ${program})
+install(FILES conformance/tools/cli/completion.bash RENAME gnomon
+  DESTINATION ${CMAKE_INSTALL_DATADIR}/bash-completion/completions ${program})
 gnomon_install_link(${program_folder}/data ${data_folder} ${program})
 gnomon_install_link(${CMAKE_INSTALL_DOCDIR}/docs ${data_folder}/docs ${program})
 

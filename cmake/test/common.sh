@@ -24,6 +24,7 @@ check_prefix() {
   diff <(cd "$build" && ls gnomon-driver-* windows/*/gnomon-driver-*.exe) \
     <(cd "$1/libexec/gnomon" && ls gnomon-driver-* windows/*/*)
   diff <(cd "$build" && ls gnomon gnomon-bench gnomon-driver-*) <(ls "$1/bin")
+  diff "$root/conformance/tools/cli/completion.bash" "$1/share/bash-completion/completions/gnomon"
   [[ -z $(find "$1" -xtype l -o -lname '/*') ]] || fail "a link leads nowhere, or out of the prefix"
 
   PATH=$1/bin:$PATH gnomon run 'world.box.*' --driver osmesa:llvmpipe \

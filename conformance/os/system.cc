@@ -33,7 +33,7 @@ bool GlobMatches(const std::string& glob, const std::string& name) {
   return fnmatch(glob.c_str(), name.c_str(), 0) == 0;
 }
 
-bool StandardErrorIsTerminal() { return isatty(STDERR_FILENO) != 0; }
+bool IsTerminal(std::FILE* stream) { return isatty(fileno(stream)) != 0; }
 
 void PrepareStreams() {
   std::signal(SIGXFSZ, [](int /*number*/) {});  // Drivers would inherit SIG_IGN.
@@ -43,13 +43,12 @@ void PrepareStreams() {
   }
 }
 
-std::optional<std::string> StandardOutputFailure() {
+std::error_code StandardOutputError() {
   // The stream keeps no cause, so one more write asks for it. A sound stream gets an empty one.
   const bool failed = std::fflush(stdout) != 0 || std::ferror(stdout) != 0;
   const int error = write(STDOUT_FILENO, "\n", failed ? 1 : 0) < 0 ? errno : 0;
-  if (!failed && error == 0) return std::nullopt;
-  return "standard output: cannot write: " +
-         std::generic_category().message(error != 0 ? error : EIO);
+  if (!failed && error == 0) return {};
+  return {error != 0 ? error : EIO, std::generic_category()};
 }
 
 }  // namespace gnomon

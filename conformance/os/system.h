@@ -1,9 +1,10 @@
 // What the suite needs of the operating system, apart from processes and signals.
 #pragma once
 
+#include <cstdio>
 #include <filesystem>
-#include <optional>
 #include <string>
+#include <system_error>
 
 namespace gnomon {
 
@@ -34,13 +35,14 @@ inline std::filesystem::path ProgramFolder() { return ProgramPath().parent_path(
 // As the shell matches a file's name, except that a slash is like any other character.
 bool GlobMatches(const std::string& glob, const std::string& name);
 
-bool StandardErrorIsTerminal();
+bool IsTerminal(std::FILE* stream);
 
 // Call it first in `main`. A write to a closed stream, or past the limit on a file's size, then
 // fails like any other.
 void PrepareStreams();
 
-// Flushes standard output, and gives a line if anything could not be written to it, or cannot be.
-std::optional<std::string> StandardOutputFailure();
+// Flushes standard output, and gives the cause if anything could not be written to it, or cannot
+// be.
+std::error_code StandardOutputError();
 
 }  // namespace gnomon

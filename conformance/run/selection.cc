@@ -10,6 +10,7 @@
 
 #include "conformance/os/system.h"
 #include "conformance/run/output/output.h"
+#include "conformance/run/suggestion.h"
 #include "drivers/protocol/frame_file.h"
 #include "reference/base/files.h"
 #include "reference/base/input_error.h"
@@ -26,6 +27,24 @@ namespace fs = std::filesystem;
 bool MatchesAny(const std::string& glob, const std::vector<Case>& catalogue) {
   return std::ranges::any_of(catalogue,
                              [&](const Case& each) { return GlobMatches(glob, each.name); });
+}
+
+// Globs that match a case, and are near one that does not.
+std::vector<std::string> GlobsNear(const std::string& glob, const std::vector<Case>& catalogue) {
+  for (const std::string& wider : {glob + ".*", glob + "*", "*" + glob + "*"}) {
+    if (MatchesAny(wider, catalogue)) return {wider};
+  }
+  std::set<std::string> known;
+  for (const Case& each : catalogue) {
+    const std::string& name = each.name;
+    known.insert(name);
+    for (auto dot = name.find('.'); dot != std::string::npos; dot = name.find('.', dot + 1)) {
+      known.insert(name.substr(0, dot) + ".*");
+    }
+  }
+  const std::vector<std::string> names(known.begin(), known.end());
+  const std::vector<std::string> near = NearNames(glob, names);
+  return near.empty() ? NearNames(glob + ".*", names) : near;
 }
 
 bool IsNamedJson(const fs::path& path) { return ExtensionOf(path) == ".json"; }
@@ -65,7 +84,9 @@ std::vector<Case> MatchCases(std::vector<Case> catalogue, const std::vector<std:
   if (globs.empty()) return catalogue;
   for (const std::string& glob : globs) {
     if (!MatchesAny(glob, catalogue)) {
-      throw InputError(fmt::format("no case matches \"{}\"; `gnomon list` gives the names", glob));
+      throw InputError(
+          fmt::format("no case matches \"{}\"; {}", glob,
+                      DidYouMean(GlobsNear(glob, catalogue), "`gnomon list` gives the names")));
     }
   }
   std::erase_if(catalogue, [&](const Case& each) {

@@ -1,7 +1,7 @@
 gnomon_library(triage
-  SOURCES report/bug.cc report/junit.cc report/merge.cc report/page.cc report/page_matrix.cc
+  SOURCES report/bug.cc report/causes.cc report/junit.cc report/merge.cc report/page.cc report/page_matrix.cc
     report/page_parts.cc report/pictures.cc report/report_files.cc report/results_json.cc
-    report/run_report.cc report/terminal.cc report/text.cc
+    report/progress.cc report/run_report.cc report/terminal.cc report/text.cc
     triage/bug_report.cc triage/command_text.cc triage/draw_edits.cc triage/explanation.cc
     triage/explanation_text.cc triage/frame_edits.cc triage/history.cc triage/outcome.cc
     triage/reduction.cc triage/surface_edits.cc
@@ -23,7 +23,7 @@ gnomon_library(tools
   SOURCES runner/device_run.cc runner/leaks.cc runner/processes.cc
     deqp/case_list.cc deqp/qpa_log.cc deqp/session.cc
     masks/demands.cc masks/mask_file.cc masks/mask_judge.cc masks/masked_scene.cc
-    masks/survey_frame.cc
+    masks/culprits.cc masks/survey_frame.cc masks/volumes.cc
   PUBLIC gnomon::diagnosis gnomon::scene
   PRIVATE TBB::tbb fmt::fmt gnomon::json gnomon::judge gnomon::lodepng gnomon::png gnomon::protocol
     gnomon::raster gnomon::render gnomon::web nlohmann_json::nlohmann_json pugixml::pugixml)

@@ -6,9 +6,9 @@
 #include <algorithm>
 #include <cmath>
 #include <limits>
-#include <numeric>
 #include <utility>
 
+#include "reference/base/edit_distance.h"
 #include "reference/json/document.h"
 
 namespace gnomon {
@@ -26,18 +26,9 @@ std::string Listed(std::span<const std::string_view> names) {
   return fmt::format("\"{}\"", fmt::join(names, "\", \""));
 }
 
-// Levenshtein's distance, a row at a time. Only the start of a long text counts.
-std::size_t EditDistance(std::string_view given, std::string_view known) {
-  std::vector<std::size_t> row(known.size() + 1);
-  std::iota(row.begin(), row.end(), 0);
-  for (const char letter : given.substr(0, kMaxExcerpt)) {
-    std::size_t diagonal = row[0]++;
-    for (std::size_t j = 1; j < row.size(); ++j) {
-      const std::size_t replaced = diagonal + (letter == known[j - 1] ? 0 : 1);
-      diagonal = std::exchange(row[j], std::min({replaced, row[j] + 1, row[j - 1] + 1}));
-    }
-  }
-  return row.back();
+// Only the start of a long text counts.
+std::size_t KeyDistance(std::string_view given, std::string_view known) {
+  return EditDistance(given.substr(0, kMaxExcerpt), known);
 }
 
 std::string UnknownKey(std::string_view key, std::string_view nearest) {
@@ -64,7 +55,7 @@ void JsonField::AllowKeys(std::span<const std::string_view> known) const {
     const std::string_view key = member.first;
     if (std::ranges::find(known, key) != known.end()) continue;
     if (known.empty()) Fail(fmt::format("unknown key {}; it takes none", Excerpt(key)));
-    const auto distance = [&](std::string_view name) { return EditDistance(key, name); };
+    const auto distance = [&](std::string_view name) { return KeyDistance(key, name); };
     Fail(UnknownKey(key, std::ranges::min(known, {}, distance)));
   }
 }
@@ -73,7 +64,7 @@ void JsonField::RefuseMisspelt(std::string_view key) const {
   RequireObject();
   const std::size_t slips = std::min<std::size_t>(key.size() / 3, 2);
   for (const auto& [given, value] : value_->get_ref<const Json::object_t&>()) {
-    if (given != key && EditDistance(given, key) <= slips) Fail(UnknownKey(given, key));
+    if (given != key && KeyDistance(given, key) <= slips) Fail(UnknownKey(given, key));
   }
 }
 

@@ -6,6 +6,7 @@
 #include <algorithm>
 
 #include "conformance/run/device/wine/windows_launch.h"
+#include "conformance/run/suggestion.h"
 #include "reference/base/input_error.h"
 
 namespace gnomon {
@@ -45,14 +46,27 @@ std::vector<std::string> KnownDeviceNames() {
   return names;
 }
 
+std::vector<std::string> DeviceNamesNear(std::string_view name) {
+  std::vector<std::string> known = KnownDeviceNames();
+  const bool numbered =
+      name.find(':') != std::string_view::npos && name.back() >= '0' && name.back() <= '9';
+  if (numbered || std::ranges::count(known, name) > 0) return {};
+  if (auto near = NearNames(name, known); !near.empty()) return near;
+  std::erase_if(known, [&](const std::string& each) {
+    return NearNames(name, {each.substr(each.find(':') + 1)}).empty();
+  });
+  return known;
+}
+
 // Only the driver can tell which devices it has, so any is passed on.
 DriverLaunch LaunchFor(std::string_view name, const std::filesystem::path& programs,
                        const std::filesystem::path& dll_folder) {
   const auto driver =
       std::ranges::find(KnownDrivers(), name.substr(0, name.find(':')), &KnownDriver::name);
   if (driver == KnownDrivers().end() || name.ends_with(':')) {
-    throw InputError(fmt::format("unknown driver \"{}\"; the names are {}", name,
-                                 fmt::join(KnownDeviceNames(), ", ")));
+    const std::string all = fmt::format("the names are {}", fmt::join(KnownDeviceNames(), ", "));
+    throw InputError(
+        fmt::format("unknown driver \"{}\"; {}", name, DidYouMean(DeviceNamesNear(name), all)));
   }
   DriverLaunch launch{.name = std::string(name)};
   if (driver->windows) {

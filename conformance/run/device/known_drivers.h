@@ -21,6 +21,9 @@ const std::vector<KnownDriver>& KnownDrivers();
 // Each driver's name, and its NAME:DEVICE for each named device.
 std::vector<std::string> KnownDeviceNames();
 
+// The known names that may have been meant by an unknown one, such as gl:zink for zink.
+std::vector<std::string> DeviceNamesNear(std::string_view name);
+
 // How to start NAME or NAME:DEVICE, whose executable is in `programs`. A Windows driver takes its
 // graphics library from `dll_folder` unless that is empty. Throws InputError if there is no driver
 // of that name, and DeviceUnavailable if it cannot start here.

@@ -11,6 +11,7 @@
 #include "conformance/os/system.h"
 #include "conformance/run/device/identity.h"
 #include "conformance/run/device/known_drivers.h"
+#include "conformance/run/suggestion.h"
 
 namespace gnomon {
 namespace {
@@ -63,7 +64,14 @@ OpenedDevice StartChosen(const DeviceChoice& choice) {
     return Start({.name = "command", .command = InShell(choice.command)},
                  {"--driver-command", choice.command}, choice);
   }
-  return choice.driver.empty() ? StartBest(choice) : StartNamed(choice.driver, choice);
+  if (choice.driver.empty()) return StartBest(choice);
+  try {
+    return StartNamed(choice.driver, choice);
+  } catch (const DeviceUnavailable& error) {
+    const std::vector<std::string> near = DeviceNamesNear(choice.driver);
+    if (near.empty()) throw;
+    throw DeviceUnavailable(fmt::format("{}; {}", error.what(), DidYouMean(near, "")));
+  }
 }
 
 }  // namespace

@@ -1,5 +1,5 @@
 add_executable(gnomon
-  command_line.cc grammar.cc main.cc options.cc subject.cc
+  command_line.cc completion.cc grammar.cc main.cc options.cc subject.cc
 
   deqp_command.cc devices_command.cc explain_command.cc frame_command.cc
   fuzz_command.cc goldens_command.cc judge_command.cc list_command.cc mesh_command.cc

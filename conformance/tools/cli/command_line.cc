@@ -9,6 +9,9 @@
 #include <iostream>
 #include <span>
 
+#include "conformance/run/suggestion.h"
+#include "conformance/tools/cli/completion.h"
+
 namespace gnomon {
 namespace {
 
@@ -33,15 +36,17 @@ void Read(const Option& option, std::string text) {
 }
 
 void Add(const Option& option, CLI::App& app) {
+  const std::string names =
+      option.short_name.empty() ? option.name : option.short_name + "," + option.name;
   if (option.values == Option::Values::kNone) {
-    app.add_flag_callback(option.name, [&option] { option.read(""); }, option.description);
+    app.add_flag_callback(names, [&option] { option.read(""); }, option.description);
     return;
   }
   const auto read = [&option](const CLI::results_t& texts) {
     for (const std::string& text : texts) Read(option, text);
     return true;
   };
-  CLI::Option* added = app.add_option(option.name, CLI::callback_t(read), option.description)
+  CLI::Option* added = app.add_option(names, CLI::callback_t(read), option.description)
                            ->type_name(option.type)
                            ->default_str(option.by_default)
                            ->required(option.required);
@@ -71,9 +76,7 @@ void Describe(const Subcommand& command, CLI::App& app) {
 }
 
 std::string NamesIn(const Subcommand& group) {
-  Words names(group.commands.size());
-  std::ranges::transform(group.commands, names.begin(), &Subcommand::name);
-  return fmt::to_string(fmt::join(names, ", "));
+  return fmt::to_string(fmt::join(CommandsOf(group), ", "));
 }
 
 // The command that the first words name, or the group at which they stop.
@@ -81,10 +84,24 @@ const Subcommand* Chosen(const Subcommand* group, std::span<const std::string> w
   if (group->action || words.empty() || words.front().starts_with('-')) return group;
   const auto found = std::ranges::find(group->commands, words.front(), &Subcommand::name);
   if (found == group->commands.end()) {
-    throw InputError(fmt::format("unknown command \"{}\"; {} has {}", words.front(), group->name,
-                                 NamesIn(*group)));
+    const std::string all = fmt::format("{} has {}", group->name, NamesIn(*group));
+    throw InputError(fmt::format("unknown command \"{}\"; {}", words.front(),
+                                 DidYouMean(NearNames(words.front(), CommandsOf(*group)), all)));
   }
   return Chosen(&*found, words.subspan(1));
+}
+
+// A misspelt option also shows as a missing one, or as a word too many.
+void RefuseMisspeltOption(const Subcommand& command, const Words& words) {
+  const Words flags = FlagsOf(command);
+  for (const std::string& word : words) {
+    if (word == "--") return;
+    const std::string flag = word.substr(0, word.find('='));
+    if (!flag.starts_with('-') || std::ranges::count(flags, flag) > 0) continue;
+    if (const Words near = NearNames(flag, flags); !near.empty()) {
+      throw InputError(fmt::format("unknown option \"{}\"; {}", flag, DidYouMean(near, "")));
+    }
+  }
 }
 
 Action Printing(std::ostream& stream, std::string text, ExitStatus status) {
@@ -97,6 +114,19 @@ Action Printing(std::ostream& stream, std::string text, ExitStatus status) {
 }  // namespace
 
 Action ReadCommandLine(const Subcommand& program, const Words& words) {
+  if (!program.action && !words.empty() && words.front() == kHelpCommand) {
+    Words asked(words.begin() + 1, words.end());
+    asked.emplace_back("--help");
+    return ReadCommandLine(program, asked);
+  }
+  // For completion.bash.
+  if (!program.action && !words.empty() && words.front() == "--complete") {
+    std::string lines;
+    for (const std::string& each : Completions(program, std::span(words).subspan(1))) {
+      lines += each + '\n';
+    }
+    return Printing(std::cout, lines, ExitStatus::kSuccess);
+  }
   const Subcommand& chosen = *Chosen(&program, words);
   CLI::App app(program.summary, program.name);
   Describe(program, app);
@@ -111,6 +141,7 @@ Action ReadCommandLine(const Subcommand& program, const Words& words) {
   } catch (const CLI::CallForHelp&) {
     return Printing(std::cout, app.help(), ExitStatus::kSuccess);
   } catch (const CLI::ParseError& error) {
+    RefuseMisspeltOption(chosen, words);
     throw InputError(std::string(error.what()) + "; see --help");
   }
   if (chosen.action) return chosen.action;

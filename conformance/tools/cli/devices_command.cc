@@ -8,6 +8,7 @@
 #include "conformance/run/device/known_drivers.h"
 #include "conformance/run/device/open_device.h"
 #include "conformance/tools/cli/commands.h"
+#include "conformance/tools/report/progress.h"
 #include "conformance/tools/report/text.h"
 
 namespace gnomon {
@@ -41,14 +42,11 @@ void AddNumbered(std::string_view driver, std::vector<Entry>& entries) {
   }
 }
 
-std::vector<Entry> ProbeAll() {
-  std::vector<Entry> entries;
-  for (const KnownDriver& driver : KnownDrivers()) {
-    entries.push_back(Probe(std::string(driver.name)));
-    if (driver.numbered && entries.back().device) AddNumbered(driver.name, entries);
-    for (const std::string_view device : driver.devices) {
-      entries.push_back(Probe(fmt::format("{}:{}", driver.name, device)));
-    }
+std::vector<Entry> ProbeDevicesOf(const KnownDriver& driver) {
+  std::vector<Entry> entries{Probe(std::string(driver.name))};
+  if (driver.numbered && entries.back().device) AddNumbered(driver.name, entries);
+  for (const std::string_view device : driver.devices) {
+    entries.push_back(Probe(fmt::format("{}:{}", driver.name, device)));
   }
   return entries;
 }
@@ -62,16 +60,21 @@ std::string Description(const Entry& entry) {
 
 ExitStatus ListDevices(bool json) {
   auto list = nlohmann::ordered_json::array();
-  std::string table;
-  for (const Entry& entry : ProbeAll()) {
-    list.push_back({{"name", entry.name},
-                    {"available", entry.device.has_value()},
-                    {"renderer", entry.device ? entry.device->renderer : ""},
-                    {"identity", entry.device ? Identity(*entry.device) : ""},
-                    {"reason", entry.reason}});
-    table += fmt::format("{:<20} {}\n", entry.name, Description(entry));
+  StatusLine status;
+  for (const KnownDriver& driver : KnownDrivers()) {
+    status.Show(fmt::format("Trying {}{}...", driver.name,
+                            driver.windows ? "; Wine can be slow to start" : ""));
+    for (const Entry& entry : ProbeDevicesOf(driver)) {
+      list.push_back({{"name", entry.name},
+                      {"available", entry.device.has_value()},
+                      {"renderer", entry.device ? entry.device->renderer : ""},
+                      {"identity", entry.device ? Identity(*entry.device) : ""},
+                      {"reason", entry.reason}});
+      if (!json)
+        status.Print(std::cout, fmt::format("{:<20} {}\n", entry.name, Description(entry)));
+    }
   }
-  std::cout << (json ? list.dump(2) + "\n" : table);
+  if (json) status.Print(std::cout, list.dump(2) + "\n");
   return ExitStatus::kSuccess;
 }
 

@@ -16,6 +16,7 @@
 #include "conformance/run/output/output.h"
 #include "conformance/run/runner.h"
 #include "conformance/tools/cli/commands.h"
+#include "conformance/tools/cli/options.h"
 #include "conformance/tools/report/pictures.h"
 #include "conformance/tools/report/text.h"
 #include "reference/base/folders.h"
@@ -29,7 +30,8 @@ namespace fs = std::filesystem;
 struct GoldensArguments {
   std::vector<std::string> cases{};  // Globs, or a folder of scenes.
   std::string goldens = StoredGoldensFolder();
-  std::string out = "gnomon-changes";  // For an update's pictures.
+  std::string out = "gnomon-changes";  // For pictures of what moved.
+  std::string program{};
 };
 
 // What the function gives for each case's name and frame, in the cases' order.
@@ -121,34 +123,73 @@ std::map<std::string, std::string> ShowChanges(const std::vector<GoldenChange>& 
   return lines;
 }
 
+void RequireOutApart(const GoldensArguments& arguments) {
+  if (std::error_code absent; fs::equivalent(arguments.out, arguments.goldens, absent)) {
+    throw InputError(arguments.out + ": is the folder of goldens; give another --out");
+  }
+}
+
+// As ShowChanges. The answer of a check does not depend on its pictures, as in a read-only tree.
+std::map<std::string, std::string> ShowWhatMoved(const Work& work, const std::vector<Case>& cases,
+                                                 const fs::path& out) {
+  try {
+    const auto plans = ForEachFrame(cases, [&](const std::string& name, const Frame& frame) {
+      return work.folder.Plan(name, frame);
+    });
+    std::vector<GoldenChange> changes;
+    for (const std::optional<GoldenChange>& plan : plans) {
+      if (plan) changes.push_back(*plan);
+    }
+    DeferInterruptions();
+    return ShowChanges(changes, out);
+  } catch (const InputError& error) {
+    std::cerr << "gnomon: warning: no pictures: " << PrintableLine(error.what()) << '\n';
+    return {};
+  }
+}
+
+std::string UpdateCommand(const GoldensArguments& arguments) {
+  std::vector<std::string> words{arguments.program, "goldens", "update"};
+  words.insert(words.end(), arguments.cases.begin(), arguments.cases.end());
+  if (arguments.goldens != StoredGoldensFolder()) {
+    words.insert(words.end(), {"--goldens", arguments.goldens});
+  }
+  return ShellCommand(words);
+}
+
 ExitStatus Check(const GoldensArguments& arguments) {
+  RequireOutApart(arguments);
   const Work work = ChooseWork(arguments, /*update=*/false);
   const std::vector<Case>& cases = work.cases;
   const auto found = ForEachFrame(cases, [&](const std::string& name, const Frame& frame) {
     return work.folder.Check(name, frame);
   });
 
-  std::vector<std::string> problems;
+  std::vector<Case> differing;
   for (std::size_t i = 0; i < cases.size(); ++i) {
-    if (found[i]) problems.push_back(fmt::format("{}: {}", cases[i].name, *found[i]));
+    if (found[i]) differing.push_back(cases[i]);
   }
-  const std::size_t matching = cases.size() - problems.size();
+  std::map<std::string, std::string> shown = ShowWhatMoved(work, differing, arguments.out);
+  for (std::size_t i = 0; i < cases.size(); ++i) {
+    if (!found[i]) continue;
+    std::cout << PrintableLine(cases[i].name + ": " + *found[i]) << '\n'
+              << shown[work.folder.ListedName(cases[i].name)];
+  }
   for (const std::string& name : work.stale) {
-    problems.push_back(name + ": stale golden: no case has this name");
+    std::cout << PrintableLine(name) << ": stale golden: no case has this name\n";
   }
-  for (const std::string& problem : problems) std::cout << PrintableLine(problem) << '\n';
-  std::cout << fmt::format("{} of {} cases match their goldens in {}\n", matching, cases.size(),
-                           arguments.goldens);
-  return problems.empty() ? ExitStatus::kSuccess : ExitStatus::kFailure;
+  std::cout << fmt::format("{} of {} cases match their goldens in {}\n",
+                           cases.size() - differing.size(), cases.size(), arguments.goldens);
+  if (differing.empty() && work.stale.empty()) return ExitStatus::kSuccess;
+  std::cout << "If the change is intended: " << PrintableLine(UpdateCommand(arguments)) << '\n';
+  return ExitStatus::kFailure;
 }
 
 ExitStatus Update(const GoldensArguments& arguments) {
   DeferInterruptions();
   // Its lock comes before the manifest is read, or two updates would lose each other's entries.
   const StagingFolder staging(arguments.goldens, "goldens");
-  if (std::error_code absent; fs::equivalent(arguments.out, arguments.goldens, absent)) {
-    throw InputError(arguments.out + ": is the folder of goldens; give another --out");
-  }
+  RequireOutApart(arguments);
   Work work = ChooseWork(arguments, /*update=*/true);
   const std::vector<Case>& cases = work.cases;
   auto plans = ForEachFrame(cases, [&](const std::string& name, const Frame& frame) {
@@ -175,11 +216,14 @@ ExitStatus Update(const GoldensArguments& arguments) {
 
 }  // namespace
 
-Subcommand GoldensCommand() {
+Subcommand GoldensCommand(const std::string& program) {
   const auto given = std::make_shared<GoldensArguments>();
+  given->program = program;
   const Options shared{ListOption("cases", given->cases, "GLOB|FOLDER",
-                                  "Globs of stored cases, or a folder of your scenes"),
-                       TextOption("--goldens", given->goldens, "DIR", "Their folder")};
+                                  "Globs of stored cases, or a folder of your scenes")
+                           .Offering(StoredCaseNames),
+                       TextOption("--goldens", given->goldens, "DIR", "Their folder"),
+                       TextOption("--out", given->out, "DIR", "For pictures of before and after")};
   const Subcommand check{.name = "check",
                          .summary = "Compare them with the oracle",
                          .options = shared,
@@ -189,8 +233,7 @@ Subcommand GoldensCommand() {
   const Subcommand update{
       .name = "update",
       .summary = "Rewrite those that differ",
-      .options = Joined(
-          {shared, {TextOption("--out", given->out, "DIR", "For pictures of before and after")}}),
+      .options = shared,
       .examples = {"gnomon goldens update 'world.*'",
                    "gnomon goldens update tests/scenes --goldens tests/goldens"},
       .action = [given] { return Update(*given); }};

@@ -7,6 +7,16 @@
 
 namespace gnomon {
 
+Option Option::Short(std::string other_name) && {
+  short_name = std::move(other_name);
+  return std::move(*this);
+}
+
+Option Option::Offering(std::function<std::vector<std::string>()> list) && {
+  known_values = std::move(list);
+  return std::move(*this);
+}
+
 Option Option::Required() && {
   required = true;
   return std::move(*this);
@@ -20,6 +30,21 @@ Option Option::Needs(std::string other) && {
 Option Option::Excludes(std::string other) && {
   excludes.push_back(std::move(other));
   return std::move(*this);
+}
+
+std::vector<std::string> CommandsOf(const Subcommand& group) {
+  std::vector<std::string> names(group.commands.size());
+  std::ranges::transform(group.commands, names.begin(), &Subcommand::name);
+  return names;
+}
+
+std::vector<std::string> FlagsOf(const Subcommand& command) {
+  std::vector<std::string> flags{"--help"};
+  for (const Fact& fact : command.facts) flags.push_back(fact.flag);
+  for (const Option& option : command.options) {
+    if (option.name.starts_with('-')) flags.push_back(option.name);
+  }
+  return flags;
 }
 
 Options Joined(std::initializer_list<Options> groups) {
@@ -56,6 +81,7 @@ Option ChoiceOption(std::string name, std::string& value, std::vector<std::strin
                     std::string description) {
   Option option = TextOption(std::move(name), value, fmt::to_string(fmt::join(choices, "|")),
                              std::move(description));
+  option.known_values = [choices] { return choices; };
   option.read = [&value, allowed = std::move(choices)](const std::string& text) {
     if (std::ranges::count(allowed, text) == 0) {
       throw InputError(fmt::format("must be {}, not \"{}\"", fmt::join(allowed, " or "), text));

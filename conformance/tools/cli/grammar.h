@@ -43,7 +43,11 @@ struct Option {
   bool required = false;
   std::vector<std::string> needs{};
   std::vector<std::string> excludes{};
+  std::string short_name{};                                  // Such as "-j".
+  std::function<std::vector<std::string>()> known_values{};  // For completion; there may be others.
 
+  Option Short(std::string other_name) &&;
+  Option Offering(std::function<std::vector<std::string>()> list) &&;
   Option Required() &&;
   Option Needs(std::string other) &&;
   Option Excludes(std::string other) &&;
@@ -72,6 +76,13 @@ struct Subcommand {
   Action action{};  // It owns the values that the options refer to.
   std::vector<Subcommand> commands{};
 };
+
+// `gnomon help COMMAND` is `gnomon COMMAND --help`.
+inline constexpr const char* kHelpCommand = "help";
+
+// The names of its own commands, and of its options and facts that start with dashes.
+std::vector<std::string> CommandsOf(const Subcommand& group);
+std::vector<std::string> FlagsOf(const Subcommand& command);
 
 Options Joined(std::initializer_list<Options> groups);
 

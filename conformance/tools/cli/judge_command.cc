@@ -10,6 +10,7 @@
 #include "conformance/tools/cli/options.h"
 #include "conformance/tools/masks/demands.h"
 #include "conformance/tools/masks/mask_judge.h"
+#include "conformance/tools/report/progress.h"
 #include "conformance/tools/report/report_files.h"
 #include "conformance/tools/report/terminal.h"
 #include "conformance/tools/report/text.h"
@@ -30,21 +31,29 @@ struct JudgeArguments {
   std::string engine = "an engine";
   std::string out = "gnomon-out";
   BaselineChoice baseline{};
+  Verbosity verbosity = Verbosity::kBrief;
 };
 
-std::string CommandFor(const MaskedScene& each, const JudgeArguments& arguments) {
-  std::vector<std::string> words{arguments.program, "judge", each.name, "--masks", each.masks};
-  words.insert(words.end(), {"--polarity", arguments.polarity, "--rows", arguments.rows,
-                             "--subpixel-bits", std::to_string(arguments.subpixel_bits)});
-  if (!arguments.sample_positions.empty()) {
-    words.insert(words.end(), {"--sample-positions", arguments.sample_positions});
+constexpr const char* kWhoseFault =
+    "The engine's fault, or the device's? `gnomon run` draws the scene with gnomon's own volumes. "
+    "If that passes on the device that drew the masks (see --driver), look in the engine.";
+
+// The words after the program.
+std::vector<std::string> JudgeWords(std::vector<std::string> scenes, const std::string& masks,
+                                    const MaskConvention& convention) {
+  std::vector<std::string> words = std::move(scenes);
+  words.insert(words.begin(), "judge");
+  words.insert(words.end(), {"--masks", masks, "--polarity", PolarityText(convention.polarity),
+                             "--rows", convention.bottom_up ? "bottom-up" : "top-down",
+                             "--subpixel-bits", std::to_string(convention.subpixel_bits)});
+  if (!convention.sample_positions.empty()) {
+    words.insert(words.end(), {"--sample-positions", PositionsText(convention.sample_positions)});
   }
-  words.insert(words.end(), {"--out", "gnomon-repeat"});
-  return ShellCommand(words);
+  return words;
 }
 
-CaseResult JudgeScene(const MaskedScene& each, const MaskConvention& convention,
-                      OutputFolder& folder) {
+MaskVerdict JudgeScene(const MaskedScene& each, const MaskConvention& convention,
+                       OutputFolder& folder) {
   auto [scene, masks] = Load(each);
   MaskVerdict verdict;
   try {
@@ -55,7 +64,7 @@ CaseResult JudgeScene(const MaskedScene& each, const MaskConvention& convention,
   if (!verdict.evidence.findings.empty()) WritePictures(each.name, verdict.evidence, folder);
   verdict.result.name = each.name;
   verdict.result.purpose = scene.description;
-  return std::move(verdict.result);
+  return verdict;
 }
 
 ExitStatus JudgeEngine(const JudgeArguments& arguments) {
@@ -85,30 +94,48 @@ ExitStatus JudgeEngine(const JudgeArguments& arguments) {
                                                arguments.rows, arguments.subpixel_bits),
                  .library = arguments.masks,
                  .profile = EngineProfile(arguments.subpixel_bits)},
-      .program = arguments.program};
+      .program = arguments.program,
+      .repeat_options = {"--out", "gnomon-repeat"}};
   if (baseline) report.losses = baseline->notes().Losses(report.device.profile);
+  RunText text(arguments.verbosity);
+  std::string next;
+  bool doubts_engine = false;
   {
-    Progress progress(scenes.size(), "scenes");
+    Progress progress(scenes.size(), "scenes", arguments.verbosity != Verbosity::kQuiet);
     for (const MaskedScene& each : scenes) {
-      CaseResult result = JudgeScene(each, convention, folder);
+      auto [result, evidence, passing] = JudgeScene(each, convention, folder);
       ThrowIfInterrupted();
       if (baseline) baseline->Hold(result);
       result.index = report.cases.size();
-      result.command = CommandFor(each, arguments);
-      for (const std::string& hint : result.diagnosis) {
-        report.diagnosis.push_back(fmt::format("{}: {}", each.name, hint));
+      result.command = CommandOnDevice(report, JudgeWords({each.name}, each.masks, convention));
+      if (!result.diagnosis.empty()) {
+        report.diagnosis.push_back(fmt::format("{}: {}", each.name, result.diagnosis.front()));
       }
-      progress.Print(std::cout, CaseText(result));
+      if (next.empty() && result.verdict == Verdict::kFail && result.FailsRun()) {
+        doubts_engine = !passing;
+        next = CommandOnDevice(report, passing
+                                           ? JudgeWords(arguments.scenes, arguments.masks, *passing)
+                                           : std::vector<std::string>{"run", each.name});
+      }
+      progress.Print(std::cout, text.OfCase(result));
       progress.Advance();
       report.cases.push_back(std::move(result));
     }
   }
   report.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 
-  UpdateBaseline(arguments.baseline, report);
+  const std::string update = UpdateBaseline(arguments.baseline, report);
+  if (report.Outcome() != Verdict::kFail) {
+    next.clear();
+  } else if (next.empty()) {
+    next = UpdatingCommand(arguments.baseline, report,
+                           JudgeWords(arguments.scenes, arguments.masks, convention));
+  } else if (doubts_engine) {
+    report.diagnosis.insert(report.diagnosis.begin(), kWhoseFault);
+  }
   WriteReport(report, folder);
   folder.Commit();
-  std::cout << ClosingText(report) << PageLine(arguments.out);
+  std::cout << text.OfRun(report) << update << text.LastLines(arguments.out, next);
   return StatusOf(report.Outcome());
 }
 
@@ -133,7 +160,8 @@ Subcommand JudgeCommand(const std::string& program) {
       TextOption("--out", given->out, "DIR", "For results.json, junit.xml and index.html")};
   return {.name = "judge",
           .summary = "Judge the shadow masks that an engine drew",
-          .options = Joined({own, BaselineOptions(given->baseline)}),
+          .options =
+              Joined({own, BaselineOptions(given->baseline), VerbosityOptions(given->verbosity)}),
           .examples = {"gnomon judge scenes --masks masks --rows bottom-up --subpixel-bits 8",
                        "gnomon judge room.json --masks dump --polarity shadow=0",
                        "gnomon judge scenes --masks masks --baseline known.txt --update-baseline"},

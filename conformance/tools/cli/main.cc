@@ -20,27 +20,28 @@ namespace {
 using Words = std::vector<std::string>;
 
 Subcommand Gnomon(const std::string& program) {
-  return {.name = "gnomon",
-          .summary = "gnomon: does this device draw stencil shadows correctly?",
-          .facts = {{"--version", "Print the version", "gnomon " GNOMON_VERSION},
-                    {"--print-data-dir",
-                     "Print the folder of gnomon's own scenes, goldens, baselines and docs",
-                     DataPath(".")}},
-          .examples =
-              {"gnomon run                                # Judge the best device here",
-               "gnomon run 'stencil.*' --driver osmesa    # Judge one device on some cases",
-               "gnomon render room.json                   # Draw a scene with the oracle",
-               "gnomon explain depth.clamp.near           # Find the first command that goes wrong",
-               "gnomon reduce depth.clamp.near            # Shrink a failure to a bug report",
-               "gnomon --driver gl --deqp-case='depth.*'  # Answer as a dEQP binary"},
-          .notes = R"(`gnomon COMMAND --help` shows a command's options.
+  return {
+      .name = "gnomon",
+      .summary = "gnomon: does this device draw stencil shadows correctly?",
+      .facts = {{"--version", "Print the version", "gnomon " GNOMON_VERSION},
+                {"--print-data-dir",
+                 "Print the folder of gnomon's own scenes, goldens, baselines and docs",
+                 DataPath(".")}},
+      .examples =
+          {"gnomon run                                # Judge the best device here",
+           "gnomon run 'stencil.*' --driver osmesa    # Judge one device on some cases",
+           "gnomon render room.json                   # Draw a scene with the oracle",
+           "gnomon explain depth.clamp.near           # Find the first command that goes wrong",
+           "gnomon reduce depth.clamp.near            # Shrink a failure to a bug report",
+           "gnomon --driver gl --deqp-case='depth.*'  # Answer as a dEQP binary"},
+      .notes = R"(`gnomon help COMMAND` shows a command's options.
 
 Exit status: 0 nothing failed; 1 something did; 2 bad usage, bad input or an error of the suite;
 125 nothing could be judged; 130 or 143 interrupted.)",
-          .commands = {DevicesCommand(), ListCommand(), FrameCommand(), RunCommand(program),
-                       ReportCommand(), ExplainCommand(), ReduceCommand(), FuzzCommand(program),
-                       FaultsCommand(), SelfcheckCommand(), RenderCommand(), ViewCommand(),
-                       GoldensCommand(), JudgeCommand(program), MeshCommand()}};
+      .commands = {DevicesCommand(), ListCommand(), FrameCommand(), RunCommand(program),
+                   ReportCommand(program), ExplainCommand(), ReduceCommand(), FuzzCommand(program),
+                   FaultsCommand(), SelfcheckCommand(), RenderCommand(), ViewCommand(),
+                   GoldensCommand(program), JudgeCommand(program), MeshCommand()}};
 }
 
 ExitStatus Dispatch(const std::string& program, const Words& words) {
@@ -54,18 +55,25 @@ ExitStatus Fail(const std::string& cause, ExitStatus status = ExitStatus::kBadIn
   return status;
 }
 
+// A reader that leaves, as `head` does, has had what it wanted.
+ExitStatus FailToWrite(std::error_code error) {
+  if (error == std::errc::broken_pipe) return ExitStatus::kBadInput;
+  return Fail("standard output: cannot write: " + error.message());
+}
+
 ExitStatus Main(const std::string& program, const Words& words) {
   PrepareStreams();
   IsolateAssimp(words);
-  if (const auto failure = StandardOutputFailure()) return Fail(*failure);
+  if (const std::error_code error = StandardOutputError()) return FailToWrite(error);
   try {
     ApplyRasterEnvironment();
     const ExitStatus status = Dispatch(program, words);
-    const auto failure = StandardOutputFailure();
-    return failure ? Fail(*failure) : status;
+    const std::error_code error = StandardOutputError();
+    return error ? FailToWrite(error) : status;
   } catch (const Interrupted& interruption) {
     // The signal takes the status's place on exit.
-    return Fail(StandardOutputFailure().value_or(interruption.what()));
+    const std::error_code error = StandardOutputError();
+    return error ? FailToWrite(error) : Fail(interruption.what());
   } catch (const DeviceUnavailable& error) {
     return Fail(std::string("no device: ") + error.what(), ExitStatus::kNothingJudged);
   } catch (const std::exception& error) {

@@ -5,6 +5,7 @@
 #include <filesystem>
 #include <sstream>
 
+#include "conformance/run/device/known_drivers.h"
 #include "conformance/run/schedule.h"
 #include "reference/base/input_error.h"
 
@@ -12,7 +13,8 @@ namespace gnomon {
 
 Options DeviceOptions(DeviceChoice& choice, const std::string& by_default) {
   return {TextOption("--driver", choice.driver, "NAME",
-                     "A name from `gnomon devices`; by default " + by_default),
+                     "A name from `gnomon devices`; by default " + by_default)
+              .Offering(KnownDeviceNames),
           TextOption("--driver-command", choice.command, "COMMAND",
                      "A shell command that starts a driver of your own")
               .Excludes("--driver"),
@@ -38,6 +40,26 @@ DeviceUnderTest UnderTest(const OpenedDevice& device, const Fault& fault) {
           .fault = fault.rewrite};
 }
 
+std::vector<std::string> StoredCaseNames() {
+  std::vector<std::string> names;
+  for (const Case& each : StoredCases()) names.push_back(each.name);
+  return names;
+}
+
+Options VerbosityOptions(Verbosity& verbosity) {
+  const auto flag = [&](std::string name, Verbosity level, std::string description) {
+    return Option{.name = std::move(name),
+                  .description = std::move(description),
+                  .values = Option::Values::kNone,
+                  .read = [&verbosity, level](const std::string& /*text*/) { verbosity = level; }};
+  };
+  return {
+      flag("--quiet", Verbosity::kQuiet, "Print only the summary and the next command").Short("-q"),
+      flag("--verbose", Verbosity::kVerbose, "Print every failure and every cause")
+          .Short("-v")
+          .Excludes("--quiet")};
+}
+
 Options BaselineOptions(BaselineChoice& choice) {
   return {TextOption("--baseline", choice.file, "FILE", "Fail only on changes from these verdicts"),
           FlagOption("--update-baseline", choice.update, "Record this run's verdicts")
@@ -57,7 +79,8 @@ Options RunOptions(RunSettings& settings) {
        BaselineOptions(settings.baseline),
        {InjectOption(settings.fault).Excludes("--update-baseline"),
         NumberOption("--jobs", settings.jobs, "N", 1, 1024,
-                     "Driver processes; by default several for a software device"),
+                     "Driver processes; by default several for a software device")
+            .Short("-j"),
         FlagOption("--no-diagnosis", settings.no_diagnosis,
                    "Do not look for the cause of failures"),
         SecondsOption("--diagnosis-seconds", settings.diagnosis_seconds,
@@ -68,7 +91,8 @@ Options RunOptions(RunSettings& settings) {
         NumberOption("--repeat", settings.repeat, "N", 1, 100'000,
                      "Replay each case N times; a flaky one fails"),
         NumberOption<std::uint64_t>("--shuffle", settings.shuffle, "SEED", 0, UINT64_MAX,
-                                    "Run the cases in the order that this number gives")}});
+                                    "Run the cases in the order that this number gives")},
+       VerbosityOptions(settings.verbosity)});
 }
 
 Option GoldensOption(RunSettings& settings) {

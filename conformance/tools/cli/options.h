@@ -21,6 +21,11 @@ Option InjectOption(Fault& fault);
 // Valid while the device keeps its client.
 DeviceUnderTest UnderTest(const OpenedDevice& device, const Fault& fault);
 
+// For completion.
+std::vector<std::string> StoredCaseNames();
+
+Options VerbosityOptions(Verbosity& verbosity);
+
 Options BaselineOptions(BaselineChoice& choice);
 
 // All but --goldens, since random frames have none.

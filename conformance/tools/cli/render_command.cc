@@ -17,7 +17,7 @@
 #include "conformance/run/selection.h"
 #include "conformance/tools/cli/commands.h"
 #include "conformance/tools/cli/options.h"
-#include "conformance/tools/report/terminal.h"
+#include "conformance/tools/report/progress.h"
 #include "conformance/tools/report/text.h"
 #include "drivers/protocol/frame_file.h"
 #include "reference/base/input_error.h"

@@ -4,6 +4,7 @@
 
 #include "conformance/os/interruption.h"
 #include "conformance/tools/cli/commands.h"
+#include "conformance/tools/cli/options.h"
 #include "conformance/tools/report/merge.h"
 #include "conformance/tools/report/terminal.h"
 
@@ -15,12 +16,17 @@ struct ReportArguments {
   std::string out = "gnomon-merged";
   std::string before{};  // To compare.
   std::string after{};
+  std::string program{};
+  Verbosity verbosity = Verbosity::kBrief;
 };
 
 ExitStatus MergeRuns(const ReportArguments& arguments) {
   std::vector<SavedRun> runs;
   runs.reserve(arguments.runs.size());
-  for (const std::string& path : arguments.runs) runs.push_back(ReadSavedRun(path));
+  for (const std::string& path : arguments.runs) {
+    runs.push_back(ReadSavedRun(path));
+    runs.back().report.program = arguments.program;
+  }
   const std::vector<MergedRun> devices = Merge(runs);
   DeferInterruptions();
   if (const std::size_t cases = WriteMerged(devices, arguments.out); cases > 0) {
@@ -29,14 +35,16 @@ ExitStatus MergeRuns(const ReportArguments& arguments) {
   }
 
   std::set<Verdict> outcomes;
+  std::string next;
   for (const MergedRun& device : devices) {
-    for (const CaseResult& result : device.report.cases) {
-      if (devices.size() == 1 || result.FailsRun()) std::cout << CaseText(result);
-    }
-    std::cout << ClosingText(device.report);
+    RunText text(arguments.verbosity);
+    if (&device != devices.data() && arguments.verbosity != Verbosity::kQuiet) std::cout << '\n';
+    for (const CaseResult& result : device.report.cases) std::cout << text.OfCase(result);
+    if (next.empty()) next = NextCommand(device.report);
+    std::cout << text.OfRun(device.report, next);
     outcomes.insert(device.report.Outcome());
   }
-  std::cout << PageLine(arguments.out);
+  std::cout << RunText(arguments.verbosity).LastLines(arguments.out, next);
   for (const Verdict outcome : {Verdict::kError, Verdict::kFail, Verdict::kUnsupported}) {
     if (outcomes.contains(outcome)) return StatusOf(outcome);
   }
@@ -53,14 +61,17 @@ ExitStatus DiffRuns(const ReportArguments& arguments) {
 
 }  // namespace
 
-Subcommand ReportCommand() {
+Subcommand ReportCommand(const std::string& program) {
   const auto given = std::make_shared<ReportArguments>();
+  given->program = program;
   const Subcommand merge{
       .name = "merge",
       .summary = "Join shards into one report, and devices into a matrix",
-      .options = {ListOption("runs", given->runs, "RUN", "Report folders, or their results.json")
-                      .Required(),
-                  TextOption("--out", given->out, "DIR", "For the merged report")},
+      .options =
+          Joined({{ListOption("runs", given->runs, "RUN", "Report folders, or their results.json")
+                       .Required(),
+                   TextOption("--out", given->out, "DIR", "For the merged report")},
+                  VerbosityOptions(given->verbosity)}),
       .examples = {"gnomon report merge shard-* --out report",
                    "gnomon report merge gl vulkan --out matrix"},
       .action = [given] { return MergeRuns(*given); }};

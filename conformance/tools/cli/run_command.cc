@@ -67,7 +67,8 @@ Subcommand RunCommand(const std::string& program) {
           .summary = "Judge a device and write a report",
           .options = Joined({{ListOption("cases", given->cases, "CASE",
                                          "Globs, scenes, models, frame files or folders of "
-                                         "scenes; by default all stored cases")},
+                                         "scenes; by default all stored cases")
+                                  .Offering(StoredCaseNames)},
                              RunOptions(given->run),
                              {GoldensOption(given->run)}}),
           .examples = {"gnomon run", "gnomon run 'stencil.*' --driver osmesa:softpipe",

@@ -5,6 +5,7 @@
 #include <iostream>
 
 #include "conformance/run/data_folder.h"
+#include "conformance/tools/cli/options.h"
 #include "conformance/tools/report/text.h"
 #include "reference/base/input_error.h"
 
@@ -12,7 +13,8 @@ namespace gnomon {
 
 Option SubjectOption(std::string& name) {
   return TextOption("case", name, "CASE", "A stored case, a scene, a model or a frame file")
-      .Required();
+      .Required()
+      .Offering(StoredCaseNames);
 }
 
 Subject LoadSubject(const std::string& name) {

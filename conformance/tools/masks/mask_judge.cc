@@ -11,52 +11,25 @@
 
 #include "conformance/judge/permitted.h"
 #include "conformance/run/assessment.h"
+#include "conformance/tools/masks/culprits.h"
 #include "conformance/tools/masks/demands.h"
+#include "conformance/tools/masks/volumes.h"
 #include "reference/base/input_error.h"
 #include "reference/frame/frame.h"
 #include "reference/raster/rasterizer.h"
-#include "reference/render/passes/receiver.h"
 #include "reference/render/surface_routing.h"
-#include "reference/shadow/caster.h"
-#include "reference/shadow/silhouette.h"
 
 namespace gnomon {
 namespace {
 
-// `light` is a point in the caster's space.
-std::vector<Float4> OtherTriangles(const ShadowCaster& caster, const Vec4& light) {
-  const auto at = [&](std::uint32_t i) { return BufferPosition(caster.positions[i]); };
-  const auto beyond = [&](std::uint32_t i) {
-    const Vec3& p = caster.positions[i];
-    return Float4{p.x - light.x, p.y - light.y, p.z - light.z, 0};
-  };
-  std::vector<Float4> corners;
-  for (const auto& [from, to] : FindSilhouette(caster, light).edges) {
-    corners.insert(corners.end(),
-                   {at(to), at(from), beyond(to), at(from), beyond(from), beyond(to)});
-  }
-  for (const auto& [a, b, c] : caster.triangles) {
-    corners.insert(corners.end(), {beyond(a), beyond(b), beyond(c)});
-  }
-  return corners;
-}
-
-// The triangles that an engine's volumes may have and gnomon's do not: each side split along its
-// other diagonal, and a far cap for every face. The frame is only for finding their hairlines, and
-// ends with one capture. The scene is one that SurveyFrame has taken.
+// It is only for finding the hairlines of an engine's volumes, and ends with one capture.
 Frame OtherVolumesFrame(const Scene& scene, std::size_t light) {
   Frame frame{.target = {.width = scene.width, .height = scene.height}};
-  const Vec4d position = HomogeneousPosition(scene.lights[light]);
-  for (const auto& [object, world] : PlaceObjects(scene)) {
-    // Under a directional light a side is one triangle, and there is no far cap.
-    if (position.w == 0 || !object->casts_shadow || object->mesh->triangles.empty()) continue;
-    const Vec3 local = Narrow(TransformPoint(AffineInverse(world), position.xyz()));
-    const std::vector<Float4> corners =
-        OtherTriangles(ShadowCaster(*object->mesh), {local.x, local.y, local.z, 1});
-    AddDraw({.stencil = {.test = true, .front = {.on_pass = StencilOp::kInvert}},
-             .vertex_buffer = AddPositionBuffer(corners, frame.buffers),
-             .matrix = ObjectToClip(scene, world)},
-            0, corners.size(), frame.commands);
+  // Under a directional light a side is one triangle, and there is no far cap.
+  if (HomogeneousPosition(scene.lights[light]).w != 0) {
+    for (const PlacedObject& each : PlaceObjects(scene)) {
+      AddOtherVolume(scene, each, light, StencilOp::kInvert, frame);
+    }
   }
   frame.commands.emplace_back(Capture{"end", {.stencil = true}});
   return frame;
@@ -112,17 +85,25 @@ std::optional<Polarity> PassingPolarity(const std::vector<Mask>& masks,
   return std::nullopt;
 }
 
+// Another description of the masks, under which they would pass.
+struct Reading {
+  std::string change{};  // Such as "--rows bottom-up".
+  MaskConvention convention{};
+};
+
 // Coarser vertices and coarser depth both move a shadow's edge, so either may explain it.
-std::optional<std::string> PassingPrecision(Scene scene, const std::vector<Mask>& masks,
-                                            const MaskConvention& stated) {
+std::optional<Reading> PassingPrecision(Scene scene, const std::vector<Mask>& masks,
+                                        const MaskConvention& stated) {
   const auto pass_with = [&](int subpixel_bits) {
     DeviceProfile profile = StatedProfile(scene, stated);
     profile.subpixel_bits = subpixel_bits;
     return AllMeet(masks, DemandsOf(scene, profile).masks, stated.polarity);
   };
   std::vector<std::string> ways;
+  MaskConvention passing = stated;
   if (stated.subpixel_bits > kFewestSubpixelBits && pass_with(kFewestSubpixelBits)) {
     ways.push_back(fmt::format("--subpixel-bits {}", kFewestSubpixelBits));
+    passing.subpixel_bits = kFewestSubpixelBits;
   }
   if (!scene.target.depth_format) {
     scene.target.depth_format = DepthFormat::kD16S8;
@@ -130,31 +111,34 @@ std::optional<std::string> PassingPrecision(Scene scene, const std::vector<Mask>
       ways.emplace_back(R"("depth_format": "d16s8" in the scene)");
   }
   if (ways.empty()) return std::nullopt;
-  return fmt::format("{}", fmt::join(ways, ", or with "));
+  return Reading{fmt::to_string(fmt::join(ways, ", or with ")), passing};
 }
 
 // The options under which the upright masks would pass, if there are any.
-std::optional<std::string> PassingOptions(const Scene& scene, std::vector<Mask> masks,
-                                          const MaskDemands& demands,
-                                          const MaskConvention& stated) {
+std::optional<Reading> PassingOptions(const Scene& scene, std::vector<Mask> masks,
+                                      const MaskDemands& demands, const MaskConvention& stated) {
+  MaskConvention other = stated;
   if (const auto polarity = PassingPolarity(masks, demands)) {
-    return "--polarity " + PolarityText(*polarity);
+    other.polarity = *polarity;
+    return Reading{"--polarity " + PolarityText(*polarity), other};
   }
   // Turning the rows over turns the samples over too.
   const bool has_samples = scene.target.samples > 1;
-  MaskConvention other = stated;
   other.sample_positions = WithYReversed(PositionsFor(scene, stated));
   const MaskDemands mirrored =
       has_samples ? DemandsOf(scene, StatedProfile(scene, other)).masks : demands;
   if (has_samples && AllMeet(masks, mirrored, stated.polarity)) {
-    return "--sample-positions " + PositionsText(other.sample_positions);
+    return Reading{"--sample-positions " + PositionsText(other.sample_positions), other};
   }
   const std::vector<Mask> upright = masks;
   for (Mask& mask : masks) mask = UpsideDown(std::move(mask));
-  std::string rows = stated.bottom_up ? "--rows top-down" : "--rows bottom-up";
-  if (AllMeet(masks, mirrored, stated.polarity)) return rows;
+  other = stated;
+  other.bottom_up = !stated.bottom_up;
+  const std::string rows = stated.bottom_up ? "--rows top-down" : "--rows bottom-up";
+  if (AllMeet(masks, mirrored, stated.polarity)) return Reading{rows, other};
   if (const auto polarity = PassingPolarity(masks, mirrored)) {
-    return fmt::format("{} --polarity {}", rows, PolarityText(*polarity));
+    other.polarity = *polarity;
+    return Reading{fmt::format("{} --polarity {}", rows, PolarityText(*polarity)), other};
   }
   return PassingPrecision(scene, upright, stated);
 }
@@ -178,6 +162,15 @@ void DescribeFirst(const Mask& mask, Polarity polarity, Finding& finding) {
   const bool shadow = polarity.IsShadow(value);
   finding.actual = fmt::format("{} (value {})", shadow ? "shadow" : "lit", value);
   finding.permitted = shadow ? "lit" : "shadow";
+}
+
+WrongShadow WrongShadowOf(const Finding& finding, const Image<Demand>& demands) {
+  WrongShadow wrong;
+  for (std::size_t i = 0; i < demands.pixels.size(); ++i) {
+    if (finding.marks.pixels[i] != PixelMark::kWrong) continue;
+    (demands.pixels[i] == Demand::kShadow ? wrong.missing : wrong.surplus).push_back(i);
+  }
+  return wrong;
 }
 
 std::string MaskName(const SurveyOrder& order, std::size_t mask) {
@@ -290,7 +283,7 @@ MaskVerdict JudgeMasks(const Scene& scene, std::vector<Mask> masks,
   const DeviceProfile profile = StatedProfile(scene, convention);
   Demands demands = DemandsOf(scene, profile);
   MaskVerdict verdict{.result = {.free_pixel_share = FreeShare(demands.masks)}};
-  auto& [result, evidence] = verdict;
+  auto& [result, evidence, passing] = verdict;
   std::vector<Finding>& findings = evidence.findings;
   for (std::size_t mask = 0; mask < masks.size(); ++mask) {
     if (convention.bottom_up) masks[mask] = UpsideDown(std::move(masks[mask]));
@@ -321,8 +314,13 @@ MaskVerdict JudgeMasks(const Scene& scene, std::vector<Mask> masks,
   result.mismatches = MismatchesOf(findings, evidence.actual);
   result.verdict = findings.front().Fails() ? Verdict::kFail : Verdict::kWarn;
   result.detail = Describe(result.mismatches.front());
-  if (const auto options = PassingOptions(scene, std::move(masks), demands.masks, convention)) {
-    result.diagnosis.push_back(fmt::format("The masks would pass with {}.", *options));
+  if (const auto reading = PassingOptions(scene, std::move(masks), demands.masks, convention)) {
+    result.diagnosis.push_back(fmt::format("The masks would pass with {}.", reading->change));
+    passing = reading->convention;
+  } else if (result.verdict == Verdict::kFail) {
+    const std::size_t mask = order.MaskOf(findings.front().capture);
+    result.diagnosis =
+        BlameCasters(scene, profile, mask, WrongShadowOf(findings.front(), demands.masks[mask]));
   }
   return verdict;
 }

@@ -1,6 +1,7 @@
 #pragma once
 
 #include <filesystem>
+#include <optional>
 #include <string>
 #include <vector>
 
@@ -41,10 +42,13 @@ struct MaskConvention {
 };
 
 struct MaskVerdict {
-  CaseResult result{};  // Without a name. Its diagnosis says what would make the masks pass.
+  CaseResult result{};  // Without a name. Its diagnosis says what would make the masks pass, or
+                        // whose shadow is wrong.
   // Its frame is the survey, and its captures hold 1 for shadow and 0 for lit. It has no findings
   // if all is right.
   Evidence evidence{};
+  // If failing masks would pass once they or their scene are described otherwise, how to read them.
+  std::optional<MaskConvention> passing{};
 };
 
 // Whether an engine's masks can be held to the scene; if not, none are needed.

@@ -93,7 +93,8 @@ TEST(Report, ADriversTextBreaksNoFormat) {
   EXPECT_THAT(results.at("cases").at(0).at("log").get<std::string>(), testing::EndsWith("end"));
   EXPECT_THAT(Page(report), Not(HasSubstr("<script>")));
   for (const std::string& text :
-       {JunitXml(report), Page(report), CaseText(report.cases[0]), ClosingText(report)}) {
+       {JunitXml(report), Page(report), RunText(Verbosity::kBrief, false).OfCase(report.cases[0]),
+        RunText(Verbosity::kBrief, false).OfRun(report)}) {
     EXPECT_EQ(text.find_first_of(std::string("\x1b\xff\0", 3)), std::string::npos);
     EXPECT_THAT(text, HasSubstr("\uFFFD\uFFFD\uFFFD\uFFFDend"));
   }

@@ -1,53 +1,57 @@
-// The report as lines of text.
+// The report as lines of text: a few cases as they come, then the causes, the device, the summary
+// and the next command.
 #pragma once
 
-#include <chrono>
-#include <cstddef>
-#include <optional>
-#include <ostream>
+#include <array>
+#include <cstdint>
+#include <set>
 #include <string>
 #include <string_view>
 
+#include "conformance/tools/report/causes.h"
 #include "conformance/tools/report/run_report.h"
 
 namespace gnomon {
 
-// The verdict and its reasons; empty for a pass or an unsupported case that surprises nobody.
-std::string CaseText(const CaseResult& result);
+enum class Verbosity : std::uint8_t {
+  kQuiet,    // The summary and the next command.
+  kBrief,    // No more than a screen or so, however many cases fail.
+  kVerbose,  // Every case that does not simply pass, and every cause.
+};
 
-// The device and the summary.
-std::string ClosingText(const RunReport& report);
+// Whether standard output is a terminal, and NO_COLOR is unset or empty.
+bool ColorIsWanted();
 
-// Where the page is, in the folder that was written.
-std::string PageLine(const std::string& folder);
-
-// Counts finished work on standard error. A terminal gets one line that is redrawn; a log gets a
-// plain line now and then.
-class Progress {
+// The text of one device's run. Its user prints it.
+class RunText {
  public:
-  Progress(std::optional<std::size_t> total, std::string unit);
-  Progress(const Progress&) = delete;
-  Progress& operator=(const Progress&) = delete;
-  ~Progress() { Erase(); }
+  explicit RunText(Verbosity verbosity, bool color = ColorIsWanted())
+      : verbosity_(verbosity), color_(color) {}
 
-  void Advance();
+  // The verdict and its reasons, if the case is among the first to show a cause; otherwise empty.
+  std::string OfCase(const CaseResult& result);
 
-  // Prints clear of the count.
-  void Print(std::ostream& stream, std::string_view text);
+  // The causes, the device and the summary. `next` is not said twice.
+  std::string OfRun(const RunReport& report, const std::string& next = "") const;
 
-  // Leaves the count as a line of its own.
-  void Finish();
+  // Where the page is, in the folder that was written, and the next command if there is one.
+  std::string LastLines(const std::string& folder, const std::string& next) const;
 
  private:
-  std::string Line() const;
-  void Erase();
+  bool IsToShow(const CaseResult& result);
+  std::string Tinted(std::string_view tint, const std::string& text) const;
+  std::string Heading(const CauseGroup& group, const std::string& title) const;
+  std::string GroupLines(const RunReport& report, const CauseGroup& group, bool in_full,
+                         const std::string& next) const;
+  std::string CauseLines(const RunReport& report, const std::string& next) const;
+  std::string SummaryLines(const RunReport& report) const;
 
-  std::optional<std::size_t> total_;
-  std::string unit_;
-  bool on_terminal_;
-  bool showing_ = false;
-  std::size_t done_ = 0;
-  std::chrono::steady_clock::time_point last_line_ = std::chrono::steady_clock::now();
+  Verbosity verbosity_;
+  bool color_;
+  std::set<std::string> shown_;  // The cases, by name.
+  std::set<std::string> causes_shown_;
+  std::array<int, 2>
+      count_shown_{};  // Of old news and of new, so that neither crowds the other out.
 };
 
 }  // namespace gnomon

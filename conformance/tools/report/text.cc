@@ -53,6 +53,15 @@ std::string ShellCommand(const std::vector<std::string>& words) {
   return command;
 }
 
+std::string FirstFew(const std::vector<std::string>& names, std::size_t most) {
+  std::string text;
+  for (std::size_t i = 0; i < std::min(names.size(), most); ++i) {
+    text.append(i == 0 ? "" : ", ").append(names[i]);
+  }
+  if (names.size() > most) text += " and " + std::to_string(names.size() - most) + " more";
+  return text;
+}
+
 std::string Slug(std::string_view name) {
   constexpr std::size_t kLongest = 100;
   std::string slug(name.substr(name.size() - std::min(name.size(), kLongest)));

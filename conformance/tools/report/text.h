@@ -1,6 +1,7 @@
 // A driver's and a user's text, made safe for where it is shown.
 #pragma once
 
+#include <cstddef>
 #include <string>
 #include <string_view>
 #include <vector>
@@ -16,6 +17,9 @@ std::string PrintableLine(std::string_view text);
 
 // A line that a POSIX shell splits into exactly these words.
 std::string ShellCommand(const std::vector<std::string>& words);
+
+// Such as "a, b and 3 more".
+std::string FirstFew(const std::vector<std::string>& names, std::size_t most);
 
 // A name for a file, a URL or an HTML id. A stored case's name is unchanged; any other text keeps
 // its plain characters and gains a hash, so that no two share one.

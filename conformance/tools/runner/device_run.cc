@@ -7,6 +7,7 @@
 #include <chrono>
 #include <iostream>
 #include <iterator>
+#include <ranges>
 #include <set>
 #include <utility>
 
@@ -19,6 +20,7 @@
 #include "conformance/run/schedule.h"
 #include "conformance/tools/diagnosis/diagnosis.h"
 #include "conformance/tools/report/pictures.h"
+#include "conformance/tools/report/progress.h"
 #include "conformance/tools/report/report_files.h"
 #include "conformance/tools/report/terminal.h"
 #include "conformance/tools/report/text.h"
@@ -242,6 +244,45 @@ Baseline ReadForUpdate(const BaselineChoice& choice) {
   return {choice.file, ReadTextFile(choice.file, kBaselineLimit)};
 }
 
+OpenedDevice OpenAloud(const RunSettings& settings) {
+  StatusLine status(settings.verbosity != Verbosity::kQuiet);
+  status.Show("Starting the device...");
+  return Open(settings.device);
+}
+
+// Empty unless a user's scene differs from its golden. Goldens are checked by folder.
+std::string GoldensCheckCommand(const RunSettings& settings, const CaseSupply& supply,
+                                const RunReport& report) {
+  const auto scene = std::ranges::find_if(report.cases, IsUsersError);
+  if (scene == report.cases.end()) return "";
+  const auto named = std::ranges::find_if(
+      supply.command | std::views::drop(1),
+      [&](const auto& word) { return scene->name.starts_with((fs::path(word) / "").string()); });
+  const std::string folder =
+      named != supply.command.end() ? *named : fs::path(scene->name).parent_path().string();
+  return ShellCommand({report.program, "goldens", "check", folder, "--goldens", settings.goldens});
+}
+
+Remedies RemediesOf(const RunSettings& settings, const CaseSupply& supply,
+                    const RunReport& report) {
+  Remedies remedies{.check_goldens = GoldensCheckCommand(settings, supply, report)};
+  if (settings.fault.rewrite) return remedies;
+  std::vector<std::string> words = supply.command;
+  words.insert(words.end(), report.reduce_options.begin(), report.reduce_options.end());
+  if (settings.goldens != StoredGoldensFolder()) {
+    words.insert(words.end(), {"--goldens", settings.goldens});
+  }
+  remedies.update_baseline = UpdatingCommand(settings.baseline, report, std::move(words));
+  return remedies;
+}
+
+// Returns a line, if an update was asked for.
+std::string UpdateIfComplete(const BaselineChoice& choice, RunReport& report) {
+  if (report.scope.ending == Ending::kComplete) return UpdateBaseline(choice, report);
+  if (report.scope.ending != Ending::kHanging || !choice.update) return "";
+  return "Not updated, as the run is partial. To record a hang, run its case alone.\n";
+}
+
 }  // namespace
 
 Verdict RunOnDevice(const RunSettings& settings, const CaseSupply& supply) {
@@ -253,19 +294,19 @@ Verdict RunOnDevice(const RunSettings& settings, const CaseSupply& supply) {
   OutputFolder folder(settings.out, "run", supply.claims);
   for (const std::string& input : supply.inputs) folder.RequireKept(input);
   const std::optional<Baseline> baseline = ReadBaseline(settings.baseline, folder);
-  OpenedDevice opened = Open(settings.device);
+  OpenedDevice opened = OpenAloud(settings);
 
-  RunReport report{
-      .driver = opened.launch.name,
-      .device = opened.client->info(),
-      .program = settings.program,
-      .repeat_options = RepeatOptions(settings, opened),
-      .injected = InjectedText(fault),
-      .scope = {.selection = HashBytes(GNOMON_VERSION + supply.identity + (baseline ? "held" : "")),
-                .shard = settings.shard,
-                .planned = supply.seconds ? std::nullopt : schedule.size(),
-                .repeat = settings.repeat,
-                .shuffle = settings.shuffle}};
+  RunReport report{.driver = opened.launch.name,
+                   .device = opened.client->info(),
+                   .program = settings.program,
+                   .repeat_options = RepeatOptions(settings, opened),
+                   .injected = InjectedText(fault),
+                   .scope = {.selection = HashBytes(GNOMON_VERSION + supply.identity +
+                                                    (settings.baseline.file.empty() ? "" : "held")),
+                             .shard = settings.shard,
+                             .planned = supply.seconds ? std::nullopt : schedule.size(),
+                             .repeat = settings.repeat,
+                             .shuffle = settings.shuffle}};
   report.environment = DeviceVariables();
   if (baseline) report.losses = baseline->notes().Losses(report.device.profile);
   const std::optional<Baseline> known = fault.rewrite || !supply.has_goldens
@@ -282,8 +323,10 @@ Verdict RunOnDevice(const RunSettings& settings, const CaseSupply& supply) {
   const std::size_t turn = settings.shuffle ? 1 : supply.alike_in_a_row;
   DriverProcesses processes = StartDrivers(std::move(opened), settings, turn, schedule.size());
   DeviceUnderTest device = DeviceFor(processes, settings, supply, turn);
+  RunText text(settings.verbosity);
+  const bool aloud = settings.verbosity != Verbosity::kQuiet;
   {
-    Progress progress(report.scope.planned, "cases");
+    Progress progress(report.scope.planned, "cases", aloud);
     RunObserver observer{.has_enough = [&] { return early_end.IsDue(); },
                          .evidence_in_order = settings.fail_fast};
     observer.on_evidence = [&](const CaseResult& result, const Evidence& evidence) {
@@ -298,7 +341,7 @@ Verdict RunOnDevice(const RunSettings& settings, const CaseSupply& supply) {
         result.reduce_command = ReduceCommandOf(report, SubjectOf(result, supply, settings));
       WriteAttachments(supply, result, folder);
       early_end.Take(result);
-      progress.Print(std::cout, CaseText(result));
+      progress.Print(std::cout, text.OfCase(result));
       progress.Advance();
       report.cases.push_back(std::move(result));
     };
@@ -306,11 +349,7 @@ Verdict RunOnDevice(const RunSettings& settings, const CaseSupply& supply) {
   }
   if (report.cases.empty()) ThrowIfInterrupted();
   report.scope.ending = early_end.EndingOf(report);
-  if (report.scope.ending == Ending::kComplete) {
-    UpdateBaseline(settings.baseline, report);
-  } else if (report.scope.ending == Ending::kHanging && settings.baseline.update) {
-    std::cout << "Not updated, as the run is partial. To record a hang, run its case alone.\n";
-  }
+  const std::string update = UpdateIfComplete(settings.baseline, report);
 
   const auto save = [&] {
     report.seconds = SecondsSince(start);
@@ -319,13 +358,16 @@ Verdict RunOnDevice(const RunSettings& settings, const CaseSupply& supply) {
   };
   save();  // The diagnosis can take longer than a job that is being ended is given.
   if (report.Outcome() == Verdict::kFail && (supply.command_of_cases || !settings.no_diagnosis)) {
+    StatusLine status(aloud);
+    status.Show("Diagnosing; Ctrl-C keeps what has been found...");
     const Retrial retrial = AddLeaks(settings, supply, processes, unshuffled_options, report);
     device.renew = [&] { processes.Renew(); };
     if (!settings.no_diagnosis) AddDiagnosis(settings, supply, device, retrial, report, folder);
     save();
   }
   processes.Renew();
-  std::cout << ClosingText(report) << PageLine(settings.out);
+  const std::string next = NextCommand(report, RemediesOf(settings, supply, report));
+  std::cout << text.OfRun(report, next) << update << text.LastLines(settings.out, next);
   return report.Outcome();
 }
 
@@ -334,18 +376,31 @@ std::optional<Baseline> ReadBaseline(const BaselineChoice& choice, const OutputF
   if (!choice.update) return Baseline(choice.file, ReadTextFile(choice.file, kBaselineLimit));
   report.RequireKept(choice.file);
   RequireWritableFolder(fs::weakly_canonical(fs::absolute(choice.file)).parent_path());
+  if (!IsPresent(choice.file)) return std::nullopt;
   return ReadForUpdate(choice);
 }
 
 // The file is read again, as its owner or another run may have changed it during this one.
-void UpdateBaseline(const BaselineChoice& choice, RunReport& report) {
-  if (!choice.update) return;
+std::string UpdateBaseline(const BaselineChoice& choice, RunReport& report) {
+  if (!choice.update) return "";
+  const auto changed = std::ranges::count_if(report.cases, [](const CaseResult& each) {
+    return each.expectation && !each.expectation->met;
+  });
+  const std::string how = IsPresent(choice.file) ? fmt::format("{} changed", changed) : "new";
   const std::string text = ReadForUpdate(choice).Updated(report.cases, report.device.profile);
   WriteOutputFile(choice.file, text);
   const Baseline updated(choice.file, text);
   for (CaseResult& result : report.cases) updated.Hold(result);
   report.losses.clear();
-  std::cout << "Updated: " << PrintableLine(choice.file) << '\n';
+  return fmt::format("Updated: {} ({})\n", PrintableLine(choice.file), how);
+}
+
+std::string UpdatingCommand(const BaselineChoice& choice, const RunReport& report,
+                            std::vector<std::string> words) {
+  if (choice.file.empty()) return "";
+  words.insert(words.begin(), report.program);
+  words.insert(words.end(), {"--baseline", choice.file, "--update-baseline"});
+  return ShellCommand(UnderEnvironment(report.environment, std::move(words)));
 }
 
 std::vector<std::string> RepeatOptions(const RunSettings& settings, const OpenedDevice& device) {

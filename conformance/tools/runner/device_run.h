@@ -16,6 +16,7 @@
 #include "conformance/run/device/open_device.h"
 #include "conformance/run/output/output.h"
 #include "conformance/tools/report/run_report.h"
+#include "conformance/tools/report/terminal.h"
 
 namespace gnomon {
 
@@ -38,6 +39,7 @@ struct RunSettings {
   bool fail_fast = false;
   int repeat = 1;
   std::optional<std::uint64_t> shuffle{};
+  Verbosity verbosity = Verbosity::kBrief;
 };
 
 inline constexpr const char* kAttachedFrameFile = "frame.json";
@@ -68,13 +70,16 @@ struct CaseSupply {
 // Returns RunReport::Outcome.
 Verdict RunOnDevice(const RunSettings& settings, const CaseSupply& supply);
 
-// None if no file is chosen. For an update the file need not exist, and may lie in the report's
-// folder.
+// None if no file is chosen, or if an update is to make it. It may then lie in the report's folder.
 std::optional<Baseline> ReadBaseline(const BaselineChoice& choice, const OutputFolder& report);
 
 // If an update is asked for, records the verdicts. It then holds the report to the new baseline, as
-// the next run's will be.
-void UpdateBaseline(const BaselineChoice& choice, RunReport& report);
+// the next run's will be, and returns a line that says what was done.
+std::string UpdateBaseline(const BaselineChoice& choice, RunReport& report);
+
+// The command that records the verdicts of the run that the words ask for; empty with no baseline.
+std::string UpdatingCommand(const BaselineChoice& choice, const RunReport& report,
+                            std::vector<std::string> words);
 
 // What follows `gnomon run CASE` to repeat it.
 std::vector<std::string> RepeatOptions(const RunSettings& settings, const OpenedDevice& device);

@@ -8,6 +8,7 @@
 #include <utility>
 
 #include "conformance/os/interruption.h"
+#include "conformance/tools/report/text.h"
 #include "conformance/tools/triage/outcome.h"
 
 namespace gnomon {
@@ -26,12 +27,9 @@ struct RetrialTimeIsUp {};
 
 std::string Listed(const Drawn& cases) {
   std::vector<std::string> names;
-  for (const CaseResult* each : std::span(cases).first(std::min(cases.size(), kMostSaid))) {
-    names.push_back(each->name);
-  }
-  const std::size_t others = cases.size() - names.size();
-  return fmt::format("{}{}", fmt::join(names, ", "),
-                     others > 0 ? fmt::format(" and {} more", others) : "");
+  names.reserve(cases.size());
+  for (const CaseResult* each : cases) names.push_back(each->name);
+  return FirstFew(names, kMostSaid);
 }
 
 // Failures that have one account.
