@@ -42,7 +42,7 @@ gnomon_test(cli LABEL system
     faults_command_test.cc fuzz_command_test.cc goldens_command_test.cc input_mistakes_test.cc
     input_variants_test.cc judge_command_test.cc limits_test.cc option_mistakes_test.cc
     outputs_test.cc processes_test.cc
-    render_command_test.cc run_command_test.cc triage_commands_test.cc
+    render_command_test.cc run_command_test.cc terminal_test.cc triage_commands_test.cc
   LIBRARIES gnomon::cases gnomon::protocol gnomon::tools nlohmann_json::nlohmann_json
     pugixml::pugixml
   NEEDS drivers example_driver gnomon misbehaving_driver scripted_driver)

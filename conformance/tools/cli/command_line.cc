@@ -80,15 +80,18 @@ std::string NamesIn(const Subcommand& group) {
 }
 
 // The command that the first words name, or the group at which they stop.
-const Subcommand* Chosen(const Subcommand* group, std::span<const std::string> words) {
+const Subcommand* Chosen(const Subcommand* group, std::span<const std::string> words,
+                         bool is_program = true) {
   if (group->action || words.empty() || words.front().starts_with('-')) return group;
   const auto found = std::ranges::find(group->commands, words.front(), &Subcommand::name);
   if (found == group->commands.end()) {
     const std::string all = fmt::format("{} has {}", group->name, NamesIn(*group));
+    Words names = CommandsOf(*group);
+    if (is_program) names.emplace_back(kHelpCommand);
     throw InputError(fmt::format("unknown command \"{}\"; {}", words.front(),
-                                 DidYouMean(NearNames(words.front(), CommandsOf(*group)), all)));
+                                 DidYouMean(NearNames(words.front(), names), all)));
   }
-  return Chosen(&*found, words.subspan(1));
+  return Chosen(&*found, words.subspan(1), /*is_program=*/false);
 }
 
 // A misspelt option also shows as a missing one, or as a word too many.

@@ -19,6 +19,11 @@ TEST_F(Program, ListsTheCasesThatMatch) {
   EXPECT_GE(std::ranges::count(out, '\n'), 60);
   EXPECT_EQ(Gnomon({"list", name}), 0);
   EXPECT_EQ(out, name + "\n");
+  EXPECT_EQ(Gnomon({"list", "depth.clamp.near", "--json"}), 0);
+  const json cases = json::parse(out);
+  ASSERT_EQ(cases.size(), 1);
+  EXPECT_EQ(cases[0].at("name"), "depth.clamp.near");
+  EXPECT_THAT(cases[0].at("purpose").get<std::string>(), HasSubstr("near plane"));
 }
 
 TEST_F(Program, ListsDevicesWithTheirRenderersOrReasons) {

@@ -109,7 +109,7 @@ TEST_F(GreenRun, AKnownFailureThatFailsDifferentlyFailsTheRun) {
       ShellCommand({program, "run", "clear.masked.high_bit", "--driver", "gl:zink"});
   const std::string held =
       run + " " + ShellCommand({"--baseline", GNOMON_SOURCE_DIR "/baselines/gl-zink.txt"});
-  EXPECT_EQ(Shell(held), 0) << out << err;
+  EXPECT_EQ(Shell(held + " --verbose"), 0) << out << err;
   EXPECT_THAT(out, HasSubstr("masked stencil clear"));
   EXPECT_EQ(Shell("LP_PERF=no_depth " + held), 1) << out << err;
   EXPECT_THAT(out, HasSubstr("(fails differently from the baseline)"));

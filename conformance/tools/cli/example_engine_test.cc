@@ -47,6 +47,7 @@ TEST_F(ExampleEngine, FailsWithOneCapRemoved) {
     EXPECT_EQ(JudgeMasks("dump/scenes", "llvmpipe"), 1) << flags << out << err;
     EXPECT_THAT(out, HasSubstr("fail dump/scenes/frame-"));
     EXPECT_THAT(out, testing::Not(HasSubstr("would pass")));
+    EXPECT_THAT(out, HasSubstr("The wrong shadow is that of objects["));
   }
 }
 

@@ -34,7 +34,7 @@ TEST_F(FaultCommands, InjectionIsDiagnosedAndShownInEveryReport) {
     EXPECT_EQ(std::ranges::count(bug["cases"], each["name"]), failed ? 1 : 0);
   }
   const std::string command = bug["reduce_command"];
-  EXPECT_THAT(out, HasSubstr("Next:     " + command + "\n"));
+  EXPECT_THAT(out, testing::EndsWith("Next:    " + command + "\n"));
   EXPECT_EQ(Shell(command), 0) << err;
   EXPECT_THAT(out, HasSubstr(sentence));
 }

@@ -94,6 +94,26 @@ TEST_F(OwnGoldens, AnUpdateShowsBeforeAndAfter) {
   EXPECT_EQ(picture.at(picture.width / 2, 0), (Rgba8{0, 255, 0, 255}));
 }
 
+TEST_F(OwnGoldens, AnEditedSceneLeadsToWhatMovedAndIsNotTheSuitesError) {
+  scratch.Write(kOddName, R"({"size": [8, 4], "background": [0, 1, 0]})");
+  const auto goldens = FilesIn(scratch.path() / "g");
+  EXPECT_EQ(RunScenes(), 2);
+  EXPECT_THAT(out, testing::Not(HasSubstr("suite")));
+  EXPECT_EQ(TakeNextStep(), 1) << err;
+  EXPECT_THAT(out,
+              HasSubstr("32 of 32 pixels moved; before, after and difference: gnomon-changes/"));
+  EXPECT_THAT(out, testing::EndsWith(" goldens update scenes --goldens g\n"));
+  EXPECT_EQ(FilesIn(scratch.path() / "g"), goldens);
+}
+
+TEST_F(OwnGoldens, ACheckFailsAlikeWhereItCannotWritePictures) {
+  scratch.Write(kOddName, R"({"size": [8, 4], "background": [0, 1, 0]})");
+  scratch.Write("gnomon-changes", "mine");
+  EXPECT_EQ(Goldens("check"), 1);
+  EXPECT_THAT(out, HasSubstr("changed input"));
+  EXPECT_THAT(err, HasSubstr("warning: no pictures"));
+}
+
 TEST_F(OwnGoldens, OnlyThoseOfTheGivenFolderCanBeStale) {
   RemoveFile(scratch.path() / "scenes/box.json");
   EXPECT_EQ(Goldens("update", "scenes/level 1"), 0);

@@ -69,7 +69,39 @@ TEST_F(JudgeCommand, NamesTheOptionsUnderWhichTheMasksWouldPass) {
   std::ranges::reverse(mask.pixels);  // The scene is the same from left to right.
   EXPECT_EQ(JudgeMask(), 1);
   EXPECT_THAT(out, HasSubstr("would pass with --rows bottom-up --polarity lit=255."));
-  EXPECT_EQ(JudgeMask({"--polarity", "lit=255", "--rows", "bottom-up"}), 0);
+  EXPECT_THAT(out, testing::Not(HasSubstr("The engine's fault")));
+  EXPECT_EQ(TakeNextStep(), 0) << out << err;
+}
+
+TEST_F(JudgeCommand, NamesTheCasterWhoseShadowIsWrong) {
+  const auto scene = [](const std::string& light, const std::string& ball) {
+    return R"({"size": [96, 96], "camera": {"position": [0, 12, 0], "up": [0, 0, -1]},
+      "lights": [)" +
+           light + R"(],
+      "objects": [{"shape": "sheet", "scale": 30, "casts_shadow": false},
+                  {"name": "crate", "shape": "box", "translate": [-2, 2, 0]},
+                  {"name": "ball", "shape": "sphere", "translate": [2, 2, 0])" +
+           ball + "}]}";
+  };
+  for (const char* light : {R"({"type": "directional", "direction": [0, -1, 1]})",
+                            R"({"type": "point", "position": [0, 9, -6]})"}) {
+    scratch.Write("scenes/a b/box.json", scene(light, ""));
+    scratch.Write("lacking.json", scene(light, R"(, "casts_shadow": false)"));
+    ASSERT_EQ(Gnomon({"render", "lacking.json", "--out", "drawn"}), 0) << err;
+    mask = ReadPng<std::uint8_t>(scratch.path() / "drawn/stencil-0.png");
+    EXPECT_EQ(JudgeMask(), 1) << err;
+    EXPECT_THAT(out, HasSubstr(R"(The wrong shadow is that of objects[2] "ball".)"));
+    EXPECT_THAT(out, testing::Not(HasSubstr("crate")));
+    EXPECT_THAT(out, HasSubstr("The engine's fault, or the device's?"));
+    EXPECT_EQ(TakeNextStep(), 0) << out << err;
+    EXPECT_THAT(out, HasSubstr("1 case: 1 pass"));
+  }
+}
+
+TEST_F(JudgeCommand, BlamesNoCasterForShadowOutsideEveryVolume) {
+  mask.at(5, 6) = 9;
+  EXPECT_EQ(JudgeMask(), 1);
+  EXPECT_THAT(out, HasSubstr("Shadow lies where no caster's volume does"));
 }
 
 TEST_F(JudgeCommand, HoldsEachSampleToItsOwnPosition) {

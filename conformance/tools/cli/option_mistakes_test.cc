@@ -108,8 +108,8 @@ TEST_F(CommandLine, TakesAGlobInBracketsWhole) {
 
 TEST_F(CommandLine, RefusesOtherMistakes) {
   const std::vector<std::pair<Words, std::string>> rows{
-      {{"rnu"}, "unknown command \"rnu\"; gnomon has devices, list,"},
-      {{"goldens", "chekc"}, "unknown command \"chekc\"; goldens has check, update"},
+      {{"execute"}, "unknown command \"execute\"; gnomon has devices, list,"},
+      {{"goldens", "verify"}, "unknown command \"verify\"; goldens has check, update"},
       {{"goldens"}, "goldens needs a command"},
       {{"report"}, "report needs a command"},
       {{"goldens", "check", "update"}, "no case matches \"update\""},
@@ -148,6 +148,35 @@ TEST_F(CommandLine, RefusesOtherMistakes) {
   for (const auto& [words, message] : rows) ExpectRefusal(words, message);
   for (const char* shard : {"0/4", "5/4", "1/0", "1", "1/2/3", "-1/2", "a/b", "1/100001"}) {
     ExpectRefusal({"run", "--shard", shard}, "--shard: expected I/N");
+  }
+}
+
+TEST_F(CommandLine, SaysWhatMayHaveBeenMeant) {
+  const std::vector<std::pair<Words, std::string>> rows{
+      {{"rnu"}, "run"},
+      {{"hepl"}, "help"},
+      {{"help", "device"}, "devices"},
+      {{"goldens", "chekc"}, "check"},
+      {{"run", "--drvier", "gl"}, "--driver"},
+      {{"run", "--update"}, "--update-baseline"},
+      {{"judge", "a.json", "--mask=m"}, "--masks"},
+      {{"run", "stencil"}, "stencil.*"},
+      {{"list", "stencl.*"}, "stencil.*"},
+      {{"explain", "depth.clamp.naer"}, "depth.clamp.near"},
+      {{"run", "--driver", "zink"}, "gl:zink"},
+      {{"run", "--driver", "vulcan"}, "vulkan"},
+  };
+  for (const auto& [words, meant] : rows) ExpectRefusal(words, "did you mean '" + meant + "'");
+  EXPECT_EQ(Gnomon({"run", "--driver", "osmesa:sofpipe"}), 125);
+  EXPECT_THAT(err, HasSubstr("did you mean 'osmesa:softpipe'?"));
+}
+
+TEST_F(CommandLine, HelpIsACommandToo) {
+  for (const std::string command : {"", "run", "goldens check"}) {
+    ASSERT_EQ(Shell(ShellCommand({program}) + " " + command + " --help"), 0);
+    const std::string help = out;
+    EXPECT_EQ(Shell(ShellCommand({program}) + " help " + command), 0);
+    EXPECT_EQ(out, help);
   }
 }
 

@@ -152,7 +152,7 @@ TEST_F(Outputs, ARunWhoseReaderLeavesStopsAndKeepsItsResults) {
                       "--driver-command", driver}) +
         "; echo $? >status; } | { exec <&-; : >gone; }; }");
   EXPECT_EQ(Contents("status"), "141\n");
-  EXPECT_THAT(err, HasSubstr("gnomon: standard output: cannot write: Broken pipe\n"));
+  EXPECT_THAT(err, testing::Not(HasSubstr("gnomon:")));
   EXPECT_THAT(Contents("gnomon-out/index.html"), HasSubstr("interrupted after 1 of 2 cases"));
   EXPECT_FALSE(exists(scratch.path() / "gnomon-out/.gnomon-run-unfinished"));
 }

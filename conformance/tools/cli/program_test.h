@@ -52,6 +52,14 @@ class ProgramTest : public testing::Test {
     return Shell(ShellCommand(arguments));
   }
 
+  // Runs the command that the last line of `out` offers.
+  int TakeNextStep() {
+    const std::string lead = "\nNext:    ";
+    const std::size_t start = out.rfind(lead);
+    if (start == std::string::npos) return -1;
+    return Shell("{ " + out.substr(start + lead.size()) + "}");
+  }
+
   // Exit status 2, one line, and no file made or changed.
   void ExpectRefusal(const Words& arguments, const std::string& message) {
     SCOPED_TRACE(ShellCommand(arguments));

@@ -129,6 +129,8 @@ TEST_F(RunCommand, WithABaselineOnlyChangesFail) {
   const Words options{"--baseline", "known.txt"};
   scratch.Write("known.txt", "scribble.json,Fail\r\nfixed.json,Fail\r\nskipped.json,Skip\r\n");
   EXPECT_EQ(RunScripted({"a", "scribble"}, options), 0);
+  EXPECT_THAT(out, Not(HasSubstr("scribble.json")));
+  EXPECT_EQ(RunScripted({"a", "scribble"}, {"--baseline", "known.txt", "--verbose"}), 0);
   EXPECT_THAT(out, HasSubstr("fail scribble.json (as in the baseline)"));
   EXPECT_EQ(RunScripted({"scribble", "error"}, options), 1);
   EXPECT_EQ(RunScripted({"fixed"}, options), 1);
@@ -140,9 +142,12 @@ TEST_F(RunCommand, WithABaselineOnlyChangesFail) {
 TEST_F(RunCommand, WritesAndUpdatesABaseline) {
   const Words options{"--baseline", "known.txt", "--update-baseline"};
   EXPECT_EQ(RunScripted({"a", "scribble"}, options), 0);
+  EXPECT_THAT(out, HasSubstr("Updated: known.txt (new)\n"));
+  EXPECT_THAT(out, Not(HasSubstr("baseline expects")));
   EXPECT_THAT(Contents("known.txt"), testing::StartsWith("scribble.json,Fail\n\n# gnomon."));
   scratch.Write("known.txt", "# Mine.\nother,Skip\na.json,Fail\n");
   EXPECT_EQ(RunScripted({"a", "crash"}, options), 0);
+  EXPECT_THAT(out, HasSubstr("Updated: known.txt (2 changed)\n"));
   EXPECT_THAT(Contents("known.txt"),
               testing::StartsWith("# Mine.\nother,Skip\n\ncrash.json,Crash\n\n# gnomon."));
 }

@@ -16,7 +16,8 @@ namespace gnomon {
 namespace {
 
 // What a brief text holds at most.
-constexpr std::array kCasesShown{1, 3};  // As RunText::count_shown_.
+constexpr int kNewFailuresShown = 3;
+constexpr int kOtherCasesShown = 1;
 constexpr std::size_t kPlanesShown = 2;
 constexpr std::size_t kCausesShown = 8;
 constexpr std::size_t kCausesInFull = 3;
@@ -66,7 +67,7 @@ std::string BugLines(const Bug& bug, bool in_full) {
   for (const std::string& way : bug.other_ways | std::views::take(2)) {
     text += FieldLine("Also:", way);
   }
-  return text;
+  return text + FieldLine("Smallest:", bug.size);
 }
 
 // Those with the most failures first.
@@ -171,10 +172,11 @@ std::string RunText::LastLines(const std::string& folder, const std::string& nex
 bool RunText::IsToShow(const CaseResult& result) {
   if (verbosity_ == Verbosity::kVerbose) return IsRemarkable(result);
   if (verbosity_ == Verbosity::kQuiet || !IsUnexpected(result)) return false;
-  const std::size_t kind = IsNewFailure(result) ? 1 : 0;
-  if (count_shown_.at(kind) == kCasesShown.at(kind)) return false;
+  const bool is_new = IsNewFailure(result);
+  int& count = is_new ? new_failures_shown_ : others_shown_;
+  if (count == (is_new ? kNewFailuresShown : kOtherCasesShown)) return false;
   if (!causes_shown_.insert(CauseOf({}, result)).second) return false;
-  ++count_shown_.at(kind);
+  ++count;
   return true;
 }
 

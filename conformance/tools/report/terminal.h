@@ -2,7 +2,6 @@
 // and the next command.
 #pragma once
 
-#include <array>
 #include <cstdint>
 #include <set>
 #include <string>
@@ -50,8 +49,9 @@ class RunText {
   bool color_;
   std::set<std::string> shown_;  // The cases, by name.
   std::set<std::string> causes_shown_;
-  std::array<int, 2>
-      count_shown_{};  // Of old news and of new, so that neither crowds the other out.
+  // Warnings and known failures are counted apart, so that they cannot crowd out a new failure.
+  int new_failures_shown_ = 0;
+  int others_shown_ = 0;
 };
 
 }  // namespace gnomon
