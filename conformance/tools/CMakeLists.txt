@@ -20,7 +20,7 @@ gnomon_library(diagnosis
   PRIVATE TBB::tbb fmt::fmt gnomon::judge gnomon::raster)
 
 gnomon_library(tools
-  SOURCES runner/device_run.cc runner/leaks.cc runner/processes.cc
+  SOURCES runner/baseline_file.cc runner/device_run.cc runner/leaks.cc runner/processes.cc
     deqp/case_list.cc deqp/qpa_log.cc deqp/session.cc
     masks/demands.cc masks/mask_file.cc masks/mask_judge.cc masks/masked_scene.cc
     masks/culprits.cc masks/survey_frame.cc masks/volumes.cc

@@ -52,8 +52,12 @@ std::vector<std::string> DeviceNamesNear(std::string_view name) {
       name.find(':') != std::string_view::npos && name.back() >= '0' && name.back() <= '9';
   if (numbered || std::ranges::count(known, name) > 0) return {};
   if (auto near = NearNames(name, known); !near.empty()) return near;
+  const auto device_of = [](const std::string& each) { return each.substr(each.find(':') + 1); };
+  std::vector<std::string> devices(known.size());
+  std::ranges::transform(known, devices.begin(), device_of);
+  const std::vector<std::string> near = NearNames(name, devices);
   std::erase_if(known, [&](const std::string& each) {
-    return NearNames(name, {each.substr(each.find(':') + 1)}).empty();
+    return std::ranges::count(near, device_of(each)) == 0;
   });
   return known;
 }

@@ -124,7 +124,7 @@ ExitStatus JudgeEngine(const JudgeArguments& arguments) {
   }
   report.seconds = std::chrono::duration<double>(std::chrono::steady_clock::now() - start).count();
 
-  const std::string update = UpdateBaseline(arguments.baseline, report);
+  const std::string update = UpdateBaseline(arguments.baseline, text, report);
   if (report.Outcome() != Verdict::kFail) {
     next.clear();
   } else if (next.empty()) {

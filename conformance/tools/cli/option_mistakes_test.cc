@@ -164,6 +164,7 @@ TEST_F(CommandLine, SaysWhatMayHaveBeenMeant) {
       {{"list", "stencl.*"}, "stencil.*"},
       {{"explain", "depth.clamp.naer"}, "depth.clamp.near"},
       {{"run", "--driver", "zink"}, "gl:zink"},
+      {{"run", "--driver", "llvmpipe"}, "gl:llvmpipe"},
       {{"run", "--driver", "vulcan"}, "vulkan"},
   };
   for (const auto& [words, meant] : rows) ExpectRefusal(words, "did you mean '" + meant + "'");

@@ -68,6 +68,13 @@ TEST_F(Terminal, AFixLeadsToTheCommandThatUpdatesTheBaseline) {
   EXPECT_EQ(std::ranges::count(out, '\n'), 4) << out;
 }
 
+TEST_F(Terminal, AnUpdateNamesTheFailuresThatItAccepts) {
+  copy_file(scratch.path() / FrameFile("scribble"), scratch.path() / "again.json");
+  EXPECT_EQ(Gnomon(Scripted({"scribble"}, {"again.json", "--baseline", "b", "--update-baseline"})),
+            0);
+  EXPECT_THAT(out, HasSubstr("Cases:    scribble.json, again.json\n"));
+}
+
 TEST_F(Terminal, AReaderThatLeavesCausesNoMessage) {
   for (const char* signals : {"--default-signal", "--ignore-signal=PIPE"}) {
     Shell("{ rm -f gone; { until [ -e gone ]; do sleep 0.01; done; " +

@@ -158,19 +158,20 @@ std::vector<std::string> BlameCasters(const Scene& scene, const DeviceProfile& e
   std::set<std::size_t> blamed;
   std::vector<std::string> sentences;
   const auto blame = [&](const std::vector<CasterCover>& covers, std::size_t total,
-                         std::string_view how) {
+                         std::string_view how, std::string_view cover) {
     std::vector<std::string> shares;
     for (const CasterCover& each : BestFitting(covers)) {
       blamed.insert(each.object);
-      shares.push_back(fmt::format("{} at {}", name_of(each.object), each.wrong.size()));
+      shares.push_back(
+          fmt::format("{} in the {} of {}", each.wrong.size(), cover, name_of(each.object)));
     }
     if (shares.empty()) return;
-    sentences.push_back(fmt::format("Light {}: of {} pixel{} {} {}.", light, total,
-                                    total == 1 ? "" : "s", how, FirstFew(shares, kMostBlamed)));
+    sentences.push_back(fmt::format("Under light {}, {} pixel{} wrongly {}: {}.", light, total,
+                                    total == 1 ? " is" : "s are", how,
+                                    FirstFew(shares, kMostBlamed)));
   };
-  blame(ShadowCovers(scene, engine, mask, missing.covers()), wrong.missing.size(),
-        "wrongly lit, the shadow is that of");
-  blame(surplus.covers(), wrong.surplus.size(), "wrongly dark, the best fitting volume is that of");
+  blame(ShadowCovers(scene, engine, mask, missing.covers()), wrong.missing.size(), "lit", "shadow");
+  blame(surplus.covers(), wrong.surplus.size(), "dark", "volume");
   if (blamed.empty()) {
     if (!wrong.missing.empty()) return {};
     return {

@@ -89,7 +89,8 @@ std::vector<std::string> ReasonsOf(CaseResult result, bool all) {
   if (!all && planes > kPlanesShown) {
     explaining.erase(explaining.begin() + kPlanesShown,
                      explaining.begin() + static_cast<std::ptrdiff_t>(planes));
-    explaining[kPlanesShown - 1] += fmt::format("; {} more in the report", planes - kPlanesShown);
+    explaining[kPlanesShown - 1] +=
+        fmt::format(" ({} of {} wrong planes shown)", kPlanesShown, planes);
   }
   lines.insert(lines.end(), explaining.begin(), explaining.end());
   if (!result.flaky.empty()) {
@@ -155,9 +156,16 @@ std::string RunText::OfCase(const CaseResult& result) {
 std::string RunText::OfRun(const RunReport& report, const std::string& next) const {
   if (verbosity_ == Verbosity::kQuiet) return SummaryLines(report);
   const bool all = verbosity_ == Verbosity::kVerbose;
-  const std::string causes = CauseLines(report, next) + DiagnosisLines(report, all);
-  return (shown_.empty() ? "" : "\n") + causes + (causes.empty() ? "" : "\n") +
-         DeviceLines(report, all) + SummaryLines(report);
+  std::string text = shown_.empty() ? "" : "\n";
+  for (const std::string& part : {CauseLines(report, next), DiagnosisLines(report, all)}) {
+    if (!part.empty()) text += part + "\n";
+  }
+  return text + DeviceLines(report, all) + SummaryLines(report);
+}
+
+std::string RunText::OfAccepted(const RunReport& report) const {
+  const std::string causes = verbosity_ == Verbosity::kQuiet ? "" : CauseLines(report, "");
+  return causes.empty() ? "" : "\n" + causes;
 }
 
 std::string RunText::LastLines(const std::string& folder, const std::string& next) const {

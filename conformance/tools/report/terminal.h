@@ -33,6 +33,9 @@ class RunText {
   // The causes, the device and the summary. `next` is not said twice.
   std::string OfRun(const RunReport& report, const std::string& next = "") const;
 
+  // The causes that an update of the baseline is about to accept, after which OfRun omits them.
+  std::string OfAccepted(const RunReport& report) const;
+
   // Where the page is, in the folder that was written, and the next command if there is one.
   std::string LastLines(const std::string& folder, const std::string& next) const;
 

@@ -236,14 +236,6 @@ class EarlyEnd {
   Ending ending_ = Ending::kComplete;
 };
 
-Baseline ReadForUpdate(const BaselineChoice& choice) {
-  if (!IsPresent(choice.file)) return {choice.file, ""};
-  if (fs::is_other(choice.file)) {
-    throw InputError(choice.file + ": cannot write: not a regular file");
-  }
-  return {choice.file, ReadTextFile(choice.file, kBaselineLimit)};
-}
-
 OpenedDevice OpenAloud(const RunSettings& settings) {
   StatusLine status(settings.verbosity != Verbosity::kQuiet);
   status.Show("Starting the device...");
@@ -277,8 +269,8 @@ Remedies RemediesOf(const RunSettings& settings, const CaseSupply& supply,
 }
 
 // Returns a line, if an update was asked for.
-std::string UpdateIfComplete(const BaselineChoice& choice, RunReport& report) {
-  if (report.scope.ending == Ending::kComplete) return UpdateBaseline(choice, report);
+std::string UpdateIfComplete(const BaselineChoice& choice, const RunText& text, RunReport& report) {
+  if (report.scope.ending == Ending::kComplete) return UpdateBaseline(choice, text, report);
   if (report.scope.ending != Ending::kHanging || !choice.update) return "";
   return "Not updated, as the run is partial. To record a hang, run its case alone.\n";
 }
@@ -349,7 +341,7 @@ Verdict RunOnDevice(const RunSettings& settings, const CaseSupply& supply) {
   }
   if (report.cases.empty()) ThrowIfInterrupted();
   report.scope.ending = early_end.EndingOf(report);
-  const std::string update = UpdateIfComplete(settings.baseline, report);
+  const std::string update = UpdateIfComplete(settings.baseline, text, report);
 
   const auto save = [&] {
     report.seconds = SecondsSince(start);
@@ -369,38 +361,6 @@ Verdict RunOnDevice(const RunSettings& settings, const CaseSupply& supply) {
   const std::string next = NextCommand(report, RemediesOf(settings, supply, report));
   std::cout << text.OfRun(report, next) << update << text.LastLines(settings.out, next);
   return report.Outcome();
-}
-
-std::optional<Baseline> ReadBaseline(const BaselineChoice& choice, const OutputFolder& report) {
-  if (choice.file.empty()) return std::nullopt;
-  if (!choice.update) return Baseline(choice.file, ReadTextFile(choice.file, kBaselineLimit));
-  report.RequireKept(choice.file);
-  RequireWritableFolder(fs::weakly_canonical(fs::absolute(choice.file)).parent_path());
-  if (!IsPresent(choice.file)) return std::nullopt;
-  return ReadForUpdate(choice);
-}
-
-// The file is read again, as its owner or another run may have changed it during this one.
-std::string UpdateBaseline(const BaselineChoice& choice, RunReport& report) {
-  if (!choice.update) return "";
-  const auto changed = std::ranges::count_if(report.cases, [](const CaseResult& each) {
-    return each.expectation && !each.expectation->met;
-  });
-  const std::string how = IsPresent(choice.file) ? fmt::format("{} changed", changed) : "new";
-  const std::string text = ReadForUpdate(choice).Updated(report.cases, report.device.profile);
-  WriteOutputFile(choice.file, text);
-  const Baseline updated(choice.file, text);
-  for (CaseResult& result : report.cases) updated.Hold(result);
-  report.losses.clear();
-  return fmt::format("Updated: {} ({})\n", PrintableLine(choice.file), how);
-}
-
-std::string UpdatingCommand(const BaselineChoice& choice, const RunReport& report,
-                            std::vector<std::string> words) {
-  if (choice.file.empty()) return "";
-  words.insert(words.begin(), report.program);
-  words.insert(words.end(), {"--baseline", choice.file, "--update-baseline"});
-  return ShellCommand(UnderEnvironment(report.environment, std::move(words)));
 }
 
 std::vector<std::string> RepeatOptions(const RunSettings& settings, const OpenedDevice& device) {

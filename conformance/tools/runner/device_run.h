@@ -11,19 +11,14 @@
 #include <vector>
 
 #include "conformance/cases/faults/fault.h"
-#include "conformance/run/baseline.h"
 #include "conformance/run/data_folder.h"
 #include "conformance/run/device/open_device.h"
 #include "conformance/run/output/output.h"
 #include "conformance/tools/report/run_report.h"
 #include "conformance/tools/report/terminal.h"
+#include "conformance/tools/runner/baseline_file.h"
 
 namespace gnomon {
-
-struct BaselineChoice {
-  std::string file{};
-  bool update = false;
-};
 
 struct RunSettings {
   std::string program{};  // gnomon, as the user called it.
@@ -69,17 +64,6 @@ struct CaseSupply {
 
 // Returns RunReport::Outcome.
 Verdict RunOnDevice(const RunSettings& settings, const CaseSupply& supply);
-
-// None if no file is chosen, or if an update is to make it. It may then lie in the report's folder.
-std::optional<Baseline> ReadBaseline(const BaselineChoice& choice, const OutputFolder& report);
-
-// If an update is asked for, records the verdicts. It then holds the report to the new baseline, as
-// the next run's will be, and returns a line that says what was done.
-std::string UpdateBaseline(const BaselineChoice& choice, RunReport& report);
-
-// The command that records the verdicts of the run that the words ask for; empty with no baseline.
-std::string UpdatingCommand(const BaselineChoice& choice, const RunReport& report,
-                            std::vector<std::string> words);
 
 // What follows `gnomon run CASE` to repeat it.
 std::vector<std::string> RepeatOptions(const RunSettings& settings, const OpenedDevice& device);
