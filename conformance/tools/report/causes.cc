@@ -43,8 +43,8 @@ const Bug* DiagnosedBug(const RunReport& report, const CaseResult& result) {
 }
 
 std::string CauseOf(const RunReport& report, const CaseResult& result) {
-  if (!result.flaky.empty()) return "Flaky: repeats gave different verdicts";
   if (!result.known_cause.empty()) return "Known on this device: " + result.known_cause;
+  if (!result.flaky.empty()) return "Flaky: repeats gave different verdicts";
   if (DiagnosedBug(report, result) != nullptr) return result.diagnosis.front();
   if (!DifferenceRemark(result).empty()) return "Listed as failures, but they fail differently";
   if (result.obstacle == Obstacle::kJudge) return "These cannot be judged";
