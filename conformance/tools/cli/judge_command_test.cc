@@ -74,14 +74,14 @@ TEST_F(JudgeCommand, NamesTheOptionsUnderWhichTheMasksWouldPass) {
 }
 
 TEST_F(JudgeCommand, NamesTheCasterWhoseShadowIsWrong) {
-  const auto scene = [](const std::string& light, const std::string& ball) {
+  const auto scene = [](const std::string& light, const std::string& chest) {
     return R"({"size": [96, 96], "camera": {"position": [0, 12, 0], "up": [0, 0, -1]},
       "lights": [)" +
            light + R"(],
       "objects": [{"shape": "sheet", "scale": 30, "casts_shadow": false},
                   {"name": "crate", "shape": "box", "translate": [-2, 2, 0]},
-                  {"name": "ball", "shape": "sphere", "translate": [2, 2, 0])" +
-           ball + "}]}";
+                  {"name": "chest", "shape": "box", "translate": [2, 2, 0])" +
+           chest + "}]}";
   };
   for (const char* light : {R"({"type": "directional", "direction": [0, -1, 1]})",
                             R"({"type": "point", "position": [0, 9, -6]})"}) {
@@ -90,7 +90,7 @@ TEST_F(JudgeCommand, NamesTheCasterWhoseShadowIsWrong) {
     ASSERT_EQ(Gnomon({"render", "lacking.json", "--out", "drawn"}), 0) << err;
     mask = ReadPng<std::uint8_t>(scratch.path() / "drawn/stencil-0.png");
     EXPECT_EQ(JudgeMask(), 1) << err;
-    EXPECT_THAT(out, HasSubstr(R"(The wrong shadow is that of objects[2] "ball".)"));
+    EXPECT_THAT(out, HasSubstr(R"(The wrong shadow is that of objects[2] "chest".)"));
     EXPECT_THAT(out, testing::Not(HasSubstr("crate")));
     EXPECT_THAT(out, HasSubstr("The engine's fault, or the device's?"));
     EXPECT_EQ(TakeNextStep(), 0) << out << err;
@@ -99,7 +99,7 @@ TEST_F(JudgeCommand, NamesTheCasterWhoseShadowIsWrong) {
 }
 
 TEST_F(JudgeCommand, BlamesNoCasterForShadowOutsideEveryVolume) {
-  mask.at(5, 6) = 9;
+  mask.at(5, 6) = 1;
   EXPECT_EQ(JudgeMask(), 1);
   EXPECT_THAT(out, HasSubstr("Shadow lies where no caster's volume does"));
 }

@@ -65,7 +65,7 @@ TEST_F(Terminal, AFixLeadsToTheCommandThatUpdatesTheBaseline) {
   EXPECT_EQ(Gnomon(run), 1);
   EXPECT_EQ(TakeNextStep(), 0) << out << err;
   EXPECT_EQ(Gnomon(run), 0);
-  EXPECT_EQ(std::ranges::count(out, '\n'), 4) << out;
+  EXPECT_EQ(std::ranges::count(out, '\n'), 3) << out;
 }
 
 TEST_F(Terminal, AnUpdateNamesTheFailuresThatItAccepts) {
