@@ -7,7 +7,7 @@ gnomon_library(assessment HOT SOURCES assessment.cc blind_spots.cc discards.cc r
 
 gnomon_library(run
   SOURCES assimp_process.cc baseline.cc baseline_notes.cc repeats.cc runner.cc
-    schedule.cc selection.cc suggestion.cc
+    schedule.cc selection.cc
     data_folder.cc
     device/driver_client.cc device/identity.cc device/known_drivers.cc device/open_device.cc
     device/wine/windows_launch.cc device/wine/wine_session.cc

@@ -10,10 +10,10 @@
 
 #include "conformance/os/system.h"
 #include "conformance/run/output/output.h"
-#include "conformance/run/suggestion.h"
 #include "drivers/protocol/frame_file.h"
 #include "reference/base/files.h"
 #include "reference/base/input_error.h"
+#include "reference/base/spelling.h"
 #include "reference/mesh/mesh_file.h"
 #include "reference/render/render.h"
 #include "reference/scene/fitted_scene.h"

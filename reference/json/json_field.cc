@@ -8,7 +8,7 @@
 #include <limits>
 #include <utility>
 
-#include "reference/base/edit_distance.h"
+#include "reference/base/spelling.h"
 #include "reference/json/document.h"
 
 namespace gnomon {

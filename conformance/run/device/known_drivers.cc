@@ -6,8 +6,8 @@
 #include <algorithm>
 
 #include "conformance/run/device/wine/windows_launch.h"
-#include "conformance/run/suggestion.h"
 #include "reference/base/input_error.h"
+#include "reference/base/spelling.h"
 
 namespace gnomon {
 namespace {

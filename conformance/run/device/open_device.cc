@@ -11,7 +11,7 @@
 #include "conformance/os/system.h"
 #include "conformance/run/device/identity.h"
 #include "conformance/run/device/known_drivers.h"
-#include "conformance/run/suggestion.h"
+#include "reference/base/spelling.h"
 
 namespace gnomon {
 namespace {

@@ -9,8 +9,8 @@
 #include <iostream>
 #include <span>
 
-#include "conformance/run/suggestion.h"
 #include "conformance/tools/cli/completion.h"
+#include "reference/base/spelling.h"
 
 namespace gnomon {
 namespace {

@@ -1,13 +1,10 @@
-#include "conformance/run/suggestion.h"
-
-#include <fmt/format.h>
-#include <fmt/ranges.h>
+#include "reference/base/spelling.h"
 
 #include <algorithm>
 #include <cctype>
 #include <map>
-
-#include "reference/base/edit_distance.h"
+#include <numeric>
+#include <utility>
 
 namespace gnomon {
 namespace {
@@ -22,6 +19,19 @@ std::size_t SlipsBetween(std::string_view given, std::string_view name) {
 }
 
 }  // namespace
+
+std::size_t EditDistance(std::string_view given, std::string_view known) {
+  std::vector<std::size_t> row(known.size() + 1);
+  std::iota(row.begin(), row.end(), 0);
+  for (const char letter : given) {
+    std::size_t diagonal = row[0]++;
+    for (std::size_t j = 1; j < row.size(); ++j) {
+      const std::size_t replaced = diagonal + (letter == known[j - 1] ? 0 : 1);
+      diagonal = std::exchange(row[j], std::min({replaced, row[j] + 1, row[j - 1] + 1}));
+    }
+  }
+  return row.back();
+}
 
 std::vector<std::string> NearNames(std::string_view given, const std::vector<std::string>& names) {
   const auto letters = static_cast<std::size_t>(
@@ -44,7 +54,9 @@ std::vector<std::string> NearNames(std::string_view given, const std::vector<std
 
 std::string DidYouMean(const std::vector<std::string>& guesses, const std::string& otherwise) {
   if (guesses.empty()) return otherwise;
-  return fmt::format("did you mean '{}'?", fmt::join(guesses, "' or '"));
+  std::string text = "did you mean '" + guesses.front();
+  for (std::size_t i = 1; i < guesses.size(); ++i) text += "' or '" + guesses[i];
+  return text + "'?";
 }
 
 }  // namespace gnomon
