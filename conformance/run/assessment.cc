@@ -41,7 +41,7 @@ std::vector<Mismatch> MismatchesOf(std::span<const Finding> findings, const Capt
 
 Assessment Assess(const Frame& frame, const DeviceProfile& profile, const Captures& captures,
                   bool tests_cracks) {
-  const std::vector<PermittedPlanes> permitted = Permit(frame, profile);
+  std::vector<PermittedPlanes> permitted = Permit(frame, profile);
   const auto gravest_first = [&](const Captures& drawn) {
     std::vector<Finding> findings = Judge(frame, profile, permitted, drawn).findings;
     std::ranges::stable_partition(findings, &Finding::Fails);
@@ -80,6 +80,7 @@ Assessment Assess(const Frame& frame, const DeviceProfile& profile, const Captur
       result.detail = "the judge does not permit the oracle's own captures: " +
                       Describe(MismatchesOf(of_oracle, oracle()).front());
     }
+    result.permitted = std::move(permitted);
   }
   if (unjudged && !fail(result.findings)) {
     result.verdict = Verdict::kUnsupported;

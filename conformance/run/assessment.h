@@ -51,6 +51,8 @@ struct Assessment {
   std::vector<Mismatch> mismatches{};  // One for each finding.
   Captures expected{};                 // The oracle's, if there are findings.
   bool oracle_warns = false;           // Known only if there are findings.
+  // For each capture, if there are findings.
+  std::vector<PermittedPlanes> permitted{};
 };
 
 // The arguments are as for Judge. `tests_cracks` is the case's.

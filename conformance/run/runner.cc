@@ -117,6 +117,7 @@ void Conclude(Job& job, const DeviceProfile& profile) {
   job.result.mismatches = std::move(found.mismatches);
   evidence.expected = std::move(found.expected);
   evidence.findings = std::move(found.findings);
+  evidence.permitted = std::move(found.permitted);
   job.evidence = std::move(evidence);
 }
 

@@ -39,6 +39,7 @@ struct Evidence {
   Captures actual{};
   Captures expected{};  // The oracle's, in the device's depth format.
   std::vector<Finding> findings{};
+  std::vector<PermittedPlanes> permitted{};  // For each capture that has a finding, at least.
 };
 
 struct RunObserver {

@@ -1,7 +1,8 @@
 gnomon_library(triage
-  SOURCES report/bug.cc report/causes.cc report/junit.cc report/merge.cc report/page.cc report/page_matrix.cc
-    report/page_parts.cc report/pictures.cc report/report_files.cc report/results_json.cc
-    report/progress.cc report/run_report.cc report/terminal.cc report/text.cc
+  SOURCES report/bug.cc report/causes.cc report/junit.cc report/merge.cc report/page.cc
+    report/page_matrix.cc report/page_parts.cc report/pictures.cc report/plane_values.cc
+    report/progress.cc report/report_files.cc report/results_json.cc report/run_report.cc
+    report/terminal.cc report/text.cc
     triage/bug_report.cc triage/command_text.cc triage/draw_edits.cc triage/explanation.cc
     triage/explanation_text.cc triage/frame_edits.cc triage/history.cc triage/outcome.cc
     triage/reduction.cc triage/surface_edits.cc

@@ -6,6 +6,7 @@
 #include <algorithm>
 #include <map>
 #include <set>
+#include <tuple>
 
 #include "conformance/run/device/identity.h"
 #include "conformance/tools/report/page_parts.h"
@@ -38,30 +39,6 @@ TemplateData MismatchData(const std::string& case_name, const Mismatch& mismatch
                    {"path", PicturePath(case_name, mismatch.capture, mismatch.plane, view)}}});
   }
   return data;
-}
-
-const Bug* BugOf(const RunReport& report, const CaseResult& result) {
-  if (result.diagnosis.empty()) return nullptr;
-  const auto bug = std::ranges::find(report.bugs, result.diagnosis.front(), ClaimText);
-  return bug == report.bugs.end() ? nullptr : &*bug;
-}
-
-// The best supported account of the case. Cases with the same one are shown together.
-std::string Cause(const RunReport& report, const CaseResult& result) {
-  if (!result.flaky.empty()) return "Flaky: repeats gave different verdicts";
-  if (!result.known_cause.empty()) return "Known on this device: " + result.known_cause;
-  if (BugOf(report, result) != nullptr) return result.diagnosis.front();
-  if (!DifferenceRemark(result).empty()) return "Listed as failures, but they fail differently";
-  if (result.obstacle == Obstacle::kJudge) return "These cannot be judged";
-  if (result.verdict == Verdict::kCrash) return "The driver crashed";
-  if (result.verdict == Verdict::kTimeout) return "The driver did not answer in time";
-  if (result.verdict == Verdict::kError) return "Errors of the suite, not of the device";
-  if (result.verdict == Verdict::kWarn) return "Wrong only on slivers or hairline cracks";
-  if (result.verdict != Verdict::kFail) return "The baseline expects another verdict";
-  // An engine's masks have a diagnosis, and so has a run of 0.1.0, but neither has bugs.
-  if (!result.diagnosis.empty() && result.reduce_command.empty()) return result.diagnosis.front();
-  if (result.mismatches.empty()) return "Failures without a wrong pixel";
-  return fmt::format("Wrong {}, not diagnosed", NameOf(result.mismatches.front().plane));
 }
 
 TemplateData Article(const RunReport& report, const CaseResult& result, bool unfolded) {
@@ -100,46 +77,86 @@ TemplateData BugData(const Bug& bug) {
           .sections = {{"provided", IfAny(bug.provided)}, {"other_ways", Each(bug.other_ways)}}};
 }
 
-// The largest group first.
-TemplateItems Groups(const RunReport& report, bool failing, std::size_t unfolded) {
-  std::vector<std::vector<const CaseResult*>> groups;
-  std::map<std::string, std::size_t> group_of;
-  for (const CaseResult& result : report.cases) {
-    if (!HasArticle(result) || result.FailsRun() != failing) continue;
-    const auto [place, added] = group_of.try_emplace(Cause(report, result), groups.size());
-    if (added) groups.emplace_back();
-    groups[place->second].push_back(&result);
-  }
-  std::ranges::stable_sort(groups, std::greater{}, [](const auto& group) { return group.size(); });
+// The cases that have one Cause, and either all fail the run or none does.
+struct CauseGroup {
+  std::vector<const CaseResult*> cases{};
 
-  TemplateItems items;
-  for (const auto& group : groups) {
-    TemplateData item{.texts = {{"cause", Cause(report, *group.front())},
-                                {"count", std::to_string(group.size())}}};
-    TemplateItems& bugs = item.sections["bugs"];
-    std::set<const Bug*> shown{nullptr};
-    for (const CaseResult* result : group) {
-      if (const Bug* bug = BugOf(report, *result); shown.insert(bug).second)
-        bugs.push_back(BugData(*bug));
-      item.sections["articles"].push_back(
-          Article(report, *result, result == group.front() && items.size() < unfolded));
-    }
-    items.push_back(std::move(item));
+  bool FailsRun() const { return cases.front()->FailsRun(); }
+  bool IsKnown() const { return !cases.front()->known_cause.empty(); }
+  std::string Anchor() const { return "group:" + Slug(cases.front()->name); }
+};
+
+// Those that fail the run come first, among them the known ones, and among those the largest.
+std::vector<CauseGroup> GroupsOf(const RunReport& report) {
+  std::vector<CauseGroup> groups;
+  std::map<std::pair<bool, std::string>, std::size_t> group_of;
+  for (const CaseResult& result : report.cases) {
+    if (!HasArticle(result)) continue;
+    const auto [place, added] =
+        group_of.try_emplace({result.FailsRun(), Cause(report, result)}, groups.size());
+    if (added) groups.emplace_back();
+    groups[place->second].cases.push_back(&result);
   }
-  return items;
+  std::ranges::stable_sort(groups, std::greater{}, [](const CauseGroup& group) {
+    return std::tuple(group.FailsRun(), group.IsKnown(), group.cases.size());
+  });
+  return groups;
 }
 
-TemplateItems Chapters(const RunReport& report) {
+TemplateData GroupData(const RunReport& report, const CauseGroup& group, bool unfolded) {
+  TemplateData item{.texts = {{"cause", Cause(report, *group.cases.front())},
+                              {"anchor", group.Anchor()},
+                              {"count", std::to_string(group.cases.size())}}};
+  TemplateItems& bugs = item.sections["bugs"];
+  std::set<const Bug*> shown{nullptr};
+  for (const CaseResult* result : group.cases) {
+    if (const Bug* bug = BugOf(report, *result); shown.insert(bug).second)
+      bugs.push_back(BugData(*bug));
+    item.sections["articles"].push_back(
+        Article(report, *result, unfolded && result == group.cases.front()));
+  }
+  return item;
+}
+
+TemplateItems Chapters(const RunReport& report, std::span<const CauseGroup> groups) {
   TemplateItems chapters;
-  for (const bool failing : {true, false}) {
-    TemplateItems groups = Groups(report, failing, chapters.empty() ? kUnfoldedGroups : 0);
-    if (groups.empty()) continue;
-    chapters.push_back(
-        {.texts = {{"title", failing ? "What fails this run"
-                                     : "Known failures, warnings and what cannot be judged"}}});
-    chapters.back().sections["groups"] = std::move(groups);
+  for (std::size_t i = 0; i < groups.size(); ++i) {
+    const bool failing = groups[i].FailsRun();
+    if (i == 0 || failing != groups[i - 1].FailsRun()) {
+      chapters.push_back(
+          {.texts = {{"title", failing ? "What fails this run"
+                                       : "Known failures, warnings and what cannot be judged"}}});
+    }
+    chapters.back().sections["groups"].push_back(
+        GroupData(report, groups[i], chapters.size() == 1 && i < kUnfoldedGroups));
   }
   return chapters;
+}
+
+// For the header, if anything is known: a link to each known cause, and one past them to the rest
+// of what fails the run.
+TemplateItems KnownCauses(std::span<const CauseGroup> groups) {
+  const auto link = [](const CauseGroup& group, const std::string& text, std::size_t cases) {
+    return TemplateData{
+        .texts = {{"anchor", group.Anchor()},
+                  {"text", text},
+                  {"cases", fmt::format("{} case{}", cases, cases == 1 ? "" : "s")}}};
+  };
+  TemplateItems known;
+  const CauseGroup* first_other = nullptr;
+  std::size_t others = 0;
+  for (const CauseGroup& group : groups) {
+    if (group.IsKnown()) {
+      known.push_back(link(group, group.cases.front()->known_cause, group.cases.size()));
+    } else if (group.FailsRun()) {
+      if (first_other == nullptr) first_other = &group;
+      others += group.cases.size();
+    }
+  }
+  if (known.empty()) return {};
+  TemplateData data{.sections = {{"causes", known}, {"others", {}}}};
+  if (first_other != nullptr) data.sections["others"] = {link(*first_other, "", others)};
+  return {data};
 }
 
 std::string AllCases(const RunReport& report) {
@@ -194,21 +211,16 @@ std::string Page(const RunReport& report) {
                                  {"injected", IfAny(report.injected)},
                                  {"diagnosed", {}},
                                  {"palette", {}},
-                                 {"verdicts", {}},
                                  {"notes", Each(Notes(report))}}};
-  page.sections["chapters"] = Chapters(report);
+  const std::vector<CauseGroup> groups = GroupsOf(report);
+  page.sections["known"] = KnownCauses(groups);
+  page.sections["chapters"] = Chapters(report, groups);
   std::vector<std::string> diagnosis = report.diagnosis;
   if (const std::size_t bugs = report.bugs.size(); bugs > 0)
     diagnosis.insert(diagnosis.begin(), fmt::format("{} bug{} found by experiments on the device",
                                                     bugs, bugs == 1 ? " was" : "s were"));
   if (!diagnosis.empty()) {
     page.sections["diagnosed"] = {{.sections = {{"diagnosis", Each(diagnosis)}}}};
-  }
-  for (const Verdict verdict : ValuesOf<Verdict>()) {
-    if (const int count = report.Count(verdict); count > 0) {
-      page.sections["verdicts"].push_back(
-          {.texts = {{"verdict", std::string(NameOf(verdict))}, {"count", std::to_string(count)}}});
-    }
   }
   for (const CaseResult& result : report.cases) {
     if (!result.remark.empty()) page.sections["notes"].push_back(IfAny(result.remark).front());

@@ -1,8 +1,10 @@
 #include <fmt/format.h>
+#include <fmt/ranges.h>
 
 #include <algorithm>
 #include <cctype>
 #include <map>
+#include <set>
 
 #include "conformance/run/device/identity.h"
 #include "conformance/tools/report/page_parts.h"
@@ -40,47 +42,91 @@ std::vector<MatrixRow> RowsOf(std::span<const MatrixColumn> columns) {
   return rows;
 }
 
+std::string PercentEncoded(std::string_view text) {
+  std::string encoded;
+  for (const unsigned char c : text) {
+    const bool plain = std::isalnum(c) != 0 || c == '/' || c == '.' || c == '-' || c == '_';
+    encoded += plain ? std::string(1, static_cast<char>(c)) : fmt::format("%{:02X}", c);
+  }
+  return encoded;
+}
+
 // Always relative, whatever the folder is called.
 std::string UrlIn(const MatrixColumn& column, std::string_view file) {
-  std::string url = "./";
-  for (const unsigned char c : column.folder) {
-    const bool plain = std::isalnum(c) != 0 || c == '/' || c == '.' || c == '-' || c == '_';
-    url += plain ? std::string(1, static_cast<char>(c)) : fmt::format("%{:02X}", c);
-  }
+  std::string url = "./" + PercentEncoded(column.folder);
   if (!url.ends_with('/')) url += '/';
   return url.append(file);
+}
+
+// What may tell two runs of one driver apart, the most telling first. All lists are in one order.
+std::vector<std::string> TraitsOf(std::span<const MatrixColumn> columns, std::size_t column) {
+  const RunReport& report = *columns[column].report;
+  std::vector<std::string> traits{
+      report.injected.empty() ? "no injected fault" : "fault " + report.injected,
+      report.device.renderer, report.device.driver_version};
+  std::set<std::string> variables;
+  for (const MatrixColumn& each : columns) {
+    for (const auto& [name, value] : each.report->environment) variables.insert(name);
+  }
+  for (const std::string& name : variables) {
+    const auto set = report.environment.find(name);
+    traits.push_back(set == report.environment.end() ? "no " + name : name + "=" + set->second);
+  }
+  traits.insert(traits.end(), {Circumstances(report.device), report.device.library,
+                               fmt::format("column {}", column + 1)});
+  return traits;
+}
+
+// Just enough traits to tell the column from the others of its driver; empty if there are none.
+std::string Distinction(std::span<const MatrixColumn> columns, std::size_t column) {
+  std::vector<std::vector<std::string>> alike;
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    if (i != column && columns[i].report->driver == columns[column].report->driver)
+      alike.push_back(TraitsOf(columns, i));
+  }
+  const std::vector<std::string> own = TraitsOf(columns, column);
+  std::vector<std::string> telling;
+  for (std::size_t trait = 0; trait < own.size(); ++trait) {
+    const auto differs = [&](const auto& other) { return other[trait] != own[trait]; };
+    if (std::erase_if(alike, differs) > 0 && !own[trait].empty()) telling.push_back(own[trait]);
+  }
+  return fmt::to_string(fmt::join(telling, ", "));
 }
 
 std::string VerdictOf(const CaseResult* result) {
   return result != nullptr ? std::string(NameOf(result->verdict)) : "";
 }
 
+// Empty where the run lacks the case.
 TemplateData Cell(const MatrixColumn& column, const CaseResult* result) {
-  TemplateData cell{.sections = {{"linked", {}}, {"plain", {}}}};
-  if (result == nullptr || !HasArticle(*result)) {
-    cell.sections["plain"] = IfAny(VerdictOf(result));
-    return cell;
-  }
+  if (result == nullptr) return {.sections = {{"result", {}}}};
   std::string picture;
   if (!result->mismatches.empty()) {
     const Mismatch& first = result->mismatches.front();
     picture =
         UrlIn(column, PicturePath(result->name, first.capture, first.plane, View::kDifference));
   }
-  cell.sections["linked"] = {
-      {.texts = {{"verdict", VerdictOf(result)},
-                 {"detail", result->detail},
-                 {"url", UrlIn(column, "index.html#" + Slug(result->name))}},
-       .sections = {{"picture", IfAny(picture)}, {"remark", IfAny(BaselineRemark(*result))}}}};
-  return cell;
+  // Only a case that is shown in full has an id. The report's script finds any case by its name.
+  const bool in_full = HasArticle(*result);
+  const std::string anchor =
+      in_full ? Slug(result->name) : PercentEncoded(PrintableLine(result->name));
+  const TemplateData data{
+      .texts = {{"verdict", VerdictOf(result)},
+                {"detail", result->detail},
+                {"url", UrlIn(column, "index.html#" + anchor)}},
+      .sections = {{"picture", IfAny(picture)},
+                   {"cause", IfAny(in_full ? Cause(*column.report, *result) : "")},
+                   {"remark", IfAny(BaselineRemark(*result))}}};
+  return {.sections = {{"result", {data}}}};
 }
 
 }  // namespace
 
 std::string MatrixPage(std::span<const MatrixColumn> columns) {
   TemplateData page{.texts = {{"count", std::to_string(columns.size())}},
-                    .sections = {{"devices", {}}, {"rows", {}}, {"verdicts", {}}}};
-  for (const MatrixColumn& column : columns) {
+                    .sections = {{"devices", {}}, {"rows", {}}}};
+  for (std::size_t i = 0; i < columns.size(); ++i) {
+    const MatrixColumn& column = columns[i];
     const RunReport& report = *column.report;
     page.sections["devices"].push_back(
         {.texts = {{"driver", report.driver},
@@ -88,12 +134,12 @@ std::string MatrixPage(std::span<const MatrixColumn> columns) {
                    {"outcome", std::string(NameOf(report.Outcome()))},
                    {"summary", Summary(report)},
                    {"url", UrlIn(column, "index.html")}},
-         .sections = {{"injected", IfAny(report.injected)}}});
+         .sections = {{"injected", IfAny(report.injected)},
+                      {"distinction", IfAny(Distinction(columns, i))}}});
   }
 
   Listing others;
-  const std::vector<MatrixRow> rows = RowsOf(columns);
-  for (const MatrixRow& row : rows) {
+  for (const MatrixRow& row : RowsOf(columns)) {
     if (!row.IsShownInFull()) {
       std::vector<std::string> fields{row.first->name};
       for (const CaseResult* cell : row.cells) fields.push_back(VerdictOf(cell));
@@ -107,15 +153,6 @@ std::string MatrixPage(std::span<const MatrixColumn> columns) {
     page.sections["rows"].push_back(std::move(item));
   }
   page.texts["listing"] = others.text();
-
-  for (const Verdict verdict : ValuesOf<Verdict>()) {
-    const auto has_it = [&](auto* cell) { return cell && cell->verdict == verdict; };
-    const auto count = std::ranges::count_if(
-        rows, [&](const MatrixRow& row) { return std::ranges::any_of(row.cells, has_it); });
-    if (count == 0) continue;
-    page.sections["verdicts"].push_back(
-        {.texts = {{"verdict", std::string(NameOf(verdict))}, {"count", std::to_string(count)}}});
-  }
   return FillTemplate("{{>matrix.html}}", page);
 }
 

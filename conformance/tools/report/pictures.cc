@@ -9,7 +9,6 @@
 #include <utility>
 #include <vector>
 
-#include "conformance/run/goldens/png.h"
 #include "conformance/tools/report/text.h"
 
 namespace gnomon {
@@ -67,21 +66,6 @@ template <class Pixel>
 std::span<const unsigned char> BytesOf(const Image<Pixel>& image) {
   return {reinterpret_cast<const unsigned char*>(image.pixels.data()),
           image.pixels.size() * sizeof(Pixel)};
-}
-
-// RFC 4648, without the padding, which atob does not need.
-std::string Base64(std::span<const unsigned char> bytes) {
-  constexpr std::string_view kDigits =
-      "ABCDEFGHIJKLMNOPQRSTUVWXYZabcdefghijklmnopqrstuvwxyz0123456789+/";
-  std::string text;
-  unsigned pending = 0;
-  int bits = 0;
-  for (const unsigned char byte : bytes) {
-    pending = pending << 8 | byte;
-    for (bits += 8; bits >= 6; bits -= 6) text += kDigits[pending >> (bits - 6) & 63];
-  }
-  if (bits > 0) text += kDigits[pending << (6 - bits) & 63];
-  return text;
 }
 
 constexpr int kGap = 4;
@@ -164,25 +148,6 @@ std::string ValuesPath(std::string_view case_name, std::string_view capture, Pla
 std::span<const unsigned char> PlaneBytes(const CapturedPlanes& planes, Plane plane) {
   if (plane == Plane::kStencil) return BytesOf(planes.stencil);
   return plane == Plane::kDepth ? BytesOf(planes.depth) : BytesOf(planes.color);
-}
-
-std::string ValuesScript(const Finding& finding, const CapturedPlanes& expected,
-                         const CapturedPlanes& actual) {
-  const auto wanted = PlaneBytes(expected, finding.plane);
-  const auto got = PlaneBytes(actual, finding.plane);
-  const auto marks = BytesOf(finding.marks);
-  const std::size_t stride = wanted.size() / marks.size();
-
-  // Differences are mostly zero: each expected pixel's from the one before, then the device's.
-  std::vector<unsigned char> bytes(2 * wanted.size());
-  for (std::size_t i = 0; i < wanted.size(); ++i) {
-    bytes[i] = wanted[i] - (i < stride ? 0 : wanted[i - stride]);
-    bytes[wanted.size() + i] = got[i] - wanted[i];
-  }
-  bytes.insert(bytes.end(), marks.begin(), marks.end());
-
-  return fmt::format("document.currentScript.dataset.values = \"{}\";\n",
-                     Base64(Compressed(bytes)));
 }
 
 BeforeAndAfter Contrast(const ReplacedImage& image) {

@@ -37,11 +37,6 @@ std::string ValuesPath(std::string_view case_name, std::string_view capture, Pla
 // The pixels as they lie in memory: RGBA, a little-endian StoredDepth, or one byte of stencil.
 std::span<const unsigned char> PlaneBytes(const CapturedPlanes& planes, Plane plane);
 
-// The expected and actual values and the marks, compressed. It is a script because that is the only
-// file whose contents a page on file:// may read.
-std::string ValuesScript(const Finding& finding, const CapturedPlanes& expected,
-                         const CapturedPlanes& actual);
-
 struct BeforeAndAfter {
   std::string summary{};  // Such as "12 of 4096 pixels moved".
   // From left to right: before, after, and the pixels that moved in red. Stencil is in false

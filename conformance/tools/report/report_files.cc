@@ -2,6 +2,7 @@
 
 #include "conformance/run/goldens/png.h"
 #include "conformance/tools/report/pictures.h"
+#include "conformance/tools/report/plane_values.h"
 
 namespace gnomon {
 namespace {
@@ -35,7 +36,7 @@ void WritePictures(const std::string& case_name, const Evidence& evidence, Outpu
   for (const Finding& finding : evidence.findings) {
     const CapturedPlanes& actual = evidence.actual[finding.capture];
     folder.Write(ValuesPath(case_name, actual.name, finding.plane),
-                 ValuesScript(finding, evidence.expected[finding.capture], actual));
+                 ValuesScript(finding, evidence));
   }
 }
 

@@ -46,21 +46,23 @@ bool AwaitsDiagnosis(const CaseResult& result) {
   return IsDeviceFailure(result.verdict) && result.FailsRun();
 }
 
-// How many failures belong to no bug, and what is known of the first few.
+// How many failures have neither a bug nor a known cause, and what is known of the first few.
 std::vector<std::string> UnexplainedText(const RunReport& report, const Retrial& retrial) {
   constexpr std::size_t kMostRemarks = 3;
   std::size_t failures = 0;
   std::size_t explained = 0;
   std::set<std::string> said;
+  std::set<std::string_view> of_bugs;
   for (const Bug& bug : report.bugs) {
-    explained += bug.cases.size();
+    of_bugs.insert(bug.cases.begin(), bug.cases.end());
     said.insert(ClaimText(bug));
   }
   std::vector<std::string> sentences;
   for (const CaseResult& result : report.cases) {
     if (!AwaitsDiagnosis(result)) continue;
     ++failures;
-    if (retrial.settled.contains(result.name)) {
+    if (retrial.settled.contains(result.name) || of_bugs.contains(result.name) ||
+        !result.known_cause.empty()) {
       ++explained;
       continue;
     }

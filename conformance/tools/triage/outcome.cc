@@ -35,6 +35,7 @@ Outcome Try(const Frame& frame, const DeviceUnderTest& device) {
   Assessment found = reply.failure
                          ? Assessment{VerdictOf(reply.failure->kind), reply.failure->message}
                          : Assess(frame, device.profile, reply.captures);
+  found.permitted.clear();  // Only a report shows them, and outcomes are kept and copied.
   return {std::move(found), std::move(reply.log), std::move(reply.captures)};
 }
 

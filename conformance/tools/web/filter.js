@@ -1,134 +1,124 @@
-// The filter of the report and the matrix, and their table of cases, which is built a part at a time.
-import { badge, find, findAll, make, onKey } from './dom.js';
+// The filter of the report and the matrix: which cases are shown, and how many.
+import { find, findAll, make, onKey, setText } from './dom.js';
 
-const ROWS_AT_ONCE = 250;
-const DITTO = '\u3003';
+/** A case of several devices counts as the gravest of its verdicts. */
+const GRAVITY = ['unsupported', 'pass', 'warn', 'fail', 'crash', 'timeout', 'error'];
 
-/** @typedef {{ text: string, verdicts: string[] }} Searchable */
+/** @type {(a: string, b: string) => number} */
+const byGravity = (a, b) => GRAVITY.indexOf(a) - GRAVITY.indexOf(b);
 
 /**
  * Every word must occur, in either case; `*` stands for any part of a word.
  * @param {string} query
- * @param {Set<string>} verdicts
- * @returns {(item: Searchable) => boolean}
+ * @returns {(text: string) => boolean}
  */
-function matcher(query, verdicts) {
+function matcher(query) {
   const literal = query.replace(/[.+?^$|()[\]{}\\]/g, '\\$&');
   const words = literal.split(/\s+/).map((word) => new RegExp(word.split('*').filter(Boolean).join('\\S*'), 'i'));
-  return (item) => item.verdicts.some((each) => verdicts.has(each)) && words.every((word) => word.test(item.text));
+  return (text) => words.every((word) => word.test(text));
 }
 
-/** The lines of listing.html. Its table's headings say what each field is. */
-class Listing {
-  /** @param {Map<string, string>} anchors The id of each case that is shown in full. */
-  constructor(anchors) {
-    this.anchors = anchors;
-    this.body = find('[id="page:rows"]', HTMLElement);
-    this.more = find('[id="page:more"]', HTMLButtonElement);
-    this.more.onclick = () => this.extend();
-    this.kinds = findAll('.listing th', HTMLElement).map((heading) => heading.dataset.kind || '');
+/** @param {HTMLElement} element A case that is shown in full. */
+export const nameOf = (element) => (find('b', HTMLElement, element).textContent || '').replace(/[\t\n]/g, ' ');
 
-    const source = find('[id="page:lines"]', HTMLElement);
-    const lines = (find('pre', HTMLElement, source).textContent || '').split('\n').filter(Boolean);
-    source.remove();
-    let last = '';
-    this.rows = lines.map((line) => {
-      const fields = line.split('\t');
-      const end = fields.length - 1;
-      if (fields[end] !== DITTO) last = fields[end];
-      fields[end] = last;
-      return { fields, text: fields.join(' '), verdicts: fields.filter((_, i) => this.kinds[i] === 'verdict') };
-    });
-    this.matching = this.rows;
-  }
+/**
+ * Its name, purpose, verdicts, causes and wrong pixels, but not its commands, which are much alike.
+ * @param {HTMLElement} element
+ */
+function searchedText(element) {
+  const group = element.closest('.group');
+  const parts = findAll('b, .verdict, summary *, p:not(.quiet), li, div.quiet, a[title]', HTMLElement, element);
+  return [group && find('h3', HTMLElement, group).lastChild, ...parts].map((part) => part && part.textContent)
+    .concat(parts.map((part) => part.title)).join(' ');
+}
 
-  /** @param {(item: Searchable) => boolean} matches */
-  show(matches) {
-    this.matching = this.rows.filter(matches);
-    this.body.replaceChildren();
-    this.extend();
-  }
-
-  extend() {
-    const start = this.body.childElementCount;
-    for (const { fields } of this.matching.slice(start, start + ROWS_AT_ONCE)) {
-      this.body.append(make('tr', {}, ...fields.map((field, i) => this.cell(field, i))));
+export class Filter {
+  /**
+   * @param {HTMLElement[]} cases Those that are shown in full.
+   * @param {import('./listing.js').Listing} listing
+   * @param {() => void} onEdit Called when the reader has changed the filter.
+   */
+  constructor(cases, listing, onEdit) {
+    this.cases = new Map(cases.map((element) => [element, nameOf(element)]));
+    this.listing = listing;
+    /** @type {Map<string, { text: string, verdict: string }>} A case may be both listed and shown in full. */
+    this.entries = new Map();
+    for (const { name, fields, verdicts } of listing.lines) this.add(name, fields.join(' '), verdicts);
+    for (const [element, name] of this.cases) {
+      this.add(name, searchedText(element), findAll('.verdict', HTMLElement, element).map((each) => each.textContent || ''));
     }
-    const left = this.matching.length - this.body.childElementCount;
-    this.more.hidden = left === 0;
-    this.more.textContent = `Show more (${left} left)`;
+    /** @type {Set<string>} */
+    this.shown = new Set();
+
+    const bar = find('.filter', HTMLElement);
+    this.query = find('[type=search]', HTMLInputElement, bar);
+    this.output = find('output', HTMLElement, bar);
+    this.boxes = [...new Set([...this.entries.values()].map((entry) => entry.verdict))].sort(byGravity).map((verdict) => {
+      const box = make('input', { type: 'checkbox', value: verdict, checked: true, autocomplete: 'off' });
+      const caption = make('span');
+      this.output.before(make('label', { className: `verdict ${verdict}` }, box, caption));
+      return { box, caption };
+    });
+    bar.addEventListener('input', () => {
+      this.apply();
+      onEdit();
+    });
+    this.query.addEventListener('keydown', ({ key }) => ['Enter', 'Escape'].includes(key) && this.query.blur());
+    onKey(({ key }) => {
+      if (key === '/') this.query.focus();
+      return key === '/';
+    });
+    this.apply();
+    // The bar wraps on a narrow screen, and must cover neither a case nor the matrix's headings.
+    const measure = () => document.documentElement.style.setProperty('--filter-height', `${bar.offsetHeight}px`);
+    new ResizeObserver(measure).observe(bar);
+    measure();
   }
 
   /**
-   * @param {string} field
-   * @param {number} column
+   * @param {string} name
+   * @param {string} text
+   * @param {string[]} verdicts
    */
-  cell(field, column) {
-    const kind = this.kinds[column];
-    const anchor = column === 0 && this.anchors.get(field);
-    if (anchor) return make('td', {}, make('a', { href: `#${anchor}` }, field));
-    return kind === 'verdict' ? make('td', {}, badge(field)) : make('td', { className: kind }, field);
+  add(name, text, verdicts) {
+    const before = this.entries.get(name);
+    this.entries.set(name, { text: before ? `${before.text} ${text}` : text, verdict: [...verdicts].sort(byGravity).pop() || '' });
   }
-}
 
-/**
- * Filters the listing and the cases that are shown in full. Returns a function that clears the filter.
- * @param {HTMLElement[]} cases
- */
-export function startFilter(cases) {
-  const bar = find('.filter', HTMLElement);
-  const query = find('[type=search]', HTMLInputElement, bar);
-  const boxes = findAll('[type=checkbox]', HTMLInputElement, bar);
-  const items = cases.map((element) => {
-    const group = element.closest('.group');
-    const cause = group ? find('h3', HTMLElement, group).lastChild : null;
-    const parts = [cause, ...element.querySelectorAll('summary, p, li, th')];
-    return {
-      element,
-      name: find('b', HTMLElement, element).textContent || '',
-      text: parts.map((part) => (part ? part.textContent : '')).join(' '),
-      verdicts: findAll('.verdict', HTMLElement, element).map((each) => each.textContent || ''),
-    };
-  });
-  const listing = new Listing(new Map(items.map(({ name, element }) => [name, element.id])));
-  /** @param {typeof listing.rows} rows @param {typeof items} full */
-  const count = (rows, full) => new Set([...rows.map((row) => row.fields[0]), ...full.map((item) => item.name)]).size;
-  const total = count(listing.rows, items);
+  setting() {
+    return { words: this.query.value, hidden: this.boxes.filter(({ box }) => !box.checked).map(({ box }) => box.value) };
+  }
 
-  const apply = () => {
-    const matches = matcher(query.value, new Set(boxes.filter((box) => box.checked).map((box) => box.value)));
-    for (const item of items) item.element.hidden = !matches(item);
-    for (const section of findAll('main section', HTMLElement)) {
-      section.hidden = !section.querySelector('.case:not([hidden])');
+  /** @param {{ words: string, hidden: string[] }} setting */
+  set({ words, hidden }) {
+    const before = JSON.stringify(this.setting());
+    this.query.value = words;
+    for (const { box } of this.boxes) box.checked = !hidden.includes(box.value);
+    if (JSON.stringify(this.setting()) !== before) this.apply();
+  }
+
+  apply() {
+    const { words, hidden } = this.setting();
+    const matches = matcher(words);
+    /** @type {Map<string, number>} A verdict that is hidden still says how many it would add. */
+    const counts = new Map();
+    this.shown.clear();
+    for (const [name, { text, verdict }] of this.entries) {
+      if (!matches(text)) continue;
+      counts.set(verdict, (counts.get(verdict) || 0) + 1);
+      if (!hidden.includes(verdict)) this.shown.add(name);
     }
-    listing.show(matches);
-    const shown = count(listing.matching, items.filter((item) => !item.element.hidden));
-    find('output', HTMLElement, bar).textContent = shown < total ? `${shown} of ${total}` : '';
-  };
-  bar.addEventListener('input', apply);
-  query.addEventListener('keydown', ({ key }) => ['Enter', 'Escape'].includes(key) && query.blur());
-  onKey(({ key }) => {
-    if (key === '/') query.focus();
-    return key === '/';
-  });
-  apply();
-  return () => {
-    query.value = '';
-    for (const box of boxes) box.checked = true;
-    apply();
-  };
-}
+    for (const { box, caption } of this.boxes) setText(caption, ` ${counts.get(box.value) || 0} ${box.value}`);
+    setText(this.output, this.shown.size < this.entries.size ? `${this.shown.size} of ${this.entries.size}` : '');
 
-/**
- * The visible case that `j` or `k` leads to, if the key is one of them and there is such a case.
- * @template {HTMLElement} Case
- * @param {Case[]} cases
- * @param {Case | undefined} current
- * @param {string} key
- * @returns {Case | undefined}
- */
-export function neighbour(cases, current, key) {
-  if (key !== 'j' && key !== 'k') return undefined;
-  const order = key === 'j' ? cases : [...cases].reverse();
-  return order.slice(current ? order.indexOf(current) + 1 : 0).find((each) => !each.hidden);
+    for (const [element, name] of this.cases) element.hidden = !this.shown.has(name);
+    for (const section of findAll('main section', HTMLElement)) {
+      const [all, shown] = ['.case', '.case:not([hidden])'].map((selector) => section.querySelectorAll(selector).length);
+      section.hidden = shown === 0;
+      const count = section.querySelector(':scope > h3 > .count');
+      if (count) setText(count, shown < all ? `${shown} of ${all}` : String(all));
+    }
+    this.listing.show((name) => this.shown.has(name));
+    setText(find('.unmatched', HTMLElement), this.shown.size === 0 && this.entries.size > 0 ? 'No case matches the filter.' : '');
+  }
 }

@@ -304,7 +304,9 @@ export class Inspector {
     const i = y * plane.width + x;
     const parts = [`(${x}, ${y})`, `${this.names.expected.toLowerCase()} ${plane.text(plane.expected[i])}`];
     if (plane.actual.length > 0) {
-      parts.push(`${this.names.actual.toLowerCase()} ${plane.text(plane.actual[i])}`, plane.markName(plane.marks[i]));
+      parts.push(`${this.names.actual.toLowerCase()} ${plane.text(plane.actual[i])}`);
+      if (plane.permitted) parts.push(`permitted ${plane.permittedText(i)}`);
+      parts.push(plane.markName(plane.marks[i]));
     }
     return parts.join('   ').trim();
   }

@@ -1,12 +1,16 @@
 // The page of several devices.
-import { find, findAll, onKey, startPage } from './dom.js';
-import { neighbour, startFilter } from './filter.js';
+import { find, findAll, startPage } from './dom.js';
+import { ReadersPlace } from './place.js';
 
 startPage();
 const rows = findAll('.case', HTMLElement);
-startFilter(rows);
-onKey(({ key }) => {
-  const next = neighbour(rows, rows.find((row) => row.contains(document.activeElement)), key);
-  if (next) find('a', HTMLElement, next).focus();
-  return next !== undefined;
-});
+const place = new ReadersPlace(rows, (row) => find('a', HTMLElement, row).focus({ preventScroll: true }));
+for (const row of rows) {
+  for (const type of ['focusin', 'pointerdown']) row.addEventListener(type, () => place.choose(row));
+}
+// The headings stay above the rows, and are as high as the devices' names make them.
+const headings = find('.matrix thead', HTMLElement);
+const measureHeadings = () => document.documentElement.style.setProperty('--headings-height', `${headings.offsetHeight}px`);
+new ResizeObserver(measureHeadings).observe(headings);
+measureHeadings();
+place.start();

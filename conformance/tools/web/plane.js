@@ -10,7 +10,10 @@
  * @property {Uint8Array} marks The judge's PixelMark for each pixel; empty if it found nothing wrong.
  * @property {boolean} judged
  * @property {string} [format] Of depth, such as d16s8. Without it, the values tell d24 from d32f.
+ * @property {Permitted} [permitted]
  *
+ * @typedef {[number, number]} Span The least and the greatest value.
+ * @typedef {(pixel: number, expected: number) => Span[]} Permitted Each run of values; for colour, each channel's.
  * @typedef {{ stencil: number[], marks: number[] }} Palette Colours as in `opaque`; marks from FREE.
  * @typedef {{ color?: number, label: string }} LegendEntry
  */
@@ -43,6 +46,29 @@ export function paletteOf(template) {
   return { stencil: colors(template.dataset.stencil), marks: [...colors(template.dataset.marks), opaque(40, 130, 110)] };
 }
 
+/**
+ * As DepthText of judge/finding_text.h writes it: the fewest digits that give this float back.
+ * @param {number} float
+ * @returns {string}
+ */
+function floatText(float) {
+  if (float < 0 || Object.is(float, -0)) return `-${floatText(-float)}`;
+  if (!Number.isFinite(float)) return float > 0 ? 'inf' : 'nan';
+  const [mantissa, exponent] = float.toExponential(40).split('e');
+  const digits = mantissa.replace('.', '');
+  for (let length = 1; ; ++length) {
+    // The nearer neighbour is tried first, or the even one. toPrecision would round a tie up.
+    const down = Number(digits.slice(0, length));
+    const rest = digits.slice(length);
+    const up = /^50*$/.test(rest) ? down % 2 === 1 : rest >= '5';
+    const shortest = (up ? [down + 1, down] : [down, down + 1])
+      .map((whole) => Number(`${whole}e${Number(exponent) + 1 - length}`)).find((each) => Math.fround(each) === float);
+    if (shortest === undefined) continue;
+    const plain = shortest === 0 || (shortest >= 1e-4 && shortest < 1e16);
+    return plain ? String(shortest) : shortest.toExponential().replace(/-(\d)$/, '-0$1');
+  }
+}
+
 export class Plane {
   /**
    * @param {PlaneData} data
@@ -55,6 +81,7 @@ export class Plane {
     this.width = data.width;
     this.height = data.height;
     this.judged = data.judged;
+    this.permitted = data.permitted;
     this.palette = palette;
     this.expected = values(data.expected);
     this.actual = values(data.actual);
@@ -77,7 +104,19 @@ export class Plane {
     if (this.kind === 'color') return `(${channels(value).join(', ')})`;
     const bits = this.depthBits;
     const depth = bits === 32 ? new Float32Array(Uint32Array.of(value).buffer)[0] : value / (2 ** bits - 1);
-    return `${depth.toFixed(8)} (0x${value.toString(16).padStart(bits / 4, '0')})`;
+    return floatText(Math.fround(depth));
+  }
+
+  /**
+   * As PermittedText of judge/finding_text.h writes it.
+   * @param {number} pixel
+   */
+  permittedText(pixel) {
+    if (!this.permitted) return 'unknown';
+    const isColor = this.kind === 'color';
+    const parts = this.permitted(pixel, this.expected[pixel]).map((span) =>
+      [...new Set(span)].map((end) => (isColor ? end : this.text(end))).join(' to '));
+    return isColor ? `(${parts.join(', ')})` : parts.join(' or ');
   }
 
   /** @param {number} mark */
@@ -144,23 +183,4 @@ function distinct(...lists) {
     for (let i = 0; i < list.length; ++i) if (i === 0 || list[i] !== list[i - 1]) values.add(list[i]);
   }
   return [...Uint32Array.from(values).sort()];
-}
-
-/**
- * Undoes ValuesScript of report/plane_values.cc.
- * @param {string} base64
- * @param {number} pixels
- */
-export async function unpackValues(base64, pixels) {
-  /** @type {new (format: string) => TransformStream<Uint8Array, Uint8Array>} */
-  const Decompression = Reflect.get(window, 'DecompressionStream'); // TypeScript 4.8 lacks it.
-  const packed = new Response(Uint8Array.from(atob(base64), (digit) => digit.charCodeAt(0))).body;
-  const stream = packed && packed.pipeThrough(new Decompression('deflate'));
-  const bytes = new Uint8Array(await new Response(stream).arrayBuffer());
-  const size = (bytes.length - pixels) / 2;
-  const stride = size / pixels;
-  if (stride !== 1 && stride !== 4) throw new Error('the values are of another size');
-  for (let i = stride; i < size; ++i) bytes[i] += bytes[i - stride];
-  for (let i = 0; i < size; ++i) bytes[size + i] += bytes[i];
-  return { expected: bytes.subarray(0, size), actual: bytes.subarray(size, 2 * size), marks: bytes.subarray(2 * size) };
 }

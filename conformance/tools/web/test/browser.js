@@ -91,7 +91,6 @@ export class Browser {
     await this.send('Browser.setDownloadBehavior', { behavior: 'allow', downloadPath: this.folder });
     this.session = (await this.send('Target.attachToTarget', { targetId, flatten: true })).sessionId;
     for (const domain of ['Page', 'Runtime', 'Network']) await this.send(`${domain}.enable`);
-    await this.send('Emulation.setDeviceMetricsOverride', { width: 1280, height: 860, deviceScaleFactor: 1, mobile: false });
   }
 
   async close() {
@@ -99,16 +98,35 @@ export class Browser {
     await this.ended;
   }
 
+  /**
+   * @param {number} width
+   * @param {number} height
+   */
+  resize(width, height) {
+    return this.send('Emulation.setDeviceMetricsOverride', { width, height, deviceScaleFactor: 1, mobile: false });
+  }
+
+  /**
+   * Does something that loads a page, and waits for that.
+   * @param {() => Promise<unknown>} act
+   */
+  async loading(act) {
+    const { loads } = this;
+    this.requests = [];
+    await act();
+    await until(() => this.loads > loads);
+  }
+
+  reload() {
+    return this.loading(() => this.send('Page.reload'));
+  }
+
   /** @param {string} url */
-  async open(url, { dark = false, scripts = true } = {}) {
+  async open(url, { dark = false, scripts = true, width = 1280 } = {}) {
+    await this.resize(width, 860);
     await this.send('Emulation.setScriptExecutionDisabled', { value: !scripts });
     await this.send('Emulation.setEmulatedMedia', { features: [{ name: 'prefers-color-scheme', value: dark ? 'dark' : 'light' }] });
-    for (const step of ['about:blank', url]) {
-      const { loads } = this;
-      this.requests = [];
-      await this.send('Page.navigate', { url: step });
-      await until(() => this.loads > loads);
-    }
+    for (const step of ['about:blank', url]) await this.loading(() => this.send('Page.navigate', { url: step }));
   }
 
   /**

@@ -1,6 +1,6 @@
 // The report and the matrix of sample_reports.cc, from file://.
 import { deepEqual, equal, match, ok } from 'node:assert/strict';
-import { readFileSync, rmSync } from 'node:fs';
+import { readFileSync, rmSync, writeFileSync } from 'node:fs';
 import { pathToFileURL } from 'node:url';
 import { Browser, until } from './browser.js';
 import { build, runTests, scratch, succeed } from './support.js';
@@ -8,14 +8,32 @@ import { build, runTests, scratch, succeed } from './support.js';
 const MARKUP = '</script><script>window.hacked = "a\'b"</script>{{x}}';
 
 succeed(`${build}/tests/sample_reports`, scratch);
-const [small, large, samples, matrix] = ['small #1/index.html', 'large/index.html', 'samples/index.html', 'matrix.html']
-  .map((path) => pathToFileURL(`${scratch}/${path}`).href);
+const [small, large, samples, depths, known] = ['small #1', 'large', 'samples', 'depths', 'known']
+  .map((folder) => pathToFileURL(`${scratch}/${folder}/index.html`).href);
+const [matrix, twins] = ['matrix', 'twins'].map((name) => pathToFileURL(`${scratch}/${name}.html`).href);
 const browser = new Browser(scratch);
 
 /** @param {RegExp} pattern */
 const reads = (pattern) => browser.sees('.current .readout', pattern);
 const shownCases = () => browser.texts('.case b');
 const listedCases = () => browser.texts('.listing td:first-child');
+const verdictCounts = async () => (await browser.texts('.filter label')).map((text) => text.trim());
+const filterWords = () => browser.run(() => document.querySelectorAll('input')[0].value);
+const goBack = () => browser.loading(() => browser.run(() => history.back()));
+
+/** @param {string} ending What follows the file's name. */
+const addressIs = (ending) => until(() => browser.run(() => location.search + location.hash), (found) => found === ending);
+
+/** @param {string} name The current case, whose name is on the screen with nothing over it. */
+async function isInView(name) {
+  const found = await browser.run(async () => {
+    for (let frame = 0; frame < 3; ++frame) await new Promise(requestAnimationFrame);
+    const [label] = document.querySelectorAll('.current b, .current > td:first-child');
+    const { x, y } = label.getBoundingClientRect();
+    return [label.textContent, label.contains(document.elementFromPoint(x + 12, y + 3))];
+  });
+  deepEqual(found, [name, true]);
+}
 
 /** The colour in each visible pane of the current case, inside the sample's wrong pixel (5, 2). */
 const colorsAtWrongPixel = () => browser.run(() => [...document.querySelectorAll('canvas')]
@@ -46,27 +64,60 @@ runTests({
 
   async 'the values of every plane are read under the pointer and the cursor'() {
     await browser.open(small);
-    await reads(/^\(5, 2\) +expected 1 +actual 254 +wrong$/);
+    await reads(/^\(5, 2\) +expected 1 +actual 254 +permitted 1 +wrong$/);
     match((await browser.texts('.current .legend'))[0], /^wrong: 1free: 1Stencil:1254$/);
     await browser.click('.current canvas');
     await browser.mouse('Moved', '.current canvas', [-0.625, -0.125]);
-    await reads(/^\(1, 1\) +expected 1 +actual 1 +free$/);
+    await reads(/^\(1, 1\) +expected 1 +actual 1 +permitted .* +free$/);
     await browser.press('ArrowRight', 'ArrowDown');
-    await reads(/^\(2, 2\) +expected 1 +actual 1$/);
+    await reads(/^\(2, 2\) +expected 1 +actual 1 +permitted 1$/);
     await browser.press('w');
     await reads(/^\(5, 2\)/);
     await browser.press('p');
     await reads(/expected \(200, 100, 50, 0\) +actual \(1, 2, 3, 4\)/);
     await browser.press('p');
-    await reads(/expected 1.00000000 \(0xffffff\) +actual 0.25000001 \(0x400000\)/);
+    await reads(/expected 1 +actual 0.25000003 /);
+  },
+
+  async 'any pixel shows what was permitted there'() {
+    await browser.open(small);
+    for (const permitted of ['0 to 2 or 200 or 255', '(199 to 201, 100, 0 to 255, 0 to 1)', '0.50000006 to 1']) {
+      await reads(/^\(5, 2\).*wrong$/);
+      await browser.mouse('Moved', '.current canvas', [-0.625, -0.125]);
+      ok((await reads(/^\(1, 1\)/)).includes(` permitted ${permitted} `), permitted);
+      await browser.press('p');
+    }
+  },
+
+  async 'a depth is printed as the judge prints it'() {
+    const lines = readFileSync(`${scratch}/depths/depths.txt`, 'utf8').trim().split('\n').map((line) => line.split('\t'));
+    await browser.open(depths);
+    for (let format = 0; format < 3; ++format) {
+      await reads(/^\(0, 0\)/);
+      const readouts = await browser.run(() => Array.from({ length: 300 }, () => {
+        const text = document.querySelectorAll('.readout')[0].textContent;
+        document.querySelectorAll('.panes')[0].dispatchEvent(new KeyboardEvent('keydown', { key: 'ArrowRight' }));
+        return text;
+      }));
+      deepEqual(readouts, lines.splice(0, 300).map(([depth, permitted], x) =>
+        `(${x}, 0)   expected ${depth}   actual ${depth}   permitted ${permitted}`));
+      await browser.press('p');
+    }
+  },
+
+  async 'the values of an older run are read without the permitted ones'() {
+    const path = `${scratch}/small #1/images/alone/end.stencil.js`;
+    writeFileSync(path, readFileSync(path, 'utf8').split('\n')[0]);
+    await browser.open(`${small}#alone`);
+    await reads(/^\(5, 2\) +expected 1 +actual 254 +wrong$/);
   },
 
   async 'the reader chooses a sample, and the cursor stays on its pixel'() {
     await browser.open(samples);
-    await reads(/^\(1, 0\) +expected 1.00000000 \(0xffff\) +actual 0.00000000 \(0x0000\) +wrong$/);
+    await reads(/^\(1, 0\) +expected 1 +actual 0 +permitted 1 +wrong$/);
     deepEqual(await browser.texts('.planes button'), ['end: depth, by sample', '1', '3']);
     await browser.press('s');
-    await reads(/^\(1, 0\) .*actual 1.00000000 \(0xffff\)$/);
+    await reads(/^\(1, 0\) .*actual 1 +permitted 1$/);
     deepEqual(await browser.texts('.samples [aria-pressed=true]'), ['3']);
     await browser.click('.samples button');
     await reads(/wrong$/);
@@ -106,6 +157,91 @@ runTests({
     deepEqual([await shownCases(), await listedCases()], [['dies'], ['dies', 'fine', 'lacking']]);
   },
 
+  async 'a reload keeps the filter, and the case that was clicked in view'() {
+    for (const width of [1280, 400]) {
+      await browser.open(large, { width });
+      await browser.enter('[type=search]', 'bad.4');
+      await browser.click('[value=pass]');
+      await browser.click('[id="bad.470"] summary');
+      await addressIs('?filter=bad.4&hide=pass#bad.470');
+      await browser.run(() => scrollTo(0, 0));
+      await browser.reload();
+      await isInView('bad.470');
+      deepEqual([await filterWords(), await browser.texts('.filter output')], ['bad.4', ['111 of 20500']]);
+      deepEqual(await browser.texts('.case[open] b'), ['bad.470']);
+    }
+  },
+
+  async 'the address follows the case that is open'() {
+    await browser.open(small);
+    await reads(/wrong/);
+    await addressIs('');
+    await browser.click('#second summary');
+    await addressIs('#second');
+    await browser.click('#dies .command');
+    await addressIs('#dies');
+    await browser.click('#dies summary');
+    await addressIs('');
+    await browser.press('k');
+    await addressIs('#alone');
+    await browser.enter('[type=search]', 'common');
+    await addressIs('?filter=common');
+  },
+
+  async 'a link leads to any case, past the filter, and Back returns'() {
+    await browser.open(`${large}?filter=bad#good.12345`);
+    await isInView('good.12345');
+    await addressIs('#good.12345');
+    await browser.click('[id="page:earlier"]');
+    equal((await listedCases()).length, 500);
+
+    await browser.open(`${small}#second`);
+    await browser.click('.listing a[href="#lacking"]');
+    await addressIs('#lacking');
+    await isInView('lacking');
+    await browser.run(() => history.back());
+    await addressIs('#second');
+    await isInView('second');
+    await browser.open(`${small}#${encodeURIComponent(MARKUP)}`);
+    await isInView(MARKUP);
+    await browser.open(`${small}#100%`);
+    deepEqual(await browser.texts('.missing'), ['This page has no case 100%.']);
+  },
+
+  async 'keys act only on cases that the filter shows'() {
+    await browser.open(`${small}#alone`);
+    await reads(/wrong/);
+    await browser.press('/', ...'common', 'Enter', '4', 'c');
+    deepEqual(await browser.run(() => ['[aria-pressed=true][data-key]', '.copy']
+      .map((part) => document.querySelectorAll(`#alone ${part}`)[0].textContent)), ['Side by side', 'Copy']);
+    await browser.press('j');
+    await isInView(MARKUP);
+    await browser.press('j', 'j');
+    await isInView('second');
+  },
+
+  async 'counts follow the filter'() {
+    await browser.open(small);
+    deepEqual(await verdictCounts(), ['1 unsupported', '1 pass', '3 fail', '1 crash']);
+    await browser.enter('[type=search]', 'second');
+    deepEqual(await verdictCounts(), ['0 unsupported', '0 pass', '1 fail', '0 crash']);
+    deepEqual(await browser.texts('h3, .filter output'), ['1 of 6', '1 of 2 A common fault']);
+    await browser.enter('[type=search]', 'rare');
+    deepEqual([await shownCases(), await listedCases()], [['alone'], ['alone']]);
+    await browser.click('[value=fail]');
+    deepEqual(await browser.texts('[value=fail] + *, .unmatched, h2'), [' 1 fail', 'No case matches the filter.']);
+  },
+
+  async 'a known cause comes first, in the header too'() {
+    await browser.open(known);
+    deepEqual((await browser.texts('header dt, header dd')).slice(0, 4),
+      ['Known here', '1 case: Cracks on edges.', 'Not known', '2 cases']);
+    deepEqual(await browser.texts('h3'), ['1 Known on this device: Cracks on edges.', '2 A fault']);
+    await browser.click('header dd:nth-of-type(2) a');
+    await addressIs('#new.1');
+    await isInView('new.1');
+  },
+
   async 'the theme follows the system and the key t'() {
     const background = () => browser.run(() => getComputedStyle(document.body).backgroundColor);
     await browser.open(small, { dark: true });
@@ -137,15 +273,55 @@ runTests({
   async 'the matrix puts common failures first and leads to each report'() {
     await browser.open(matrix);
     deepEqual((await shownCases()).slice(0, 3), ['second', 'alone', MARKUP]);
-    deepEqual((await browser.texts('.case td')).slice(0, 4), ['fail', 'fail', 'fail', '']);
+    deepEqual((await browser.texts('.case td')).slice(0, 4), ['failA common fault', 'failA fault', 'failA rare fault', '']);
     deepEqual((await browser.texts('.listing td')).slice(0, 4), ['fine', 'pass', '', MARKUP]);
     ok((await browser.texts('dd'))[0].includes(MARKUP));
     equal(await browser.run(() => 'hacked' in window), false);
     await until(() => browser.run(() => document.images[0].naturalWidth), (width) => width === 8);
-    const { loads } = browser;
-    await browser.click('.case a');
-    await until(() => browser.loads > loads);
+    await browser.loading(() => browser.click('.case a'));
     await browser.sees('.current[open] b', /^second$/);
+  },
+
+  async 'the matrix tells the columns of one driver apart'() {
+    await browser.open(twins);
+    const names = ['no injected fault, 1.0', 'no injected fault, 2.0, no MODE', 'no injected fault, 2.0, MODE=fast', 'fault F3']
+      .map((distinction) => `twin ${distinction}`);
+    for (const selector of ['.devices dt', '.matrix th[title]', '.listing th[title]']) deepEqual(await browser.texts(selector), names);
+    await browser.open(matrix);
+    deepEqual(await browser.texts('.matrix th[title]'), ['small', 'large']);
+  },
+
+  async 'the matrix is filtered as a report is'() {
+    await browser.open(twins);
+    deepEqual(await verdictCounts(), ['1 pass', '1 warn', '3 fail']);
+    for (const words of ['known edges', 'old fail', 'old pass']) {
+      await browser.enter('[type=search]', words);
+      deepEqual([await shownCases(), await verdictCounts()], [['old'], ['0 pass', '0 warn', '1 fail']]);
+    }
+    await browser.enter('[type=search]', '');
+    await browser.click('[value=fail]');
+    deepEqual([await shownCases(), await listedCases()], [['so so'], ['all well']]);
+  },
+
+  async 'Back keeps the filter and the row of the matrix'() {
+    for (const width of [1280, 400]) {
+      await browser.open(matrix, { width });
+      await browser.enter('[type=search]', 'bad.4');
+      await browser.loading(() => browser.click('[href$="#bad.420"]'));
+      await goBack();
+      deepEqual([await filterWords(), (await shownCases()).length], ['bad.4', 111]);
+      await isInView('bad.420');
+    }
+  },
+
+  async 'the matrix leads to passing cases'() {
+    await browser.open(twins);
+    for (const [selector, name] of [['.case [href*="#so"]', 'so so'], ['.listing [href*="html#all"]', 'all well']]) {
+      await browser.loading(() => browser.click(selector));
+      await isInView(name);
+      await goBack();
+      await isInView(name);
+    }
   },
 
   async 'the pictures stand in for values that are missing'() {
