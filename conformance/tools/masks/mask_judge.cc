@@ -193,24 +193,18 @@ void AddCaptures(const SurveyOrder& order, const std::vector<Mask>& masks, Polar
 }
 
 // In the values of AddCaptures: 1 is shadow.
-std::vector<PermittedPlanes> PermittedByCapture(const SurveyOrder& order,
-                                                const MaskDemands& demands, std::size_t captures) {
-  std::vector<PermittedPlanes> permitted(captures);
-  for (std::size_t mask = 0; mask < demands.size(); ++mask) {
-    const Image<Demand>& image = demands[mask];
-    PermittedPlanes& planes = permitted[order.CaptureOf(mask, Question::kShadowed)];
-    planes.stencil = Image<std::uint8_t>::Filled(image.width, image.height);
-    planes.free.resize(image.height);
-    for (int y = 0; y < image.height; ++y) {
-      for (int x = 0; x < image.width; ++x) {
-        StencilSet values;
-        if (!Breaks(image.at(x, y), false)) values.Insert(0);
-        if (!Breaks(image.at(x, y), true)) values.Insert(1);
-        planes.Set(x, y, {}, {}, values);
-      }
+PermittedPlanes PermittedBy(const Image<Demand>& demands) {
+  PermittedPlanes planes{.stencil = Image<std::uint8_t>::Filled(demands.width, demands.height)};
+  planes.free.resize(demands.height);
+  for (int y = 0; y < demands.height; ++y) {
+    for (int x = 0; x < demands.width; ++x) {
+      StencilSet values;
+      if (!Breaks(demands.at(x, y), false)) values.Insert(0);
+      if (!Breaks(demands.at(x, y), true)) values.Insert(1);
+      planes.Set(x, y, {}, {}, values);
     }
   }
-  return permitted;
+  return planes;
 }
 
 double FreeShare(const MaskDemands& demands) {
@@ -332,7 +326,9 @@ MaskVerdict JudgeMasks(const Scene& scene, std::vector<Mask> masks,
   evidence.frame = std::move(demands.survey);
   evidence.expected = Rasterize(evidence.frame, OptionsLike(profile));
   AddCaptures(order, masks, convention.polarity, evidence);
-  evidence.permitted = PermittedByCapture(order, demands.masks, evidence.actual.size());
+  evidence.permitted.resize(evidence.actual.size());
+  for (const Finding& each : findings)
+    evidence.permitted[each.capture] = PermittedBy(demands.masks[order.MaskOf(each.capture)]);
   result.mismatches = MismatchesOf(findings, evidence.actual);
   result.verdict = findings.front().Fails() ? Verdict::kFail : Verdict::kWarn;
   result.detail = Describe(result.mismatches.front());

@@ -78,7 +78,7 @@ TemplateData BugData(const Bug& bug) {
 }
 
 // The cases that have one Cause, and either all fail the run or none does.
-struct CauseGroup {
+struct PageGroup {
   std::vector<const CaseResult*> cases{};
 
   bool FailsRun() const { return cases.front()->FailsRun(); }
@@ -87,8 +87,8 @@ struct CauseGroup {
 };
 
 // Those that fail the run come first, among them the known ones, and among those the largest.
-std::vector<CauseGroup> GroupsOf(const RunReport& report) {
-  std::vector<CauseGroup> groups;
+std::vector<PageGroup> GroupsOf(const RunReport& report) {
+  std::vector<PageGroup> groups;
   std::map<std::pair<bool, std::string>, std::size_t> group_of;
   for (const CaseResult& result : report.cases) {
     if (!HasArticle(result)) continue;
@@ -97,13 +97,13 @@ std::vector<CauseGroup> GroupsOf(const RunReport& report) {
     if (added) groups.emplace_back();
     groups[place->second].cases.push_back(&result);
   }
-  std::ranges::stable_sort(groups, std::greater{}, [](const CauseGroup& group) {
+  std::ranges::stable_sort(groups, std::greater{}, [](const PageGroup& group) {
     return std::tuple(group.FailsRun(), group.IsKnown(), group.cases.size());
   });
   return groups;
 }
 
-TemplateData GroupData(const RunReport& report, const CauseGroup& group, bool unfolded) {
+TemplateData GroupData(const RunReport& report, const PageGroup& group, bool unfolded) {
   TemplateData item{.texts = {{"cause", Cause(report, *group.cases.front())},
                               {"anchor", group.Anchor()},
                               {"count", std::to_string(group.cases.size())}}};
@@ -118,7 +118,7 @@ TemplateData GroupData(const RunReport& report, const CauseGroup& group, bool un
   return item;
 }
 
-TemplateItems Chapters(const RunReport& report, std::span<const CauseGroup> groups) {
+TemplateItems Chapters(const RunReport& report, std::span<const PageGroup> groups) {
   TemplateItems chapters;
   for (std::size_t i = 0; i < groups.size(); ++i) {
     const bool failing = groups[i].FailsRun();
@@ -135,17 +135,17 @@ TemplateItems Chapters(const RunReport& report, std::span<const CauseGroup> grou
 
 // For the header, if anything is known: a link to each known cause, and one past them to the rest
 // of what fails the run.
-TemplateItems KnownCauses(std::span<const CauseGroup> groups) {
-  const auto link = [](const CauseGroup& group, const std::string& text, std::size_t cases) {
+TemplateItems KnownCauses(std::span<const PageGroup> groups) {
+  const auto link = [](const PageGroup& group, const std::string& text, std::size_t cases) {
     return TemplateData{
         .texts = {{"anchor", group.Anchor()},
                   {"text", text},
                   {"cases", fmt::format("{} case{}", cases, cases == 1 ? "" : "s")}}};
   };
   TemplateItems known;
-  const CauseGroup* first_other = nullptr;
+  const PageGroup* first_other = nullptr;
   std::size_t others = 0;
-  for (const CauseGroup& group : groups) {
+  for (const PageGroup& group : groups) {
     if (group.IsKnown()) {
       known.push_back(link(group, group.cases.front()->known_cause, group.cases.size()));
     } else if (group.FailsRun()) {
@@ -212,7 +212,7 @@ std::string Page(const RunReport& report) {
                                  {"diagnosed", {}},
                                  {"palette", {}},
                                  {"notes", Each(Notes(report))}}};
-  const std::vector<CauseGroup> groups = GroupsOf(report);
+  const std::vector<PageGroup> groups = GroupsOf(report);
   page.sections["known"] = KnownCauses(groups);
   page.sections["chapters"] = Chapters(report, groups);
   std::vector<std::string> diagnosis = report.diagnosis;

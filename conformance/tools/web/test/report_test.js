@@ -1,15 +1,17 @@
-// The report and the matrix of sample_reports.cc, from file://.
+// The report and the matrix, from file://. Most are those of sample_reports.cc.
 import { deepEqual, equal, match, ok } from 'node:assert/strict';
-import { readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { pathToFileURL } from 'node:url';
+import { readFileSync, rmSync } from 'node:fs';
+import { fileURLToPath, pathToFileURL } from 'node:url';
 import { Browser, until } from './browser.js';
-import { build, runTests, scratch, succeed } from './support.js';
+import { build, launch, runTests, scratch, succeed } from './support.js';
 
 const MARKUP = '</script><script>window.hacked = "a\'b"</script>{{x}}';
 
 succeed(`${build}/tests/sample_reports`, scratch);
-const [small, large, samples, depths, known] = ['small #1', 'large', 'samples', 'depths', 'known']
-  .map((folder) => pathToFileURL(`${scratch}/${folder}/index.html`).href);
+/** @param {string} folder */
+const pageIn = (folder) => pathToFileURL(`${scratch}/${folder}/index.html`).href;
+const [small, large, samples, depths, known] = ['small #1', 'large', 'samples', 'depths', 'known'].map(pageIn);
+const firstRelease = fileURLToPath(new URL('../../cli/testdata/0.1.0', import.meta.url));
 const [matrix, twins] = ['matrix', 'twins'].map((name) => pathToFileURL(`${scratch}/${name}.html`).href);
 const browser = new Browser(scratch);
 
@@ -105,11 +107,24 @@ runTests({
     }
   },
 
-  async 'the values of an older run are read without the permitted ones'() {
-    const path = `${scratch}/small #1/images/alone/end.stencil.js`;
-    writeFileSync(path, readFileSync(path, 'utf8').split('\n')[0]);
-    await browser.open(`${small}#alone`);
-    await reads(/^\(5, 2\) +expected 1 +actual 254 +wrong$/);
+  async 'in a real run, the inspector and the judge say the same of the first wrong pixel'() {
+    equal(launch(`${build}/gnomon`, 'run', `${firstRelease}/scenes`, '--goldens', `${firstRelease}/goldens`, '--driver', 'reference',
+      '--inject', 'F3', '--no-diagnosis', '--out', 'real').status, 1);
+    await browser.open(pageIn('real'));
+    for (const plane of ['stencil', 'color']) {
+      const words = await browser.sees('.current .shown p', RegExp(`, ${plane}: `));
+      const [, pixel, actual, permitted] = /first, (.*), is (.*); permitted: (.*)/.exec(words) || [];
+      await until(() => browser.texts('.current .readout'), ([text]) =>
+        text.startsWith(pixel) && text.endsWith(`   actual ${actual}   permitted ${permitted}   wrong`));
+      await browser.press('p');
+    }
+  },
+
+  async 'a run of version 0.1.0 is merged, and shows its values without the permitted ones'() {
+    equal(launch(`${build}/gnomon`, 'report', 'merge', `${firstRelease}/report`, '--out', 'old').status, 1);
+    await browser.open(`${pageIn('old')}#scenes/box.json`);
+    await isInView('scenes/box.json');
+    await reads(/^\(\d+, \d+\) +expected \d+ +actual \d+ +wrong$/);
   },
 
   async 'the reader chooses a sample, and the cursor stays on its pixel'() {
