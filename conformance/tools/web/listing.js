@@ -84,7 +84,8 @@ export class Listing {
     const { kind = '', report } = this.columns[column];
     const field = fields[column];
     if (column === 0) return make('td', {}, make('a', { href: hashOf(name) }, name));
-    if (kind !== 'verdict' || !field) return make('td', { className: kind }, field);
+    if (kind !== 'verdict') return make('td', { className: kind }, field);
+    if (!field) return make('td');
     return make('td', {}, report ? make('a', { href: report + hashOf(name) }, badge(field)) : badge(field));
   }
 }
