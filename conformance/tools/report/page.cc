@@ -41,8 +41,18 @@ TemplateData MismatchData(const std::string& case_name, const Mismatch& mismatch
   return data;
 }
 
+// The diagnosis finds a bug in one case and then gives it others that fit. That is no ground to
+// contradict a cause that is known.
+bool IsOverruled(const RunReport& report, const CaseResult& result) {
+  const Bug* bug = result.known_cause.empty() ? nullptr : BugOf(report, result);
+  if (bug == nullptr) return false;
+  const auto source = std::ranges::find(report.cases, bug->cases.front(), &CaseResult::name);
+  return source != report.cases.end() && source->known_cause != result.known_cause;
+}
+
 TemplateData Article(const RunReport& report, const CaseResult& result, bool unfolded) {
   std::vector<std::string> diagnosis = result.diagnosis;
+  if (IsOverruled(report, result)) diagnosis.clear();
   std::erase(diagnosis, Cause(report, result));
   if (diagnosis.empty() && !result.flaky.empty()) diagnosis = {FlakyRemark(result)};
   if (!DifferenceRemark(result).empty())
@@ -110,8 +120,8 @@ TemplateData GroupData(const RunReport& report, const PageGroup& group, bool unf
   TemplateItems& bugs = item.sections["bugs"];
   std::set<const Bug*> shown{nullptr};
   for (const CaseResult* result : group.cases) {
-    if (const Bug* bug = BugOf(report, *result); shown.insert(bug).second)
-      bugs.push_back(BugData(*bug));
+    const Bug* bug = IsOverruled(report, *result) ? nullptr : BugOf(report, *result);
+    if (shown.insert(bug).second) bugs.push_back(BugData(*bug));
     item.sections["articles"].push_back(
         Article(report, *result, unfolded && result == group.cases.front()));
   }
@@ -217,8 +227,8 @@ std::string Page(const RunReport& report) {
   page.sections["chapters"] = Chapters(report, groups);
   std::vector<std::string> diagnosis = report.diagnosis;
   if (const std::size_t bugs = report.bugs.size(); bugs > 0)
-    diagnosis.insert(diagnosis.begin(), fmt::format("{} bug{} found by experiments on the device",
-                                                    bugs, bugs == 1 ? " was" : "s were"));
+    diagnosis.insert(diagnosis.begin(),
+                     fmt::format("{} bug{} found", bugs, bugs == 1 ? " was" : "s were"));
   if (!diagnosis.empty()) {
     page.sections["diagnosed"] = {{.sections = {{"diagnosis", Each(diagnosis)}}}};
   }

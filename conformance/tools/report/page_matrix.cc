@@ -61,9 +61,9 @@ std::string UrlIn(const MatrixColumn& column, std::string_view file) {
 // What may tell two runs of one driver apart, the most telling first. All lists are in one order.
 std::vector<std::string> TraitsOf(std::span<const MatrixColumn> columns, std::size_t column) {
   const RunReport& report = *columns[column].report;
-  std::vector<std::string> traits{
-      report.injected.empty() ? "no injected fault" : "fault " + report.injected,
-      report.device.renderer, report.device.driver_version};
+  const std::string fault = report.injected.substr(0, report.injected.find(": "));
+  std::vector<std::string> traits{fault.empty() ? "no injected fault" : "fault " + fault,
+                                  report.device.renderer, report.device.driver_version};
   std::set<std::string> variables;
   for (const MatrixColumn& each : columns) {
     for (const auto& [name, value] : each.report->environment) variables.insert(name);

@@ -2,10 +2,10 @@
 import { find, findAll, make, onKey, setText } from './dom.js';
 
 /** A case of several devices counts as the gravest of its verdicts. */
-const GRAVITY = ['unsupported', 'pass', 'warn', 'fail', 'crash', 'timeout', 'error'];
+const GRAVEST_FIRST = ['error', 'timeout', 'crash', 'fail', 'warn', 'pass', 'unsupported'];
 
 /** @type {(a: string, b: string) => number} */
-const byGravity = (a, b) => GRAVITY.indexOf(a) - GRAVITY.indexOf(b);
+const byGravity = (a, b) => GRAVEST_FIRST.indexOf(a) - GRAVEST_FIRST.indexOf(b);
 
 /**
  * Every word must occur, in either case; `*` stands for any part of a word.
@@ -82,7 +82,7 @@ export class Filter {
    */
   add(name, text, verdicts) {
     const before = this.entries.get(name);
-    this.entries.set(name, { text: before ? `${before.text} ${text}` : text, verdict: [...verdicts].sort(byGravity).pop() || '' });
+    this.entries.set(name, { text: before ? `${before.text} ${text}` : text, verdict: [...verdicts].sort(byGravity)[0] || '' });
   }
 
   setting() {

@@ -15,6 +15,9 @@ const firstRelease = fileURLToPath(new URL('../../cli/testdata/0.1.0', import.me
 const [matrix, twins] = ['matrix', 'twins'].map((name) => pathToFileURL(`${scratch}/${name}.html`).href);
 const browser = new Browser(scratch);
 
+/** @param {string[]} args */
+const gnomon = (...args) => launch(`${build}/gnomon`, ...args).status;
+
 /** @param {RegExp} pattern */
 const reads = (pattern) => browser.sees('.current .readout', pattern);
 const shownCases = () => browser.texts('.case b');
@@ -108,8 +111,8 @@ runTests({
   },
 
   async 'in a real run, the inspector and the judge say the same of the first wrong pixel'() {
-    equal(launch(`${build}/gnomon`, 'run', `${firstRelease}/scenes`, '--goldens', `${firstRelease}/goldens`, '--driver', 'reference',
-      '--inject', 'F3', '--no-diagnosis', '--out', 'real').status, 1);
+    equal(gnomon('run', `${firstRelease}/scenes`, '--goldens', `${firstRelease}/goldens`, '--driver', 'reference',
+      '--inject', 'F3', '--no-diagnosis', '--out', 'real'), 1);
     await browser.open(pageIn('real'));
     for (const plane of ['stencil', 'color']) {
       const words = await browser.sees('.current .shown p', RegExp(`, ${plane}: `));
@@ -120,8 +123,18 @@ runTests({
     }
   },
 
+  async "an engine's mask shows what was permitted"() {
+    const scene = `${firstRelease}/scenes/box.json`;
+    equal(gnomon('render', scene, '--out', 'masks/box'), 0);
+    equal(gnomon('judge', scene, '--masks', 'masks', '--polarity', 'shadow=0', '--out', 'engine'), 1);
+    await browser.open(pageIn('engine'));
+    await reads(/expected 0 +actual 1 +permitted 0 +wrong$/);
+    await browser.mouse('Moved', '.current canvas', [0, -0.48]);
+    await reads(/permitted 0 to 1 +free$/);
+  },
+
   async 'a run of version 0.1.0 is merged, and shows its values without the permitted ones'() {
-    equal(launch(`${build}/gnomon`, 'report', 'merge', `${firstRelease}/report`, '--out', 'old').status, 1);
+    equal(gnomon('report', 'merge', `${firstRelease}/report`, '--out', 'old'), 1);
     await browser.open(`${pageIn('old')}#scenes/box.json`);
     await isInView('scenes/box.json');
     await reads(/^\(\d+, \d+\) +expected \d+ +actual \d+ +wrong$/);
@@ -237,9 +250,9 @@ runTests({
 
   async 'counts follow the filter'() {
     await browser.open(small);
-    deepEqual(await verdictCounts(), ['1 unsupported', '1 pass', '3 fail', '1 crash']);
+    deepEqual(await verdictCounts(), ['1 crash', '3 fail', '1 pass', '1 unsupported']);
     await browser.enter('[type=search]', 'second');
-    deepEqual(await verdictCounts(), ['0 unsupported', '0 pass', '1 fail', '0 crash']);
+    deepEqual(await verdictCounts(), ['0 crash', '1 fail', '0 pass', '0 unsupported']);
     deepEqual(await browser.texts('h3, .filter output'), ['1 of 6', '1 of 2 A common fault']);
     await browser.enter('[type=search]', 'rare');
     deepEqual([await shownCases(), await listedCases()], [['alone'], ['alone']]);
@@ -251,10 +264,19 @@ runTests({
     await browser.open(known);
     deepEqual((await browser.texts('header dt, header dd')).slice(0, 4),
       ['Known here', '1 case: Cracks on edges.', 'Not known', '2 cases']);
-    deepEqual(await browser.texts('h3'), ['1 Known on this device: Cracks on edges.', '2 A fault']);
+    deepEqual(await browser.texts('h3'), ['1 Known on this device: Cracks on edges.', '2 Trigger: a draw']);
+    deepEqual((await browser.texts('.group')).map((text) => text.includes('a draw')), [false, true]);
     await browser.click('header dd:nth-of-type(2) a');
     await addressIs('#new.1');
     await isInView('new.1');
+  },
+
+  async 'the header does not call a known failure unexplained'() {
+    equal(gnomon('run', 'ties.shared.long_edge', '--driver', 'osmesa:softpipe', '--diagnosis-seconds', '0.001', '--out', 'cracks'), 1);
+    await browser.open(pageIn('cracks'));
+    const [header] = await browser.texts('header');
+    match(header, /Known here1 case: Cracks on shared edges/);
+    ok(!/No bug|Not known/.test(header), header);
   },
 
   async 'the theme follows the system and the key t'() {
@@ -308,10 +330,10 @@ runTests({
 
   async 'the matrix is filtered as a report is'() {
     await browser.open(twins);
-    deepEqual(await verdictCounts(), ['1 pass', '1 warn', '3 fail']);
+    deepEqual(await verdictCounts(), ['3 fail', '1 warn', '1 pass']);
     for (const words of ['known edges', 'old fail', 'old pass']) {
       await browser.enter('[type=search]', words);
-      deepEqual([await shownCases(), await verdictCounts()], [['old'], ['0 pass', '0 warn', '1 fail']]);
+      deepEqual([await shownCases(), await verdictCounts()], [['old'], ['1 fail', '0 warn', '0 pass']]);
     }
     await browser.enter('[type=search]', '');
     await browser.click('[value=fail]');

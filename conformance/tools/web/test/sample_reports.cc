@@ -128,18 +128,20 @@ void Write(const RunReport& report, const std::filesystem::path& path) {
   folder.Commit();
 }
 
-// Runs of one driver, and their matrix. The first has a known failure.
+// Runs of one driver, and their matrix. The first has a known failure, which the diagnosis took
+// for another bug.
 void WriteTwins(const std::filesystem::path& root) {
   RunReport known{.driver = "twin",
                   .device = {.driver_version = "1.0"},
                   .known_device = true,
-                  .cases = {Failure("old", "No claim held"),
-                            Failure("new.1", "A fault"),
-                            Failure("new.2", "A fault"),
+                  .cases = {Failure("old", ""),
+                            Failure("new.1", ""),
+                            Failure("new.2", ""),
                             {.name = "so so"},
                             {.name = "all well"}}};
   known.cases[0].known_cause = "Cracks on edges.";
-  known.diagnosis = {"No bug was found for 2 of 3 failures"};
+  known.bugs = {{.trigger = "a draw", .cases = {"new.1", "new.2", "old"}}};
+  for (int i = 0; i < 3; ++i) known.cases[i].diagnosis = {ClaimText(known.bugs[0])};
   Write(known, root / "known");
   RunReport newer = known;
   newer.device.driver_version = "2.0";
@@ -148,7 +150,7 @@ void WriteTwins(const std::filesystem::path& root) {
   RunReport altered = newer;
   altered.environment = {{"MODE", "fast"}};
   RunReport faulty = known;
-  faulty.injected = "F3";
+  faulty.injected = "F3: Its description";
   const std::vector<MatrixColumn> columns{
       {&known, "known"}, {&newer, "known"}, {&altered, "known"}, {&faulty, "known"}};
   WriteFile(root / "twins.html", MatrixPage(columns));
