@@ -186,9 +186,10 @@ std::string ProfileLine(const DeviceProfile& profile) {
   std::vector<std::string_view> capabilities;
   capabilities.reserve(profile.capabilities.size());
   for (const Capability each : profile.capabilities) capabilities.push_back(NameOf(each));
-  return fmt::format("{}, {} sub-pixel bits, {}; has {}",
+  return fmt::format("{}, {} sub-pixel bits, {}{}{}",
                      profile.api ? NameOf(*profile.api) : "any API", profile.subpixel_bits,
-                     NameOf(profile.depth_format), fmt::join(capabilities, ", "));
+                     NameOf(profile.depth_format), capabilities.empty() ? "" : "; has ",
+                     fmt::join(capabilities, ", "));
 }
 
 std::vector<std::string> Notes(const RunReport& report) {
@@ -227,8 +228,8 @@ std::string Page(const RunReport& report) {
   page.sections["chapters"] = Chapters(report, groups);
   std::vector<std::string> diagnosis = report.diagnosis;
   if (const std::size_t bugs = report.bugs.size(); bugs > 0)
-    diagnosis.insert(diagnosis.begin(),
-                     fmt::format("{} bug{} found", bugs, bugs == 1 ? " was" : "s were"));
+    diagnosis.insert(diagnosis.begin(), fmt::format("{} bug{} found by experiments on the device",
+                                                    bugs, bugs == 1 ? " was" : "s were"));
   if (!diagnosis.empty()) {
     page.sections["diagnosed"] = {{.sections = {{"diagnosis", Each(diagnosis)}}}};
   }

@@ -129,7 +129,7 @@ runTests({
     equal(gnomon('judge', scene, '--masks', 'masks', '--polarity', 'shadow=0', '--out', 'engine'), 1);
     await browser.open(pageIn('engine'));
     await reads(/expected 0 +actual 1 +permitted 0 +wrong$/);
-    await browser.mouse('Moved', '.current canvas', [0, -0.48]);
+    await browser.mouse('Moved', '.current canvas', [-0.72, -0.47]);
     await reads(/permitted 0 to 1 +free$/);
   },
 
