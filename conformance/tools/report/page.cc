@@ -4,11 +4,10 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
-#include <map>
 #include <set>
-#include <tuple>
 
 #include "conformance/run/device/identity.h"
+#include "conformance/tools/report/causes.h"
 #include "conformance/tools/report/page_parts.h"
 #include "conformance/tools/report/pictures.h"
 #include "conformance/tools/report/text.h"
@@ -44,7 +43,7 @@ TemplateData MismatchData(const std::string& case_name, const Mismatch& mismatch
 // The diagnosis finds a bug in one case and then gives it others that fit. That is no ground to
 // contradict a cause that is known.
 bool IsOverruled(const RunReport& report, const CaseResult& result) {
-  const Bug* bug = result.known_cause.empty() ? nullptr : BugOf(report, result);
+  const Bug* bug = result.known_cause.empty() ? nullptr : DiagnosedBug(report, result);
   if (bug == nullptr) return false;
   const auto source = std::ranges::find(report.cases, bug->cases.front(), &CaseResult::name);
   return source != report.cases.end() && source->known_cause != result.known_cause;
@@ -53,7 +52,7 @@ bool IsOverruled(const RunReport& report, const CaseResult& result) {
 TemplateData Article(const RunReport& report, const CaseResult& result, bool unfolded) {
   std::vector<std::string> diagnosis = result.diagnosis;
   if (IsOverruled(report, result)) diagnosis.clear();
-  std::erase(diagnosis, Cause(report, result));
+  std::erase(diagnosis, CauseOf(report, result));
   if (diagnosis.empty() && !result.flaky.empty()) diagnosis = {FlakyRemark(result)};
   if (!DifferenceRemark(result).empty())
     diagnosis.insert(diagnosis.begin(), DifferenceRemark(result));
@@ -87,40 +86,31 @@ TemplateData BugData(const Bug& bug) {
           .sections = {{"provided", IfAny(bug.provided)}, {"other_ways", Each(bug.other_ways)}}};
 }
 
-// The cases that have one Cause, and either all fail the run or none does.
-struct PageGroup {
-  std::vector<const CaseResult*> cases{};
-
-  bool FailsRun() const { return cases.front()->FailsRun(); }
-  bool IsKnown() const { return !cases.front()->known_cause.empty(); }
-  std::string Anchor() const { return "group:" + Slug(cases.front()->name); }
-};
+bool FailsRun(const CauseGroup& group) { return group.cases.front()->FailsRun(); }
+bool IsKnown(const CauseGroup& group) { return !group.cases.front()->known_cause.empty(); }
+std::string AnchorOf(const CauseGroup& group) { return "group:" + Slug(group.cases.front()->name); }
 
 // Those that fail the run come first, among them the known ones, and among those the largest.
-std::vector<PageGroup> GroupsOf(const RunReport& report) {
-  std::vector<PageGroup> groups;
-  std::map<std::pair<bool, std::string>, std::size_t> group_of;
-  for (const CaseResult& result : report.cases) {
-    if (!HasArticle(result)) continue;
-    const auto [place, added] =
-        group_of.try_emplace({result.FailsRun(), Cause(report, result)}, groups.size());
-    if (added) groups.emplace_back();
-    groups[place->second].cases.push_back(&result);
+std::vector<CauseGroup> GroupsOf(const RunReport& report) {
+  std::vector<CauseGroup> groups;
+  for (const bool failing : {true, false}) {
+    std::vector<CauseGroup> chapter = GroupByCause(report, [failing](const CaseResult& each) {
+      return HasArticle(each) && each.FailsRun() == failing;
+    });
+    std::ranges::stable_partition(chapter, IsKnown);
+    groups.insert(groups.end(), chapter.begin(), chapter.end());
   }
-  std::ranges::stable_sort(groups, std::greater{}, [](const PageGroup& group) {
-    return std::tuple(group.FailsRun(), group.IsKnown(), group.cases.size());
-  });
   return groups;
 }
 
-TemplateData GroupData(const RunReport& report, const PageGroup& group, bool unfolded) {
-  TemplateData item{.texts = {{"cause", Cause(report, *group.cases.front())},
-                              {"anchor", group.Anchor()},
+TemplateData GroupData(const RunReport& report, const CauseGroup& group, bool unfolded) {
+  TemplateData item{.texts = {{"cause", group.cause},
+                              {"anchor", AnchorOf(group)},
                               {"count", std::to_string(group.cases.size())}}};
   TemplateItems& bugs = item.sections["bugs"];
   std::set<const Bug*> shown{nullptr};
   for (const CaseResult* result : group.cases) {
-    const Bug* bug = IsOverruled(report, *result) ? nullptr : BugOf(report, *result);
+    const Bug* bug = IsOverruled(report, *result) ? nullptr : DiagnosedBug(report, *result);
     if (shown.insert(bug).second) bugs.push_back(BugData(*bug));
     item.sections["articles"].push_back(
         Article(report, *result, unfolded && result == group.cases.front()));
@@ -128,11 +118,11 @@ TemplateData GroupData(const RunReport& report, const PageGroup& group, bool unf
   return item;
 }
 
-TemplateItems Chapters(const RunReport& report, std::span<const PageGroup> groups) {
+TemplateItems Chapters(const RunReport& report, std::span<const CauseGroup> groups) {
   TemplateItems chapters;
   for (std::size_t i = 0; i < groups.size(); ++i) {
-    const bool failing = groups[i].FailsRun();
-    if (i == 0 || failing != groups[i - 1].FailsRun()) {
+    const bool failing = FailsRun(groups[i]);
+    if (i == 0 || failing != FailsRun(groups[i - 1])) {
       chapters.push_back(
           {.texts = {{"title", failing ? "What fails this run"
                                        : "Known failures, warnings and what cannot be judged"}}});
@@ -145,20 +135,20 @@ TemplateItems Chapters(const RunReport& report, std::span<const PageGroup> group
 
 // For the header, if anything is known: a link to each known cause, and one past them to the rest
 // of what fails the run.
-TemplateItems KnownCauses(std::span<const PageGroup> groups) {
-  const auto link = [](const PageGroup& group, const std::string& text, std::size_t cases) {
+TemplateItems KnownCauses(std::span<const CauseGroup> groups) {
+  const auto link = [](const CauseGroup& group, const std::string& text, std::size_t cases) {
     return TemplateData{
-        .texts = {{"anchor", group.Anchor()},
+        .texts = {{"anchor", AnchorOf(group)},
                   {"text", text},
                   {"cases", fmt::format("{} case{}", cases, cases == 1 ? "" : "s")}}};
   };
   TemplateItems known;
-  const PageGroup* first_other = nullptr;
+  const CauseGroup* first_other = nullptr;
   std::size_t others = 0;
-  for (const PageGroup& group : groups) {
-    if (group.IsKnown()) {
+  for (const CauseGroup& group : groups) {
+    if (IsKnown(group)) {
       known.push_back(link(group, group.cases.front()->known_cause, group.cases.size()));
-    } else if (group.FailsRun()) {
+    } else if (FailsRun(group)) {
       if (first_other == nullptr) first_other = &group;
       others += group.cases.size();
     }
@@ -223,7 +213,7 @@ std::string Page(const RunReport& report) {
                                  {"diagnosed", {}},
                                  {"palette", {}},
                                  {"notes", Each(Notes(report))}}};
-  const std::vector<PageGroup> groups = GroupsOf(report);
+  const std::vector<CauseGroup> groups = GroupsOf(report);
   page.sections["known"] = KnownCauses(groups);
   page.sections["chapters"] = Chapters(report, groups);
   std::vector<std::string> diagnosis = report.diagnosis;

@@ -7,6 +7,7 @@
 #include <set>
 
 #include "conformance/run/device/identity.h"
+#include "conformance/tools/report/causes.h"
 #include "conformance/tools/report/page_parts.h"
 #include "conformance/tools/report/pictures.h"
 #include "conformance/tools/report/report_files.h"
@@ -115,7 +116,7 @@ TemplateData Cell(const MatrixColumn& column, const CaseResult* result) {
                 {"detail", result->detail},
                 {"url", UrlIn(column, "index.html#" + anchor)}},
       .sections = {{"picture", IfAny(picture)},
-                   {"cause", IfAny(in_full ? Cause(*column.report, *result) : "")},
+                   {"cause", IfAny(in_full ? CauseOf(*column.report, *result) : "")},
                    {"remark", IfAny(BaselineRemark(*result))}}};
   return {.sections = {{"result", {data}}}};
 }

@@ -2,7 +2,6 @@
 
 #include <fmt/format.h>
 
-#include <algorithm>
 #include <stdexcept>
 
 #include "conformance/tools/report/pictures.h"
@@ -86,29 +85,6 @@ TemplateData Palette() {
 bool HasArticle(const CaseResult& result) {
   return result.FailsRun() || result.IsKnownFailure() || result.verdict == Verdict::kWarn ||
          result.obstacle == Obstacle::kJudge;
-}
-
-const Bug* BugOf(const RunReport& report, const CaseResult& result) {
-  if (result.diagnosis.empty()) return nullptr;
-  const auto bug = std::ranges::find(report.bugs, result.diagnosis.front(), ClaimText);
-  return bug == report.bugs.end() ? nullptr : &*bug;
-}
-
-std::string Cause(const RunReport& report, const CaseResult& result) {
-  if (!result.known_cause.empty()) return "Known on this device: " + result.known_cause;
-  if (!result.flaky.empty()) return "Flaky: repeats gave different verdicts";
-  if (BugOf(report, result) != nullptr) return result.diagnosis.front();
-  if (!DifferenceRemark(result).empty()) return "Listed as failures, but they fail differently";
-  if (result.obstacle == Obstacle::kJudge) return "These cannot be judged";
-  if (result.verdict == Verdict::kCrash) return "The driver crashed";
-  if (result.verdict == Verdict::kTimeout) return "The driver did not answer in time";
-  if (result.verdict == Verdict::kError) return "Errors of the suite, not of the device";
-  if (result.verdict == Verdict::kWarn) return "Wrong only on slivers or hairline cracks";
-  if (result.verdict != Verdict::kFail) return "The baseline expects another verdict";
-  // An engine's masks have a diagnosis, and so has a run of 0.1.0, but neither has bugs.
-  if (!result.diagnosis.empty() && result.reduce_command.empty()) return result.diagnosis.front();
-  if (result.mismatches.empty()) return "Failures without a wrong pixel";
-  return fmt::format("Wrong {}, not diagnosed", NameOf(result.mismatches.front().plane));
 }
 
 void Listing::Add(const std::vector<std::string>& fields, const std::string& last) {

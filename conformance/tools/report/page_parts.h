@@ -7,7 +7,6 @@
 #include <vector>
 
 #include "conformance/run/result.h"
-#include "conformance/tools/report/run_report.h"
 
 namespace gnomon {
 
@@ -35,12 +34,6 @@ TemplateData Palette();
 
 // Whether the case is shown in full, and not only listed.
 bool HasArticle(const CaseResult& result);
-
-// Null if the diagnosis gave the case none.
-const Bug* BugOf(const RunReport& report, const CaseResult& result);
-
-// The best supported account of a case that HasArticle. Cases with the same one are shown together.
-std::string Cause(const RunReport& report, const CaseResult& result);
 
 // For listing.html: lines of fields between tabs, which take far less room and time than as many
 // rows of a table. A last field that repeats the one above is a ditto mark.
