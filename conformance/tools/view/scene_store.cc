@@ -4,7 +4,7 @@
 
 #include <algorithm>
 #include <array>
-#include <cmath>
+#include <cctype>
 #include <functional>
 #include <nlohmann/json.hpp>
 
@@ -12,6 +12,7 @@
 #include "reference/base/input_error.h"
 #include "reference/base/text_lines.h"
 #include "reference/json/document.h"
+#include "reference/mesh/box.h"
 #include "reference/mesh/mesh_file.h"
 #include "reference/mesh/model_reader.h"
 #include "reference/scene/fitted_scene.h"
@@ -27,8 +28,9 @@ constexpr const char* kSceneFile = "scene.json";
 constexpr JsonLimits kLimits{.depth = 256, .values = 1 << 24};
 constexpr std::size_t kMaxUploadedBytes = std::size_t{256} << 20;
 constexpr std::size_t kMaxUploads = 256;
-constexpr std::array<std::string_view, 8> kUploadFormats{".obj", ".ply",  ".stl",  ".off",
-                                                         ".n3d", ".nehe", ".coor", ".poly"};
+constexpr std::size_t kMaxNameBytes = 96;  // With a number, it fits a tar file's 100.
+constexpr std::array<std::string_view, 7> kUploadFormats{".obj", ".ply",  ".stl", ".off",
+                                                         ".n3d", ".nehe", ".coor"};
 
 OrderedJson ParseJson(const std::string& text) {
   if (!ParseJsonText(text, kLimits).is_object()) throw InputError("a scene is a JSON object");
@@ -60,13 +62,68 @@ auto HidingFolder(const std::filesystem::path& folder, const Work& work) {
   }
 }
 
+// Vertices that no triangle uses do not count.
+Extent ExtentOf(const Mesh& mesh) {
+  Box box;
+  for (const Triangle& triangle : mesh.triangles) {
+    for (const std::uint32_t corner : triangle) box.Add(mesh.Position(corner));
+  }
+  const Vec3d sides = box.high - box.low;
+  return {box.Middle(), std::max({sides.x, sides.y, sides.z})};
+}
+
+// Makes the object turn and grow about its mesh's middle, in the form of `fit` in scene_file.js.
+void Centre(const SceneObject& fitted, OrderedJson& object) {
+  const auto list = [](const Vec3d& v) { return OrderedJson{v.x, v.y, v.z}; };
+  const auto [middle, size] = ExtentOf(*fitted.mesh);
+  OrderedJson model = object;
+  model.erase("rotate");
+  model.update({{"name", "centred"}, {"scale", 1 / size}, {"translate", list(-middle / size)}});
+  object = {{"name", fitted.name},
+            {"scale", fitted.scale.x * size},
+            {"rotate", list(fitted.rotate)},
+            {"translate", list(TransformPoint(LocalMatrix(fitted), middle))},
+            {"children", OrderedJson::array({model})}};
+}
+
+void CheckUpload(const Upload& upload) {
+  const std::string& name = upload.name;
+  const std::string extension = ExtensionOf(name);
+  if (std::ranges::find(kUploadFormats, extension) == kUploadFormats.end() ||
+      (extension == ".coor") != upload.poly.has_value()) {
+    throw InputError(name +
+                     ": a model must be OBJ, PLY, STL, OFF, .n3d, .nehe, or .coor with .poly");
+  }
+  if (name.size() > kMaxNameBytes || name.starts_with('.') ||
+      name.find_first_of("/\\") != std::string::npos || Printable(name) != name) {
+    throw InputError(fmt::format(
+        "{}: a name has up to {} bytes of printable text, with no slash and no dot at its start",
+        Printable(name), kMaxNameBytes));
+  }
+}
+
+// Returns the path of the file that a scene would name.
+std::filesystem::path WriteUpload(const Upload& upload, const std::filesystem::path& path) {
+  if (upload.poly) WriteFile(std::filesystem::path(path).replace_extension(".poly"), *upload.poly);
+  WriteFile(path, upload.bytes);
+  return path;
+}
+
+// A pair shares its stem, and the user may unpack the download where case does not count.
+std::string StemKey(const std::filesystem::path& name) {
+  std::string stem = name.stem();
+  for (char& c : stem) c = static_cast<char>(std::tolower(static_cast<unsigned char>(c)));
+  return stem;
+}
+
 }  // namespace
 
 SceneStore::SceneStore(const std::filesystem::path& scene_file) {
-  ReadScene(scene_file);  // A mistake in it is told before anything is served.
+  const Scene read = ReadScene(scene_file);  // A mistake in it is told before anything is served.
   std::filesystem::permissions(folder_.path(), std::filesystem::perms::owner_all);
   OrderedJson scene = ParseJson(IsModelFile(scene_file) ? FittedSceneText(scene_file)
                                                         : TextOf(ReadFile(scene_file)));
+  if (IsModelFile(scene_file)) Centre(read.objects.at(0), scene["objects"][0]);
   ForEachPath(scene, [&](std::string& path) {
     const std::filesystem::path file = absolute(scene_file).parent_path() / path;
     path = canonical(file.parent_path()) / file.filename();
@@ -99,38 +156,36 @@ Scene SceneStore::Read(const std::string& text) {
   return last_;
 }
 
-void SceneStore::Upload(const std::string& name, const std::string& bytes) {
-  if (std::ranges::find(kUploadFormats, ExtensionOf(name)) == kUploadFormats.end()) {
-    throw InputError(name +
-                     ": a model must be OBJ, PLY, STL, OFF, .n3d, .nehe, or .coor with .poly");
-  }
-  if (Slug(name) != name) {
-    throw InputError(name + ": a name has up to 100 letters, digits, dots, dashes and underscores");
-  }
-  std::size_t total = bytes.size();
-  for (const auto& [other, size] : upload_sizes_) total += other == name ? 0 : size;
-  if (total > kMaxUploadedBytes || upload_sizes_.size() == kMaxUploads) {
+UploadedModel SceneStore::Add(const Upload& upload) {
+  CheckUpload(upload);
+  const std::size_t total = uploaded_bytes_ + upload.bytes.size() + upload.poly.value_or("").size();
+  if (total > kMaxUploadedBytes || upload_stems_.size() == kMaxUploads) {
     throw InputError(fmt::format("one viewer takes at most {} uploads, and {} MiB in all",
                                  kMaxUploads, kMaxUploadedBytes >> 20));
   }
-  folder_.Write(name, bytes);
-  upload_sizes_[name] = bytes.size();
-  permitted_files_.erase(name);
-  last_text_.clear();
+  // It is tried apart from the others, under the name that the user knows.
+  const std::filesystem::path trial = folder_.path() / "trial";
+  remove_all(trial);
+  create_directory(trial);
+  UploadedModel model{.name = FreeName(upload.name)};
+  model.mesh = HidingFolder(
+      trial, [&] { return Flatten(ReadModel(WriteUpload(upload, trial / upload.name))); });
+  model.extent = ExtentOf(model.mesh);
+  if (model.extent.size == 0) throw InputError(upload.name + ": all its corners are one point");
+
+  WriteUpload(upload, folder_.path() / model.name);
+  uploaded_bytes_ = total;
+  upload_stems_.insert(StemKey(model.name));
+  permitted_files_.insert(model.name);
+  return model;
 }
 
-double SceneStore::AddModel(const std::string& name) {
-  if (!upload_sizes_.contains(name)) throw InputError(name + ": no such file was uploaded");
-  const Mesh mesh =
-      HidingFolder(folder_.path(), [&] { return Flatten(ReadModel(folder_.path() / name)); });
-  double reach = 0;
-  for (std::size_t vertex = 0; vertex < mesh.positions.size(); ++vertex) {
-    const Vec3d p = mesh.Position(vertex);
-    reach = std::max({reach, std::abs(p.x), std::abs(p.y), std::abs(p.z)});
+std::filesystem::path SceneStore::FreeName(const std::filesystem::path& wanted) const {
+  std::filesystem::path name = wanted;
+  for (int number = 2; upload_stems_.contains(StemKey(name)); ++number) {
+    name = fmt::format("{}-{}{}", wanted.stem().string(), number, wanted.extension().string());
   }
-  if (reach == 0) throw InputError(name + ": all its vertices are at the origin");
-  permitted_files_.insert(name);
-  return reach;
+  return name;
 }
 
 Scene SceneStore::ReadWhole(const std::string& text) const {

@@ -2,15 +2,33 @@
 
 #include <cstddef>
 #include <filesystem>
-#include <map>
+#include <optional>
 #include <set>
 #include <string>
+#include <string_view>
 
 #include "conformance/os/child_process.h"
 #include "reference/base/scratch_folder.h"
 #include "reference/scene/scene.h"
 
 namespace gnomon {
+
+struct Extent {
+  Vec3d middle{};
+  double size = 0;  // The longest side of its box. That of a built-in shape is about 1.
+};
+
+struct Upload {
+  std::string name{};
+  std::string_view bytes{};
+  std::optional<std::string_view> poly{};  // The other half of a .coor file.
+};
+
+struct UploadedModel {
+  std::string name{};  // As given, or with a number if that was taken.
+  Mesh mesh{};
+  Extent extent{};
+};
 
 // Reads the scenes that the page sends. They are scene files like any other, but may name only the
 // files that the user's own scene names, and uploaded models. All functions throw InputError.
@@ -23,18 +41,18 @@ class SceneStore {
 
   Scene Read(const std::string& text);
 
-  // Keeps a file for AddModel. Only formats that cannot refer to other files are taken.
-  void Upload(const std::string& name, const std::string& bytes);
-
-  // Lets scenes name an uploaded mesh. Returns how far it reaches from its origin along any axis.
-  double AddModel(const std::string& name);
+  // Lets scenes name a model, in a format that cannot refer to other files. An upload never changes
+  // an earlier one, even if it is refused.
+  UploadedModel Add(const Upload& upload);
 
  private:
   Scene ReadWhole(const std::string& text) const;
+  std::filesystem::path FreeName(const std::filesystem::path& wanted) const;
 
   std::string original_;
   std::set<std::string> permitted_files_;
-  std::map<std::string, std::size_t> upload_sizes_;
+  std::set<std::string> upload_stems_;  // In lower case.
+  std::size_t uploaded_bytes_ = 0;
   ScratchFolder folder_;
   Watchdog remover_{R"(rm -rf -- "$1")", {folder_.path()}};  // For when gnomon is killed.
   // The last scene, and its text without the camera and the time, which change without its meshes

@@ -3,6 +3,7 @@
 #include <fmt/format.h>
 
 #include <cmath>
+#include <map>
 #include <memory>
 #include <nlohmann/json.hpp>
 #include <numbers>
@@ -21,6 +22,7 @@
 #include "reference/render/render.h"
 #include "reference/render/selection.h"
 #include "reference/scene/scene.h"
+#include "reference/shadow/planar_server.h"
 
 namespace gnomon {
 namespace {
@@ -165,17 +167,61 @@ json MovableCamera(const Camera& camera) {
   return movable;
 }
 
+// What the page cannot tell from a scene file: see `Traits` in scene.js.
+json TraitsOf(const Mesh& mesh) {
+  json traits{{"uvs", !mesh.uvs.empty()}, {"flat", true}};
+  try {
+    SplitIntoPlanes(mesh);
+  } catch (const InputError&) {
+    traits["flat"] = false;
+  }
+  return traits;
+}
+
+// Those of each built-in shape, and of each object with a mesh.
+json TraitsOf(const Scene& scene) {
+  json traits{{"objects", json::array()}};
+  for (const Shape shape : ValuesOf<Shape>()) {
+    traits["shapes"][std::string(NameOf(shape))] = TraitsOf(MakeShape(shape));
+  }
+  std::map<const Mesh*, json> of_meshes;
+  for (const PlacedObject& placed : PlaceObjects(scene)) {
+    json& known = of_meshes[placed.object->mesh.get()];
+    if (known.is_null()) known = TraitsOf(*placed.object->mesh);
+    json& own = traits["objects"].emplace_back(known);
+    // A pose may bend it, so only the scene's own word counts.
+    if (placed.object->skin.model) own["flat"] = placed.object->shadow.receives;
+  }
+  return traits;
+}
+
+// The body is the file. That of a .coor file goes on with its .poly file, from the byte `poly`.
+std::string TakeUpload(SceneStore& store, const Query& query) {
+  Upload upload{.name = query.Text("name"), .bytes = query.body};
+  if (query.parameters.contains("poly")) {
+    const auto start =
+        static_cast<std::size_t>(query.Number("poly", 0, static_cast<double>(query.body.size())));
+    upload.poly = upload.bytes.substr(start);
+    upload.bytes = upload.bytes.substr(0, start);
+  }
+  const UploadedModel model = store.Add(upload);
+  const auto& [middle, size] = model.extent;
+  return json{{"name", model.name},
+              {"middle", {middle.x, middle.y, middle.z}},
+              {"size", size},
+              {"traits", TraitsOf(model.mesh)}}
+      .dump();
+}
+
 std::string ViewerPage(SceneStore& store, const std::string& scene_name,
                        const std::string& device_line) {
-  TemplateData page{
-      .texts = {{"name", scene_name},
-                {"scene", store.original()},
-                {"movable", MovableCamera(store.Read(store.original()).camera).dump()},
-                {"limit", std::to_string(kMaxRequestBytes)}},
-      .sections = {{"device", IfAny(device_line)}, {"palette", {Palette()}}}};
-  for (const Shape shape : ValuesOf<Shape>()) {
-    page.sections["shapes"].push_back({.texts = {{"text", std::string(NameOf(shape))}}});
-  }
+  const Scene scene = store.Read(store.original());
+  const TemplateData page{.texts = {{"name", scene_name},
+                                    {"scene", store.original()},
+                                    {"movable", MovableCamera(scene.camera).dump()},
+                                    {"traits", TraitsOf(scene).dump()},
+                                    {"limit", std::to_string(kMaxRequestBytes)}},
+                          .sections = {{"device", IfAny(device_line)}, {"palette", {Palette()}}}};
   return FillTemplate("{{>viewer.html}}", page);
 }
 
@@ -201,13 +247,7 @@ Site ViewerSite(SceneStore& store, const std::string& scene_name,
     const auto y = static_cast<int>(query.Number("y", 0, scene.height - 1));
     return std::to_string(ObjectNumberOf(ObjectNumbers(scene).at(x, y)));
   };
-  site.actions["/upload"] = [&store](const Query& query) {
-    store.Upload(query.Text("name"), query.body);
-    return std::string("kept");
-  };
-  site.actions["/model"] = [&store](const Query& query) {
-    return fmt::format("{}", store.AddModel(query.Text("name")));
-  };
+  site.actions["/upload"] = [&store](const Query& query) { return TakeUpload(store, query); };
   return site;
 }
 

@@ -20,6 +20,7 @@ foreach(name common.css filter.html head.html inspector.html listing.html matrix
 endforeach()
 embed(matrix.js dom.js filter.js)
 embed(report.js dom.js filter.js plane.js inspector.js)
-embed(viewer.js dom.js plane.js inspector.js scene.js camera.js panel.js tar.js)
+embed(viewer.js dom.js plane.js inspector.js scene.js choices.js scene_file.js camera.js controls.js
+      panel.js tar.js transfers.js)
 configure_file(sources.cc.in sources.cc @ONLY)
 gnomon_library(web SOURCES ${CMAKE_CURRENT_BINARY_DIR}/sources.cc)

@@ -9,6 +9,10 @@
  * @property {Animated} [direction]
  * @property {Animated} [shadow_density]
  *
+ * @typedef {object} Traits What only gnomon can tell of a model.
+ * @property {boolean} uvs Whether it can have a texture.
+ * @property {boolean} flat Whether it has few enough planes to receive planar shadows.
+ *
  * @typedef {object} SceneObject
  * @property {string} [name]
  * @property {string} [shape]
@@ -20,16 +24,32 @@
  * @property {Vector} [spin]
  * @property {Vector | Vector[]} [matrix]
  * @property {boolean} [casts_shadow]
+ * @property {Animated} [opacity]
+ * @property {{ alpha?: boolean }} [material]
+ * @property {{ invisible?: boolean, sprite?: boolean, level?: Animated, paint?: Animated }} [lighting]
  * @property {{ volume?: string, receives?: boolean }} [shadow]
  * @property {SceneLight[]} [lights]
  * @property {SceneObject[]} [children]
+ * @property {Traits} [traits] This and `fit` are the page's own; see scene_file.js.
+ * @property {{ scale?: Animated, translate?: Animated }} [fit] Applied to the mesh alone, before the object's transform.
+ *
+ * @typedef {object} SceneShadow
+ * @property {string} [technique]
+ * @property {string} [look]
+ * @property {string} [method]
+ * @property {boolean} [two_sided]
+ * @property {number} [softness]
+ * @property {boolean} [deferred]
+ * @property {boolean} [copy_depth]
  *
  * @typedef {object} Scene
  * @property {number} [time]
  * @property {string} [matrix_order]
  * @property {number} [samples]
+ * @property {boolean} [window]
+ * @property {{ mode?: string, scissor?: boolean, depth_bounds?: boolean }} [lighting]
  * @property {import('./camera.js').Camera} [camera]
- * @property {{ technique?: string, look?: string, method?: string, two_sided?: boolean, softness?: number }} [shadow]
+ * @property {SceneShadow} [shadow]
  * @property {SceneLight[]} [lights]
  * @property {SceneObject[]} [objects]
  *
@@ -39,6 +59,9 @@
 
 /** @param {SceneObject} object */
 export const hasModel = (object) => Boolean(object.shape || object.mesh || object.batch);
+
+/** @param {SceneObject} object */
+export const modelName = (object) => object.shape || (object.mesh || '').split('/').pop() || (object.batch ? 'batch' : 'group');
 
 /**
  * In the file's order, with the numbers of the selection pass: 0 for an object without a model.
@@ -50,8 +73,8 @@ export function objectsOf(scene) {
   let drawn = 0;
   /** @type {(objects: SceneObject[], prefix: string, root?: SceneObject) => void} */
   const add = (objects, prefix, root) => objects.forEach((object, i) => {
-    const name = object.name || object.shape || (object.mesh || '').split('/').pop() || (object.batch ? 'batch' : 'group');
-    list.push({ object, root: root || object, label: `${prefix}${i}: ${name}`, number: hasModel(object) ? ++drawn : 0 });
+    const label = `${prefix}${i}: ${object.name || modelName(object)}`;
+    list.push({ object, root: root || object, label, number: hasModel(object) ? ++drawn : 0 });
     add(object.children || [], `${prefix}${i}.`, root || object);
   });
   add(scene.objects || [], '');
@@ -91,10 +114,23 @@ export function changed(value, change) {
   return { ...value, keyframes: value.keyframes.map(([time, still]) => [time, apply(still)]) };
 }
 
+/** @type {(scene: Scene, axis: number) => number} Where a matrix has its translation. */
+const translationIndex = (scene, axis) => (scene.matrix_order === 'columns' ? 12 + axis : 4 * axis + 3);
+
+/**
+ * What moveObject changes.
+ * @param {Scene} scene
+ * @param {SceneObject} object
+ * @returns {Animated}
+ */
+export function positionOf(scene, { matrix, translate = [0, 0, 0] }) {
+  return matrix ? [0, 1, 2].map((axis) => matrix.flat()[translationIndex(scene, axis)]) : translate;
+}
+
 /**
  * @param {Scene} scene
- * @param {SceneObject} object One at the top level.
- * @param {Vector} offset In the world's space.
+ * @param {SceneObject} object
+ * @param {Vector} offset In its parent's space.
  */
 export function moveObject(scene, object, offset) {
   if (!object.matrix) {
@@ -102,22 +138,8 @@ export function moveObject(scene, object, offset) {
     return;
   }
   const numbers = object.matrix.flat();
-  offset.forEach((distance, axis) => (numbers[scene.matrix_order === 'columns' ? 12 + axis : 4 * axis + 3] += distance));
+  offset.forEach((distance, axis) => (numbers[translationIndex(scene, axis)] += distance));
   object.matrix = Array.from({ length: numbers.length / 4 }, (_, i) => numbers.slice(4 * i, 4 * i + 4));
-}
-
-/**
- * Planar shadows need a receiver. Without one, the first object that casts none is likely the floor.
- * @param {Scene} scene
- * @param {string} technique
- */
-export function setTechnique(scene, technique) {
-  scene.shadow = { ...scene.shadow, technique };
-  const models = objectsOf(scene).map(({ object }) => object).filter(hasModel);
-  const floor = models.find((object) => object.casts_shadow === false) || models[0];
-  if (technique === 'planar' && floor && !models.some(({ shadow }) => shadow && shadow.receives)) {
-    floor.shadow = { ...floor.shadow, receives: true };
-  }
 }
 
 /**
@@ -134,59 +156,19 @@ export function setSpin(object, axis, speed, time) {
   object.spin = spin.map((each, i) => (i === axis ? speed : each));
 }
 
-/** @type {WeakMap<SceneObject, number>} The factor by which setModel has scaled an object. */
-const fits = new WeakMap();
-
 /**
  * @param {SceneObject} object
- * @param {{ shape: string } | { mesh: string }} model
- * @param {number} reach Of the model from its origin. It is scaled to that of a shape, 0.5.
+ * @param {SceneObject} model A `shape`, or a `mesh` and its `fit`, with its `traits`.
  */
-export function setModel(object, model, reach) {
-  remove(object, ['shape', 'detail', 'mesh', 'batch', 'joints', 'skin']);
-  const factor = 0.5 / reach / (fits.get(object) || 1);
-  Object.assign(object, model, { scale: changed(object.scale || 1, (scale) => scale * factor) });
-  fits.set(object, 0.5 / reach);
+export function setModel(object, model) {
+  remove(object, ['shape', 'detail', 'mesh', 'batch', 'joints', 'skin', 'animation', 'fit']);
+  Object.assign(object, model);
 }
 
 /**
  * @param {object | undefined} owner
  * @param {string[]} keys
  */
-function remove(owner, keys) {
+export function remove(owner, keys) {
   for (const key of keys) if (owner) Reflect.deleteProperty(owner, key);
-}
-
-/**
- * A copy without the keys that a switch has made idle, which gnomon would refuse. The scene itself
- * keeps them for when the switch is turned back.
- * @param {Scene} scene
- */
-export function withoutIdleKeys(scene) {
-  /** @type {Scene} */
-  const copy = JSON.parse(JSON.stringify(scene));
-  const { technique = 'volumes', look } = copy.shadow || {};
-  if (technique !== 'volumes') remove(copy.shadow, ['method', 'two_sided', 'extrusion', 'distance']);
-  if (technique === 'none') remove(copy.shadow, ['look', 'copy_depth']);
-  if (technique === 'none' || look === 'modulated') remove(copy.shadow, ['deferred', 'softness']);
-  if (technique === 'none' || look !== 'modulated') {
-    for (const { light } of lightsOf(copy)) remove(light, ['shadow_density', 'shadow_color']);
-  }
-  for (const { object } of objectsOf(copy)) {
-    const { shadow } = object;
-    if (technique !== 'planar') remove(shadow, ['receives']);
-    if (technique !== 'volumes' || object.casts_shadow === false) remove(shadow, ['volume', 'distance']);
-    if (shadow && shadow.volume !== 'translucent') remove(shadow, ['volume_color', 'volume_opacity']);
-  }
-  if (!(copy.camera || {}).projection && !objectsOf(copy).some(({ object }) => object.matrix)) remove(copy, ['matrix_order']);
-  return copy;
-}
-
-/**
- * JSON with each list of numbers on one line, as people write it.
- * @param {Scene} scene
- */
-export function sceneText(scene) {
-  const text = JSON.stringify(withoutIdleKeys(scene), null, 2);
-  return `${text.replace(/\[\n[-+\d.e,\s]*\]/g, (list) => list.replace(/\s/g, '').replace(/,/g, ', '))}\n`;
 }

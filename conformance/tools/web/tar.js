@@ -4,7 +4,7 @@ const BLOCK = 512;
 
 /**
  * A POSIX ustar archive.
- * @param {[string, Blob][]} files Names of at most 100 ASCII characters.
+ * @param {[string, Blob][]} files Names of at most 100 bytes in UTF-8.
  */
 export function tar(files) {
   /** @type {(number: number, digits: number) => string} */

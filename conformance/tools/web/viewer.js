@@ -1,10 +1,13 @@
 // The viewer. It holds the scene, and sends it whole to conformance/tools/view for each picture.
 import { dolly, dragOffset, orbit } from './camera.js';
-import { badge, find, make, messageOf, onKey, setText, startPage } from './dom.js';
+import { provideReceiver } from './choices.js';
+import { setOptions } from './controls.js';
+import { badge, find, findAll, messageOf, onKey, setText, startPage } from './dom.js';
 import { ARROWS, Inspector } from './inspector.js';
 import { fillPanel } from './panel.js';
-import { moveObject, objectsOf, sceneText, setModel, withoutIdleKeys } from './scene.js';
-import { tar } from './tar.js';
+import { moveObject, objectsOf, setModel } from './scene.js';
+import { fileOf, openScene } from './scene_file.js';
+import { ask, saveScene, saveSequence, uploadModel } from './transfers.js';
 
 /**
  * @typedef {object} Shot The line that starts the answer to /draw.
@@ -22,19 +25,22 @@ import { tar } from './tar.js';
  */
 
 const REST_MS = 200; // A picture is judged once it has stayed for this long.
+const SLOW_MS = 400; // A shorter wait is not announced.
 const RATE_WINDOW_MS = 2000;
+const UNJUDGED = 'The picture is judged when it rests.';
 
-const { name: sceneName = '', scene: original = '', movable = '', limit = '' } = document.body.dataset;
+const { name: sceneName = '', scene: original = '', movable = '', limit = '', traits: traitsText = '' } = document.body.dataset;
+/** @type {{ shapes: Record<string, import('./scene.js').Traits>, objects: import('./scene.js').Traits[] }} */
+const known = JSON.parse(traitsText);
+const stem = sceneName.replace(/\.json$/i, '');
 const hasDevice = document.querySelector('#device') !== null;
+const stage = find('#stage', HTMLElement);
 const objectList = find('#object', HTMLSelectElement);
 const layerList = find('#layer', HTMLSelectElement);
 const timeField = find('#time', HTMLInputElement);
 const playButton = find('#play', HTMLButtonElement);
 
-/** @type {import('./scene.js').Scene} */
-let scene = JSON.parse(original);
-/** @type {Map<string, File>} */
-const uploads = new Map();
+let scene = openScene(original, known.objects);
 /** @type {number | undefined} While playing, the clock's reading at the scene's time 0, in ms. */
 let playOrigin;
 /** @type {number[]} When the last frames were shown. */
@@ -46,27 +52,54 @@ let restTimer = 0;
 const selectedObject = () => objectsOf(scene)[objectList.selectedIndex - 1];
 const judgesEveryFrame = () => hasDevice && find('#judge', HTMLInputElement).checked;
 
-/**
- * @param {string} action
- * @param {Record<string, string | number>} parameters
- * @param {BodyInit} body
- */
-async function ask(action, parameters, body = JSON.stringify(withoutIdleKeys(scene))) {
-  const query = new URLSearchParams(Object.entries(parameters).map(([key, value]) => [key, String(value)]));
-  const response = await fetch(`${action}?${query}`, { method: 'POST', body }).catch(() => {
-    throw new Error('gnomon view does not answer; it may have ended');
-  });
-  if (!response.ok) throw new Error(await response.text());
-  return response;
-}
+const sceneBody = () => JSON.stringify(fileOf(scene));
+const sceneWithoutTime = () => JSON.stringify({ ...fileOf(scene), time: undefined });
+/** The states that the user has as a file, and so can leave without being asked. */
+const savedStates = new Set([sceneWithoutTime()]);
 
 /** @param {string} message Empty for none. */
 function tell(message) {
   Object.assign(find('#error', HTMLElement), { textContent: message, hidden: !message });
 }
 
-/** @param {() => Promise<unknown>} work */
-const attempt = (work) => work().catch((error) => tell(messageOf(error)));
+/**
+ * Shows the wait for some work, and then its error, beside the buttons that start it.
+ * @param {string} place
+ * @param {string} buttons They rest meanwhile.
+ * @param {(say: (text: string) => void) => Promise<unknown>} work
+ */
+async function attempt(place, buttons, work) {
+  const status = find(place, HTMLElement);
+  /** @param {string} text */
+  const say = (text, className = 'quiet') => Object.assign(status, { textContent: text, className, hidden: !text });
+  /** @param {boolean} disabled */
+  const disable = (disabled) => findAll(buttons, HTMLButtonElement).forEach((button) => (button.disabled = disabled));
+  const focused = document.activeElement;
+  disable(true);
+  const ending = work(say).then(() => say(''), (error) => say(messageOf(error), 'error'));
+  status.scrollIntoView({ block: 'nearest' });
+  await ending;
+  status.scrollIntoView({ block: 'nearest' });
+  disable(false);
+  if (document.activeElement === document.body && focused instanceof HTMLElement) focused.focus({ preventScroll: true });
+}
+
+/**
+ * @param {string} verdict
+ * @param {string} text
+ */
+function showResult(verdict, text) {
+  if (hasDevice) Object.assign(find('#result', HTMLElement), { title: text }).replaceChildren(badge(verdict), ` ${text}`);
+}
+
+/** @type {(() => void) | undefined} Shows the picture on screen again, without what the judge said of it. */
+let showUnjudged;
+
+function withdrawVerdict() {
+  if (showUnjudged) showUnjudged();
+  else showResult('waiting', UNJUDGED);
+  find('#log', HTMLElement).hidden = true;
+}
 
 /**
  * @param {Shot} shot
@@ -77,17 +110,16 @@ function showShot(shot, arrays) {
   const [expected, actual, marks, outlined] = ['oracle', 'device', 'marks', 'selected'].map((name) =>
     arrays.subarray(end, (end += shot.lengths[name])));
   const { plane: kind, width, height, format, verdict } = shot;
-  const plane = { kind, width, height, format, expected, actual, marks, judged: verdict !== '' };
-  inspector.show(plane, { outlined });
-
-  // Rebuilding the list would close it under the pointer.
-  const options = shot.layers.map(({ name, wrong }) =>
-    new Option(wrong > 0 ? `${name} (${wrong} wrong)` : name, name, false, name === shot.layer));
-  if (options.map((option) => option.text).join('') !== layerList.textContent) layerList.replaceChildren(...options);
-
-  const free = `${(100 * shot.freeShare).toFixed(2)} % of the stencil pixels are free`;
-  const result = verdict ? [badge(verdict), ` ${shot.detail || free}`] : [badge('waiting'), ' The picture is judged when it rests.'];
-  if (hasDevice) Object.assign(find('#result', HTMLElement), { title: shot.detail }).replaceChildren(...result);
+  const judged = verdict !== '';
+  inspector.show({ kind, width, height, format, expected, actual, marks: judged ? marks : new Uint8Array(), judged }, { outlined });
+  stage.classList.remove('outdated');
+  const chosen = layerList.value; // Perhaps since this picture was asked for.
+  const names = shot.layers.map(({ name }) => name);
+  setOptions(layerList, names, shot.layers.map(({ name, wrong }) => (judged && wrong > 0 ? `${name} (${wrong} wrong)` : name)));
+  if (layerList.value !== chosen) layerList.value = names.includes(chosen) ? chosen : shot.layer;
+  if (judged) showResult(verdict, shot.detail || `${(100 * shot.freeShare).toFixed(2)} % of the stencil pixels are free`);
+  else showResult('waiting', UNJUDGED);
+  showUnjudged = judged ? () => showShot({ ...shot, verdict: '', log: '' }, arrays) : undefined;
   if (shot.log) Object.assign(find('#log', HTMLElement), { textContent: shot.log, hidden: false });
 }
 
@@ -101,14 +133,21 @@ function countFrame() {
 /** @param {boolean} judge */
 async function fetchShot(judge) {
   stale = false;
-  if (playOrigin !== undefined) setTime(Math.round(performance.now() - playOrigin) / 1000);
+  if (playOrigin !== undefined) scene.time = Math.round(performance.now() - playOrigin) / 1000;
   const { number = 0 } = selectedObject() || {};
-  const response = await ask('draw', { layer: layerList.value, judge: Number(judge || judgesEveryFrame()), selected: number });
-  const bytes = new Uint8Array(await response.arrayBuffer());
+  const { time = 0 } = scene;
+  const judging = hasDevice && (judge || judgesEveryFrame());
+  const waiting = find('#waiting', HTMLElement);
+  const slow = window.setTimeout(() => setText(waiting, judging ? 'Judging\u2026' : 'Drawing\u2026'), SLOW_MS);
+  const answer = ask('draw', { layer: layerList.value, judge: Number(judging), selected: number }, sceneBody());
+  const bytes = new Uint8Array(await answer.then((response) => response.arrayBuffer()).finally(() => {
+    window.clearTimeout(slow);
+    setText(waiting, '');
+  }));
   const newline = bytes.indexOf(10);
   /** @type {Shot} */
   const shot = JSON.parse(new TextDecoder().decode(bytes.subarray(0, newline)));
-  return { shot, arrays: bytes.subarray(newline + 1) };
+  return { shot, arrays: bytes.subarray(newline + 1), time };
 }
 
 /**
@@ -117,22 +156,35 @@ async function fetchShot(judge) {
  */
 async function showUntilRest(judge) {
   for (let pending = fetchShot(judge); ; ) {
-    const { shot, arrays } = await pending;
+    const { shot, arrays, time } = await pending;
+    if (!stale && document.activeElement !== timeField) timeField.value = String(time);
     if (judgesEveryFrame() && ['fail', 'crash', 'timeout', 'error'].includes(shot.verdict)) setPlaying(false);
+    const verdict = stale ? '' : shot.verdict; // An edit may have overtaken the judge.
     const more = stale || playOrigin !== undefined;
     if (more) pending = fetchShot(false); // It is drawn while this one is shown.
-    showShot(shot, arrays);
+    tell('');
+    showShot({ ...shot, verdict }, arrays);
     if (playOrigin !== undefined) countFrame();
-    if (!more) return shot.verdict;
+    if (!more) return verdict;
     await Promise.allSettled([pending, new Promise(requestAnimationFrame)]);
   }
+}
+
+/** @param {string} message Why there is no picture of the scene as it is now. */
+function showRefusal(message) {
+  setPlaying(false);
+  setTime(scene.time || 0);
+  withdrawVerdict();
+  showResult('unjudged', 'The scene could not be drawn.');
+  stage.classList.add('outdated');
+  tell(message);
 }
 
 /** One request is under way at a time, and edits made meanwhile are drawn together by the next. */
 async function redraw(judge = false) {
   stale = true;
   window.clearTimeout(restTimer);
-  if (!judge) tell('');
+  withdrawVerdict();
   if (drawing) return;
   drawing = true;
   document.body.setAttribute('aria-busy', 'true');
@@ -140,8 +192,7 @@ async function redraw(judge = false) {
   try {
     finished = (await showUntilRest(judge)) !== '' || !hasDevice;
   } catch (error) {
-    tell(messageOf(error));
-    setPlaying(false);
+    if (!stale) showRefusal(messageOf(error));
   }
   drawing = false;
   if (stale) redraw();
@@ -160,11 +211,14 @@ function setPlaying(playing) {
   playOrigin = playing ? performance.now() - 1000 * (scene.time || 0) : undefined;
   playButton.textContent = playing ? 'Pause' : 'Play';
   shownAt = [];
+  setText(find('#rate', HTMLElement), '');
   if (playing) redraw();
 }
 
-function refresh() {
-  fillPanel(scene);
+/** @param {EventTarget} [editing] */
+function refresh(editing) {
+  for (const outdated of findAll('#upload-status.error', HTMLElement)) outdated.hidden = true;
+  fillPanel(scene, known.shapes, editing);
   redraw();
 }
 
@@ -176,100 +230,49 @@ function withCamera(move) {
   refresh();
 }
 
-/**
- * @param {string} name
- * @param {Blob} contents
- */
-function download(name, contents) {
-  const href = URL.createObjectURL(contents);
-  make('a', { href, download: name }).click();
-  window.setTimeout(() => URL.revokeObjectURL(href), 60000);
-}
-
-const stem = sceneName.replace(/\.json$/i, '');
-
-/** With the uploaded models that it uses, if any. */
-async function saveScene() {
-  const text = sceneText(scene);
-  await ask('png', { source: 'oracle' }, text); // A scene that gnomon would refuse is not saved.
-  const stemOf = (path = '') => path.replace(/\.(coor|poly)$/i, '');
-  const used = new Set(objectsOf(scene).map(({ object }) => stemOf(object.mesh)));
-  const models = [...uploads].filter(([name]) => used.has(stemOf(name)));
-  if (models.length === 0) download(`${stem}.json`, new Blob([text], { type: 'application/json' }));
-  else download(`${stem}.tar`, tar([['scene.json', new Blob([text])], ...models]));
-}
-
-async function saveSequence() {
-  const progress = find('#progress', HTMLProgressElement);
-  if (!progress.hidden) return;
-  const frames = find('#frames', HTMLInputElement).valueAsNumber;
-  const fps = find('#fps', HTMLInputElement).valueAsNumber;
-  const source = find('#source', HTMLSelectElement).value;
-  const start = withoutIdleKeys(scene);
-  /** @type {[string, Blob][]} */
-  const files = [];
-  Object.assign(progress, { hidden: false, max: frames, value: 0 });
-  try {
-    for (let i = 0; i < frames; ++i) {
-      const response = await ask('png', { source }, JSON.stringify({ ...start, time: (start.time || 0) + i / fps }));
-      files.push([`frame-${String(i).padStart(5, '0')}.png`, await response.blob()]);
-      progress.value = i + 1;
-    }
-    download(`${stem}-frames.tar`, tar(files));
-  } finally {
-    progress.hidden = true;
-  }
-}
-
-/** @param {File[]} files One model: a file, or a .coor and .poly pair. */
-async function uploadModel(files) {
-  const { object } = selectedObject();
-  const isPair = files.length === 2 && files.every((file) => /\.(coor|poly)$/i.test(file.name));
-  if (files.length !== 1 && !isPair) throw new Error('choose one file, or a .coor and .poly pair');
-  let name = '';
-  for (const file of files) {
-    if (file.size > Number(limit)) throw new Error(`${file.name}: a model may be at most ${Number(limit) / 2 ** 20} MiB`);
-    name = file.name.replace(/[^\w.-]/g, '_').slice(-100).replace(/^\.+/, '');
-    const copy = new File([await file.arrayBuffer()], name); // The file on disk may change.
-    await ask('upload', { name }, copy);
-    uploads.set(name, copy);
-  }
-  setModel(object, { mesh: name }, Number(await (await ask('model', { name }, '')).text()));
+/** @param {{ x: number, y: number }} pixel */
+async function pick(pixel) {
+  const number = Number(await (await ask('pick', pixel, sceneBody())).text());
+  objectList.selectedIndex = number > 0 ? objectsOf(scene).findIndex((each) => each.number === number) + 1 : 0;
   refresh();
 }
 
 startPage();
 const inspector = new Inspector('Oracle', 'Device', {
-  click: (pixel) => attempt(async () => {
-    const number = Number(await (await ask('pick', pixel)).text());
-    objectList.selectedIndex = number > 0 ? objectsOf(scene).findIndex((each) => each.number === number) + 1 : 0;
-    refresh();
-  }),
+  click: (pixel) => pick(pixel).catch((error) => tell(messageOf(error))),
   drag: (right, down, shift) => withCamera((camera) => {
     if (!shift) orbit(camera, 2 * right, 2 * down);
     else if (selectedObject()) moveObject(scene, selectedObject().root, dragOffset(camera, right, down));
   }),
   wheel: (steps) => withCamera((camera) => dolly(camera, 1.1 ** steps)),
 });
-find('#stage', HTMLElement).append(inspector.element);
+stage.append(inspector.element);
+stage.classList.toggle('alone', !hasDevice);
 
-// A switch may add or remove other controls; a slider must survive while it is dragged.
-find('aside', HTMLElement).oninput = ({ target }) => {
-  if (!(target instanceof Element) || target.matches('#upload, #sequence *')) return;
-  if (target.matches('select, [type=checkbox]')) refresh();
-  else redraw();
+const panel = find('aside', HTMLElement);
+panel.oninput = ({ target }) => {
+  if (target instanceof Element && !target.matches('#upload, #sequence *')) refresh(target);
 };
-// Two sliders may show one value: a light's, and its carrier's.
-find('aside', HTMLElement).onchange = ({ target }) => {
-  if (target instanceof Element && target.matches('[type=range]')) fillPanel(scene);
-};
-const shapeList = find('#shape', HTMLSelectElement);
-shapeList.oninput = () => setModel(selectedObject().object, { shape: shapeList.value }, 0.5);
+// A field that is left shows what the scene took from it, and a slider that is let go gets new ends.
+for (const type of ['change', 'focusout']) {
+  panel.addEventListener(type, (/** @type {Event} */ { target }) => {
+    if (!(target instanceof Element && target.matches('[data-control] input:not([type=checkbox])'))) return;
+    queueMicrotask(() => fillPanel(scene, known.shapes)); // Filling it may be what took the focus.
+  });
+}
 const uploadField = find('#upload', HTMLInputElement);
+find('#choose', HTMLElement).onclick = () => uploadField.click();
 uploadField.onchange = () => {
   const files = [...(uploadField.files || [])];
   uploadField.value = '';
-  if (files.length > 0) attempt(() => uploadModel(files));
+  if (files.length === 0) return;
+  attempt('#upload-status', '#choose', async (say) => {
+    const { object } = selectedObject();
+    say(`Reading ${files[0].name}\u2026`);
+    setModel(object, await uploadModel(files, Number(limit)));
+    provideReceiver(scene);
+    refresh();
+  });
 };
 playButton.onclick = () => setPlaying(playOrigin === undefined);
 timeField.onfocus = () => setPlaying(false);
@@ -277,24 +280,50 @@ timeField.oninput = () => {
   if (Number.isFinite(timeField.valueAsNumber)) scene.time = timeField.valueAsNumber;
   redraw();
 };
+timeField.onblur = () => setTime(scene.time || 0);
 layerList.oninput = () => redraw(playOrigin === undefined);
-find('#save-scene', HTMLElement).onclick = () => attempt(saveScene);
+const SAVE_BUTTONS = '#save-scene, #sequence button';
+find('#save-scene', HTMLElement).onclick = () => attempt('#save-status', SAVE_BUTTONS, async (say) => {
+  const state = sceneWithoutTime();
+  say('Checking the scene\u2026');
+  await saveScene(scene, stem);
+  savedStates.add(state);
+});
 find('#sequence', HTMLElement).onsubmit = (event) => {
   event.preventDefault();
-  attempt(saveSequence);
+  const [frames, fps] = ['#frames', '#fps'].map((id) => find(id, HTMLInputElement).valueAsNumber);
+  const source = hasDevice ? find('#source', HTMLSelectElement).value : 'oracle';
+  attempt('#save-status', SAVE_BUTTONS, (say) =>
+    saveSequence(scene, stem, { frames, fps, source }, (frame) => say(`Drawing frame ${frame + 1} of ${frames}\u2026`)));
+};
+window.onbeforeunload = (event) => {
+  if (!savedStates.has(sceneWithoutTime())) event.preventDefault();
 };
 find('#reset', HTMLElement).onclick = () => {
-  scene = JSON.parse(original);
+  scene = openScene(original, known.objects);
   setPlaying(false);
   setTime(scene.time || 0);
   refresh();
 };
 
+// Space presses a control that Tab has reached. One that only kept the focus after a click gives it up.
+let tabbed = false;
+document.addEventListener('pointerdown', () => (tabbed = false), { capture: true });
+document.addEventListener('keydown', (event) => {
+  const { key, target } = event;
+  if (key === 'Tab') tabbed = true;
+  if (key !== ' ' || event.ctrlKey || event.altKey || event.metaKey || !(target instanceof HTMLElement)) return;
+  if (target.matches('button, input, select, summary')) {
+    if (tabbed && !target.matches('[type=range], [type=number]')) return;
+    target.blur();
+  }
+  event.preventDefault();
+  if (!event.repeat) playButton.click();
+});
+
 onKey(({ key, shiftKey, target }) => {
   const step = ARROWS[key];
-  if (key === ' ' && !(target instanceof Element && target.matches('button, input, summary'))) {
-    playButton.click();
-  } else if (key === 'p') {
+  if (key === 'p') {
     layerList.selectedIndex = (layerList.selectedIndex + 1) % layerList.length;
     redraw(playOrigin === undefined);
   } else if (step && shiftKey && !(target instanceof HTMLInputElement)) {
@@ -306,5 +335,5 @@ onKey(({ key, shiftKey, target }) => {
 });
 
 setTime(scene.time || 0);
-fillPanel(scene);
+fillPanel(scene, known.shapes);
 redraw(true);

@@ -48,8 +48,9 @@ runTests({
     for (const object of [{ mesh: file }, { mesh: 'scene.json' }, { shape: 'box', material: { texture: { file } } }]) {
       match(await answer(url, PICK, JSON.stringify({ objects: [{ children: [object] }] })), /^400 .*only the scene's own files/);
     }
-    match(await answer(url, `/model?name=${file}`, ''), /^400 .*no such file was uploaded/);
-    match(await answer(url, '/upload?name=../out.obj', TRIANGLE), /^400 .*a name has/);
+    for (const name of ['../out.obj', file, 'a%00.obj', 'a%ff.obj']) {
+      match(await answer(url, `/upload?name=${name}`, TRIANGLE), /^400 .*a name has/);
+    }
     match(await answer(url, '/upload?name=linked.gltf', '{}'), /^400 .*a model must be/);
   },
 
@@ -65,10 +66,11 @@ runTests({
     match(await answer(url, PICK, '{"objects": [{"shape": "bax"}]}'), /^400 objects\[0\]\.shape: /);
     for (const body of ['', '[]', '{', '['.repeat(100000)]) match(await answer(url, PICK, body), /^400 ./);
     match(await answer(url, '/pick?x=512&y=0', '{}'), /^400 x: must be a number from 0 to 511/);
-    await answer(url, '/upload?name=a.obj', 'rubbish');
-    match(await answer(url, '/model?name=a.obj', ''), /^400 a\.obj: /);
-    await answer(url, '/upload?name=a.obj', TRIANGLE);
-    equal(await answer(url, '/model?name=a.obj', ''), '200 4');
+    match(await answer(url, '/upload?name=a.obj', 'rubbish'), /^400 a\.obj: /);
+    match(await answer(url, PICK, '{"objects": [{"mesh": "a.obj"}]}'), /^400 .*only the scene's own files/);
+    match(await answer(url, '/upload?name=a.coor&poly=9', '1\n'), /^400 poly: must be a number from 0 to 2/);
+    match(await answer(url, '/upload?name=a.obj', TRIANGLE), /^200 {"middle":\[2.0,0.5,0.0\],"name":"a.obj","size":4.0,/);
+    match(await answer(url, '/upload?name=A.obj', TRIANGLE), /^200 .*"name":"A-2.obj"/);
   },
 
   async 'bad usage is told in one line, and a signal leaves nothing behind'() {

@@ -1,72 +1,30 @@
 // The viewer, held to what `gnomon render` draws from the files that it saves.
 import { deepEqual, equal, match, notDeepEqual, notEqual, ok } from 'node:assert/strict';
-import { existsSync, readFileSync, rmSync, writeFileSync } from 'node:fs';
-import { Browser, until } from './browser.js';
-import { build, runTests, scenes, scratch, startViewer, succeed } from './support.js';
+import { readFileSync, writeFileSync } from 'node:fs';
+import { until } from './browser.js';
+import { build, runTests, scenes, scratch, succeed } from './support.js';
+import { ROOM, browser, drag, expectPictureOf, holdAnswers, inSight, release, rest } from './viewer_support.js';
+import { saved, savedRoom, set, shown, upload, view, written } from './viewer_support.js';
 
-const ROOM = `${scenes}/wood_room.json`;
-const browser = new Browser(scratch);
+/** @type {(height: number, x?: number) => string} An OBJ file of a tetrahedron that is 100 wide. */
+const fin = (height, x = 0) =>
+  `v ${x - 50} 0 0\nv ${x + 50} 0 0\nv ${x} ${height} 20\nv ${x} 0 60\nf 1 3 2\nf 1 2 4\nf 2 3 4\nf 3 1 4\n`;
 
-const rest = () => until(() => browser.run(() => document.body.getAttribute('aria-busy')), (busy) => busy === 'false');
+/** Unpacks the download, and returns its scene. */
+async function savedWithModels() {
+  succeed('tar', 'xf', await saved('#save-scene', 'wood_room.tar'));
+  return readFileSync(`${scratch}/scene.json`, 'utf8');
+}
 
-/** @param {Parameters<typeof startViewer>} args */
-async function view(...args) {
-  await browser.open((await startViewer(...args)).url);
+/** Reloads, and says whether the page asked first. If it does, the answer is to stay. */
+async function asksOnReload() {
+  const { loads } = browser;
+  const reloading = browser.send('Page.reload').catch(() => undefined);
+  const stay = () => browser.send('Page.handleJavaScriptDialog', { accept: false }).then(() => 'asked', () => '');
+  const outcome = await until(() => (browser.loads > loads ? 'loaded' : stay()));
+  await reloading;
   await rest();
-}
-
-/** @type {(part: string, label: string, value: string) => Promise<unknown>} */
-const set = (part, label, value) => browser.enter(`#${part}-controls :not([type=range])[aria-label^="${label}"]`, value);
-
-/**
- * Clicks the button, and returns the path of what it downloads.
- * @param {string} button
- * @param {string} name
- */
-async function saved(button, name) {
-  const path = `${scratch}/${name}`;
-  if (existsSync(path)) rmSync(path);
-  await browser.click(button);
-  await until(() => existsSync(path) && readFileSync(path, 'base64'));
-  return path;
-}
-
-/** @returns {Promise<Required<import('../scene.js').Scene>>} */
-const savedRoom = async () => JSON.parse(readFileSync(await saved('#save-scene', 'wood_room.json'), 'utf8'));
-
-/**
- * Compares the middle of each pixel in the pane with what `gnomon render` makes of the file.
- * @param {string} file
- */
-async function expectPictureOf(file) {
-  succeed(`${build}/gnomon`, 'render', file, '--out', 'rendered');
-  await browser.enter('#object', '0');
-  await rest();
-  deepEqual(await browser.texts('#error'), []);
-  const unlike = await browser.run(async (png) => {
-    const image = await createImageBitmap(new Blob([Uint8Array.from(atob(png), (c) => c.charCodeAt(0))]));
-    const { width, height } = image;
-    const [pane] = document.querySelectorAll('canvas');
-    const shown = pane.getContext('2d');
-    const wanted = Object.assign(document.createElement('canvas'), { width, height }).getContext('2d');
-    if (!shown || !wanted) return Infinity;
-    wanted.drawImage(image, 0, 0);
-    const screen = new Uint32Array(shown.getImageData(0, 0, pane.width, pane.height).data.buffer);
-    const cell = Math.min(pane.width / width, pane.height / height);
-    return new Uint32Array(wanted.getImageData(0, 0, width, height).data.buffer).filter((color, i) => {
-      const x = Math.floor(pane.width / 2 + ((i % width) + 0.5 - width / 2) * cell);
-      const y = Math.floor(pane.height / 2 + (Math.floor(i / width) + 0.5 - height / 2) * cell);
-      return screen[y * pane.width + x] !== color;
-    }).length;
-  }, readFileSync(`${scratch}/rendered/color.png`, 'base64'));
-  // The cursor's box covers some. Any edit in these tests changes many more.
-  ok(unlike < 100, `${unlike} pixels differ`);
-}
-
-/** @param {number[]} offset */
-async function drag(offset, modifiers = 0) {
-  await browser.mouse('Pressed', 'canvas', [0, 0], modifiers);
-  for (const type of ['Moved', 'Released']) await browser.mouse(type, 'canvas', offset, modifiers);
+  return outcome === 'asked';
 }
 
 runTests({
@@ -78,7 +36,7 @@ runTests({
     await set('object', 'Position y', '3');
     await set('object', 'Spin z', '100');
     await set('object', 'Volume', 'translucent');
-    await browser.enter('#shape', 'torus_knot');
+    await set('object', 'Model', 'torus_knot');
     await drag([0.1, 0], 8);
     await browser.enter('#object', '4');
     await set('object', 'Volume', 'stencil');
@@ -136,16 +94,132 @@ runTests({
   async 'an uploaded model is shown, and saved beside the scene'() {
     await view([ROOM]);
     await browser.enter('#object', '3');
-    writeFileSync(`${scratch}/broken.obj`, 'f 1 2 3\n');
-    await rest();
-    await browser.choose('#upload', [`${scratch}/broken.obj`]);
-    await browser.sees('#error', /^broken\.obj: /);
-    writeFileSync(`${scratch}/my "fin".obj`, 'v -50 0 0\nv 50 0 0\nv 0 50 20\nf 1 2 3\n');
-    await browser.choose('#upload', [`${scratch}/my "fin".obj`]);
-    await browser.sees('#object', /my__fin_\.obj/);
-    succeed('tar', 'xf', await saved('#save-scene', 'wood_room.tar'));
-    equal(JSON.parse(readFileSync(`${scratch}/scene.json`, 'utf8')).objects[2].scale, 0.01);
+    await upload(written('my "fin".obj', fin(50)));
+    deepEqual(await shown('object', 'Model'), ['my__fin_.obj']);
+    await browser.enter('#object', '4');
+    await upload(written('pair.poly', '1\na 1 2 3\n'), written('pair.coor', '3\n1,0,0,0\n2,1,0,0\n3,0,1,0\n'));
+    match(await savedWithModels(), /"my__fin_\.obj"[^]*"pair\.coor"/);
     await expectPictureOf(`${scratch}/scene.json`);
+  },
+
+  async 'uploads with one name, or with names that are not ASCII, all stay, and a refused one withdraws none'() {
+    await view([ROOM]);
+    const names = ['fin.obj', 'fin.obj', '\u732b.obj', '\u72ac.obj'];
+    for (const [i, name] of names.entries()) {
+      await browser.enter('#object', String(i + 2));
+      await upload(written(name, fin(20 * (i + 1))));
+    }
+    await upload(written('fin.obj', 'f 1 2 3\n'));
+    await browser.sees('#upload-status.error', /^fin\.obj: /);
+    ok(await inSight('#upload-status'));
+    const kept = [...(await savedWithModels()).matchAll(/"mesh": "(.*)"/g)].map(([, name]) => name);
+    deepEqual(kept, ['fin.obj', 'fin-2.obj', ...names.slice(2)]);
+    deepEqual(kept.map((name) => readFileSync(`${scratch}/${name}`, 'utf8')), [20, 40, 60, 80].map((height) => fin(height)));
+    await expectPictureOf(`${scratch}/scene.json`);
+  },
+
+  async 'a model far from its origin is fitted, and turns and grows about its middle'() {
+    const [near, far] = [written('near.obj', fin(80)), written('far.obj', fin(80, 3e7))];
+    const grow = async () => {
+      await set('object', 'Scale', '1.5');
+      await set('object', 'Spin y', '30');
+      await browser.enter('#time', '2');
+    };
+    await view([ROOM]);
+    await browser.enter('#object', '3');
+    await upload(near);
+    await grow();
+    await savedWithModels();
+    await browser.enter('#object', '3');
+    await upload(far);
+    await expectPictureOf(`${scratch}/scene.json`);
+
+    await savedWithModels();
+    await view([`${scratch}/scene.json`]);
+    await browser.enter('#object', '3');
+    deepEqual([await shown('object', 'Model'), await shown('object', 'Scale')], [['far.obj'], ['1.5', '1.5']]);
+
+    for (const model of [near, far]) {
+      await view([model]);
+      await expectPictureOf(model);
+      await browser.enter('#object', '1');
+      equal((await shown('object', 'Position x'))[1], '0');
+      await grow();
+      if (model === near) await saved('#save-scene', 'near.obj.json');
+    }
+    await expectPictureOf(`${scratch}/near.obj.json`);
+  },
+
+  async 'a reload asks about edits that were not saved, and about nothing else'() {
+    await view([ROOM]);
+    await browser.click('canvas', [-0.21, 0]);
+    await browser.enter('#time', '3');
+    equal(await asksOnReload(), false);
+    await browser.click('canvas');
+    await set('light', 'Density', '0.9');
+    equal(await asksOnReload(), true);
+    deepEqual(await shown('light', 'Density'), ['0.9', '0.9']);
+    await savedRoom();
+    equal(await asksOnReload(), false);
+  },
+
+  async 'Space plays, and presses only a control that Tab has reached'() {
+    await view([ROOM]);
+    await browser.click('#reset');
+    await set('light', 'Density', '0.9');
+    await browser.press(' ');
+    await browser.sees('#play', /Pause/);
+    await browser.click('[aria-label="Two-sided"]');
+    await browser.press(' ');
+    await browser.sees('#play', /Play/);
+    deepEqual([await shown('light', 'Density'), (await savedRoom()).shadow.two_sided], [['0.9', '0.9'], false]);
+    await browser.press('Tab', ' ');
+    await until(() => shown('light', 'Density'), ([value]) => value === '0.5');
+    deepEqual(await browser.texts('#play'), ['Play']);
+  },
+
+  async 'a verdict goes with the first edit, and one that an edit overtook is never shown'() {
+    await view([ROOM, '--driver', 'reference', '--inject', 'F3']);
+    await browser.enter('#layer', 'stencil-0');
+    await rest();
+    const judged = async () => /fail|pass|wrong/.test((await browser.texts('#result .verdict, #layer, .legend')).join());
+    ok(await judged());
+    await holdAnswers();
+    await set('light', 'Position x', '2');
+    ok(!(await judged()));
+    await browser.sees('#waiting', /Drawing/);
+    ok(await inSight('#waiting'));
+    await release();
+    await browser.sees('#waiting', /Judging/);
+    await set('light', 'Position x', '1');
+    await release();
+    await browser.sees('#waiting', /Drawing/);
+    ok(!(await judged()));
+    await until(() => release().then(judged));
+    deepEqual(await browser.texts('#waiting'), []);
+  },
+
+  async 'a scene that cannot be drawn has no verdict, and its error is in sight'() {
+    const { stop } = await view([ROOM, '--driver', 'reference']);
+    await set('light', 'Position x', '1e20');
+    await browser.sees('#error', /translate/);
+    await browser.enter('#object', '5');
+    await rest();
+    ok(await inSight('#error'));
+    deepEqual(await browser.texts('#result .verdict'), ['unjudged']);
+    await set('light', 'Position x', '1');
+    await browser.sees('#result', /^pass/);
+    deepEqual(await browser.texts('#error'), []);
+
+    await stop();
+    await browser.send('Emulation.setDeviceMetricsOverride', { width: 500, height: 600, deviceScaleFactor: 1, mobile: false });
+    await browser.click('#save-scene');
+    await browser.sees('#save-status', /does not answer/);
+    await browser.click('[aria-label="Two-sided"]');
+    await browser.sees('#error', /does not answer/);
+    ok(await inSight('#error') && await inSight('#save-status'));
+    deepEqual(await browser.texts('#result .verdict'), ['unjudged']);
+    await browser.send('Emulation.setDeviceMetricsOverride', { width: 1280, height: 860, deviceScaleFactor: 1, mobile: false });
   },
 
   async 'it plays, and a saved sequence is the one that render writes'() {
