@@ -15,6 +15,7 @@
 #include "reference/mesh/box.h"
 #include "reference/mesh/mesh_file.h"
 #include "reference/mesh/model_reader.h"
+#include "reference/scene/animation.h"
 #include "reference/scene/fitted_scene.h"
 #include "reference/scene/scene_reader.h"
 
@@ -86,6 +87,15 @@ void Centre(const SceneObject& fitted, OrderedJson& object) {
             {"children", OrderedJson::array({model})}};
 }
 
+// Says in the file which animations play, so that a saved scene renders as it was shown.
+void NameAnimations(const std::vector<SceneObject>& objects, OrderedJson& list) {
+  for (std::size_t i = 0; i < objects.size(); ++i) {
+    const std::optional<std::size_t>& animation = objects[i].skin.animation;
+    if (animation) list[i].emplace("animation", *animation);
+    if (!objects[i].children.empty()) NameAnimations(objects[i].children, list[i]["children"]);
+  }
+}
+
 void CheckUpload(const Upload& upload) {
   const std::string& name = upload.name;
   const std::string extension = ExtensionOf(name);
@@ -119,10 +129,12 @@ std::string StemKey(const std::filesystem::path& name) {
 }  // namespace
 
 SceneStore::SceneStore(const std::filesystem::path& scene_file) {
-  const Scene read = ReadScene(scene_file);  // A mistake in it is told before anything is served.
+  Scene read = ReadScene(scene_file);  // A mistake in it is told before anything is served.
   std::filesystem::permissions(folder_.path(), std::filesystem::perms::owner_all);
   OrderedJson scene = ParseJson(IsModelFile(scene_file) ? FittedSceneText(scene_file)
                                                         : TextOf(ReadFile(scene_file)));
+  PlayModels(read.objects);
+  if (!read.objects.empty()) NameAnimations(read.objects, scene["objects"]);
   if (IsModelFile(scene_file)) Centre(read.objects.at(0), scene["objects"][0]);
   ForEachPath(scene, [&](std::string& path) {
     const std::filesystem::path file = absolute(scene_file).parent_path() / path;

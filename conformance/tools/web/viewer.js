@@ -250,16 +250,19 @@ stage.append(inspector.element);
 stage.classList.toggle('alone', !hasDevice);
 
 const panel = find('aside', HTMLElement);
-panel.oninput = ({ target }) => {
+panel.addEventListener('input', ({ target }) => {
   if (target instanceof Element && !target.matches('#upload, #sequence *')) refresh(target);
-};
-// A field that is left shows what the scene took from it, and a slider that is let go gets new ends.
-for (const type of ['change', 'focusout']) {
-  panel.addEventListener(type, (/** @type {Event} */ { target }) => {
-    if (!(target instanceof Element && target.matches('[data-control] input:not([type=checkbox])'))) return;
-    queueMicrotask(() => fillPanel(scene, known.shapes)); // Filling it may be what took the focus.
-  });
+});
+/**
+ * A field that is left shows what the scene took from it, and a slider that is let go gets new ends.
+ * @param {Event} event
+ */
+function settleField({ target }) {
+  if (!(target instanceof Element && target.matches('[data-control] input:not([type=checkbox])'))) return;
+  queueMicrotask(() => fillPanel(scene, known.shapes)); // Filling it may be what took the focus.
 }
+panel.addEventListener('change', settleField);
+panel.addEventListener('focusout', settleField);
 const uploadField = find('#upload', HTMLInputElement);
 find('#choose', HTMLElement).onclick = () => uploadField.click();
 uploadField.onchange = () => {

@@ -40,9 +40,10 @@ export const savedRoom = async () => JSON.parse(readFileSync(await saved('#save-
 /**
  * Compares the middle of each pixel in the pane with what `gnomon render` makes of the file.
  * @param {string} file
+ * @param {string[]} options
  */
-export async function expectPictureOf(file) {
-  succeed(`${build}/gnomon`, 'render', file, '--out', 'rendered');
+export async function expectPictureOf(file, ...options) {
+  succeed(`${build}/gnomon`, 'render', file, '--out', 'rendered', ...options);
   await browser.enter('#object', '0');
   await rest();
   deepEqual(await browser.texts('#error'), []);

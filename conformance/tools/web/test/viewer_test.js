@@ -150,6 +150,14 @@ runTests({
     await expectPictureOf(`${scratch}/near.obj.json`);
   },
 
+  async "a model's own animation plays, and is saved with the scene"() {
+    const rig = `${scenes}/../../reference/mesh/testdata/rig.gltf`;
+    await view([rig]);
+    await browser.enter('#time', '1');
+    await expectPictureOf(rig, '--time', '1');
+    await expectPictureOf(await saved('#save-scene', 'rig.gltf.json'));
+  },
+
   async 'a reload asks about edits that were not saved, and about nothing else'() {
     await view([ROOM]);
     await browser.click('canvas', [-0.21, 0]);
