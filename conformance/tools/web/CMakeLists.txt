@@ -21,6 +21,7 @@ endforeach()
 set(place dom.js address.js listing.js filter.js place.js)
 embed(matrix.js ${place})
 embed(report.js ${place} plane.js inspector.js values.js open_case.js)
-embed(viewer.js dom.js plane.js inspector.js scene.js camera.js panel.js tar.js)
+embed(viewer.js dom.js plane.js inspector.js scene.js choices.js scene_file.js camera.js controls.js
+      panel.js tar.js transfers.js)
 configure_file(sources.cc.in sources.cc @ONLY)
 gnomon_library(web SOURCES ${CMAKE_CURRENT_BINARY_DIR}/sources.cc)
