@@ -99,6 +99,7 @@ TEST_F(OwnGoldens, AnEditedSceneLeadsToWhatMovedAndIsNotTheSuitesError) {
   const auto goldens = FilesIn(scratch.path() / "g");
   EXPECT_EQ(RunScenes(), 2);
   EXPECT_THAT(out, testing::Not(HasSubstr("suite")));
+  EXPECT_THAT(Contents("gnomon-out/index.html"), HasSubstr("Your scenes no longer match"));
   EXPECT_EQ(TakeNextStep(), 1) << err;
   EXPECT_THAT(out,
               HasSubstr("32 of 32 pixels moved; before, after and difference: gnomon-changes/"));

@@ -17,7 +17,8 @@ std::string CommandForFailures(const RunReport& report, bool known) {
   });
   for (const CauseGroup& group : groups) {
     for (const CaseResult* each : group.cases) {
-      if (const Bug* bug = DiagnosedBug(report, *each)) return bug->command;
+      const Bug* bug = DiagnosedBug(report, *each);
+      if (bug != nullptr && !IsOverruled(report, *each)) return bug->command;
     }
   }
   if (groups.empty()) return "";
@@ -40,6 +41,13 @@ const Bug* DiagnosedBug(const RunReport& report, const CaseResult& result) {
   if (result.diagnosis.empty()) return nullptr;
   const auto bug = std::ranges::find(report.bugs, result.diagnosis.front(), ClaimText);
   return bug == report.bugs.end() ? nullptr : &*bug;
+}
+
+bool IsOverruled(const RunReport& report, const CaseResult& result) {
+  const Bug* bug = result.known_cause.empty() ? nullptr : DiagnosedBug(report, result);
+  if (bug == nullptr) return false;
+  const auto source = std::ranges::find(report.cases, bug->cases.front(), &CaseResult::name);
+  return source != report.cases.end() && source->known_cause != result.known_cause;
 }
 
 std::string CauseOf(const RunReport& report, const CaseResult& result) {

@@ -15,6 +15,10 @@ bool IsUsersError(const CaseResult& result);
 // Null unless the diagnosis has found the case's bug.
 const Bug* DiagnosedBug(const RunReport& report, const CaseResult& result);
 
+// The diagnosis finds a bug in one case and then gives it others that fit. That is no ground to
+// contradict a cause that is known.
+bool IsOverruled(const RunReport& report, const CaseResult& result);
+
 // The best supported account of the case. Cases with the same one are shown together.
 std::string CauseOf(const RunReport& report, const CaseResult& result);
 

@@ -40,15 +40,6 @@ TemplateData MismatchData(const std::string& case_name, const Mismatch& mismatch
   return data;
 }
 
-// The diagnosis finds a bug in one case and then gives it others that fit. That is no ground to
-// contradict a cause that is known.
-bool IsOverruled(const RunReport& report, const CaseResult& result) {
-  const Bug* bug = result.known_cause.empty() ? nullptr : DiagnosedBug(report, result);
-  if (bug == nullptr) return false;
-  const auto source = std::ranges::find(report.cases, bug->cases.front(), &CaseResult::name);
-  return source != report.cases.end() && source->known_cause != result.known_cause;
-}
-
 TemplateData Article(const RunReport& report, const CaseResult& result, bool unfolded) {
   std::vector<std::string> diagnosis = result.diagnosis;
   if (IsOverruled(report, result)) diagnosis.clear();

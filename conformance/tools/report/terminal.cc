@@ -73,7 +73,9 @@ std::string BugLines(const Bug& bug, bool in_full) {
 // Those with the most failures first.
 std::set<const Bug*> BugsIn(const RunReport& report, const CauseGroup& group) {
   std::set<const Bug*> bugs;
-  for (const CaseResult* each : group.cases) bugs.insert(DiagnosedBug(report, *each));
+  for (const CaseResult* each : group.cases) {
+    if (!IsOverruled(report, *each)) bugs.insert(DiagnosedBug(report, *each));
+  }
   bugs.erase(nullptr);
   return bugs;
 }

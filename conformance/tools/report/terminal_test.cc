@@ -66,6 +66,12 @@ TEST(RunText, KnownFailuresDoNotCrowdOutANewOne) {
   EXPECT_EQ(NextCommand(report), "gnomon reduce case.99");
 }
 
+TEST(RunText, PutsNoOtherBugsTriggerUnderAKnownCause) {
+  RunReport report = ManyFailures(2, 2);
+  report.cases[1].known_cause = "Cracks.";
+  EXPECT_THAT(Printed(report), HasSubstr("[1 fail] Known on this device: Cracks.\n  Cases:"));
+}
+
 TEST(RunText, NamesOnlyWhatDiffersFromABaseline) {
   RunReport report = ManyFailures(100, 0);
   for (CaseResult& each : report.cases) each.expectation = {"Fail", true};
