@@ -50,6 +50,20 @@ TEST_F(JudgeCommand, FailsOneWrongPixelAndSaysHowToRepeatIt) {
   EXPECT_EQ(Shell(ShellCommand({program}) + " " + repeat), 1) << err;
 }
 
+// At 4 sub-pixel bits, a sliver of the ball's volume lies on every pixel of its shadow.
+TEST_F(JudgeCommand, FailsTheLostShadowOfAFineMesh) {
+  const std::string room = R"({"size": [160, 120],
+    "camera": {"position": [0, 10, 0], "up": [0, 0, -1]},
+    "lights": [{"type": "point", "position": [0, 9, -6]}],
+    "objects": [{"shape": "sheet", "scale": 20, "casts_shadow": false},
+                {"shape": "box", "scale": 2, "translate": [-2, 2, 0]},
+                {"shape": "sphere", "scale": 0.5, "translate": [2, 2, 0], "casts_shadow": )";
+  scratch.Write("right.json", room + "true}]}");
+  scratch.Write("wrong.json", room + "false}]}");
+  ASSERT_EQ(Gnomon({"render", "wrong.json", "--out", "lost"}), 0) << err;
+  EXPECT_EQ(Gnomon({"judge", "right.json", "--masks", "lost"}), 1) << out << err;
+}
+
 TEST_F(JudgeCommand, WithABaselineOnlyChangesFail) {
   mask.at(5, 6) = 9;
   EXPECT_EQ(JudgeMask({"--baseline", "known.txt", "--update-baseline"}), 0);

@@ -7,6 +7,7 @@
 #include <cstddef>
 #include <numeric>
 #include <optional>
+#include <span>
 #include <utility>
 
 #include "conformance/judge/permitted.h"
@@ -215,6 +216,22 @@ double FreeShare(const MaskDemands& demands) {
   return free / static_cast<double>(demands.size() * demands[0].pixels.size());
 }
 
+// Cracks and slivers flip single pixels and hairlines. Under a fine mesh each pixel of a patch may
+// have that excuse, but not all of them at once.
+void RefuseSolidPatches(Image<PixelMark>& marks) {
+  const auto row_is_wrong = [&](int x, int y) {
+    return std::ranges::min(std::span(&marks.at(x - 1, y), 3)) >= PixelMark::kMarginal;
+  };
+  for (int y = 1; y + 1 < marks.height; ++y) {
+    for (int x = 1; x + 1 < marks.width; ++x) {
+      if (!row_is_wrong(x, y - 1) || !row_is_wrong(x, y) || !row_is_wrong(x, y + 1)) continue;
+      for (int row = y - 1; row <= y + 1; ++row) {
+        std::ranges::fill(std::span(&marks.at(x - 1, row), 3), PixelMark::kWrong);
+      }
+    }
+  }
+}
+
 // A mask has one bit, so any crack or sliver that can change an answer about its light can flip it.
 void MarkMarginal(const Scene& scene, const Frame& survey, const DeviceProfile& profile,
                   std::vector<Finding>& findings) {
@@ -241,6 +258,7 @@ void MarkMarginal(const Scene& scene, const Frame& survey, const DeviceProfile& 
           excuse(each.marks.at(x, y));
         }
       });
+  for (Finding& each : findings) RefuseSolidPatches(each.marks);
 }
 
 // Of the pixels that a mask would be held to if there were no doubt.
