@@ -65,6 +65,8 @@ class ChildProcess {
   // Writes as much as the pipe takes without waiting, and returns its size.
   std::size_t Offer(std::string_view input) const;
 
+  void CloseInput() { input_.write.Reset(); }
+
   // Closes the program's input, and gives it until the deadline to end.
   void Dismiss(Deadline deadline);
 

@@ -3,8 +3,8 @@ add_executable(gnomon
 
   deqp_command.cc devices_command.cc explain_command.cc frame_command.cc
   fuzz_command.cc goldens_command.cc judge_command.cc list_command.cc mesh_command.cc
-  reduce_command.cc render_command.cc report_command.cc run_command.cc selfcheck_command.cc
-  view_command.cc)
+  record_command.cc reduce_command.cc render_command.cc report_command.cc run_command.cc
+  selfcheck_command.cc view_command.cc)
 target_link_libraries(gnomon PRIVATE
   gnomon::cases gnomon::run gnomon::tools gnomon::mesh
   gnomon::raster
@@ -13,9 +13,11 @@ target_compile_definitions(gnomon PRIVATE GNOMON_VERSION="${PROJECT_VERSION}")
 
 # The main job needs these; the target `drivers` builds all.
 add_dependencies(gnomon gnomon-driver-reference)
-if(TARGET gnomon-driver-osmesa)
-  add_dependencies(gnomon gnomon-driver-osmesa)
-endif()
+foreach(part gnomon-driver-osmesa gnomon-record)
+  if(TARGET ${part})
+    add_dependencies(gnomon ${part})
+  endif()
+endforeach()
 
 if(NOT GNOMON_TESTS)
   return()

@@ -18,6 +18,7 @@ Subcommand GoldensCommand(const std::string& program);
 Subcommand JudgeCommand(const std::string& program);
 Subcommand ListCommand();
 Subcommand MeshCommand();
+Subcommand RecordCommand(const std::string& program);
 Subcommand ReduceCommand();
 Subcommand RenderCommand();
 Subcommand ReportCommand(const std::string& program);

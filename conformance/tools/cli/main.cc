@@ -20,28 +20,28 @@ namespace {
 using Words = std::vector<std::string>;
 
 Subcommand Gnomon(const std::string& program) {
-  return {
-      .name = "gnomon",
-      .summary = "gnomon: does this device draw stencil shadows correctly?",
-      .facts = {{"--version", "Print the version", "gnomon " GNOMON_VERSION},
-                {"--print-data-dir",
-                 "Print the folder of gnomon's own scenes, goldens, baselines and docs",
-                 DataPath(".")}},
-      .examples =
-          {"gnomon run                                # Judge the best device here",
-           "gnomon run 'stencil.*' --driver osmesa    # Judge one device on some cases",
-           "gnomon render room.json                   # Draw a scene with the oracle",
-           "gnomon explain depth.clamp.near           # Find the first command that goes wrong",
-           "gnomon reduce depth.clamp.near            # Shrink a failure to a bug report",
-           "gnomon --driver gl --deqp-case='depth.*'  # Answer as a dEQP binary"},
-      .notes = R"(`gnomon help COMMAND` shows a command's options.
+  return {.name = "gnomon",
+          .summary = "gnomon: does this device draw stencil shadows correctly?",
+          .facts = {{"--version", "Print the version", "gnomon " GNOMON_VERSION},
+                    {"--print-data-dir",
+                     "Print the folder of gnomon's own scenes, goldens, baselines and docs",
+                     DataPath(".")}},
+          .examples =
+              {"gnomon run                                # Judge the best device here",
+               "gnomon run 'stencil.*' --driver osmesa    # Judge one device on some cases",
+               "gnomon render room.json                   # Draw a scene with the oracle",
+               "gnomon explain depth.clamp.near           # Find the first command that goes wrong",
+               "gnomon reduce depth.clamp.near            # Shrink a failure to a bug report",
+               "gnomon --driver gl --deqp-case='depth.*'  # Answer as a dEQP binary"},
+          .notes = R"(`gnomon help COMMAND` shows a command's options.
 
 Exit status: 0 nothing failed; 1 something did; 2 bad usage, bad input or an error of the suite;
 125 nothing could be judged; 130 or 143 interrupted.)",
-      .commands = {DevicesCommand(), ListCommand(), FrameCommand(), RunCommand(program),
-                   ReportCommand(program), ExplainCommand(), ReduceCommand(), FuzzCommand(program),
-                   FaultsCommand(), SelfcheckCommand(), RenderCommand(), ViewCommand(),
-                   GoldensCommand(program), JudgeCommand(program), MeshCommand()}};
+          .commands = {DevicesCommand(), ListCommand(), FrameCommand(), RunCommand(program),
+                       RecordCommand(program), ReportCommand(program), ExplainCommand(),
+                       ReduceCommand(), FuzzCommand(program), FaultsCommand(), SelfcheckCommand(),
+                       RenderCommand(), ViewCommand(), GoldensCommand(program),
+                       JudgeCommand(program), MeshCommand()}};
 }
 
 ExitStatus Dispatch(const std::string& program, const Words& words) {

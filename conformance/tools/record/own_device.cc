@@ -1,0 +1,137 @@
+#include "conformance/tools/record/own_device.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <array>
+#include <cstddef>
+#include <utility>
+
+#include "conformance/judge/judge.h"
+#include "conformance/run/assessment.h"
+#include "conformance/tools/record/recorded_frames.h"
+#include "reference/frame/validate.h"
+#include "reference/raster/rasterizer.h"
+
+namespace gnomon {
+namespace {
+
+using preload::Readout;
+
+// Only where it matters, since a set of values for each pixel of a large area takes much memory.
+void FreeUnknownPixels(const Readout& readout, const CapturedPlanes& captured,
+                       PermittedPlanes& permitted) {
+  for (int y = 0; y < readout.unknown.height; ++y) {
+    for (int x = 0; x < readout.unknown.width; ++x) {
+      const std::uint8_t unknown = readout.unknown.at(x, y);
+      if ((unknown & preload::kDepthUnknown) != 0 && !captured.depth.empty()) {
+        const StoredDepth depth = captured.depth.at(x, y);
+        permitted.depth.at(x, y) = Hull(permitted.depth.at(x, y), {depth, depth});
+      }
+      if ((unknown & preload::kStencilUnknown) != 0 &&
+          !permitted.Permits(captured, Plane::kStencil, x, y)) {
+        permitted.free[y][x] = permitted.StencilAt(x, y) |=
+            StencilSet::Of(captured.stencil.at(x, y));
+      }
+    }
+  }
+}
+
+std::uint8_t CommonestIn(const Image<std::uint8_t>& stencil) {
+  std::array<std::size_t, 256> counts{};
+  for (const std::uint8_t value : stencil.pixels) ++counts[value];
+  return static_cast<std::uint8_t>(std::ranges::max_element(counts) - counts.begin());
+}
+
+// Of stencil pixels in all captures. One is marked if the device or the oracle gives it another
+// value than most have, as a shadow does.
+struct UnknownCensus {
+  std::size_t pixels = 0;
+  std::size_t unknown = 0;
+  std::size_t marked = 0;
+  std::size_t unknown_marked = 0;
+
+  void Add(const Readout& readout, const Image<std::uint8_t>& of_oracle) {
+    const std::uint8_t commonest = CommonestIn(of_oracle);
+    for (std::size_t i = 0; i < of_oracle.pixels.size(); ++i) {
+      const bool is_unknown = (readout.unknown.pixels[i] & preload::kStencilUnknown) != 0;
+      const bool is_marked = readout.contents.stencil.pixels[i] != commonest ||
+                             (!is_unknown && of_oracle.pixels[i] != commonest);
+      ++pixels;
+      unknown += is_unknown ? 1 : 0;
+      marked += is_marked ? 1 : 0;
+      unknown_marked += is_unknown && is_marked ? 1 : 0;
+    }
+  }
+
+  // Empty if a pass is worth something.
+  std::string WhyUnjudged() const {
+    const auto say = [](std::size_t part, std::size_t whole, const char* of) {
+      return fmt::format(
+          "cannot be judged: {} % of the {} depends on what the frame file leaves out",
+          100 * part / whole, of);
+    };
+    if (2 * unknown > pixels) return say(unknown, pixels, "picture");
+    if (2 * unknown_marked > marked) return say(unknown_marked, marked, "shadow");
+    return marked > 0 ? "" : "cannot be judged: no shadow is in view; try another --frame";
+  }
+};
+
+std::string WhyUnread(const preload::RecordedFrame& recorded) {
+  if (std::ranges::any_of(recorded.readouts,
+                          [](const Readout& each) { return each.contents.stencil.empty(); })) {
+    return "the program's context cannot read stencil back";
+  }
+  if (recorded.target.samples > 1 && recorded.sample_positions.empty()) {
+    return "the positions of the program's samples are not known";
+  }
+  return "";
+}
+
+}  // namespace
+
+DeviceInfo OwnDeviceOf(const preload::RecordedFrame& recorded) {
+  DeviceProfile profile = LoosestProfile();
+  profile.subpixel_bits = std::max(profile.subpixel_bits, recorded.subpixel_bits);
+  if (!recorded.sample_positions.empty()) profile.sample_positions = {recorded.sample_positions};
+  return {.renderer = recorded.renderer, .driver_version = recorded.version, .profile = profile};
+}
+
+OwnVerdict JudgeOwnDevice(const preload::RecordedFrame& recorded) {
+  if (const std::string why = WhyUnread(recorded); !why.empty()) {
+    return {{.verdict = Verdict::kUnsupported, .detail = why, .obstacle = Obstacle::kJudge}};
+  }
+  const DeviceProfile profile = OwnDeviceOf(recorded).profile;
+  Frame frame = FrameAsRead(recorded);
+  Validate(frame);
+  const Captures of_oracle = Rasterize(frame, OptionsLike(profile));
+  std::vector<PermittedPlanes> permitted = Permit(frame, profile);
+  Captures captures;
+  UnknownCensus census;
+  for (std::size_t i = 0; const Readout& readout : recorded.readouts) {
+    captures.push_back({.name = of_oracle[i].name,
+                        .depth = readout.contents.depth,
+                        .stencil = readout.contents.stencil});
+    FreeUnknownPixels(readout, captures[i], permitted[i]);
+    census.Add(readout, of_oracle[i++].stencil);
+  }
+  Assessment assessment = Assess(frame, profile, std::move(permitted), captures);
+  const std::string unjudged = census.WhyUnjudged();
+  if (!unjudged.empty() && assessment.verdict != Verdict::kFail &&
+      assessment.verdict != Verdict::kError) {
+    assessment.verdict = Verdict::kUnsupported;
+    assessment.detail = unjudged;
+  }
+  OwnVerdict verdict{
+      .result = {.verdict = assessment.verdict,
+                 .detail = assessment.detail,
+                 .mismatches = std::move(assessment.mismatches),
+                 .free_pixel_share = assessment.free_pixel_share},
+      .evidence = {std::move(frame), std::move(captures), std::move(assessment.expected),
+                   std::move(assessment.findings), std::move(assessment.permitted)},
+      .unknown_share = static_cast<double>(census.unknown) / static_cast<double>(census.pixels)};
+  if (assessment.verdict == Verdict::kUnsupported) verdict.result.obstacle = Obstacle::kJudge;
+  return verdict;
+}
+
+}  // namespace gnomon

@@ -1,0 +1,130 @@
+#include "conformance/tools/record/recorded_frames.h"
+
+#include <fmt/format.h>
+
+#include <algorithm>
+#include <bit>
+#include <cstdint>
+#include <functional>
+#include <limits>
+#include <map>
+#include <span>
+#include <utility>
+
+#include "drivers/preload/stencil_use.h"
+#include "reference/base/overloaded.h"
+#include "reference/render/surface_routing.h"
+
+namespace gnomon {
+namespace {
+
+using preload::RecordedCapture;
+using preload::RecordedDraw;
+using preload::RecordedFrame;
+using preload::RecordedStep;
+
+constexpr BufferId kRecordedVertices{0};
+constexpr BufferId kRecordedIndices{1};
+
+// Corners with the same bits share a vertex.
+std::vector<Buffer> BuffersOf(std::span<const Float4> corners) {
+  std::map<std::array<std::uint32_t, 4>, std::uint32_t> index_of;
+  std::vector<float> vertices;
+  std::vector<std::uint32_t> indices;
+  indices.reserve(corners.size());
+  for (const Float4& corner : corners) {
+    const auto [place, added] =
+        index_of.try_emplace(std::bit_cast<std::array<std::uint32_t, 4>>(corner), index_of.size());
+    if (added) vertices.insert(vertices.end(), corner.begin(), corner.end());
+    indices.push_back(place->second);
+  }
+  if (index_of.size() > std::numeric_limits<std::uint16_t>::max()) {
+    return {{std::move(vertices)}, {std::move(indices)}};
+  }
+  return {{std::move(vertices)}, {std::vector<std::uint16_t>(indices.begin(), indices.end())}};
+}
+
+// The spans of gnomon's own scenes, of which gnomon-bench times "stencil" as the fill.
+const char* SpanOfDraw(const preload::StencilUse& use) {
+  if (use.writes && !use.reads) return "stencil";
+  return use.tests ? "light" : "ambient";
+}
+
+// Greys tell the surfaces apart, and blue shows where a test of stencil passed.
+Float4 ColorOfDraw(const preload::StencilUse& use, std::size_t number) {
+  if (use.writes && !use.reads) return {1, 0.5F, 0, 1};
+  const float level = static_cast<float>(96 + number * 47 % 144) / 255;
+  return use.tests ? Float4{level / 4, level / 2, level, 1} : Float4{level, level, level, 1};
+}
+
+using AddCapture = std::function<void(Capture capture, Frame& frame)>;
+
+Frame Assembled(const RecordedFrame& recorded, const AddCapture& add_capture) {
+  Frame frame{.target = recorded.target, .commands = {Clear{.color = Float4{0, 0, 0, 1}}}};
+  std::uint32_t corners = 0;
+  std::size_t draws = 0;
+  std::size_t captures = 0;
+  State state;
+  std::string_view span;
+  const auto add_draw = [&](RecordedDraw draw) {
+    const preload::StencilUse use = preload::StencilUseOf(draw.state);
+    if (std::exchange(span, SpanOfDraw(use)) != SpanOfDraw(use)) {
+      frame.commands.emplace_back(Marker{std::string(span)});
+    }
+    draw.state.vertex_buffer = kRecordedVertices;
+    draw.state.index_buffer = kRecordedIndices;
+    if (draw.state.color_mask != ColorMask::kNone) draw.state.color = ColorOfDraw(use, draws++);
+    if (std::exchange(state, draw.state) != draw.state)
+      frame.commands.emplace_back(SetState{state});
+    frame.commands.emplace_back(Draw{.first = corners, .count = draw.corners});
+    corners += draw.corners;
+  };
+  const auto add_readout = [&](const RecordedCapture& capture) {
+    const std::string name = fmt::format("count-{}", captures++);
+    add_capture({name, {.depth = capture.with_depth, .stencil = true}}, frame);
+  };
+  for (const RecordedStep& step : recorded.steps) {
+    std::visit(Overloaded{[&](const Clear& clear) { frame.commands.emplace_back(clear); }, add_draw,
+                          add_readout},
+               step);
+  }
+  frame.buffers = BuffersOf(recorded.corners);
+  return frame;
+}
+
+}  // namespace
+
+Frame FrameToReplay(const RecordedFrame& recorded) {
+  const auto add_samples = [](const Capture& capture, Frame& frame) {
+    for (int sample = 0; sample < frame.target.samples; ++sample) {
+      frame.commands.emplace_back(
+          Capture{.name = NameOfSample(capture.name, sample, frame.target.samples),
+                  .planes = capture.planes,
+                  .sample = sample});
+    }
+  };
+  Frame frame = Assembled(recorded, add_samples);
+  add_samples({"color", {.color = true}}, frame);
+  // A device that lacks D24S8 can still show the shadows.
+  if (frame.target.depth_format == DepthFormat::kD24S8) frame.target.depth_format.reset();
+  return frame;
+}
+
+Frame FrameAsRead(const RecordedFrame& recorded) {
+  return Assembled(recorded, [](Capture capture, Frame& frame) {
+    const Target& target = frame.target;
+    if (target.samples > 1) {
+      frame.surfaces = {
+          {target.width, target.height, SurfaceKind::kDepthStencil, target.depth_format}};
+      capture.from = SurfaceView{SurfaceId{0}};
+      frame.commands.emplace_back(CopySurface{.call = CopyCall::kResolve,
+                                              .planes = PlanesOf(*target.depth_format),
+                                              .to = *capture.from,
+                                              .from_rect = target.bounds(),
+                                              .to_rect = target.bounds()});
+    }
+    frame.commands.emplace_back(std::move(capture));
+  });
+}
+
+}  // namespace gnomon

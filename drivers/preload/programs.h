@@ -1,0 +1,56 @@
+// The program's GLSL programs: whether their positions can be captured, and whether they do more to
+// depth and stencil than a Frame can.
+#pragma once
+
+#include <map>
+#include <optional>
+#include <string>
+#include <utility>
+#include <vector>
+
+#include "drivers/preload/own_calls.h"
+
+namespace gnomon::preload {
+
+// Of the shaders that a draw would use.
+struct Shading {
+  bool fixed_vertices = false;
+  std::optional<bool> makes_triangles{};  // None if the draw's mode decides.
+  std::string unheld{};                   // Such as "draws whose shader may discard".
+};
+
+class Programs {
+ public:
+  // After the program's own link. Links again, with gl_Position as a captured output.
+  void Linked(const void* context, GLuint name);
+
+  Shading ShadingOfDraw(const void* context);
+
+ private:
+  struct Source {
+    GLenum stage = GL_NONE;
+    std::string text{};
+  };
+  struct Program {
+    std::vector<Source> sources{};  // Programs often delete their shaders after linking.
+    std::optional<std::string> unheld{};
+    int age = 0;
+
+    bool Has(GLenum stage) const;
+  };
+
+  Program* Find(const void* context, GLuint name);
+  static std::string WhatIsUnheld(const std::vector<Source>& sources);
+
+  // Contexts that share nothing use the same names.
+  std::map<GLuint, std::map<const void*, Program>> programs_;
+  int links_ = 0;
+};
+
+// Compiles a shader of the recorder's own. The caller deletes it.
+GLuint CompiledShader(GLenum stage, const std::string& text);
+
+// From its next link on.
+void CapturePosition(GLuint program);
+
+}  // namespace gnomon::preload
