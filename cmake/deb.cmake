@@ -17,7 +17,7 @@ set(CPACK_DEBIAN_PROGRAM_DESCRIPTION
 wrong if not. It has drivers for OSMesa, OpenGL, Vulkan and Direct3D.")
 # These are opened or started at run time. deb_prepare.cmake adds the libraries that are linked.
 set(CPACK_DEBIAN_PROGRAM_PACKAGE_RECOMMENDS "libgl1-mesa-dri, libvulkan1, mesa-vulkan-drivers | vulkan-icd")
-set(CPACK_DEBIAN_PROGRAM_PACKAGE_SUGGESTS "wine, wine64, xvfb, libgl1, chromium-common")
+set(CPACK_DEBIAN_PROGRAM_PACKAGE_SUGGESTS "wine, wine64, xvfb, libgl1, chromium-common, apitrace")
 
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_NAME libgnomon-dev)
 set(CPACK_DEBIAN_LIBRARY_PACKAGE_SECTION libdevel)

@@ -30,5 +30,6 @@ check_prefix() {
   PATH=$1/bin:$PATH gnomon run 'world.box.*' --driver osmesa:llvmpipe \
     --baseline "$data/baselines/osmesa-llvmpipe.txt"
   grep -Eq '"known_device": ?true' gnomon-out/results.json || fail "the baselines are not found"
+  "$1/bin/gnomon" record -- "$build/tests/shadow_program"
   "$1/bin/gnomon-bench" --benchmark_list_tests | grep fill/thin_volumes/osmesa
 }

@@ -156,6 +156,12 @@ class StencilSet {
     return set;
   }
 
+  static constexpr StencilSet All() {
+    StencilSet set;
+    set.words_.fill(~std::uint64_t{0});
+    return set;
+  }
+
   constexpr void Insert(std::uint8_t value) {
     words_[value / 64] |= std::uint64_t{1} << value % 64;
   }

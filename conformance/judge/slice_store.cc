@@ -170,9 +170,7 @@ void SliceStore::Fill(const Filling& filling) {
 
 void SliceStore::Discard(const Discarding& discarding) {
   Cells& cells = CellsOf(discarding.to);
-  StencilSet every;
-  for (int value = 0; value < 256; ++value) every.Insert(static_cast<std::uint8_t>(value));
-  const StencilCell any_stencil = StencilCell::Of(every);
+  const StencilCell any_stencil = StencilCell::Of(StencilSet::All());
   // A float may then be negative, or no number at all.
   const DepthRange any_depth{0,
                              IsFloat(cells.format) ? ~StoredDepth{0} : FarthestDepth(cells.format)};

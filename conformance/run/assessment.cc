@@ -41,12 +41,7 @@ std::vector<Mismatch> MismatchesOf(std::span<const Finding> findings, const Capt
 
 Assessment Assess(const Frame& frame, const DeviceProfile& profile, const Captures& captures,
                   bool tests_cracks) {
-  return Assess(frame, profile, Permit(frame, profile), captures, tests_cracks);
-}
-
-Assessment Assess(const Frame& frame, const DeviceProfile& profile,
-                  std::vector<PermittedPlanes> permitted, const Captures& captures,
-                  bool tests_cracks) {
+  std::vector<PermittedPlanes> permitted = Permit(frame, profile);
   const auto gravest_first = [&](const Captures& drawn) {
     std::vector<Finding> findings = Judge(frame, profile, permitted, drawn).findings;
     std::ranges::stable_partition(findings, &Finding::Fails);

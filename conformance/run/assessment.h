@@ -58,10 +58,6 @@ struct Assessment {
 // The arguments are as for Judge. `tests_cracks` is the case's.
 Assessment Assess(const Frame& frame, const DeviceProfile& profile, const Captures& captures,
                   bool tests_cracks = false);
-// The same, with at least what Permit gives for the frame and the profile.
-Assessment Assess(const Frame& frame, const DeviceProfile& profile,
-                  std::vector<PermittedPlanes> permitted, const Captures& captures,
-                  bool tests_cracks = false);
 
 std::vector<Mismatch> MismatchesOf(std::span<const Finding> findings, const Captures& captures);
 

@@ -153,6 +153,15 @@ void BufferLog::Settle(const Access& access) {
   spread_ = 0;
 }
 
+BufferLog BufferLog::Blitted(const Planes& planes) const {
+  BufferLog copy = *this;
+  copy.Forget({.depth = !planes.depth, .stencil = !planes.stencil}, "");
+  if (planes.depth) copy.frame_.steps.emplace_back(RecordedBlit{});
+  AddOnce(copy.frame_.assumptions,
+          "The frame blits from one buffer to another. The file draws all in one.");
+  return copy;
+}
+
 void BufferLog::Count(const std::string& what) {
   std::vector<Omission>& all = frame_.omissions;
   auto found = std::ranges::find(all, what, &Omission::what);

@@ -42,8 +42,10 @@ class BufferLog {
   // Keeps the stencil, if a recorded draw has written it since the last capture.
   void CaptureCounts(const Access& access);
 
-  // Completes what is open, so that the log can be copied for another buffer.
+  // Finds what the calls that were left out have changed.
   void Settle(const Access& access);
+  // Of a buffer that gets a whole copy of these planes from this settled one.
+  BufferLog Blitted(const Planes& planes) const;
 
   const RecordedFrame& frame() const { return frame_; }
   RecordedFrame& frame() { return frame_; }

@@ -154,9 +154,6 @@ const char* UnheldFeature() {
 }
 
 const char* UnheldCoverage() {
-  if (IsOn(GL_ALPHA_TEST) && CompareOf(GL_ALPHA_TEST_FUNC) != Compare::kAlways) {
-    return "draws with an alpha test";
-  }
   for (GLint plane = Integer(GL_MAX_CLIP_DISTANCES); plane-- > 0;) {
     if (IsOn(GL_CLIP_DISTANCE0 + plane)) return "draws with a clip plane";
   }
@@ -212,6 +209,10 @@ std::string CompleteState(const BoundBuffer& buffer, State& state) {
     state.depth.bounds_max = std::clamp(bounds[1], 0.0F, 1.0F);
   }
   return buffer.target.samples > 1 ? UnheldSampling(state) : "";
+}
+
+bool TestsAlpha() {
+  return IsOn(GL_ALPHA_TEST) && CompareOf(GL_ALPHA_TEST_FUNC) != Compare::kAlways;
 }
 
 std::optional<Clear> EffectiveClear(const BoundBuffer& buffer, Clear asked) {

@@ -14,8 +14,10 @@ namespace gnomon::preload {
 State TestsOfDraw(const BoundBuffer& buffer);
 
 // Adds the rest, with a matrix that takes OpenGL's clip positions to a Frame's. Gives what keeps a
-// Frame from holding the draw, such as "draws with an alpha test", or else nothing.
+// Frame from holding the draw, such as "draws with a clip plane", or else nothing.
 std::string CompleteState(const BoundBuffer& buffer, State& state);
+
+bool TestsAlpha();
 
 // Applies the masks and the scissor. None if nothing is cleared.
 std::optional<Clear> EffectiveClear(const BoundBuffer& buffer, Clear asked);

@@ -3,23 +3,9 @@
 #include <cstddef>
 
 #include "drivers/preload/buffer_log.h"
-#include "drivers/preload/programs.h"
 
 namespace gnomon::preload {
 namespace {
-
-// ftransform() gives exactly the fixed function's position (GLSL 1.20, section 8.4). The uniform
-// tells this program from one of the same name in another context.
-constexpr const char* kMark = "gnomon_fixed_function";
-constexpr const char* kFixedFunction = R"(#version 110
-uniform vec4 gnomon_fixed_function;
-void main() { gl_Position = ftransform(); gl_FrontColor = gnomon_fixed_function; })";
-
-bool IsQuerying(GLenum target) {
-  GLint query = 0;
-  Gl().GetQueryiv(target, GL_CURRENT_QUERY, &query);
-  return query != 0;
-}
 
 [[nodiscard]] auto WithFeedbackBuffer(GLuint buffer) {
   const auto of_slot = [](GLenum name) {
@@ -49,15 +35,8 @@ std::optional<std::size_t> Feed(const std::function<void()>& draw, std::size_t r
                   nullptr, GL_STREAM_READ);
   Gl().BeginTransformFeedback(GL_TRIANGLES);
   if (CallsFailed()) return std::nullopt;
-  GLuint query = 0;
-  Gl().GenQueries(1, &query);
-  Gl().BeginQuery(GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN, query);
-  draw();
-  Gl().EndQuery(GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN);
+  const GLuint triangles = CountOf(GL_TRANSFORM_FEEDBACK_PRIMITIVES_WRITTEN, draw);
   Gl().EndTransformFeedback();
-  GLuint triangles = 0;
-  Gl().GetQueryObjectuiv(query, GL_QUERY_RESULT, &triangles);
-  Gl().DeleteQueries(1, &query);
   if (CallsFailed()) return std::nullopt;
   return std::size_t{3} * triangles;
 }
@@ -87,11 +66,8 @@ std::optional<std::vector<Float4>> Feedback::CornersOf(const std::function<void(
   if (CallsFailed()) return std::nullopt;
 
   const auto discarding = With(GL_RASTERIZER_DISCARD, true);
-  const GLint program = Integer(GL_CURRENT_PROGRAM);
-  if (fixed_vertices) Gl().UseProgram(FixedFunctionProgram());
-  const Finally restore([&] {
-    if (fixed_vertices) Gl().UseProgram(program);
-  });
+  const auto transforming =
+      WithProgram(fixed_vertices ? fixed_function_.InThisContext() : Integer(GL_CURRENT_PROGRAM));
   // Instances, indirect draws and geometry shaders do not say how much they will make.
   for (std::size_t room = 3 << 9; room <= BufferLog::kMaxCorners; room *= 16) {
     const std::optional<std::size_t> count = Feed(draw, room);
@@ -99,23 +75,6 @@ std::optional<std::vector<Float4>> Feedback::CornersOf(const std::function<void(
     if (*count < room) return FedCorners(*count);
   }
   return std::nullopt;
-}
-
-GLuint Feedback::FixedFunctionProgram() {
-  const Finally forget_errors([] { CallsFailed(); });
-  for (const GLuint program : fixed_programs_) {
-    if (Gl().GetUniformLocation(program, kMark) >= 0) return program;
-  }
-  const GLuint program = Gl().CreateProgram();
-  const GLuint shader = CompiledShader(GL_VERTEX_SHADER, kFixedFunction);
-  Gl().AttachShader(program, shader);
-  CapturePosition(program);
-  Gl().LinkProgram(program);
-  Gl().DeleteShader(shader);
-  // A core profile has no fixed function, and does not compile it.
-  if (Gl().GetUniformLocation(program, kMark) >= 0) return fixed_programs_.emplace_back(program);
-  Gl().DeleteProgram(program);
-  return 0;
 }
 
 }  // namespace gnomon::preload

@@ -6,7 +6,7 @@
 #include <optional>
 #include <vector>
 
-#include "drivers/preload/own_calls.h"
+#include "drivers/preload/own_program.h"
 #include "reference/frame/state.h"
 
 namespace gnomon::preload {
@@ -19,9 +19,10 @@ class Feedback {
                                                bool fixed_vertices);
 
  private:
-  GLuint FixedFunctionProgram();
-
-  std::vector<GLuint> fixed_programs_;  // Of any contexts.
+  // ftransform() gives exactly the fixed function's position (GLSL 1.20, section 8.4).
+  OwnProgram fixed_function_{"gnomon_fixed", R"(#version 110
+    uniform vec4 gnomon_fixed;
+    void main() { gl_Position = ftransform(); gl_FrontColor = gnomon_fixed; })"};
 };
 
 }  // namespace gnomon::preload

@@ -8,7 +8,7 @@
 
 namespace gnomon::preload {
 
-using Dlsym = void* (*)(void* handle, const char* name);
+using Dlsym = void* (*)(void* handle, const char* name) noexcept;
 Dlsym RealDlsym();
 
 // A function of OpenGL, GLX or EGL. Null if no library that is loaded has it.

@@ -64,6 +64,24 @@ std::string Text(GLenum name) {
   return text != nullptr ? reinterpret_cast<const char*>(text) : "";
 }
 
+bool IsQuerying(GLenum target) {
+  GLint query = 0;
+  Gl().GetQueryiv(target, GL_CURRENT_QUERY, &query);
+  return query != 0;
+}
+
+GLuint CountOf(GLenum target, const std::function<void()>& draw) {
+  GLuint query = 0;
+  Gl().GenQueries(1, &query);
+  Gl().BeginQuery(target, query);
+  draw();
+  Gl().EndQuery(target);
+  GLuint count = 0;
+  Gl().GetQueryObjectuiv(query, GL_QUERY_RESULT, &count);
+  Gl().DeleteQueries(1, &query);
+  return count;
+}
+
 bool IsEs() { return Text(GL_VERSION).starts_with("OpenGL ES"); }
 
 int MajorVersion() { return Integer(GL_MAJOR_VERSION); }

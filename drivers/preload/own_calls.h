@@ -7,24 +7,28 @@
 
 #include <array>
 #include <cstddef>
+#include <functional>
 #include <string>
 
 // clang-format off
 #define GNOMON_OWN_CALLS(X)                                                                       \
-  X(ActiveStencilFaceEXT) X(AttachShader) X(Begin) X(BeginQuery) X(BeginTransformFeedback)        \
-  X(BindBuffer) X(BindBufferBase) X(BindBufferRange) X(BindFramebuffer) X(BindRenderbuffer)       \
-  X(BindTexture) X(BlitFramebuffer) X(BufferData) X(CallList) X(CheckFramebufferStatus)           \
-  X(CompileShader) X(CreateProgram) X(CreateShader) X(DeleteBuffers) X(DeleteFramebuffers)        \
-  X(DeleteLists) X(DeleteQueries) X(DeleteRenderbuffers) X(DeleteShader) X(Disable) X(Enable)     \
-  X(EndList) X(EndQuery) X(EndTransformFeedback) X(FramebufferRenderbuffer) X(GenBuffers)         \
-  X(GenFramebuffers) X(GenLists) X(GenQueries) X(GenRenderbuffers) X(GetAttachedShaders)          \
-  X(GetError) X(GetFloatv) X(GetFramebufferAttachmentParameteriv) X(GetIntegeri_v) X(GetIntegerv) \
-  X(GetMultisamplefv) X(GetProgramPipelineiv) X(GetProgramiv) X(GetQueryObjectuiv) X(GetQueryiv)  \
+  X(ActiveStencilFaceEXT) X(AttachShader) X(BeginQuery) X(BeginTransformFeedback) X(BindBuffer)   \
+  X(BindBufferBase) X(BindBufferRange) X(BindFramebuffer) X(BindRenderbuffer) X(BindTexture)      \
+  X(BindVertexArray) X(BlitFramebuffer) X(BufferData) X(CallList) X(CheckFramebufferStatus)       \
+  X(ColorMaski) X(CompileShader) X(CreateProgram) X(CreateShader) X(DeleteBuffers)                \
+  X(DeleteFramebuffers) X(DeleteLists) X(DeleteProgram) X(DeleteQueries) X(DeleteRenderbuffers)   \
+  X(DeleteShader) X(DeleteVertexArrays) X(Disable) X(DrawArrays) X(Enable)                        \
+  X(EnableVertexAttribArray) X(EndList) X(EndQuery) X(EndTransformFeedback)                       \
+  X(FramebufferRenderbuffer) X(GenBuffers) X(GenFramebuffers) X(GenLists) X(GenQueries)           \
+  X(GenRenderbuffers) X(GenVertexArrays) X(GetAttachedShaders) X(GetAttribLocation)               \
+  X(GetBooleani_v) X(GetError) X(GetFloatv) X(GetFramebufferAttachmentParameteriv)                \
+  X(GetFramebufferParameteriv) X(GetIntegeri_v) X(GetIntegerv) X(GetMultisamplefv)                \
+  X(GetProgramPipelineiv) X(GetProgramiv) X(GetQueryObjectuiv) X(GetQueryiv)                      \
   X(GetRenderbufferParameteriv) X(GetShaderSource) X(GetShaderiv) X(GetString)                    \
   X(GetTexLevelParameteriv) X(GetTransformFeedbackVarying) X(GetUniformLocation) X(IsEnabled)     \
-  X(LinkProgram) X(MapBufferRange) X(NewList) X(PixelStorei) X(PixelTransferf) X(PopAttrib)       \
-  X(PushAttrib) X(ReadPixels) X(RenderbufferStorage) X(ShaderSource) X(TransformFeedbackVaryings) \
-  X(UnmapBuffer) X(UseProgram) X(DeleteProgram) X(IsFramebuffer) X(GetFramebufferParameteriv)
+  X(IsFramebuffer) X(LinkProgram) X(MapBufferRange) X(NewList) X(PixelStorei) X(PixelTransferf)   \
+  X(PopAttrib) X(PushAttrib) X(ReadPixels) X(RenderbufferStorage) X(ShaderSource)                 \
+  X(TransformFeedbackVaryings) X(UnmapBuffer) X(UseProgram) X(VertexAttribPointer)
 // clang-format on
 
 namespace gnomon::preload {
@@ -66,6 +70,9 @@ std::array<GLfloat, Count> Floats(GLenum name, std::array<GLfloat, Count> absent
   Gl().GetFloatv(name, absent.data());
   return absent;
 }
+
+bool IsQuerying(GLenum target);
+GLuint CountOf(GLenum target, const std::function<void()>& draw);  // By a query.
 
 bool IsEs();
 int MajorVersion();  // 0 before version 3.

@@ -4,20 +4,18 @@
 #include <cctype>
 #include <string_view>
 
+#include "drivers/preload/own_program.h"
+
 namespace gnomon::preload {
 namespace {
 
-constexpr const char* kPosition = "gl_Position";
-
 struct TellingWord {
-  std::string_view word;
+  const char* word;
   const char* what;
 };
 
-constexpr std::array<TellingWord, 9> kTellingWords{
-    {{"discard", "draws whose shader may discard"},
-     {"demote", "draws whose shader may discard"},
-     {"gl_FragDepth", "draws whose shader writes depth"},
+constexpr std::array<TellingWord, 7> kTellingWords{
+    {{"gl_FragDepth", "draws whose shader writes depth"},
      {"gl_FragDepthEXT", "draws whose shader writes depth"},
      {"gl_FragStencilRefARB", "draws whose shader writes stencil"},
      {"gl_SampleMask", "draws whose shader writes a sample mask"},
@@ -62,7 +60,7 @@ bool CapturesPosition(GLuint program) {
   GLsizei size = 0;
   GLenum type = GL_NONE;
   Gl().GetTransformFeedbackVarying(program, 0, name.size(), nullptr, &size, &type, name.data());
-  return std::string_view(name.data()) == kPosition;
+  return std::string_view(name.data()) == "gl_Position";
 }
 
 // The program that a draw uses for a stage, if it has that stage.
@@ -128,8 +126,9 @@ Shading Programs::ShadingOfDraw(const void* context) {
     if (name == 0) continue;
     Program* program = Find(context, name);
     if (program == nullptr) return {.unheld = "draws whose shader has no source"};
-    if (!program->unheld) program->unheld = WhatIsUnheld(program->sources);
-    if (!program->unheld->empty()) return {.unheld = *program->unheld};
+    program->Study();
+    if (!program->unheld.empty()) return {.unheld = program->unheld};
+    shading.may_discard |= program->may_discard;
     if (stage == GL_FRAGMENT_SHADER || !program->Has(stage)) continue;
     last_of_vertices = name;
     FindPrimitives(stage, name, shading);
@@ -141,31 +140,25 @@ Shading Programs::ShadingOfDraw(const void* context) {
   return shading;
 }
 
-std::string Programs::WhatIsUnheld(const std::vector<Source>& sources) {
+void Programs::Program::Study() {
+  if (std::exchange(is_studied, true)) return;
   for (const auto& [stage, text] : sources) {
+    const auto uses = [&, stage = stage, &text = text](std::initializer_list<const char*> words) {
+      return std::ranges::any_of(words, [&](const char* word) { return Uses(stage, text, word); });
+    };
     for (const auto& [word, what] : kTellingWords) {
-      if (Uses(stage, text, word)) return what;
+      if (uses({word})) unheld = what;
     }
-    // The pass that captures positions would repeat what such a shader does.
-    for (const char* word : {"imageStore", "atomicAdd", "atomicCounterIncrement"}) {
-      if (stage != GL_FRAGMENT_SHADER && Uses(stage, text, word)) {
-        return "draws whose vertices write to memory";
-      }
+    const bool discards = uses({"discard", "demote"});
+    may_discard |= discards;
+    // The recorder would run these twice.
+    if ((discards || stage != GL_FRAGMENT_SHADER) &&
+        uses({"imageStore", "imageAtomicAdd", "atomicAdd", "atomicCounterIncrement"})) {
+      unheld = "draws whose shader writes to memory";
     }
   }
-  return "";
-}
-
-GLuint CompiledShader(GLenum stage, const std::string& text) {
-  const GLuint shader = Gl().CreateShader(stage);
-  const char* start = text.c_str();
-  Gl().ShaderSource(shader, 1, &start, nullptr);
-  Gl().CompileShader(shader);
-  return shader;
-}
-
-void CapturePosition(GLuint program) {
-  Gl().TransformFeedbackVaryings(program, 1, &kPosition, GL_INTERLEAVED_ATTRIBS);
+  // Only the stages are of use from here on.
+  for (Source& source : sources) source.text = {};
 }
 
 }  // namespace gnomon::preload

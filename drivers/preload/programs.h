@@ -15,8 +15,9 @@ namespace gnomon::preload {
 // Of the shaders that a draw would use.
 struct Shading {
   bool fixed_vertices = false;
+  bool may_discard = false;
   std::optional<bool> makes_triangles{};  // None if the draw's mode decides.
-  std::string unheld{};                   // Such as "draws whose shader may discard".
+  std::string unheld{};                   // Such as "draws whose shader writes depth".
 };
 
 class Programs {
@@ -33,24 +34,20 @@ class Programs {
   };
   struct Program {
     std::vector<Source> sources{};  // Programs often delete their shaders after linking.
-    std::optional<std::string> unheld{};
     int age = 0;
+    bool is_studied = false;  // The next two are known.
+    std::string unheld{};
+    bool may_discard = false;
 
+    void Study();
     bool Has(GLenum stage) const;
   };
 
   Program* Find(const void* context, GLuint name);
-  static std::string WhatIsUnheld(const std::vector<Source>& sources);
 
   // Contexts that share nothing use the same names.
   std::map<GLuint, std::map<const void*, Program>> programs_;
   int links_ = 0;
 };
-
-// Compiles a shader of the recorder's own. The caller deletes it.
-GLuint CompiledShader(GLenum stage, const std::string& text);
-
-// From its next link on.
-void CapturePosition(GLuint program);
 
 }  // namespace gnomon::preload

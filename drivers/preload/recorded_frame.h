@@ -35,7 +35,10 @@ struct RecordedCapture {
   bool with_depth = false;
 };
 
-using RecordedStep = std::variant<Clear, RecordedDraw, RecordedCapture>;
+// The steps so far were in another buffer, and a blit brought its depth here.
+struct RecordedBlit {};
+
+using RecordedStep = std::variant<Clear, RecordedDraw, RecordedCapture, RecordedBlit>;
 
 // What the program's device holds, resolved to one sample. A plane that was not read is empty.
 struct Contents {
@@ -54,7 +57,7 @@ struct Readout {
 
 // The calls that are left out for one reason.
 struct Omission {
-  std::string what{};  // Such as "draws with an alpha test".
+  std::string what{};  // Such as "draws with a clip plane".
   int count = 0;
 };
 

@@ -74,6 +74,11 @@ void Recorder::Record(Stream& stream, State state, const Current& current, GLenu
   if (!MakeOrdinary(*corners)) {
     return LeaveOut(stream, state, "draws with positions that are not finite");
   }
+  if ((shading.may_discard || TestsAlpha()) && !trial_.KeepsEveryFragment(draw, *corners)) {
+    return LeaveOut(
+        stream, state,
+        shading.may_discard ? "draws whose shader discards" : "draws with an alpha test");
+  }
   stream.log.Add(state, *corners, AccessTo(stream.buffer));
   Wrote(stream, WrittenBy(state));
 }
@@ -129,8 +134,7 @@ void Recorder::Blit(const Current& current, const std::array<GLint, 4>& from,
   if (source != nullptr && source != stream && source->buffer.target == target && from == whole &&
       to == whole && !IsOn(GL_SCISSOR_TEST) && !conditional_ &&
       stream->log.frame().readouts.empty()) {
-    stream->log = source->log;
-    stream->log.Forget({.depth = !planes.depth, .stencil = !planes.stencil}, "");
+    stream->log = source->log.Blitted(planes);
   } else {
     stream->log.Forget(planes, "blits that resolve, scale or copy a part");
   }

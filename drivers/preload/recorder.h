@@ -10,6 +10,7 @@
 
 #include "drivers/preload/bound_buffer.h"
 #include "drivers/preload/buffer_log.h"
+#include "drivers/preload/discard_trial.h"
 #include "drivers/preload/feedback.h"
 #include "drivers/preload/programs.h"
 
@@ -85,6 +86,7 @@ class Recorder {
   std::list<Stream> streams_;
   Programs programs_;
   Feedback feedback_;
+  DiscardTrial trial_;
 };
 
 }  // namespace gnomon::preload

@@ -60,6 +60,10 @@ gnomon_test(reproducer LABEL system SOURCES reproducer_test.cc
   LIBRARIES gnomon::cases gnomon::protocol gnomon::tools
   NEEDS drivers gnomon scripted_driver)
 
+gnomon_test(record LABEL system SOURCES record_command_test.cc
+  LIBRARIES gnomon::protocol gnomon::tools
+  NEEDS drivers gnomon recorded_programs)
+
 gnomon_test(model_files LABEL system SOURCES model_files_test.cc
   LIBRARIES gnomon::protocol gnomon::reference gnomon::tools nlohmann_json::nlohmann_json
   NEEDS gnomon)

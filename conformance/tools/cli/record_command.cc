@@ -55,7 +55,7 @@ std::vector<std::string> Differences(const preload::RecordedFrame& recorded, dou
   }
   if (unknown_share > 0) {
     sentences.push_back(
-        fmt::format("So {:.2g} % of the stencil's pixels are free on the program's own device.",
+        fmt::format("So {:.3g} % of the stencil's pixels are free on the program's own device.",
                     100 * unknown_share));
   }
   return sentences;

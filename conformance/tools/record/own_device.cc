@@ -18,22 +18,48 @@ namespace {
 
 using preload::Readout;
 
-// Only where it matters, since a set of values for each pixel of a large area takes much memory.
-void FreeUnknownPixels(const Readout& readout, const CapturedPlanes& captured,
-                       PermittedPlanes& permitted) {
+bool IsUnknown(const Readout& readout, Plane plane, int x, int y) {
+  const std::uint8_t bit =
+      plane == Plane::kDepth ? preload::kDepthUnknown : preload::kStencilUnknown;
+  return (readout.unknown.at(x, y) & bit) != 0;
+}
+
+void ForEachUnknown(const Readout& readout, Plane plane, const auto& visit) {
+  if (plane == Plane::kDepth && readout.contents.depth.empty()) return;
   for (int y = 0; y < readout.unknown.height; ++y) {
     for (int x = 0; x < readout.unknown.width; ++x) {
-      const std::uint8_t unknown = readout.unknown.at(x, y);
-      if ((unknown & preload::kDepthUnknown) != 0 && !captured.depth.empty()) {
-        const StoredDepth depth = captured.depth.at(x, y);
-        permitted.depth.at(x, y) = Hull(permitted.depth.at(x, y), {depth, depth});
-      }
-      if ((unknown & preload::kStencilUnknown) != 0 &&
-          !permitted.Permits(captured, Plane::kStencil, x, y)) {
-        permitted.free[y][x] = permitted.StencilAt(x, y) |=
-            StencilSet::Of(captured.stencil.at(x, y));
-      }
+      if (IsUnknown(readout, plane, x, y)) visit(x, y);
     }
+  }
+}
+
+// The device's values, and at unknown pixels the oracle's, which are always permitted.
+CapturedPlanes KnownPartOf(const Readout& readout, const CapturedPlanes& of_oracle) {
+  CapturedPlanes known{
+      .name = of_oracle.name, .depth = readout.contents.depth, .stencil = readout.contents.stencil};
+  ForEachUnknown(readout, Plane::kDepth,
+                 [&](int x, int y) { known.depth.at(x, y) = of_oracle.depth.at(x, y); });
+  ForEachUnknown(readout, Plane::kStencil,
+                 [&](int x, int y) { known.stencil.at(x, y) = of_oracle.stencil.at(x, y); });
+  return known;
+}
+
+// The report shows all that the device drew, and unknown pixels as free.
+void ShowUnknownPixels(const std::vector<Readout>& readouts, Evidence& evidence) {
+  for (Finding& finding : evidence.findings) {
+    const Readout& readout = readouts[finding.capture];
+    CapturedPlanes& actual = evidence.actual[finding.capture];
+    PermittedPlanes& permitted = evidence.permitted[finding.capture];
+    actual.depth = readout.contents.depth;
+    actual.stencil = readout.contents.stencil;
+    ForEachUnknown(readout, finding.plane, [&](int x, int y) {
+      finding.marks.at(x, y) = PixelMark::kFree;
+      if (finding.plane == Plane::kDepth) {
+        permitted.depth.at(x, y) = {0, FarthestDepth(*evidence.frame.target.depth_format)};
+      } else {
+        permitted.free[y][x] = StencilSet::All();
+      }
+    });
   }
 }
 
@@ -105,17 +131,13 @@ OwnVerdict JudgeOwnDevice(const preload::RecordedFrame& recorded) {
   Frame frame = FrameAsRead(recorded);
   Validate(frame);
   const Captures of_oracle = Rasterize(frame, OptionsLike(profile));
-  std::vector<PermittedPlanes> permitted = Permit(frame, profile);
   Captures captures;
   UnknownCensus census;
-  for (std::size_t i = 0; const Readout& readout : recorded.readouts) {
-    captures.push_back({.name = of_oracle[i].name,
-                        .depth = readout.contents.depth,
-                        .stencil = readout.contents.stencil});
-    FreeUnknownPixels(readout, captures[i], permitted[i]);
-    census.Add(readout, of_oracle[i++].stencil);
+  for (std::size_t i = 0; i < recorded.readouts.size(); ++i) {
+    captures.push_back(KnownPartOf(recorded.readouts[i], of_oracle[i]));
+    census.Add(recorded.readouts[i], of_oracle[i].stencil);
   }
-  Assessment assessment = Assess(frame, profile, std::move(permitted), captures);
+  Assessment assessment = Assess(frame, profile, captures);
   const std::string unjudged = census.WhyUnjudged();
   if (!unjudged.empty() && assessment.verdict != Verdict::kFail &&
       assessment.verdict != Verdict::kError) {
@@ -131,6 +153,7 @@ OwnVerdict JudgeOwnDevice(const preload::RecordedFrame& recorded) {
                    std::move(assessment.findings), std::move(assessment.permitted)},
       .unknown_share = static_cast<double>(census.unknown) / static_cast<double>(census.pixels)};
   if (assessment.verdict == Verdict::kUnsupported) verdict.result.obstacle = Obstacle::kJudge;
+  ShowUnknownPixels(recorded.readouts, verdict.evidence);
   return verdict;
 }
 

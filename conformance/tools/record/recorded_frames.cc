@@ -57,9 +57,12 @@ Float4 ColorOfDraw(const preload::StencilUse& use, std::size_t number) {
   return use.tests ? Float4{level / 4, level / 2, level, 1} : Float4{level, level, level, 1};
 }
 
+// The steps that a frame to replay and a frame as read take in different ways.
 using AddCapture = std::function<void(Capture capture, Frame& frame)>;
+using AddBlit = std::function<void(Frame& frame)>;
 
-Frame Assembled(const RecordedFrame& recorded, const AddCapture& add_capture) {
+Frame Assembled(const RecordedFrame& recorded, const AddCapture& add_capture,
+                const AddBlit& add_blit) {
   Frame frame{.target = recorded.target, .commands = {Clear{.color = Float4{0, 0, 0, 1}}}};
   std::uint32_t corners = 0;
   std::size_t draws = 0;
@@ -85,7 +88,7 @@ Frame Assembled(const RecordedFrame& recorded, const AddCapture& add_capture) {
   };
   for (const RecordedStep& step : recorded.steps) {
     std::visit(Overloaded{[&](const Clear& clear) { frame.commands.emplace_back(clear); }, add_draw,
-                          add_readout},
+                          add_readout, [&](preload::RecordedBlit /*blit*/) { add_blit(frame); }},
                step);
   }
   frame.buffers = BuffersOf(recorded.corners);
@@ -103,7 +106,7 @@ Frame FrameToReplay(const RecordedFrame& recorded) {
                   .sample = sample});
     }
   };
-  Frame frame = Assembled(recorded, add_samples);
+  Frame frame = Assembled(recorded, add_samples, [](Frame& /*frame*/) {});
   add_samples({"color", {.color = true}}, frame);
   // A device that lacks D24S8 can still show the shadows.
   if (frame.target.depth_format == DepthFormat::kD24S8) frame.target.depth_format.reset();
@@ -111,20 +114,32 @@ Frame FrameToReplay(const RecordedFrame& recorded) {
 }
 
 Frame FrameAsRead(const RecordedFrame& recorded) {
-  return Assembled(recorded, [](Capture capture, Frame& frame) {
-    const Target& target = frame.target;
+  const Target& target = recorded.target;
+  const auto copy = [&](CopyCall call, const SurfaceView& from, const SurfaceView& to) {
+    return CopySurface{call,           PlanesOf(*target.depth_format), from, to, target.bounds(),
+                       target.bounds()};
+  };
+  const auto spare_with = [&](int samples, Frame& frame) {
+    const Surface spare{target.width, target.height, SurfaceKind::kDepthStencil,
+                        target.depth_format, samples};
+    auto found = std::ranges::find(frame.surfaces, spare);
+    if (found == frame.surfaces.end()) found = frame.surfaces.insert(found, spare);
+    return SurfaceView{static_cast<SurfaceId>(found - frame.surfaces.begin())};
+  };
+  const auto add_capture = [&](Capture capture, Frame& frame) {
     if (target.samples > 1) {
-      frame.surfaces = {
-          {target.width, target.height, SurfaceKind::kDepthStencil, target.depth_format}};
-      capture.from = SurfaceView{SurfaceId{0}};
-      frame.commands.emplace_back(CopySurface{.call = CopyCall::kResolve,
-                                              .planes = PlanesOf(*target.depth_format),
-                                              .to = *capture.from,
-                                              .from_rect = target.bounds(),
-                                              .to_rect = target.bounds()});
+      capture.from = spare_with(1, frame);
+      frame.commands.emplace_back(copy(CopyCall::kResolve, {}, *capture.from));
     }
     frame.commands.emplace_back(std::move(capture));
-  });
+  };
+  // A blit may move a depth by one step.
+  const auto add_blit = [&](Frame& frame) {
+    const SurfaceView spare = spare_with(target.samples, frame);
+    frame.commands.insert(frame.commands.end(),
+                          {copy(CopyCall::kBlit, {}, spare), copy(CopyCall::kCopy, spare, {})});
+  };
+  return Assembled(recorded, add_capture, add_blit);
 }
 
 }  // namespace gnomon
