@@ -1,7 +1,3 @@
-if(WIN32)
-  message(STATUS "Leaving out the vulkan driver: it does not run on Windows")
-  return()
-endif()
 # The loader is opened at run time, so the build machine's headers serve any target.
 find_path(GNOMON_VULKAN_INCLUDE vulkan/vulkan_core.h HINTS ENV VULKAN_SDK PATH_SUFFIXES include
   PATHS /usr/include /usr/local/include NO_CMAKE_FIND_ROOT_PATH)
@@ -23,15 +19,23 @@ gnomon_driver(vulkan
   SOURCES adapter.cc backend.cc bindings.cc commands.cc descriptors.cc dynamic_state.cc extensions.cc
     functions.cc geometry.cc gpu_image.cc instance.cc logical_device.cc main.cc memory.cc passes.cc
     pass_plan.cc pipeline_key.cc pipelines.cc profile.cc reader.cc render_passes.cc shaders.cc surfaces.cc
-    swap_chain.cc textures.cc timestamps.cc transfers.cc window.cc
-  LIBRARIES ${CMAKE_DL_LIBS})
+    swap_chain.cc textures.cc timestamps.cc transfers.cc window.cc)
+if(WIN32)
+  target_sources(gnomon-driver-vulkan PRIVATE win32_platform.cc)
+  # The macros of windows.h must not reach the other files.
+  set_source_files_properties(win32_platform.cc PROPERTIES SKIP_UNITY_BUILD_INCLUSION ON)
+  target_link_libraries(gnomon-driver-vulkan PRIVATE gnomon::windows)
+else()
+  target_sources(gnomon-driver-vulkan PRIVATE linux_display.cc linux_libraries.cc)
+  target_link_libraries(gnomon-driver-vulkan PRIVATE ${CMAKE_DL_LIBS})
+endif()
 target_include_directories(gnomon-driver-vulkan SYSTEM PRIVATE ${generated})
 target_compile_definitions(gnomon-driver-vulkan PRIVATE VK_NO_PROTOTYPES)
 # Vulkan's structures are made to be zero wherever they are not named.
 target_compile_options(gnomon-driver-vulkan PRIVATE -Wno-missing-field-initializers)
 
 # No device in CI lacks the extensions, so this does without them.
-if(GNOMON_TESTS)
+if(GNOMON_TESTS AND NOT WIN32)
   add_test(NAME Vulkan.Version1_0HasPassesSamplesAndFetches
     COMMAND gnomon run --driver vulkan:swiftshader --jobs 1 --no-diagnosis --out vulkan-1.0
       pass.read_only.* pass.invalidate.* fetch.stencil.* samples.4.resolve.color)

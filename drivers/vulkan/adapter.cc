@@ -1,14 +1,14 @@
 #include "drivers/vulkan/adapter.h"
 
-#include <unistd.h>
-
 #include <algorithm>
 #include <array>
 #include <cstdlib>
+#include <fstream>
 #include <stdexcept>
 
 #include "drivers/common/device.h"
 #include "drivers/common/device_names.h"
+#include "drivers/vulkan/platform.h"
 #include "drivers/vulkan/profile.h"
 #include "reference/base/input_error.h"
 
@@ -119,9 +119,8 @@ void PrepareLoader(const std::string& name) {
   if (!name.empty() && !DeviceNumber(name) && DevicePrefix(name) == nullptr) {
     throw InputError("a Vulkan device is a number from 0, lavapipe or swiftshader, not " + name);
   }
-  if (name == "swiftshader" && IcdVariable() == nullptr &&
-      access(kSwiftShaderManifest, R_OK) == 0) {
-    setenv("VK_ICD_FILENAMES", kSwiftShaderManifest, /*replace=*/0);
+  if (name == "swiftshader" && IcdVariable() == nullptr && std::ifstream(kSwiftShaderManifest)) {
+    SetVariableUnlessSet("VK_ICD_FILENAMES", kSwiftShaderManifest);
   }
 }
 

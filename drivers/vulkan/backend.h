@@ -10,7 +10,7 @@ namespace gnomon::vulkan {
 
 // What the frames of one process share.
 struct Host {
-  std::shared_ptr<const Display> display{};  // Null if there is none.
+  std::unique_ptr<const Display> display{};  // Null if there is none.
   std::unique_ptr<Instance> instance{};
   Adapter adapter{};
   bool keeps_device = true;

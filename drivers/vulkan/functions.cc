@@ -1,7 +1,5 @@
 #include "drivers/vulkan/functions.h"
 
-#include <dlfcn.h>
-
 #include <stdexcept>
 #include <string>
 
@@ -60,13 +58,6 @@ InstanceFunctions::InstanceFunctions(PFN_vkGetInstanceProcAddr find, VkInstance 
 
 DeviceFunctions::DeviceFunctions(PFN_vkGetDeviceProcAddr find, VkDevice owner) {
   GNOMON_VULKAN_DEVICE_FUNCTIONS(GNOMON_VULKAN_FIND);
-}
-
-PFN_vkGetInstanceProcAddr OpenLoader() {
-  void* library = dlopen("libvulkan.so.1", RTLD_NOW | RTLD_LOCAL);
-  void* entry = library == nullptr ? nullptr : dlsym(library, "vkGetInstanceProcAddr");
-  if (entry == nullptr) throw std::runtime_error(std::string("no Vulkan loader: ") + dlerror());
-  return reinterpret_cast<PFN_vkGetInstanceProcAddr>(entry);
 }
 
 }  // namespace gnomon::vulkan

@@ -7,12 +7,6 @@
 #include <type_traits>
 #include <vector>
 
-// All that vulkan_xcb.h takes from XCB, whose headers the build then does without.
-struct xcb_connection_t;  // NOLINT(readability-identifier-naming)
-using xcb_window_t = std::uint32_t;
-using xcb_visualid_t = std::uint32_t;
-#include <vulkan/vulkan_xcb.h>
-
 // clang-format off
 #define GNOMON_VULKAN_GLOBAL_FUNCTIONS(X) \
   X(CreateInstance) X(EnumerateInstanceExtensionProperties) X(EnumerateInstanceLayerProperties) \
@@ -25,7 +19,7 @@ using xcb_visualid_t = std::uint32_t;
   X(GetPhysicalDeviceImageFormatProperties) X(GetPhysicalDeviceMemoryProperties) \
   X(GetPhysicalDeviceProperties) X(GetPhysicalDeviceProperties2KHR) \
   X(GetPhysicalDeviceQueueFamilyProperties) X(GetPhysicalDeviceFeatures2KHR) \
-  X(CreateXcbSurfaceKHR) X(DestroySurfaceKHR) X(GetPhysicalDeviceSurfaceCapabilitiesKHR) \
+  X(DestroySurfaceKHR) X(GetPhysicalDeviceSurfaceCapabilitiesKHR) \
   X(GetPhysicalDeviceSurfaceFormatsKHR) X(GetPhysicalDeviceSurfaceSupportKHR)
 
 #define GNOMON_VULKAN_DEVICE_FUNCTIONS(X) \
@@ -105,8 +99,11 @@ struct DeviceFunctions {
 
 #undef GNOMON_VULKAN_DECLARE
 
-// The system's loader, which stays loaded.
-PFN_vkGetInstanceProcAddr OpenLoader();
+// For one that only some systems have.
+template <class Pointer>
+Function<Pointer> FunctionOf(PFN_vkGetInstanceProcAddr find, VkInstance owner, const char* name) {
+  return {name, reinterpret_cast<Pointer>(find(owner, name))};
+}
 
 template <class Items>
 std::uint32_t CountOf(const Items& items) {

@@ -2,9 +2,10 @@
 
 #include <algorithm>
 #include <cstdio>
-#include <cstdlib>
 #include <stdexcept>
 #include <utility>
+
+#include "drivers/vulkan/platform.h"
 
 namespace gnomon::vulkan {
 namespace {
@@ -20,7 +21,7 @@ void RequireValidationLayer(const GlobalFunctions& vk) {
                              ", which is not installed");
   }
   // The layer may fall silent after ten errors of a kind, and later frames would pass.
-  setenv("VK_LAYER_DUPLICATE_MESSAGE_LIMIT", "0", /*replace=*/0);
+  SetVariableUnlessSet("VK_LAYER_DUPLICATE_MESSAGE_LIMIT", "0");
 }
 
 }  // namespace
@@ -48,7 +49,7 @@ VkInstance Instance::Create(const GlobalFunctions& vk, const Options& options) {
     return true;
   };
   has_properties2_ = take(VK_KHR_GET_PHYSICAL_DEVICE_PROPERTIES_2_EXTENSION_NAME);
-  has_windows_ = take(VK_KHR_SURFACE_EXTENSION_NAME) && take(VK_KHR_XCB_SURFACE_EXTENSION_NAME);
+  has_windows_ = take(VK_KHR_SURFACE_EXTENSION_NAME) && take(SurfaceExtension());
   extends_devices_ = has_properties2_ && !options.only_1_0;
   if (options.validate) {
     RequireValidationLayer(vk);
@@ -66,7 +67,7 @@ VkInstance Instance::Create(const GlobalFunctions& vk, const Options& options) {
 }
 
 Instance::Instance(PFN_vkGetInstanceProcAddr entry, const Options& options)
-    : handle_(Create(GlobalFunctions(entry), options)), vk_(entry, handle_) {
+    : entry_(entry), handle_(Create(GlobalFunctions(entry), options)), vk_(entry, handle_) {
   if (!options.validate) return;
   const VkDebugUtilsMessengerCreateInfoEXT info{
       .sType = VK_STRUCTURE_TYPE_DEBUG_UTILS_MESSENGER_CREATE_INFO_EXT,

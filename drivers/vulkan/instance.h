@@ -24,6 +24,7 @@ class Instance {
   ~Instance();
 
   const InstanceFunctions& vk() const { return vk_; }
+  PFN_vkGetInstanceProcAddr finder() const { return entry_; }
   VkInstance handle() const { return handle_; }
   std::uint32_t version() const { return version_; }
   bool has_properties2() const { return has_properties2_; }
@@ -48,6 +49,7 @@ class Instance {
   bool has_properties2_ = false;
   bool has_windows_ = false;
   bool extends_devices_ = false;
+  PFN_vkGetInstanceProcAddr entry_;
   VkInstance handle_;
   InstanceFunctions vk_;
   VkDebugUtilsMessengerEXT messenger_ = VK_NULL_HANDLE;

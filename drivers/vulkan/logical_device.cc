@@ -1,13 +1,9 @@
 #include "drivers/vulkan/logical_device.h"
 
-#include <dlfcn.h>
-#include <link.h>
-
 #include <algorithm>
-#include <filesystem>
-#include <map>
 #include <stdexcept>
-#include <vector>
+
+#include "drivers/vulkan/platform.h"
 
 namespace gnomon::vulkan {
 namespace {
@@ -29,34 +25,6 @@ VkDevice NewDevice(const InstanceFunctions& vk, const Adapter& adapter) {
   VkDevice device = VK_NULL_HANDLE;
   vk.CreateDevice(adapter.handle, &info, nullptr, &device);
   return device;
-}
-
-template <class Pointer>
-std::string FileHolding(Pointer function) {
-  Dl_info info{};
-  if (dladdr(reinterpret_cast<void*>(function), &info) == 0) return {};
-  return std::filesystem::weakly_canonical(info.dli_fname).string();
-}
-
-// Every loaded library that has an ICD's entry point, by its path.
-std::map<std::string, PFN_vkGetInstanceProcAddr> LoadedIcds() {
-  std::vector<std::string> files;
-  dl_iterate_phdr(
-      [](dl_phdr_info* info, std::size_t /*size*/, void* list) {
-        static_cast<std::vector<std::string>*>(list)->emplace_back(info->dlpi_name);
-        return 0;
-      },
-      &files);
-  std::map<std::string, PFN_vkGetInstanceProcAddr> icds;
-  for (const std::string& file : files) {
-    void* library = dlopen(file.c_str(), RTLD_LAZY | RTLD_NOLOAD);
-    if (library == nullptr) continue;
-    if (void* entry = dlsym(library, "vk_icdGetInstanceProcAddr")) {
-      icds.emplace(FileHolding(entry), reinterpret_cast<PFN_vkGetInstanceProcAddr>(entry));
-    }
-    dlclose(library);
-  }
-  return icds;
 }
 
 bool Drives(PFN_vkGetInstanceProcAddr icd, const VkPhysicalDeviceProperties& wanted) {
@@ -83,7 +51,8 @@ LogicalDevice::LogicalDevice(const Instance& instance, const Adapter& adapter)
 std::string IcdLibrary(const LogicalDevice& device) {
   const auto icds = LoadedIcds();
   if (icds.size() == 1) return icds.begin()->first;
-  std::string drawer = FileHolding(device.vk().CmdDraw.pointer);
+  std::string drawer =
+      FileHolding(reinterpret_cast<PFN_vkVoidFunction>(device.vk().CmdDraw.pointer));
   if (icds.contains(drawer)) return drawer;
   // A layer stands between, or the ICD keeps its code in another library. So each ICD is asked.
   for (const auto& [path, entry] : icds) {

@@ -36,6 +36,7 @@ std::unique_ptr<Device> Open(const std::string& name) {
                         .driver_version = adapter.driver_version,
                         .library = IcdLibrary(host->idle_gpu->device),
                         .software = adapter.properties.deviceType == VK_PHYSICAL_DEVICE_TYPE_CPU,
+                        .wine = WineVersion(),
                         .profile = adapter.profile};
   instance.CheckValidation();
   return NewReplayingDevice(info,

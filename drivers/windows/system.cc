@@ -45,6 +45,14 @@ Export ExportOf(HMODULE library, const char* name) {
   return reinterpret_cast<Export>(address);
 }
 
+HMODULE LibraryHolding(const void* address) {
+  HMODULE library = nullptr;
+  GetModuleHandleExA(
+      GET_MODULE_HANDLE_EX_FLAG_FROM_ADDRESS | GET_MODULE_HANDLE_EX_FLAG_UNCHANGED_REFCOUNT,
+      static_cast<const char*>(address), &library);
+  return library;
+}
+
 std::filesystem::path FileOf(HMODULE library) {
   std::wstring path(UNICODE_STRING_MAX_CHARS, L'\0');
   path.resize(GetModuleFileNameW(library, path.data(), path.size()));

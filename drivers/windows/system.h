@@ -24,6 +24,9 @@ Function ExportOf(HMODULE library, const char* name) {
   return reinterpret_cast<Function>(ExportOf(library, name));
 }
 
+// Null if the address lies in none.
+HMODULE LibraryHolding(const void* address);
+
 std::filesystem::path FileOf(HMODULE library);
 std::string PathOf(HMODULE library);  // In UTF-8.
 
