@@ -2,7 +2,7 @@
 
 #include <cstdint>
 #include <optional>
-#include <tuple>
+#include <utility>
 
 #include "drivers/d3d11/gpu.h"
 #include "reference/frame/frame.h"
@@ -18,24 +18,18 @@ class FixedState {
   void Apply(const State& state, const Target& bound);
 
  private:
-  using RasterizerKey = std::tuple<CullMode, Winding, bool, bool, int, float>;
-  using FaceKey = std::tuple<StencilOp, StencilOp, StencilOp, Compare>;
-  using DepthStencilKey =
-      std::tuple<bool, bool, Compare, bool, std::uint8_t, std::uint8_t, FaceKey, FaceKey>;
-  using BlendKey = std::tuple<Blend, ColorMask, bool>;
-
   void ApplyRasterizer(const State& state);
-  void ApplyDepthStencil(const DepthState& depth, const StencilState& stencil);
-  void ApplyBlend(const State& state, bool multisampled);
+  void ApplyDepthStencil(const State& state);
+  void ApplyBlend(const State& state, const Target& bound);
   void ApplyRects(const State& state, const Target& bound);
 
   const Gpu& gpu_;
-  ObjectCache<RasterizerKey, ID3D11RasterizerState> rasterizers_;
-  ObjectCache<DepthStencilKey, ID3D11DepthStencilState> depth_stencils_;
-  ObjectCache<BlendKey, ID3D11BlendState> blends_;
+  ObjectCache<std::pair<dxgi::RasterizerKey, bool>, ID3D11RasterizerState> rasterizers_;
+  ObjectCache<dxgi::DepthStencilKey, ID3D11DepthStencilState> depth_stencils_;
+  ObjectCache<dxgi::BlendKey, ID3D11BlendState> blends_;
   std::uint32_t stencil_reference_ = 0;
   UINT sample_mask_ = D3D11_DEFAULT_SAMPLE_MASK;
-  std::optional<std::tuple<Rect, float, float>> viewport_;
+  std::optional<dxgi::ViewportKey> viewport_;
   std::optional<Rect> scissor_;
 };
 

@@ -1,14 +1,9 @@
 #include "drivers/d3d11/gpu.h"
 
-#include <fmt/format.h>
-
-#include <cstdint>
 #include <cstring>
-#include <stdexcept>
-#include <string>
 #include <utility>
-#include <vector>
 
+#include "drivers/dxgi/errors.h"
 #include "drivers/windows/system.h"
 
 namespace gnomon::d3d11 {
@@ -53,11 +48,8 @@ void Gpu::Check(HRESULT result, std::string_view call) const {
 }
 
 void Gpu::CheckErrors() const {
-  if (messages_) CheckMessages();
-  if (const HRESULT reason = device_->GetDeviceRemovedReason(); FAILED(reason)) {
-    throw std::runtime_error(
-        fmt::format("the device was removed: {:#010x}", static_cast<std::uint32_t>(reason)));
-  }
+  if (messages_) dxgi::CheckMessages<D3D11_MESSAGE>(*messages_.Get());
+  dxgi::CheckNotRemoved(device());
 }
 
 void Gpu::Finish() const {
@@ -98,26 +90,6 @@ ComPtr<ID3D11Texture2D> Gpu::NewTexture(const D3D11_TEXTURE2D_DESC& description,
   ComPtr<ID3D11Texture2D> texture;
   Check(device_->CreateTexture2D(&description, data, &texture), "CreateTexture2D");
   return texture;
-}
-
-// A warning is about valid use, so it is only printed.
-void Gpu::CheckMessages() const {
-  std::string errors;
-  const UINT64 count = messages_->GetNumStoredMessagesAllowedByRetrievalFilter();
-  for (UINT64 i = 0; i < count; ++i) {
-    SIZE_T size = 0;
-    if (FAILED(messages_->GetMessage(i, nullptr, &size))) continue;
-    std::vector<D3D11_MESSAGE> storage(size / sizeof(D3D11_MESSAGE) + 1);  // The text follows.
-    D3D11_MESSAGE& message = storage.front();
-    if (FAILED(messages_->GetMessage(i, &message, &size))) continue;
-    if (message.Severity <= D3D11_MESSAGE_SEVERITY_ERROR) {
-      errors += fmt::format(" {}", message.pDescription);
-    } else if (message.Severity == D3D11_MESSAGE_SEVERITY_WARNING) {
-      fmt::print(stderr, "the debug layer warns: {}\n", message.pDescription);
-    }
-  }
-  messages_->ClearStoredMessages();
-  if (!errors.empty()) throw std::runtime_error("the debug layer reports:" + errors);
 }
 
 }  // namespace gnomon::d3d11

@@ -10,31 +10,19 @@
 #include <string_view>
 #include <utility>
 
-#include "reference/frame/image.h"
+#include "drivers/dxgi/descriptions.h"
+#include "drivers/dxgi/formats.h"
 
 namespace gnomon::d3d11 {
 
+using dxgi::DxgiFormatsOf;
+using dxgi::kColorFormat;
 using Microsoft::WRL::ComPtr;
 
 ComPtr<IDXGIAdapter> AdapterOf(ID3D11Device& device);
 
 // Of one level, layer and sample. One that cannot be bound is a staging texture.
 D3D11_TEXTURE2D_DESC DescribeTexture(UINT bindings, const Rect& bounds, DXGI_FORMAT format);
-
-inline D3D11_RECT CornersOf(const Rect& rect) {
-  return {rect.x, rect.y, rect.right(), rect.bottom()};
-}
-
-inline D3D11_BOX BoxOf(const Rect& rect) {
-  const UINT x = rect.x;
-  const UINT y = rect.y;
-  return {.left = x,
-          .top = y,
-          .front = 0,
-          .right = x + rect.width,
-          .bottom = y + rect.height,
-          .back = 1};
-}
 
 // A Direct3D device with its immediate context.
 class Gpu {
@@ -73,8 +61,6 @@ class Gpu {
                                      const D3D11_SUBRESOURCE_DATA* data = nullptr) const;
 
  private:
-  void CheckMessages() const;
-
   ComPtr<ID3D11Device> device_;
   ComPtr<ID3D11DeviceContext> context_;
   ComPtr<ID3D11InfoQueue> messages_;  // Null without the debug layer.

@@ -1,8 +1,3 @@
-#include <fmt/format.h>
-
-#include <algorithm>
-#include <bit>
-#include <cmath>
 #include <optional>
 
 #include "drivers/common/driver_main.h"
@@ -15,6 +10,7 @@
 #include "drivers/d3d11/surfaces.h"
 #include "drivers/d3d11/textures.h"
 #include "drivers/d3d11/timestamps.h"
+#include "drivers/dxgi/transfers.h"
 #include "drivers/windows/lease.h"
 
 namespace gnomon::d3d11 {
@@ -27,19 +23,6 @@ struct Kept {
   Gpu gpu;
   Programs programs;
 };
-
-template <class To, class Convert>
-Image<To> Converted(const Image<Rgba8>& image, const Convert& convert) {
-  auto converted = Image<To>::Filled(image.width, image.height);
-  std::ranges::transform(image.pixels, converted.pixels.begin(), convert);
-  return converted;
-}
-
-// From the bytes of a float.
-StoredDepth StoredDepthOf(const Rgba8& bytes, DepthFormat format) {
-  if (IsFloat(format)) return std::bit_cast<StoredDepth>(bytes);
-  return std::lround(static_cast<double>(std::bit_cast<float>(bytes)) * FarthestDepth(format));
-}
 
 class D3d11Backend final : public Backend {
  public:
@@ -218,26 +201,12 @@ class D3d11Backend final : public Backend {
     return read;
   }
 
-  // No call copies one of several samples, so a shader does.
   CapturedPlanes ReadSample(const Capture& capture) {
-    const auto fetch = [&](Plane plane, DXGI_FORMAT format) {
+    return dxgi::ReadSample(frame_, capture, [&](DXGI_FORMAT format, const State& state) {
       AttachSpare(BoundsOf(frame_, capture), format, nullptr);
-      Cover({.fetch = Fetch{capture.ViewOf(plane), plane, capture.sample}});
+      Cover(state);
       return spare_->ReadColor();
-    };
-    CapturedPlanes read;
-    if (capture.planes.color) read.color = fetch(Plane::kColor, kColorFormat);
-    if (capture.planes.depth) {
-      const DepthFormat format = surfaces_[capture.ViewOf(Plane::kDepth)].depth_format();
-      read.depth =
-          Converted<StoredDepth>(fetch(Plane::kDepth, DXGI_FORMAT_R32_FLOAT),
-                                 [&](const Rgba8& bytes) { return StoredDepthOf(bytes, format); });
-    }
-    if (capture.planes.stencil) {
-      read.stencil = Converted<std::uint8_t>(fetch(Plane::kStencil, kColorFormat),
-                                             [](const Rgba8& color) { return color[0]; });
-    }
-    return read;
+    });
   }
 
   const Playback& playback_;
@@ -258,8 +227,7 @@ class D3d11Backend final : public Backend {
 DeviceInfo Probe(const Adapter& adapter, std::unique_ptr<Kept>& shelf) {
   DeviceInfo info = adapter.Identify();
   const windows::Lease<Kept> kept(shelf, adapter);
-  const int level = kept->gpu.device().GetFeatureLevel();
-  info.driver_version += fmt::format(", feature level {}_{}", level >> 12, level >> 8 & 15);
+  info.driver_version += dxgi::FeatureLevelText(kept->gpu.device().GetFeatureLevel());
   info.profile = ProfileOf(kept->gpu);
   return info;
 }

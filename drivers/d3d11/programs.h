@@ -1,10 +1,9 @@
 #pragma once
 
 #include <optional>
-#include <tuple>
 
 #include "drivers/d3d11/gpu.h"
-#include "drivers/d3d11/shader_code.h"
+#include "drivers/dxgi/shader_code.h"
 
 namespace gnomon::d3d11 {
 
@@ -26,17 +25,15 @@ class Programs {
     std::optional<Constants> held{};
   };
 
-  using LayoutKey = std::tuple<Shader, int, int, int, int, int>;
-
   template <class Constants>
   void Send(ConstantBuffer<Constants>& to, const Constants& constants) const;
 
   const Gpu& gpu_;
   ObjectCache<Shader, ID3D11VertexShader> vertex_shaders_;
-  ObjectCache<PixelProgram, ID3D11PixelShader> pixel_shaders_;
-  ObjectCache<LayoutKey, ID3D11InputLayout> layouts_;
-  ConstantBuffer<VertexConstants> vertex_constants_;
-  ConstantBuffer<PixelConstants> pixel_constants_;
+  ObjectCache<dxgi::PixelProgram, ID3D11PixelShader> pixel_shaders_;
+  ObjectCache<dxgi::LayoutKey, ID3D11InputLayout> layouts_;
+  ConstantBuffer<dxgi::VertexConstants> vertex_constants_;
+  ConstantBuffer<dxgi::PixelConstants> pixel_constants_;
 };
 
 }  // namespace gnomon::d3d11

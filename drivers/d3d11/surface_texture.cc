@@ -8,46 +8,10 @@
 namespace gnomon::d3d11 {
 namespace {
 
-// Render target and depth-stencil views name their members alike. The dimensions are those of a
-// plain texture, of an array, and of the same two with several samples.
-template <class Description, class Dimension>
-Description DescribeOutput(const D3D11_TEXTURE2D_DESC& texture, const SurfaceView& view,
-                           const std::array<Dimension, 4>& dimensions) {
-  const UINT level = view.level;
-  const UINT layer = view.layer;
-  const UINT layers = view.layers;
-  const bool multisampled = texture.SampleDesc.Count > 1;
-  Description description{};
-  description.Format = texture.Format;
-  description.ViewDimension = dimensions[(multisampled ? 2 : 0) + (texture.ArraySize > 1 ? 1 : 0)];
-  if (multisampled) {
-    description.Texture2DMSArray = {layer, layers};
-  } else if (texture.ArraySize > 1) {
-    description.Texture2DArray = {level, layer, layers};
-  } else {
-    description.Texture2D = {level};
-  }
-  return description;
-}
-
-D3D11_SHADER_RESOURCE_VIEW_DESC DescribeInput(const D3D11_TEXTURE2D_DESC& texture,
-                                              const SurfaceView& view) {
-  const UINT level = view.level;
-  const UINT layer = view.layer;
-  const bool layered = texture.ArraySize > 1;
-  D3D11_SHADER_RESOURCE_VIEW_DESC description{};
-  if (texture.SampleDesc.Count > 1) {
-    description.ViewDimension =
-        layered ? D3D11_SRV_DIMENSION_TEXTURE2DMSARRAY : D3D11_SRV_DIMENSION_TEXTURE2DMS;
-    description.Texture2DMSArray = {layer, 1};
-  } else if (layered) {
-    description.ViewDimension = D3D11_SRV_DIMENSION_TEXTURE2DARRAY;
-    description.Texture2DArray = {level, 1, layer, 1};
-  } else {
-    description.ViewDimension = D3D11_SRV_DIMENSION_TEXTURE2D;
-    description.Texture2D = {level, 1};
-  }
-  return description;
+template <class Description>
+Description ViewOf(int plain, const D3D11_TEXTURE2D_DESC& texture, const SurfaceView& view) {
+  return dxgi::DescribeView<Description>(plain, static_cast<int>(texture.SampleDesc.Count),
+                                         static_cast<int>(texture.ArraySize), view);
 }
 
 // Copies the low `size` bytes of each part to its pixel.
@@ -79,11 +43,11 @@ void Gather(const std::byte* first, std::size_t size, std::size_t pixel_size,
 
 SurfaceTexture::SurfaceTexture(const Gpu& gpu, const Surface& surface, bool fetched,
                                const Texels& texels)
-    : gpu_(gpu), depth_format_(surface.depth_format.value_or(kOwnDepthFormat)) {
+    : gpu_(gpu), depth_format_(surface.depth_format.value_or(dxgi::kOwnDepthFormat)) {
   if (surface.kind == SurfaceKind::kColor) {
     description_ = DescribeTexture(D3D11_BIND_RENDER_TARGET, surface.bounds(), kColorFormat);
   } else {
-    const DepthFormats formats = DxgiFormatsOf(depth_format_).value();
+    const dxgi::DepthFormats formats = DxgiFormatsOf(depth_format_).value();
     description_ = DescribeTexture(D3D11_BIND_DEPTH_STENCIL, surface.bounds(),
                                    fetched ? formats.typeless : formats.attached);
   }
@@ -107,10 +71,9 @@ SurfaceTexture::SurfaceTexture(const Gpu& gpu, ComPtr<ID3D11Texture2D> color)
 ID3D11RenderTargetView* SurfaceTexture::ColorView(const SurfaceView& view) {
   auto& made = color_views_[{view.level, view.layer, view.layers, 0}];
   if (made) return made.Get();
-  const auto description = DescribeOutput<D3D11_RENDER_TARGET_VIEW_DESC>(
-      description_, view,
-      std::array{D3D11_RTV_DIMENSION_TEXTURE2D, D3D11_RTV_DIMENSION_TEXTURE2DARRAY,
-                 D3D11_RTV_DIMENSION_TEXTURE2DMS, D3D11_RTV_DIMENSION_TEXTURE2DMSARRAY});
+  auto description =
+      ViewOf<D3D11_RENDER_TARGET_VIEW_DESC>(D3D11_RTV_DIMENSION_TEXTURE2D, description_, view);
+  description.Format = description_.Format;
   gpu_.Check(gpu_.device().CreateRenderTargetView(get(), &description, &made),
              "CreateRenderTargetView");
   return made.Get();
@@ -122,10 +85,8 @@ ID3D11DepthStencilView* SurfaceTexture::DepthStencilView(const SurfaceView& view
                      (read_only.stencil ? D3D11_DSV_READ_ONLY_STENCIL : 0);
   auto& made = depth_stencil_views_[{view.level, view.layer, view.layers, flags}];
   if (made) return made.Get();
-  auto description = DescribeOutput<D3D11_DEPTH_STENCIL_VIEW_DESC>(
-      description_, view,
-      std::array{D3D11_DSV_DIMENSION_TEXTURE2D, D3D11_DSV_DIMENSION_TEXTURE2DARRAY,
-                 D3D11_DSV_DIMENSION_TEXTURE2DMS, D3D11_DSV_DIMENSION_TEXTURE2DMSARRAY});
+  auto description =
+      ViewOf<D3D11_DEPTH_STENCIL_VIEW_DESC>(D3D11_DSV_DIMENSION_TEXTURE2D, description_, view);
   description.Format = DxgiFormatsOf(depth_format_)->attached;
   description.Flags = flags;
   gpu_.Check(gpu_.device().CreateDepthStencilView(get(), &description, &made),
@@ -134,10 +95,9 @@ ID3D11DepthStencilView* SurfaceTexture::DepthStencilView(const SurfaceView& view
 }
 
 ID3D11ShaderResourceView* SurfaceTexture::FetchView(const SurfaceView& view, Plane plane) {
-  const DepthFormats formats = *DxgiFormatsOf(depth_format_);
-  D3D11_SHADER_RESOURCE_VIEW_DESC description = DescribeInput(description_, view);
-  description.Format = std::array{kColorFormat, formats.depth_fetched,
-                                  formats.stencil_fetched}[static_cast<int>(plane)];
+  auto description =
+      ViewOf<D3D11_SHADER_RESOURCE_VIEW_DESC>(D3D11_SRV_DIMENSION_TEXTURE2D, description_, view);
+  description.Format = dxgi::FetchedFormatOf(depth_format_, plane);
   auto& made = fetch_views_[{view.level, view.layer, 1, description.Format}];
   if (made) return made.Get();
   gpu_.Check(gpu_.device().CreateShaderResourceView(get(), &description, &made),
@@ -149,7 +109,7 @@ ID3D11ShaderResourceView* SurfaceTexture::FetchView(const SurfaceView& view, Pla
 // copied from a staging texture.
 void SurfaceTexture::Update(const UpdateSurface& update) const {
   const Rect rect = update.rect();
-  const D3D11_BOX box = BoxOf(rect);
+  const auto box = dxgi::DescribeBox<D3D11_BOX>(rect);
   const std::vector<std::byte> bytes = Packed(update.texels);
   const UINT pitch = rect.width * PixelSize();
   for (int layer = 0; layer < update.to.layers; ++layer) {

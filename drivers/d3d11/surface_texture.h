@@ -4,8 +4,8 @@
 #include <map>
 #include <tuple>
 
-#include "drivers/d3d11/formats.h"
 #include "drivers/d3d11/gpu.h"
+#include "drivers/dxgi/formats.h"
 #include "reference/frame/surface_commands.h"
 
 namespace gnomon::d3d11 {
@@ -21,7 +21,6 @@ class SurfaceTexture {
   SurfaceTexture(const Gpu& gpu, ComPtr<ID3D11Texture2D> color);
 
   ID3D11Texture2D* get() const { return texture_.Get(); }
-  DepthFormat depth_format() const { return depth_format_; }
 
   // `layer` counts from the view's first.
   UINT SubresourceOf(const SurfaceView& view, int layer = 0) const {
@@ -57,7 +56,7 @@ class SurfaceTexture {
   Image<Part> Read(const SurfaceView& view, std::size_t offset, std::size_t size) const;
 
   const Gpu& gpu_;
-  DepthFormat depth_format_ = kOwnDepthFormat;
+  DepthFormat depth_format_ = dxgi::kOwnDepthFormat;
   D3D11_TEXTURE2D_DESC description_{};
   ComPtr<ID3D11Texture2D> texture_;
   Views<ID3D11RenderTargetView> color_views_;

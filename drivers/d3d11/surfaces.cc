@@ -2,10 +2,10 @@
 
 #include <d3d11_1.h>
 
-#include <algorithm>
 #include <variant>
 
 #include "drivers/common/device.h"
+#include "drivers/dxgi/transfers.h"
 #include "reference/base/overloaded.h"
 
 namespace gnomon::d3d11 {
@@ -18,27 +18,12 @@ void DeclineUnless(bool has_call, const char* why) {
   if (!has_call) throw Unsupported(std::string("Direct3D 11 ") + why);
 }
 
-bool IsWhole(const Frame& frame, const SurfaceView& view, const Rect& rect, const Planes& planes) {
-  return rect == BoundsOf(frame, view) && planes == SurfaceOf(frame, view.surface).planes();
+bool HasAll(const Frame& frame, const SurfaceView& view, const Planes& planes) {
+  return planes == SurfaceOf(frame, view.surface).planes();
 }
 
 bool IsWhole(const Frame& frame, const CopySurface& copy) {
-  return IsWhole(frame, copy.from, copy.from_rect, copy.planes) &&
-         IsWhole(frame, copy.to, copy.to_rect, copy.planes);
-}
-
-CopySurface ResolveOf(const Frame& frame, const BeginPass& pass) {
-  const Rect area = pass.area.value_or(BoundsOf(frame, pass.color->view));
-  return {CopyCall::kResolve, {.color = true}, pass.color->view, *pass.color->resolve, area, area};
-}
-
-// A shader reads each of several samples for a capture.
-bool IsFetched(const Frame& frame, SurfaceId id) {
-  return SurfaceOf(frame, id).samples > 1 ||
-         std::ranges::any_of(frame.commands, [&](const Command& command) {
-           const auto* set = std::get_if<SetState>(&command);
-           return set != nullptr && set->state.fetch && set->state.fetch->from.surface == id;
-         });
+  return dxgi::CopiesWholeLevels(frame, copy) && HasAll(frame, copy.from, copy.planes);
 }
 
 }  // namespace
@@ -55,15 +40,16 @@ void RequireCallsFor(const Frame& frame) {
       check_copy,
       [&](const UpdateSurface& update) {
         const Planes planes = update.texels.planes();
-        DeclineUnless(planes.color || IsWhole(frame, update.to, update.rect(), planes),
+        DeclineUnless(planes.color || (update.rect() == BoundsOf(frame, update.to) &&
+                                       HasAll(frame, update.to, planes)),
                       "uploads depth and stencil only as a whole level");
       },
       [&](const DiscardSurface& discard) {
-        DeclineUnless(discard.planes == SurfaceOf(frame, discard.view.surface).planes(),
-                      kOneDiscard);
+        DeclineUnless(HasAll(frame, discard.view, discard.planes), kOneDiscard);
       },
       [&](const BeginPass& pass) {
-        if (pass.color && pass.color->resolve) check_copy(ResolveOf(frame, pass));
+        if (pass.color && pass.color->resolve)
+          check_copy(dxgi::ResolveOf(frame, pass, Plane::kColor));
         if (!pass.depth || !pass.stencil) return;
         DeclineUnless(
             pass.depth->store == pass.stencil->store &&
@@ -76,7 +62,7 @@ void RequireCallsFor(const Frame& frame) {
 
 Surfaces::Surfaces(const Gpu& gpu, const Frame& frame) : gpu_(gpu), frame_(frame) {
   const auto add = [&](SurfaceId id, const Texels& texels) {
-    textures_.try_emplace(id, gpu_, SurfaceOf(frame, id), IsFetched(frame, id), texels);
+    textures_.try_emplace(id, gpu_, SurfaceOf(frame, id), dxgi::IsFetched(frame, id), texels);
   };
   if (frame.target.window) {
     textures_.try_emplace(kTargetColor, gpu_, OpenWindow());
@@ -96,7 +82,7 @@ void Surfaces::Load(const BeginPass& pass) {
 }
 
 void Surfaces::Store(const BeginPass& pass) {
-  if (pass.color && pass.color->resolve) Copy(ResolveOf(frame_, pass));
+  if (pass.color && pass.color->resolve) Copy(dxgi::ResolveOf(frame_, pass, Plane::kColor));
   for (const Plane plane : kAttachedPlanes) {
     if (pass[plane] && pass[plane]->store == StoreOp::kDiscard) {
       Discard(pass[plane]->view, pass.area);
@@ -107,7 +93,7 @@ void Surfaces::Store(const BeginPass& pass) {
 void Surfaces::Copy(const CopySurface& copy) {
   const SurfaceTexture& from = (*this)[copy.from];
   const SurfaceTexture& to = (*this)[copy.to];
-  const D3D11_BOX box = BoxOf(copy.from_rect);
+  const auto box = dxgi::DescribeBox<D3D11_BOX>(copy.from_rect);
   for (int layer = 0; layer < copy.from.layers; ++layer) {
     const UINT source = from.SubresourceOf(copy.from, layer);
     const UINT target = to.SubresourceOf(copy.to, layer);
@@ -132,7 +118,7 @@ void Surfaces::Discard(const SurfaceView& view, const std::optional<Rect>& area)
     discarded = (*this)[view].DepthStencilView(view);
   }
   if (area) {
-    const D3D11_RECT rect = CornersOf(*area);
+    const D3D11_RECT rect = dxgi::CornersOf(*area);
     context->DiscardView1(discarded, &rect, 1);
   } else {
     context->DiscardView(discarded);

@@ -1,27 +1,14 @@
 #include "drivers/d3d11/textures.h"
 
 #include "drivers/common/replayer.h"
-#include "drivers/d3d11/formats.h"
-#include "drivers/d3d11/shader_code.h"
+#include "drivers/dxgi/formats.h"
+#include "drivers/dxgi/shader_code.h"
 
 namespace gnomon::d3d11 {
 namespace {
 
 ComPtr<ID3D11SamplerState> NewSampler(const Gpu& gpu, const Sampler& sampler) {
-  const D3D11_TEXTURE_ADDRESS_MODE wrap =
-      sampler.wrap == Wrap::kRepeat ? D3D11_TEXTURE_ADDRESS_WRAP : D3D11_TEXTURE_ADDRESS_CLAMP;
-  const D3D11_SAMPLER_DESC description{.Filter = sampler.filter == Filter::kBilinear
-                                                     ? D3D11_FILTER_MIN_MAG_LINEAR_MIP_POINT
-                                                     : D3D11_FILTER_MIN_MAG_MIP_POINT,
-                                       .AddressU = wrap,
-                                       .AddressV = wrap,
-                                       .AddressW = wrap,
-                                       .MipLODBias = 0,
-                                       .MaxAnisotropy = 1,
-                                       .ComparisonFunc = D3D11_COMPARISON_NEVER,
-                                       .BorderColor = {},
-                                       .MinLOD = 0,
-                                       .MaxLOD = D3D11_FLOAT32_MAX};
+  const auto description = dxgi::DescribeSampler<D3D11_SAMPLER_DESC>(sampler.filter, sampler.wrap);
   ComPtr<ID3D11SamplerState> object;
   gpu.Check(gpu.device().CreateSamplerState(&description, &object), "CreateSamplerState");
   return object;
@@ -62,11 +49,11 @@ void Textures::Use(const State& state) {
 }
 
 void Textures::Fetch(ID3D11ShaderResourceView* view) {
-  if (Changes(fetched_, view)) gpu_.context().PSSetShaderResources(kFetchSlot, 1, &view);
+  if (Changes(fetched_, view)) gpu_.context().PSSetShaderResources(dxgi::kFetchSlot, 1, &view);
 }
 
 void Textures::Write(int texture, int x, int y, const Image<Rgba8>& texels) const {
-  const D3D11_BOX box = BoxOf({x, y, texels.width, texels.height});
+  const auto box = dxgi::DescribeBox<D3D11_BOX>({x, y, texels.width, texels.height});
   gpu_.context().UpdateSubresource(objects_[texture].texture.Get(), 0, &box, texels.pixels.data(),
                                    texels.width * sizeof(Rgba8), 0);
 }

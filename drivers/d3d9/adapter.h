@@ -5,7 +5,7 @@
 
 #include "drivers/d3d9/api.h"
 #include "drivers/protocol/device_info.h"
-#include "drivers/windows/dxvk.h"
+#include "drivers/windows/vulkan_layers.h"
 
 namespace gnomon::d3d9 {
 
@@ -37,7 +37,7 @@ class Adapter {
   ComPtr<IDirect3d> direct3d_;
   UINT number_ = D3DADAPTER_DEFAULT;
   Caps caps_;
-  std::optional<windows::DxvkDevice> dxvk_;
+  std::optional<windows::VulkanLayer> dxvk_;
 };
 
 }  // namespace gnomon::d3d9

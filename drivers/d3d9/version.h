@@ -11,14 +11,14 @@
 #include "drivers/common/device.h"
 #include "drivers/d3d9/api.h"
 #include "drivers/d3d9/vertex_shader.h"
-#include "drivers/windows/dxvk.h"
+#include "drivers/windows/vulkan_layers.h"
 #include "reference/frame/capabilities.h"
 
 namespace gnomon::d3d9 {
 
 AdapterIdentifier IdentifierOf(IDirect3d& direct3d, UINT adapter);
 
-std::optional<windows::DxvkDevice> DxvkBehind(IDirect3d& direct3d, UINT adapter);
+std::optional<windows::VulkanLayer> DxvkBehind(IDirect3d& direct3d, UINT adapter);
 
 // Those that Direct3D 8 has no states or calls for.
 std::set<Capability> NewerCapabilities(const Caps& caps);

@@ -93,7 +93,7 @@ AdapterIdentifier IdentifierOf(IDirect3d& direct3d, UINT adapter) {
   return identifier;
 }
 
-std::optional<windows::DxvkDevice> DxvkBehind(IDirect3d& direct3d, UINT adapter) {
+std::optional<windows::VulkanLayer> DxvkBehind(IDirect3d& direct3d, UINT adapter) {
   return windows::DxvkBehindDirect3d9(direct3d, adapter);
 }
 

@@ -10,7 +10,7 @@ if(NOT WIN32)
 endif()
 
 gnomon_library(windows
-  SOURCES direct3d_identity.cc dxvk.cc graphics_library.cc system.cc
+  SOURCES direct3d_identity.cc graphics_library.cc system.cc vulkan_layers.cc
   PRIVATE fmt::fmt gnomon::dll_file)
 target_compile_definitions(gnomon_windows PUBLIC NOMINMAX)
 
@@ -19,3 +19,6 @@ add_library(forwarding_dll MODULE EXCLUDE_FROM_ALL forwarding_dll.cc)
 set_target_properties(forwarding_dll PROPERTIES PREFIX "" OUTPUT_NAME d3d9
   LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/forwarding)
 target_link_libraries(forwarding_dll PRIVATE gnomon_options)
+if(TARGET render_pass_dll)
+  add_dependencies(forwarding_dll render_pass_dll)
+endif()

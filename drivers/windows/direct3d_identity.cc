@@ -49,32 +49,35 @@ std::string RendererBehind(HMODULE direct3d, const std::string& adapter) {
 // A layer is several files, such as a d3d8.dll and the d3d9.dll that does its work.
 std::vector<std::string> LoadedFiles() {
   std::vector<std::string> files;
-  for (const char* name : {"d3d8.dll", "d3d9.dll", "d3d11.dll", "dxgi.dll"}) {
+  for (const char* name :
+       {"d3d8.dll", "d3d9.dll", "d3d11.dll", "d3d12.dll", "d3d12core.dll", "dxgi.dll"}) {
     const HMODULE library = GetModuleHandleA(name);
     if (library != nullptr && !IsWinesOwn(library)) files.push_back(BytesOf(library));
   }
   return files;
 }
 
-std::string DxvkBuild() {
+// Wine's own has no file of its own to tell its builds apart.
+std::string BuildOf(const VulkanLayer& layer) {
   const std::vector<std::string> files = LoadedFiles();
-  std::string version;
+  std::string version = layer.layer_version;
   for (const std::string& file : files) {
-    if (version.empty()) version = DxvkVersionIn(file);
+    if (version.empty() && layer.layer == "DXVK") version = DxvkVersionIn(file);
   }
-  return fmt::format("DXVK {}{}build {}", version, version.empty() ? "" : " ", Fingerprint(files));
+  return layer.layer + (version.empty() ? "" : " " + version) +
+         (files.empty() ? "" : " build " + Fingerprint(files));
 }
 
 }  // namespace
 
 DeviceInfo IdentifyDirect3d(HMODULE direct3d, const std::string& adapter,
-                            const std::string& version, const std::optional<DxvkDevice>& dxvk) {
+                            const std::string& version, const std::optional<VulkanLayer>& layer) {
   DeviceInfo info{.library = SourceOf(direct3d), .wine = WineVersion()};
-  if (dxvk) {
+  if (layer) {
     // Without the claimed name, which --expect-device would find.
-    info.renderer = "DXVK on " + dxvk->name;
-    info.driver_version = DxvkBuild() + " on " + dxvk->driver;
-    info.software = dxvk->software;
+    info.renderer = layer->layer + " on " + layer->name;
+    info.driver_version = BuildOf(*layer) + " on " + layer->driver;
+    info.software = layer->software;
     return info;
   }
   info.renderer = RendererBehind(direct3d, adapter);

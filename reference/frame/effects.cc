@@ -1,5 +1,7 @@
 #include "reference/frame/effects.h"
 
+#include "reference/frame/planes.h"
+
 namespace gnomon {
 namespace {
 
@@ -23,14 +25,6 @@ void ForEachAttached(const Frame& frame, const BeginPass& pass, const Visit& vis
     const Rect area = pass.area.value_or(BoundsOf(frame, pass[plane]->view));
     for (int layer = 0; layer < pass[plane]->view.layers; ++layer)
       visit(*pass[plane], plane, layer, area);
-  }
-}
-
-// Calls visit(plane, layer).
-template <class Visit>
-void ForEachPlaneAndLayer(const Planes& planes, const SurfaceView& view, const Visit& visit) {
-  for (const Plane plane : kEachPlane) {
-    for (int layer = 0; planes.Has(plane) && layer < view.layers; ++layer) visit(plane, layer);
   }
 }
 

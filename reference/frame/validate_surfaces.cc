@@ -4,6 +4,8 @@
 #include <bit>
 #include <string>
 
+#include "reference/frame/planes.h"
+
 namespace gnomon {
 namespace {
 
@@ -26,12 +28,6 @@ Surface CheckedSurfaceOf(const Frame& frame, const SurfaceView& view, const Plan
   Require(planes != Planes{}, "it names no plane");
   Require(surface.planes().Holds(planes), "it names a plane that the surface lacks");
   return surface;
-}
-
-Planes PlaneAlone(Plane plane) {
-  Planes planes;
-  planes[plane] = true;
-  return planes;
 }
 
 bool IsWindow(const Frame& frame, const SurfaceView& view) {

@@ -1,11 +1,11 @@
-#include "drivers/d3d11/shader_code.h"
+#include "drivers/dxgi/shader_code.h"
 
 #include <cstddef>
 #include <utility>
 
-#include "drivers/d3d11/dxbc_assembler.h"
+#include "drivers/dxgi/dxbc_assembler.h"
 
-namespace gnomon::d3d11 {
+namespace gnomon::dxgi {
 namespace {
 
 using dxbc::Assembler;
@@ -217,4 +217,4 @@ Words PixelShaderCode(const PixelProgram& program) {
   return code.Finish();
 }
 
-}  // namespace gnomon::d3d11
+}  // namespace gnomon::dxgi

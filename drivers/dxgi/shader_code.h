@@ -6,10 +6,10 @@
 #include <cstdint>
 #include <optional>
 
-#include "drivers/d3d11/dxbc_container.h"
+#include "drivers/dxgi/dxbc_container.h"
 #include "reference/frame/frame.h"
 
-namespace gnomon::d3d11 {
+namespace gnomon::dxgi {
 
 // Constant buffer 0 of each stage.
 struct VertexConstants {
@@ -59,4 +59,4 @@ inline constexpr std::array<dxbc::Semantic, 2> kUv{{{"TEXCOORD", 0}, {"TEXCOORD"
 dxbc::Words VertexShaderCode(Shader shader);
 dxbc::Words PixelShaderCode(const PixelProgram& program);
 
-}  // namespace gnomon::d3d11
+}  // namespace gnomon::dxgi

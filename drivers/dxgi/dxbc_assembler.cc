@@ -1,4 +1,4 @@
-#include "drivers/d3d11/dxbc_assembler.h"
+#include "drivers/dxgi/dxbc_assembler.h"
 
 #include <algorithm>
 #include <bit>

@@ -8,7 +8,7 @@
 #include <string_view>
 #include <vector>
 
-#include "drivers/d3d11/dxbc_container.h"
+#include "drivers/dxgi/dxbc_container.h"
 
 namespace gnomon::dxbc {
 

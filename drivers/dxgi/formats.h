@@ -5,9 +5,9 @@
 #include <cstddef>
 #include <optional>
 
-#include "reference/frame/formats.h"
+#include "reference/frame/surface.h"
 
-namespace gnomon::d3d11 {
+namespace gnomon::dxgi {
 
 inline constexpr DXGI_FORMAT kColorFormat = DXGI_FORMAT_R8G8B8A8_UNORM;
 
@@ -47,4 +47,11 @@ constexpr std::optional<DepthFormats> DxgiFormatsOf(DepthFormat format) {
 // For a surface that names none.
 inline constexpr DepthFormat kOwnDepthFormat = DepthFormat::kD24S8;
 
-}  // namespace gnomon::d3d11
+// That of a view which reads the plane. The depth format does not matter for colour.
+constexpr DXGI_FORMAT FetchedFormatOf(DepthFormat format, Plane plane) {
+  if (plane == Plane::kColor) return kColorFormat;
+  const DepthFormats formats = DxgiFormatsOf(format).value();
+  return plane == Plane::kDepth ? formats.depth_fetched : formats.stencil_fetched;
+}
+
+}  // namespace gnomon::dxgi

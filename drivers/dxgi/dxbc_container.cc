@@ -1,4 +1,4 @@
-#include "drivers/d3d11/dxbc_container.h"
+#include "drivers/dxgi/dxbc_container.h"
 
 #include <array>
 #include <bit>

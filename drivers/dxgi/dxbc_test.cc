@@ -2,7 +2,7 @@
 #include <gmock/gmock.h>
 #include <gtest/gtest.h>
 
-#include "drivers/d3d11/dxbc_assembler.h"
+#include "drivers/dxgi/dxbc_assembler.h"
 
 namespace gnomon::dxbc {
 namespace {
