@@ -223,7 +223,8 @@ TEST(Bench, AFoldersScenesGetOneRowForEachCountOfSamplesAndAMeanForEach) {
 
 TEST(Bench, EachApisTimerQueryGivesATime) {
   const ScratchFolder folder;
-  for (const char* driver : {"gl:llvmpipe", "gles:llvmpipe", "vulkan:lavapipe", "d3d9", "d3d11"}) {
+  for (const char* driver :
+       {"gl:llvmpipe", "gles:llvmpipe", "vulkan:lavapipe", "d3d9", "d3d11", "d3d12"}) {
     EXPECT_THAT(TranscriptOf({"env", "GNOMON_TIMER=query", "GNOMON_VULKAN_VALIDATE=1",
                               std::string(GNOMON_BINARY_DIR) + "/gnomon-bench", "--scene",
                               folder.Write("s.json", kTinyScene), "--driver", driver,

@@ -77,7 +77,8 @@ constexpr ApiRules kDirect3d9Rules{
     .uploads_depth_as_bits = false,
 };
 
-// Sections are those of the Direct3D 11.3 Functional Specification.
+// Sections are those of the Direct3D 11.3 Functional Specification. Direct3D 12 has these rules
+// too: its specifications state only how it differs from 11, and change none of them.
 constexpr ApiRules kDirect3d11Rules{
     .reference_above_255 = LargeReference::kLowBits,
     .clear_obeys_write_masks = false,  // ClearDepthStencilView reads no state.

@@ -20,7 +20,7 @@ namespace gnomon {
 
 inline constexpr int kMaxImageSize = 8192;
 
-// Families of APIs with the same rules: OpenGL includes GLES, and Direct3D 9 includes 8.
+// Families of APIs with the same rules: OpenGL with GLES, Direct3D 9 with 8, and 11 with 12.
 enum class Api : std::uint8_t { kOpenGl, kVulkan, kDirect3d9, kDirect3d11 };
 constexpr auto NamesOf(Api /*tag*/) { return Names("opengl", "vulkan", "d3d9", "d3d11"); }
 

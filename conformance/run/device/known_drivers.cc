@@ -31,7 +31,9 @@ const std::vector<KnownDriver>& KnownDrivers() {
       {.name = "d3d8", .numbered = true, .windows = true},
       {.name = "d3d9", .numbered = true, .windows = true},
       {.name = "d3d11", .devices = {"warp"}, .numbered = true, .windows = true},
+      {.name = "d3d12", .devices = {"warp"}, .numbered = true, .windows = true},
       {.name = "wgl", .windows = true},
+      {.name = "winvulkan", .devices = {"lavapipe"}, .numbered = true, .windows = true},
   });
   return drivers;
 }
@@ -74,7 +76,9 @@ DriverLaunch LaunchFor(std::string_view name, const std::filesystem::path& progr
   }
   DriverLaunch launch{.name = std::string(name)};
   if (driver->windows) {
-    launch.command = WindowsCommand(driver->name, programs, dll_folder);
+    // It is built from the same sources as the driver of the other name.
+    const std::string_view program = driver->name == "winvulkan" ? "vulkan" : driver->name;
+    launch.command = WindowsCommand(program, programs, dll_folder);
   } else if (!dll_folder.empty()) {
     throw InputError(
         fmt::format("--dll-dir is for Windows drivers; {} follows LD_LIBRARY_PATH", driver->name));

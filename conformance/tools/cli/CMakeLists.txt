@@ -104,6 +104,7 @@ gnomon_device_test(gles-llvmpipe-2.0 gles:llvmpipe
   MESA_GLES_VERSION_OVERRIDE=2.0 MESA_EXTENSION_MAX_YEAR=2007)
 gnomon_device_test(vulkan-lavapipe vulkan:lavapipe GNOMON_VULKAN_VALIDATE=1)
 gnomon_device_test(vulkan-swiftshader vulkan:swiftshader GNOMON_VULKAN_VALIDATE=1)
-foreach(driver d3d8 d3d9 d3d11 wgl)
+gnomon_device_test(winvulkan-wine winvulkan:lavapipe)
+foreach(driver d3d8 d3d9 d3d11 d3d12 wgl)
   gnomon_device_test(${driver}-wine ${driver})
 endforeach()

@@ -107,7 +107,7 @@ TEST_F(DeviceOptions, UnderWslADriverGetsTheTimerAndDxvksSettings) {
       125);
   EXPECT_THAT(Contents("seen"),
               HasSubstr("\nWSLENV=DXVK_LOG_PATH/p:GNOMON_TIMER:DXVK_CONFIG:DXVK_STATE_CACHE:"
-                        "DXVK_SHADER_CACHE:DXVK_LOG_LEVEL\n"));
+                        "DXVK_SHADER_CACHE:DXVK_LOG_LEVEL:VKD3D_SHADER_CACHE_PATH\n"));
 }
 
 TEST_F(DeviceOptions, DxvkKeepsNoFilesUnlessTheUserAsks) {
@@ -161,15 +161,54 @@ TEST_F(DeviceOptions, ADllMayHaveDebiansNameAndItsBuildIsPartOfTheDevice) {
   EXPECT_THAT(err, HasSubstr("dlls\\d3d9.dll.so: error"));
 }
 
+// vkd3d-proton is a d3d12.dll and a d3d12core.dll. Any library can stand for the latter here.
+TEST_F(DeviceOptions, AUsersDirect3d12IsNamedWithItsCoreAndWhatItDrawsWith) {
+  std::filesystem::copy(kForwardingFolder, scratch.path() / "dlls");
+  const auto version = [&] {
+    EXPECT_EQ(Gnomon({"run", kCase, "--driver", "d3d12", "--dll-dir", "dlls"}), 0) << err;
+    EXPECT_THAT(Results()["device"]["library"].get<std::string>(), EndsWith("dlls\\d3d12.dll"));
+    return Results()["device"]["driver_version"].get<std::string>();
+  };
+  const std::string alone = version();
+  EXPECT_THAT(alone, testing::ContainsRegex("^vkd3d [0-9.]+ build .* on llvmpipe Mesa"));
+  std::filesystem::copy(scratch.path() / "dlls/d3d9.dll", scratch.path() / "dlls/d3d12core.dll");
+  EXPECT_NE(version(), alone);
+}
+
+// Wine 8 has none, so the forwarding d3d12.dll adds them.
+TEST_F(DeviceOptions, Direct3d12UsesRenderPassesWhereTheyAreOffered) {
+  scratch.Write("resolve.json", R"({
+    "version": 1, "target": {"width": 8, "height": 8, "samples": 4},
+    "surfaces": [{"width": 8, "height": 8, "kind": "color"}],
+    "commands": [
+      {"begin_pass": {"clear_color": [0, 1, 0, 1], "color": {
+        "view": {"surface": "target_color"}, "load": "clear", "store": "discard",
+        "resolve": {"surface": 0}}}},
+      {"end_pass": {}},
+      {"capture": {"name": "resolved", "from": {"surface": 0}, "planes": ["color"]}}]})");
+  ASSERT_EQ(
+      Gnomon({"run", "pass.ends.*", "pass.no_draw.*", "pass.clear_between.*", "pass.in_turn.*",
+              "pass.read_only.both", "pass.no_color", "pass.color_alone", "resolve.json",
+              "--driver", "d3d12", "--dll-dir", kForwardingFolder, "--jobs", "1"}),
+      0)
+      << out << err;
+  EXPECT_THAT(out, HasSubstr(", render passes"));
+  const json results = Results();
+  for (const json& each : results["cases"]) {
+    EXPECT_THAT(each["log"].get<std::string>(), HasSubstr("BeginRenderPass")) << each["name"];
+  }
+}
+
 TEST_F(DeviceOptions, EveryDeviceOfCiIsAvailable) {
   ASSERT_EQ(Gnomon({"devices", "--json"}), 0);
   Words available;
   for (const json& device : json::parse(out)) {
     if (device.at("available")) available.push_back(device.at("name"));
   }
-  EXPECT_THAT(available, testing::IsSupersetOf({"osmesa:llvmpipe", "osmesa:softpipe", "gl", "gles",
-                                                "gl:zink", "vulkan:lavapipe", "vulkan:swiftshader",
-                                                "d3d8", "d3d9", "d3d11", "wgl"}))
+  EXPECT_THAT(available,
+              testing::IsSupersetOf({"osmesa:llvmpipe", "osmesa:softpipe", "gl", "gles", "gl:zink",
+                                     "vulkan:lavapipe", "vulkan:swiftshader", "d3d8", "d3d9",
+                                     "d3d11", "d3d12", "wgl", "winvulkan:lavapipe"}))
       << out;
 }
 

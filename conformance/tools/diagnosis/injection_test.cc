@@ -86,9 +86,11 @@ INSTANTIATE_TEST_SUITE_P(
     ::testing::Values(Expected{"osmesa:llvmpipe", {"F32"}}, Expected{"osmesa:softpipe", {}},
                       Expected{"gl:llvmpipe", {"F32"}}, Expected{"gles:llvmpipe", {"F32"}},
                       Expected{"gl:zink", {"F32"}}, Expected{"wgl", {"F32"}},
-                      // Its copy of one aspect takes the other along, which undoes F51.
+                      // lavapipe's copy of one aspect takes the other along, which undoes F51.
                       Expected{"vulkan:lavapipe", {"F13", "F32", "F51"}},
                       Expected{"vulkan:swiftshader", {"F13"}}, Expected{"d3d11", {"F6", "F32"}},
+                      Expected{"winvulkan:lavapipe", {"F13", "F32", "F51"}},
+                      Expected{"d3d12", {"F6", "F32", "F51"}},
                       Expected{"d3d9", {"F6", "F32", "F36", "F37"}},
                       Expected{"d3d8",
                                {"F1", "F2", "F3", "F5", "F6", "F7", "F32", "F33", "F34", "F35",

@@ -123,7 +123,9 @@ std::vector<std::string> WineSession::Command(bool native_graphics) const {
       "WINEDLLOVERRIDES=" +
       Variable("WINEDLLOVERRIDES",
                std::string("mscoree,mshtml,winemenubuilder.exe,winedbg.exe=") +
-                   (native_graphics ? ";d3d8,d3d9,d3d10core,d3d11,dxgi,opengl32=n,b" : "")));
+                   (native_graphics
+                        ? ";d3d8,d3d9,d3d10core,d3d11,d3d12,d3d12core,dxgi,opengl32,vulkan-1=n,b"
+                        : "")));
   // Wine's command thread spins while it waits, which starves a software renderer.
   command.push_back("WINE_D3D_CONFIG=" + Variable("WINE_D3D_CONFIG", "csmt=0"));
   if (!prefix_.empty()) command.push_back("WINEPREFIX=" + prefix_);
