@@ -22,6 +22,7 @@
 #include "bench/ratios.h"
 #include "bench/recorder.h"
 #include "bench/timed_scene.h"
+#include "conformance/os/system.h"
 #include "conformance/run/assimp_process.h"
 #include "conformance/run/output/output.h"
 #include "reference/base/files.h"

@@ -8,3 +8,11 @@ foreach(path ${data_folders} ${data_files})
   file(MAKE_DIRECTORY ${PROJECT_BINARY_DIR}/data/${parent})
   file(CREATE_LINK ${PROJECT_SOURCE_DIR}/${path} ${PROJECT_BINARY_DIR}/data/${path} SYMBOLIC)
 endforeach()
+
+# Further arguments name the component.
+function(gnomon_install_data folder)
+  foreach(path ${data_folders})
+    install(DIRECTORY ${path}/ DESTINATION ${folder}/${path} ${ARGN})
+  endforeach()
+  install(FILES ${data_files} DESTINATION ${folder} ${ARGN})
+endfunction()

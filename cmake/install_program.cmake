@@ -6,19 +6,13 @@ get_target_property(drivers drivers MANUALLY_ADDED_DEPENDENCIES)
 list(FILTER drivers INCLUDE REGEX "^gnomon-driver-")
 
 # In each of these functions, the remaining arguments name the component.
-function(gnomon_install_data folder)
-  foreach(path ${data_folders})
-    install(DIRECTORY ${path}/ DESTINATION ${folder}/${path} ${ARGN})
-  endforeach()
-  install(FILES ${data_files} DESTINATION ${folder} ${ARGN})
-endfunction()
-
 function(gnomon_install_windows_drivers folder)
   foreach(processor x86_64 i686)
     if(TARGET windows-${processor})
       install(DIRECTORY ${PROJECT_BINARY_DIR}/windows/${processor} DESTINATION ${folder} ${ARGN}
         FILE_PERMISSIONS OWNER_READ OWNER_WRITE OWNER_EXECUTE GROUP_READ GROUP_EXECUTE WORLD_READ WORLD_EXECUTE
-        FILES_MATCHING PATTERN "gnomon-driver-*.exe" REGEX "/windows/${processor}/[^./]+$" EXCLUDE)
+        FILES_MATCHING PATTERN "gnomon-driver-*.exe" REGEX "/windows/${processor}/[^./]+$" EXCLUDE
+        PATTERN gnomon-driver-reference.exe EXCLUDE)
     endif()
   endforeach()
 endfunction()

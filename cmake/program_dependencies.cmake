@@ -1,6 +1,7 @@
 # What the programs and the tests need beyond the library. A driver looks for its own graphics library.
 find_package(CLI11 REQUIRED)
 find_package(pugixml REQUIRED)
+find_package(ZLIB REQUIRED)
 
 # For the viewer. Debian describes it to pkg-config, and its own build to CMake.
 pkg_check_modules(cpp_httplib QUIET IMPORTED_TARGET cpp-httplib)

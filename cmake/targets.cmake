@@ -39,7 +39,7 @@ set(CMAKE_UNITY_BUILD_BATCH_SIZE 0)
 
 # Code that no benchmark notices is compiled in half the time at -O1, and without g++'s dearest passes.
 set(quick -O1)
-if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT CMAKE_CROSSCOMPILING)  # clang-tidy reads those commands.
+if(CMAKE_CXX_COMPILER_ID STREQUAL GNU AND NOT GNOMON_CLANG_READS_COMMANDS)
   list(APPEND quick -fno-inline-functions-called-once -fno-ipa-modref -fno-tree-pta -fno-tree-fre
     -fno-tree-dominator-opts)
   add_compile_options(--param=ggc-min-heapsize=524288)  # In kB. It collects garbage less often.
@@ -111,13 +111,21 @@ function(gnomon_test name)
     PROPERTIES LABELS ${arg_LABEL} ENVIRONMENT RC_PARAMS=seed=1 TIMEOUT 600)
 endfunction()
 
+# gnomon_program(NAME SOURCE...) makes an executable for users.
+function(gnomon_program name)
+  add_executable(${name} ${ARGN})
+  if(TARGET gnomon_manifest)
+    target_link_libraries(${name} PRIVATE gnomon_manifest)
+  endif()
+endfunction()
+
 # gnomon_driver(NAME SOURCES ... LIBRARIES ...) makes gnomon-driver-NAME, a part of `drivers`.
 if(NOT GNOMON_LIBRARY_ONLY)
   add_custom_target(drivers)
 endif()
 function(gnomon_driver name)
   cmake_parse_arguments(PARSE_ARGV 1 arg "" "" "SOURCES;LIBRARIES")
-  add_executable(gnomon-driver-${name} ${arg_SOURCES})
+  gnomon_program(gnomon-driver-${name} ${arg_SOURCES})
   target_link_libraries(gnomon-driver-${name} PRIVATE gnomon::driver_common fmt::fmt ${arg_LIBRARIES})
   add_dependencies(drivers gnomon-driver-${name})
 endfunction()

@@ -1,3 +1,4 @@
+add_subdirectory(os)
 add_subdirectory(judge)
 add_subdirectory(cases)
 add_subdirectory(run)

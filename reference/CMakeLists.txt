@@ -14,7 +14,7 @@ if(NOT GNOMON_DRIVERS_ONLY)
 endif()
 foreach(part ${parts})
   target_link_libraries(gnomon_reference INTERFACE gnomon::${part})
-  if(NOT GNOMON_DRIVERS_ONLY)
+  if(NOT GNOMON_DRIVERS_ONLY AND NOT WIN32)
     # For a user's shared object. Without the option, calls within a file could not be inlined.
     set_target_properties(gnomon_${part} PROPERTIES POSITION_INDEPENDENT_CODE ON)
     target_compile_options(gnomon_${part} PRIVATE -fno-semantic-interposition)

@@ -21,7 +21,7 @@ check_prefix() {
   for path in baselines bench/scenes conformance/scenes docs goldens README.md; do
     diff -rq "$root/$path" "$data/$path"
   done
-  diff <(cd "$build" && ls gnomon-driver-* windows/*/gnomon-driver-*.exe) \
+  diff <(cd "$build" && GLOBIGNORE='*/*/*-reference.exe' && ls gnomon-driver-* windows/*/gnomon-driver-*.exe) \
     <(cd "$1/libexec/gnomon" && ls gnomon-driver-* windows/*/*)
   diff <(cd "$build" && ls gnomon gnomon-bench gnomon-driver-*) <(ls "$1/bin")
   diff "$root/conformance/tools/cli/completion.bash" "$1/share/bash-completion/completions/gnomon"

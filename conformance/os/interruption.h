@@ -1,5 +1,5 @@
 // Ctrl-C, SIGTERM, SIGHUP, SIGQUIT and SIGPIPE as a request to stop, so that finished work can be
-// saved and unfinished work removed.
+// saved and unfinished work removed. On Windows: Ctrl-C, Ctrl-Break and the closing of the console.
 #pragma once
 
 #include <exception>

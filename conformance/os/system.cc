@@ -1,54 +1,18 @@
 #include "conformance/os/system.h"
 
-#include <fcntl.h>
-#include <fnmatch.h>
-#include <sys/file.h>
-#include <unistd.h>
-
-#include <cerrno>
-#include <csignal>
-#include <cstdio>
-#include <system_error>
-
 #include "reference/base/input_error.h"
 
 namespace gnomon {
 
-void Descriptor::Reset(int number) {
-  if (open()) close(number_);
-  number_ = number;
+FileLock Lock(const std::filesystem::path& path) {
+  if (const std::optional<FileLock> lock = TryToLock(path)) return *lock;
+  throw InputError(path.string() + ": another gnomon is writing here; give another name");
 }
 
-void Lock(const std::filesystem::path& path, Descriptor& lock) {
-  lock.Reset(open(path.c_str(), O_RDONLY | O_CLOEXEC));
-  // Some network file systems cannot lock, which is no reason to refuse them.
-  if (flock(lock.number(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) {
-    throw InputError(path.string() + ": another gnomon is writing here; give another name");
+void RequireWritableFolder(const std::filesystem::path& path) {
+  if (const std::error_code error = WhyFolderIsUnwritable(path)) {
+    throw InputError(path.string() + ": cannot write in the folder: " + error.message());
   }
-}
-
-std::filesystem::path ProgramPath() { return std::filesystem::read_symlink("/proc/self/exe"); }
-
-bool GlobMatches(const std::string& glob, const std::string& name) {
-  return fnmatch(glob.c_str(), name.c_str(), 0) == 0;
-}
-
-bool IsTerminal(std::FILE* stream) { return isatty(fileno(stream)) != 0; }
-
-void PrepareStreams() {
-  std::signal(SIGXFSZ, [](int /*number*/) {});  // Drivers would inherit SIG_IGN.
-  // A closed stream's number would go to the next file or pipe, and our text with it.
-  for (const int stream : {STDIN_FILENO, STDOUT_FILENO, STDERR_FILENO}) {
-    if (fcntl(stream, F_GETFD) < 0) open("/dev/null", O_RDONLY);
-  }
-}
-
-std::error_code StandardOutputError() {
-  // The stream keeps no cause, so one more write asks for it. A sound stream gets an empty one.
-  const bool failed = std::fflush(stdout) != 0 || std::ferror(stdout) != 0;
-  const int error = write(STDOUT_FILENO, "\n", failed ? 1 : 0) < 0 ? errno : 0;
-  if (!failed && error == 0) return {};
-  return {error != 0 ? error : EIO, std::generic_category()};
 }
 
 }  // namespace gnomon

@@ -3,42 +3,38 @@
 
 #include <cstdio>
 #include <filesystem>
-#include <string>
+#include <memory>
+#include <optional>
 #include <system_error>
 
 namespace gnomon {
 
-// Owns a file descriptor.
-class Descriptor {
- public:
-  explicit Descriptor(int number = -1) : number_(number) {}
-  Descriptor(const Descriptor&) = delete;
-  Descriptor& operator=(const Descriptor&) = delete;
-  ~Descriptor() { Reset(); }
+#ifdef _WIN32
+inline constexpr bool kOnWindows = true;
+#else
+inline constexpr bool kOnWindows = false;
+#endif
 
-  int number() const { return number_; }
-  bool open() const { return number_ >= 0; }
-  void Reset(int number = -1);
-
- private:
-  int number_;
-};
-
-// Keeps other gnomons out of a file or folder while `lock` stays open. Throws InputError if one is
+// Keeps other gnomons out of a file or folder while the result lives. Throws InputError if one is
 // there already.
-void Lock(const std::filesystem::path& path, Descriptor& lock);
+using FileLock = std::shared_ptr<void>;
+FileLock Lock(const std::filesystem::path& path);
+// None in place of the error.
+std::optional<FileLock> TryToLock(const std::filesystem::path& path);
+
+// Throws InputError.
+void RequireWritableFolder(const std::filesystem::path& path);
+// The cause in place of the error.
+std::error_code WhyFolderIsUnwritable(const std::filesystem::path& path);
 
 std::filesystem::path ProgramPath();
 // The drivers are there.
 inline std::filesystem::path ProgramFolder() { return ProgramPath().parent_path(); }
 
-// As the shell matches a file's name, except that a slash is like any other character.
-bool GlobMatches(const std::string& glob, const std::string& name);
-
 bool IsTerminal(std::FILE* stream);
 
 // Call it first in `main`. A write to a closed stream, or past the limit on a file's size, then
-// fails like any other.
+// fails like any other. On Windows the streams become binary, and a console shows UTF-8.
 void PrepareStreams();
 
 // Flushes standard output, and gives the cause if anything could not be written to it, or cannot

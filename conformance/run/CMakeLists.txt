@@ -1,5 +1,3 @@
-find_package(ZLIB REQUIRED)
-
 # These look at each pixel.
 gnomon_library(assessment HOT SOURCES assessment.cc blind_spots.cc discards.cc result.cc
   PUBLIC gnomon::frame gnomon::judge
@@ -10,12 +8,10 @@ gnomon_library(run
     schedule.cc selection.cc
     data_folder.cc
     device/driver_client.cc device/identity.cc device/known_drivers.cc device/open_device.cc
-    device/wine/windows_launch.cc device/wine/wine_session.cc
     output/output.cc
     goldens/golden_folder.cc goldens/hash.cc goldens/manifest.cc goldens/png.cc
-    ../os/child_process.cc ../os/interruption.cc ../os/system.cc
-  PUBLIC gnomon::assessment gnomon::base gnomon::cases gnomon::frame gnomon::judge gnomon::png
-    gnomon::protocol
+  PUBLIC gnomon::assessment gnomon::base gnomon::cases gnomon::frame gnomon::judge gnomon::os
+    gnomon::png gnomon::protocol
   PRIVATE PkgConfig::xxhash TBB::tbb ZLIB::ZLIB fmt::fmt gnomon::lodepng gnomon::mesh
     gnomon::raster gnomon::render gnomon::scene)
 

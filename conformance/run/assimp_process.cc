@@ -12,6 +12,7 @@
 
 #include "conformance/os/child_process.h"
 #include "conformance/os/interruption.h"
+#include "conformance/os/system.h"
 #include "reference/base/input_error.h"
 #include "reference/mesh/assimp_import.h"
 #include "reference/mesh/model_reader.h"

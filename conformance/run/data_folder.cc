@@ -1,11 +1,12 @@
 #include "conformance/run/data_folder.h"
 
 #include "conformance/os/system.h"
+#include "reference/base/paths.h"
 
 namespace gnomon {
 
 std::filesystem::path DataPath(const std::filesystem::path& relative) {
-  return weakly_canonical(ProgramFolder() / "data" / relative);
+  return Resolved(ProgramFolder() / "data" / relative);
 }
 
 std::filesystem::path StoredGoldensFolder() { return DataPath("goldens"); }

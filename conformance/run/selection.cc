@@ -8,11 +8,12 @@
 #include <system_error>
 #include <utility>
 
-#include "conformance/os/system.h"
+#include "conformance/os/glob.h"
 #include "conformance/run/output/output.h"
 #include "drivers/protocol/frame_file.h"
 #include "reference/base/files.h"
 #include "reference/base/input_error.h"
+#include "reference/base/paths.h"
 #include "reference/base/spelling.h"
 #include "reference/mesh/mesh_file.h"
 #include "reference/render/render.h"
@@ -107,7 +108,7 @@ std::string NameOfFile(const std::string& path) {
   if (std::ranges::any_of(path, [](unsigned char c) { return c < ' '; })) {
     throw InputError(fmt::format("{:?}: a case's path cannot hold a control character", path));
   }
-  return path.find_first_of("#- ") == 0 ? "./" + path : path;
+  return (path.find_first_of("#- ") == 0 ? "./" : "") + WithSlashes(path);
 }
 
 std::vector<std::string> SceneFilesIn(const std::string& folder) {
@@ -136,7 +137,7 @@ std::vector<Case> Select(std::vector<Case> catalogue, const std::vector<std::str
                (!MatchesAny(argument, catalogue) &&
                 (fs::is_regular_file(argument, unknown) || IsModelFile(argument)))) {
       files.push_back(NameOfFile(argument));
-    } else if (argument.find('/') != std::string::npos) {
+    } else if (WithSlashes(argument).find('/') != std::string::npos) {
       throw InputError(argument + ": is neither a folder, a .json file nor a model");
     } else {
       globs.push_back(argument);

@@ -36,7 +36,7 @@ if(TARGET httplib::httplib)
   target_link_libraries(gnomon_tools PRIVATE httplib::httplib)
   target_compile_definitions(gnomon_tools PUBLIC GNOMON_HAS_VIEWER)
   add_custom_target(gnomon_view)  # For a build to name, if it must have the viewer.
-else()
+elseif(NOT WIN32)
   message(STATUS "Leaving out `gnomon view`: it needs cpp-httplib")
 endif()
 if(TARGET gnomon-record)

@@ -1,2 +1,6 @@
-gnomon_library(base SOURCES files.cc spelling.cc)
+gnomon_library(base SOURCES files.cc paths.cc spelling.cc)
+if(MINGW AND CMAKE_CXX_COMPILER_VERSION VERSION_LESS 13)
+  target_sources(gnomon_base PRIVATE mingw_utf8.cc)
+  target_link_options(gnomon_base INTERFACE LINKER:--wrap=_ZNKSt7codecvtIwciE5do_inERiPKcS3_RS3_PwS5_RS5_)
+endif()
 gnomon_test(base SOURCES files_test.cc LIBRARIES gnomon::base)

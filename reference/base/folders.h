@@ -1,8 +1,5 @@
 #pragma once
 
-#include <unistd.h>
-
-#include <cerrno>
 #include <filesystem>
 #include <string>
 #include <system_error>
@@ -16,13 +13,6 @@ inline void CreateFolder(const std::filesystem::path& path) {
   std::error_code error;
   std::filesystem::create_directories(path, error);
   if (error) throw InputError(path.string() + ": cannot make the folder: " + error.message());
-}
-
-// Throws InputError.
-inline void RequireWritableFolder(const std::filesystem::path& path) {
-  if (access((path / ".").c_str(), R_OK | W_OK | X_OK) == 0) return;
-  const std::string reason = std::generic_category().message(errno);
-  throw InputError(path.string() + ": cannot write in the folder: " + reason);
 }
 
 // One that does not exist is no error. Throws InputError.

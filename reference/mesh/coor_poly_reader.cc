@@ -21,7 +21,7 @@ std::filesystem::path HalfOfPair(const std::filesystem::path& given, const std::
   std::error_code absent;
   if (exists(half.replace_extension(extension), absent)) return half;
   for (const std::filesystem::path& other :
-       std::filesystem::directory_iterator(absolute(given).parent_path(), absent)) {
+       std::filesystem::directory_iterator(given.parent_path() / ".", absent)) {
     if (other.stem() == given.stem() && ExtensionOf(other) == extension) {
       return half.replace_extension(other.extension());
     }

@@ -8,6 +8,7 @@
 #include <vector>
 
 #include "reference/base/input_error.h"
+#include "reference/base/paths.h"
 #include "reference/frame/phong.h"
 #include "reference/png/read_png.h"
 #include "reference/scene/value_reader.h"
@@ -83,7 +84,7 @@ TextureMap MaterialReader::ReadMap(const JsonField& field, const Mesh& mesh) {
 MaterialReader::SharedImage MaterialReader::FileImage(const JsonField& field) {
   const std::filesystem::path path = ReadPath(field, folder_);
   std::error_code left_to_the_reader;
-  SharedImage& shared = files_[std::filesystem::canonical(path, left_to_the_reader)];
+  SharedImage& shared = files_[Resolved(path, left_to_the_reader)];
   if (shared) return shared;
   Image<Rgba8> image;
   try {

@@ -12,6 +12,7 @@
 #include <vector>
 
 #include "reference/base/input_error.h"
+#include "reference/base/paths.h"
 #include "reference/mesh/model_reader.h"
 #include "reference/mesh/shapes.h"
 #include "reference/scene/part_readers.h"
@@ -215,7 +216,7 @@ class ObjectReader {
   SharedMesh FileMesh(const JsonField& field, bool keep_model) {
     const std::filesystem::path path = ReadPath(field, folder_);
     std::error_code left_to_the_reader;
-    SharedMesh& shared = files_[std::filesystem::canonical(path, left_to_the_reader)];
+    SharedMesh& shared = files_[Resolved(path, left_to_the_reader)];
     try {
       if (!shared.mesh || (keep_model && !shared.model)) {
         Model model = ReadModel(path);

@@ -1,3 +1,12 @@
+if(WIN32)
+  target_sources(gnomon_run PRIVATE native/windows_launch.cc)
+  # So that clang-tidy can take it alone.
+  set_source_files_properties(native/windows_launch.cc TARGET_DIRECTORY gnomon_run PROPERTIES
+    SKIP_UNITY_BUILD_INCLUSION ON)
+else()
+  target_sources(gnomon_run PRIVATE wine/windows_launch.cc wine/wine_session.cc)
+endif()
+
 # The names that gnomon_driver was given, as a list of string literals.
 get_target_property(built drivers MANUALLY_ADDED_DEPENDENCIES)
 list(FILTER built INCLUDE REGEX "^gnomon-driver-")

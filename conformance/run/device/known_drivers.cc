@@ -4,8 +4,11 @@
 #include <fmt/ranges.h>
 
 #include <algorithm>
+#include <array>
 
-#include "conformance/run/device/wine/windows_launch.h"
+#include "conformance/os/system.h"
+#include "conformance/run/device/dxvk_defaults.h"
+#include "conformance/run/device/windows_launch.h"
 #include "reference/base/input_error.h"
 #include "reference/base/spelling.h"
 
@@ -36,6 +39,10 @@ const std::vector<KnownDriver>& KnownDrivers() {
       {.name = "winvulkan", .devices = {"lavapipe"}, .numbered = true, .windows = true},
   });
   return drivers;
+}
+
+bool IsLeftOut(const KnownDriver& driver) {
+  return kOnWindows && std::ranges::count(std::array{GNOMON_BUILT_DRIVERS}, driver.name) == 0;
 }
 
 std::vector<std::string> KnownDeviceNames() {
@@ -74,8 +81,14 @@ DriverLaunch LaunchFor(std::string_view name, const std::filesystem::path& progr
     throw InputError(
         fmt::format("unknown driver \"{}\"; {}", name, DidYouMean(DeviceNamesNear(name), all)));
   }
+  if (IsLeftOut(*driver)) {
+    throw DeviceUnavailable(fmt::format("the {} driver is for Linux; gnomon.exe has {}",
+                                        driver->name,
+                                        fmt::join(std::array{GNOMON_BUILT_DRIVERS}, ", ")));
+  }
   DriverLaunch launch{.name = std::string(name)};
-  if (driver->windows) {
+  if (kOnWindows) launch.environment = {kDxvkDefaults.begin(), kDxvkDefaults.end()};
+  if (kOnWindows || driver->windows) {
     // It is built from the same sources as the driver of the other name.
     const std::string_view program = driver->name == "winvulkan" ? "vulkan" : driver->name;
     launch.command = WindowsCommand(program, programs, dll_folder);
@@ -83,7 +96,7 @@ DriverLaunch LaunchFor(std::string_view name, const std::filesystem::path& progr
     throw InputError(
         fmt::format("--dll-dir is for Windows drivers; {} follows LD_LIBRARY_PATH", driver->name));
   } else {
-    launch.command = {programs / fmt::format("gnomon-driver-{}", driver->name)};
+    launch.command = {(programs / fmt::format("gnomon-driver-{}", driver->name)).string()};
   }
   if (driver->name != name) {
     launch.command.emplace_back("--device");

@@ -18,6 +18,9 @@ struct KnownDriver {
 
 const std::vector<KnownDriver>& KnownDrivers();
 
+// Whether this is gnomon.exe, and the driver is not for Windows.
+bool IsLeftOut(const KnownDriver& driver);
+
 // Each driver's name, and its NAME:DEVICE for each named device.
 std::vector<std::string> KnownDeviceNames();
 

@@ -2,6 +2,7 @@
 
 #include <fmt/format.h>
 
+#include <array>
 #include <cstdlib>
 #include <optional>
 #include <utility>
@@ -46,7 +47,8 @@ OpenedDevice StartNamed(const std::string& name, const DeviceChoice& choice) {
 // Hardware, else OSMesa, else any other software device.
 OpenedDevice StartBest(const DeviceChoice& choice) {
   std::optional<OpenedDevice> software;
-  for (const std::string name : {"vulkan", "gl", "gles", "osmesa"}) {
+  for (const std::string name : kOnWindows ? std::array{"d3d11", "vulkan", "wgl", "d3d9"}
+                                           : std::array{"vulkan", "gl", "gles", "osmesa"}) {
     try {
       OpenedDevice device = StartNamed(name, choice);
       if (!device.client->info().software || name == "osmesa") return device;

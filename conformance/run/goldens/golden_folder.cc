@@ -13,6 +13,7 @@
 #include "reference/base/files.h"
 #include "reference/base/folders.h"
 #include "reference/base/input_error.h"
+#include "reference/base/paths.h"
 #include "reference/raster/rasterizer.h"
 
 namespace gnomon {
@@ -68,8 +69,6 @@ std::optional<StoredImage> ReadLike(const fs::path& path, const Image<Pixel>& /*
 
 bool IsScene(const std::string& name) { return name.find('/') != std::string::npos; }
 
-fs::path Resolved(const fs::path& path) { return fs::weakly_canonical(fs::absolute(path)); }
-
 // The planes that only one side has, or that have another hash on each.
 std::vector<std::string> ChangedPlanes(const GoldenHashes& before, const GoldenHashes& after) {
   std::map<std::string, std::string> differing;
@@ -117,24 +116,24 @@ void GoldenFolder::UseForScenes(const fs::path& scenes, bool update) {
         fmt::format("{}: its scenes have moved, and {} holds none of them; name their top folder",
                     folder_.string(), scenes.string()));
   }
-  manifest_.scenes = Resolved(scenes).lexically_relative(Resolved(folder_));
+  manifest_.scenes = WithSlashes(Resolved(scenes).lexically_proximate(Resolved(folder_)));
   scenes_moved_ = true;
 }
 
 // Of a folder; none unless it is the scenes' or below it.
 std::optional<std::string> GoldenFolder::PathFromScenes(const fs::path& path) const {
   if (!manifest_.scenes) return std::nullopt;
-  fs::path relative =
+  const fs::path relative =
       Resolved(path).lexically_relative(Resolved(Resolved(folder_) / *manifest_.scenes));
   if (relative.empty() || *relative.begin() == "..") return std::nullopt;
-  return relative;
+  return WithSlashes(relative);
 }
 
 std::string GoldenFolder::ListedName(const std::string& name) const {
   if (!IsScene(name)) return name;
   const fs::path path = name;
   if (const auto below = PathFromScenes(path.parent_path())) {
-    return (*below / path.filename()).lexically_normal();
+    return WithSlashes((*below / path.filename()).lexically_normal());
   }
   // The scenes have moved, or are a copy: the longest end of the path that is listed.
   std::string end = name;

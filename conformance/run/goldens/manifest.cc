@@ -27,7 +27,7 @@ bool IsName(std::string_view text) {
 }
 
 bool IsPathBelow(const std::filesystem::path& path) {
-  return path.is_relative() && path.has_filename() &&
+  return !path.has_root_path() && path.has_filename() &&
          path.string().find('\0') == std::string::npos &&
          std::ranges::none_of(path,
                               [](const auto& part) { return part.string().starts_with('.'); });

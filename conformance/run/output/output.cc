@@ -9,6 +9,7 @@
 
 #include "reference/base/files.h"
 #include "reference/base/folders.h"
+#include "reference/base/paths.h"
 #include "reference/base/text_lines.h"
 
 namespace gnomon {
@@ -39,9 +40,9 @@ void ReadList(const fs::path& path, std::string_view old_command, WrittenFiles& 
     const std::size_t space = line.find(' ');
     const fs::path name = line.substr(space + 1);
     // A folder may come from anywhere, and its list must not reach outside it.
-    const bool inside = name.is_relative() && std::ranges::count(name, fs::path("..")) == 0;
+    const bool inside = !name.has_root_path() && std::ranges::count(name, fs::path("..")) == 0;
     if (!inside || line.starts_with('#')) continue;
-    files[name.string()] = old_command.empty() ? line.substr(0, space) : old_command;
+    files[WithSlashes(name)] = old_command.empty() ? line.substr(0, space) : old_command;
   }
 }
 
@@ -85,7 +86,7 @@ StagingFolder::StagingFolder(fs::path folder, const std::string& command)
     : folder_(std::move(folder)), staging_(folder_ / (".gnomon-" + command + "-unfinished")) {
   for (auto up = folder_; !up.empty() && !IsPresent(up); up = up.parent_path()) made_.push_back(up);
   CreateFolder(folder_);
-  Lock(folder_, lock_);
+  lock_ = Lock(folder_);
   RequireWritableFolder(folder_);
   std::error_code ignored;
   fs::remove_all(staging_, ignored);
@@ -127,8 +128,8 @@ OutputFolder::OutputFolder(fs::path folder, std::string command, std::vector<std
 }
 
 void OutputFolder::RequireKept(const fs::path& input) const {
-  const fs::path name = fs::relative(fs::absolute(input), folder_);
-  if (!IsOurs(name) && std::ranges::count(claims_, name.string()) == 0) return;
+  const fs::path name = Resolved(input).lexically_relative(Resolved(folder_));
+  if (!IsOurs(name) && std::ranges::count(claims_, WithSlashes(name)) == 0) return;
   throw InputError(input.string() + ": this run's report would replace it; give another --out");
 }
 
@@ -175,7 +176,7 @@ void OutputFolder::Commit() {
 
 // Listed for this command, and reached through no link.
 bool OutputFolder::IsOurs(const fs::path& name) const {
-  const auto entry = listed_.find(name.string());
+  const auto entry = listed_.find(WithSlashes(name));
   if (entry == listed_.end() || entry->second != command_) return false;
   for (fs::path up = name.parent_path(); !up.empty(); up = up.parent_path()) {
     if (!IsRealFolder(folder_ / up)) return false;

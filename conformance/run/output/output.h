@@ -40,7 +40,7 @@ class StagingFolder {
   std::filesystem::path folder_;
   std::filesystem::path staging_;
   std::vector<std::filesystem::path> made_;  // The innermost first.
-  Descriptor lock_;
+  FileLock lock_;
 };
 
 // A command's files in a folder that may also hold the user's. Only those that are listed for the

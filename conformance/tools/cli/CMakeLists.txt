@@ -1,4 +1,4 @@
-add_executable(gnomon
+gnomon_program(gnomon
   command_line.cc completion.cc grammar.cc main.cc options.cc subject.cc
 
   deqp_command.cc devices_command.cc explain_command.cc frame_command.cc

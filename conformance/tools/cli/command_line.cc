@@ -9,6 +9,7 @@
 #include <iostream>
 #include <span>
 
+#include "conformance/os/system.h"
 #include "conformance/tools/cli/completion.h"
 #include "reference/base/spelling.h"
 
@@ -66,9 +67,10 @@ void Describe(const Subcommand& command, CLI::App& app) {
     for (const std::string& other : option.needs) added->needs(app.get_option(other));
     for (const std::string& other : option.excludes) added->excludes(app.get_option(other));
   }
-  app.footer(fmt::format("Example{}:\n  {}{}{}", command.examples.size() == 1 ? "" : "s",
-                         fmt::join(command.examples, "\n  "), command.notes.empty() ? "" : "\n\n",
-                         command.notes));
+  std::string examples = fmt::to_string(fmt::join(command.examples, "\n  "));
+  if (kOnWindows) std::ranges::replace(examples, '\'', '"');  // cmd.exe knows no other quotes.
+  app.footer(fmt::format("Example{}:\n  {}{}{}", command.examples.size() == 1 ? "" : "s", examples,
+                         command.notes.empty() ? "" : "\n\n", command.notes));
   app.require_subcommand(0, 1);
   for (const Subcommand& inner : command.commands) {
     Describe(inner, *app.add_subcommand(inner.name, inner.summary));
@@ -132,6 +134,7 @@ Action ReadCommandLine(const Subcommand& program, const Words& words) {
   }
   const Subcommand& chosen = *Chosen(&program, words);
   CLI::App app(program.summary, program.name);
+  app.allow_windows_style_options(false);  // Or a path that starts with a slash is an option.
   Describe(program, app);
   Words reversed(words.rbegin(), words.rend());
   for (std::string& word : reversed) {

@@ -4,6 +4,7 @@
 #include <memory>
 #include <nlohmann/json.hpp>
 
+#include "conformance/os/system.h"
 #include "conformance/run/device/identity.h"
 #include "conformance/run/device/known_drivers.h"
 #include "conformance/run/device/open_device.h"
@@ -62,8 +63,9 @@ ExitStatus ListDevices(bool json) {
   auto list = nlohmann::ordered_json::array();
   StatusLine status;
   for (const KnownDriver& driver : KnownDrivers()) {
+    if (IsLeftOut(driver)) continue;
     status.Show(fmt::format("Trying {}{}...", driver.name,
-                            driver.windows ? "; Wine can be slow to start" : ""));
+                            driver.windows && !kOnWindows ? "; Wine can be slow to start" : ""));
     for (const Entry& entry : ProbeDevicesOf(driver)) {
       list.push_back({{"name", entry.name},
                       {"available", entry.device.has_value()},

@@ -21,6 +21,7 @@
 #include "conformance/tools/report/text.h"
 #include "reference/base/folders.h"
 #include "reference/base/input_error.h"
+#include "reference/base/paths.h"
 
 namespace gnomon {
 namespace {
@@ -29,7 +30,7 @@ namespace fs = std::filesystem;
 
 struct GoldensArguments {
   std::vector<std::string> cases{};  // Globs, or a folder of scenes.
-  std::string goldens = StoredGoldensFolder();
+  std::string goldens = StoredGoldensFolder().string();
   std::string out = "gnomon-changes";  // For pictures of what moved.
   std::string program{};
 };
@@ -71,13 +72,13 @@ Work WorkOnScenes(const std::string& scenes, const GoldensArguments& arguments, 
   if (arguments.cases.size() > 1) {
     throw InputError(scenes + ": a folder of scenes is given alone, with no other folder or glob");
   }
-  const fs::path from_ours = fs::relative(fs::absolute(arguments.goldens), StoredGoldensFolder());
+  const fs::path from_ours = Resolved(arguments.goldens).lexically_relative(StoredGoldensFolder());
   if (!from_ours.empty() && *from_ours.begin() != "..") {
     throw InputError(scenes + ": your scenes need --goldens DIR, a folder of your own");
   }
   Work work{GoldenFolder(arguments.goldens), Select({}, {scenes})};
   work.folder.UseForScenes(scenes, update);
-  const std::string below = work.folder.ListedName(scenes + "/");
+  const std::string below = work.folder.ListedName(WithSlashes(scenes) + "/");
   work.stale = StaleNames(work, below == "." ? "" : below);
   return work;
 }
@@ -86,7 +87,7 @@ Work ChooseWork(const GoldensArguments& arguments, bool update) {
   std::vector<Case> catalogue = StoredCases();
   for (const std::string& argument : arguments.cases) {
     if (NamesFolder(argument, catalogue)) return WorkOnScenes(argument, arguments, update);
-    if (argument.find('/') != std::string::npos || argument.ends_with(".json")) {
+    if (WithSlashes(argument).find('/') != std::string::npos || argument.ends_with(".json")) {
       throw InputError(argument + ": is not a folder; goldens are kept for a folder of scenes");
     }
   }

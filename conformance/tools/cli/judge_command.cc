@@ -107,7 +107,8 @@ ExitStatus JudgeEngine(const JudgeArguments& arguments) {
       ThrowIfInterrupted();
       if (baseline) baseline->Hold(result);
       result.index = report.cases.size();
-      result.command = CommandOnDevice(report, JudgeWords({each.name}, each.masks, convention));
+      result.command =
+          CommandOnDevice(report, JudgeWords({each.name}, each.masks.string(), convention));
       if (!result.diagnosis.empty()) {
         report.diagnosis.push_back(fmt::format("{}: {}", each.name, result.diagnosis.front()));
       }

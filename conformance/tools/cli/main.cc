@@ -25,7 +25,7 @@ Subcommand Gnomon(const std::string& program) {
           .facts = {{"--version", "Print the version", "gnomon " GNOMON_VERSION},
                     {"--print-data-dir",
                      "Print the folder of gnomon's own scenes, goldens, baselines and docs",
-                     DataPath(".")}},
+                     DataPath(".").string()}},
           .examples =
               {"gnomon run                                # Judge the best device here",
                "gnomon run 'stencil.*' --driver osmesa    # Judge one device on some cases",

@@ -3,6 +3,7 @@
 
 #include <set>
 
+#include "conformance/os/posix/descriptor.h"
 #include "conformance/os/system.h"
 #include "conformance/tools/cli/program_test.h"
 #include "reference/base/folders.h"

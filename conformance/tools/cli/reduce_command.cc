@@ -16,6 +16,7 @@
 #include "conformance/tools/diagnosis/diagnosis.h"
 #include "conformance/tools/report/text.h"
 #include "conformance/tools/triage/bug_report.h"
+#include "reference/base/paths.h"
 
 namespace gnomon {
 namespace {
@@ -40,7 +41,7 @@ std::vector<Words> RepeatCommands(const Fault& fault, const OpenedDevice& device
   run.insert(run.end(), device.options.begin(), device.options.end());
   if (fault.rewrite) run.insert(run.end(), {"--inject", fault.name});
   Words alone = device.launch.command;
-  alone.front() = fs::path(alone.front()).filename();
+  alone.front() = fs::path(alone.front()).filename().string();
   if (fault.rewrite || !alone.front().starts_with("gnomon-driver-")) return {run};
   alone.insert(alone.end(), {"--replay", kReducedFrameFile});
   return {run, alone};
@@ -130,7 +131,7 @@ ExitStatus ReduceSubject(const ReduceArguments& arguments) {
   folder.Commit();
   std::cout << Markdown(report);
   std::cerr << "\nReduced in " << reduction.replays << " replays. Attach "
-            << PrintableLine(fs::canonical(arguments.out).string()) << '\n';
+            << PrintableLine(Resolved(arguments.out).string()) << '\n';
   return report.repeats ? ExitStatus::kSuccess : ExitStatus::kFailure;
 }
 

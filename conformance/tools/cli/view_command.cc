@@ -2,12 +2,16 @@
 #include <memory>
 
 #include "conformance/os/interruption.h"
+#include "conformance/os/system.h"
 #include "conformance/run/device/identity.h"
 #include "conformance/run/selection.h"
 #include "conformance/tools/cli/commands.h"
 #include "conformance/tools/cli/options.h"
-#include "conformance/tools/view/viewer.h"
 #include "reference/base/input_error.h"
+
+#ifdef GNOMON_HAS_VIEWER
+#include "conformance/tools/view/viewer.h"
+#endif
 
 namespace gnomon {
 namespace {
@@ -54,7 +58,9 @@ ExitStatus Show(const ViewArguments& arguments) {
 #else
 
 ExitStatus Show(const ViewArguments& /*arguments*/) {
-  throw InputError("this build has no viewer; install libcpp-httplib-dev and build again");
+  throw InputError(kOnWindows
+                       ? "gnomon.exe has no viewer; `gnomon render` draws a scene into files"
+                       : "this build has no viewer; install libcpp-httplib-dev and build again");
 }
 
 #endif

@@ -7,7 +7,7 @@
 #include <array>
 #include <set>
 
-#include "conformance/os/system.h"
+#include "conformance/os/glob.h"
 #include "reference/base/files.h"
 #include "reference/base/input_error.h"
 #include "reference/base/text_lines.h"

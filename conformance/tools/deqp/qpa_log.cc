@@ -26,7 +26,7 @@ QpaLog::QpaLog(std::filesystem::path path) : path_(std::move(path)) {
   file_.open(path_, std::ios::binary | std::ios::app);
   if (!file_) throw CannotWrite(path_, errno);
   if (is_regular_file(path_)) {
-    Lock(path_, lock_);
+    lock_ = Lock(path_);
     resize_file(path_, 0);
   }
   Append("#sessionInfo releaseName gnomon\n#beginSession\n");

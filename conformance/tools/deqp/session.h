@@ -36,7 +36,7 @@ class QpaLog {
 
   std::filesystem::path path_;
   std::ofstream file_;
-  Descriptor lock_;
+  FileLock lock_;
   std::uintmax_t whole_bytes_ = 0;
 };
 

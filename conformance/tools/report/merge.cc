@@ -171,7 +171,7 @@ bool CopyPictures(const fs::path& from, const CaseResult& result, OutputFolder& 
     return false;
   }
   for (const fs::directory_entry& entry : fs::directory_iterator(source)) {
-    const std::string file = entry.path().filename();
+    const std::string file = entry.path().filename().string();
     if (!fs::is_regular_file(entry.symlink_status()) || file != PrintableLine(file)) continue;
     folder.Write(name + file, ReadFile(entry.path()));
   }

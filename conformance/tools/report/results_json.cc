@@ -9,6 +9,7 @@
 #include "conformance/run/schedule.h"
 #include "conformance/tools/report/pictures.h"
 #include "reference/base/files.h"
+#include "reference/base/paths.h"
 #include "reference/json/document.h"
 #include "reference/json/json_field.h"
 
@@ -333,7 +334,8 @@ SavedRun ReadSavedRun(const std::string& path) {
   const fs::path file =
       fs::is_directory(path, absent) ? fs::path(path) / "results.json" : fs::path(path);
   const std::string text = ReadTextFile(file, kResultsFileLimit);
-  return {path, fs::absolute(file).parent_path(), InFile(file, [&] { return ParseResults(text); })};
+  return {path, Resolved(file.parent_path() / "."),
+          InFile(file, [&] { return ParseResults(text); })};
 }
 
 }  // namespace gnomon

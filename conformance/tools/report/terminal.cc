@@ -11,6 +11,7 @@
 #include "conformance/tools/report/progress.h"
 #include "conformance/tools/report/report_files.h"
 #include "conformance/tools/report/text.h"
+#include "reference/base/paths.h"
 
 namespace gnomon {
 namespace {
@@ -173,7 +174,7 @@ std::string RunText::OfAccepted(const RunReport& report) const {
 std::string RunText::LastLines(const std::string& folder, const std::string& next) const {
   std::string text;
   if (verbosity_ != Verbosity::kQuiet) {
-    text = ClosingLine("Report:", (std::filesystem::canonical(folder) / kPageFile).string());
+    text = ClosingLine("Report:", (Resolved(folder) / kPageFile).string());
   }
   if (!next.empty()) text += "Next:    " + Tinted(kBold, PrintableLine(next)) + "\n";
   return text;

@@ -3,6 +3,8 @@
 #include <algorithm>
 #include <cctype>
 
+#include "conformance/os/quoting.h"
+#include "conformance/os/system.h"
 #include "conformance/run/goldens/hash.h"
 #include "drivers/protocol/messages.h"
 
@@ -19,14 +21,6 @@ std::size_t UnprintableBytes(std::string_view text) {
 }
 
 bool IsPlain(unsigned char c) { return std::isalnum(c) != 0 || c == '.' || c == '_' || c == '-'; }
-
-std::string ShellWord(const std::string& word) {
-  const auto needs_no_quotes = [](char c) { return IsPlain(c) || c == '/' || c == ':'; };
-  if (!word.empty() && std::ranges::all_of(word, needs_no_quotes)) return word;
-  std::string quoted = "'";
-  for (const char c : word) quoted += c == '\'' ? "'\\''" : std::string(1, c);
-  return quoted + "'";
-}
 
 }  // namespace
 
@@ -48,9 +42,7 @@ std::string PrintableLine(std::string_view text) {
 }
 
 std::string ShellCommand(const std::vector<std::string>& words) {
-  std::string command;
-  for (const std::string& word : words) command += (command.empty() ? "" : " ") + ShellWord(word);
-  return command;
+  return kOnWindows ? LineForCmd(words) : LineForSh(words);
 }
 
 std::string FirstFew(const std::vector<std::string>& names, std::size_t most) {

@@ -15,7 +15,7 @@ std::string Printable(std::string_view text);
 // Printable, with spaces for tabs and line feeds.
 std::string PrintableLine(std::string_view text);
 
-// A line that a POSIX shell splits into exactly these words.
+// A line that the user's shell, on Windows cmd.exe, splits into exactly these words.
 std::string ShellCommand(const std::vector<std::string>& words);
 
 // Such as "a, b and 3 more".

@@ -6,11 +6,13 @@
 #include <iostream>
 #include <utility>
 
+#include "conformance/os/system.h"
 #include "conformance/run/device/identity.h"
 #include "conformance/tools/report/text.h"
 #include "reference/base/files.h"
 #include "reference/base/folders.h"
 #include "reference/base/input_error.h"
+#include "reference/base/paths.h"
 
 namespace gnomon {
 namespace {
@@ -31,7 +33,7 @@ std::optional<Baseline> ReadBaseline(const BaselineChoice& choice, const OutputF
   if (choice.file.empty()) return std::nullopt;
   if (!choice.update) return Baseline(choice.file, ReadTextFile(choice.file, kBaselineLimit));
   report.RequireKept(choice.file);
-  RequireWritableFolder(fs::weakly_canonical(fs::absolute(choice.file)).parent_path());
+  RequireWritableFolder(Resolved(choice.file).parent_path());
   if (!IsPresent(choice.file)) return std::nullopt;
   return ReadForUpdate(choice);
 }

@@ -29,6 +29,7 @@
 #include "drivers/protocol/frame_file.h"
 #include "reference/base/files.h"
 #include "reference/base/folders.h"
+#include "reference/base/paths.h"
 
 namespace gnomon {
 namespace {
@@ -100,7 +101,8 @@ void AddDiagnosis(const RunSettings& settings, const CaseSupply& supply,
   for (std::size_t i = 0; i < diagnosis.bugs.size(); ++i) {
     Bug& bug = report.bugs.emplace_back(std::move(diagnosis.bugs[i]));
     folder.Write(SmallestFramePath(bug), FrameText(diagnosis.smallest[i]));
-    bug.command = ReduceCommandOf(report, fs::path(settings.out) / SmallestFramePath(bug));
+    bug.command =
+        ReduceCommandOf(report, WithSlashes(fs::path(settings.out) / SmallestFramePath(bug)));
     for (const std::string& name : bug.cases) results.at(name)->diagnosis = {ClaimText(bug)};
   }
   SortByFailures(report.bugs);
@@ -203,7 +205,7 @@ void WriteAttachments(const CaseSupply& supply, const CaseResult& result, Output
 std::string SubjectOf(const CaseResult& result, const CaseSupply& supply,
                       const RunSettings& settings) {
   if (!supply.attachments) return result.name;
-  return fs::path(settings.out) / PictureFolder(result.name) / kAttachedFrameFile;
+  return WithSlashes(fs::path(settings.out) / PictureFolder(result.name) / kAttachedFrameFile);
 }
 
 // Decides when a run has seen enough.
@@ -251,7 +253,7 @@ std::string GoldensCheckCommand(const RunSettings& settings, const CaseSupply& s
   if (scene == report.cases.end()) return "";
   const auto named = std::ranges::find_if(
       supply.command | std::views::drop(1),
-      [&](const auto& word) { return scene->name.starts_with((fs::path(word) / "").string()); });
+      [&](const auto& word) { return scene->name.starts_with(WithSlashes(fs::path(word) / "")); });
   const std::string folder =
       named != supply.command.end() ? *named : fs::path(scene->name).parent_path().string();
   return ShellCommand({report.program, "goldens", "check", folder, "--goldens", settings.goldens});

@@ -24,7 +24,7 @@ struct RunSettings {
   std::string program{};  // gnomon, as the user called it.
   DeviceChoice device{};
   std::string out = "gnomon-out";
-  std::string goldens = StoredGoldensFolder();
+  std::string goldens = StoredGoldensFolder().string();
   BaselineChoice baseline{};
   Fault fault{};
   std::optional<int> jobs{};

@@ -5,6 +5,7 @@
 #include <algorithm>
 #include <sstream>
 
+#include "conformance/os/system.h"
 #include "conformance/run/device/identity.h"
 #include "conformance/run/goldens/png.h"
 #include "conformance/tools/report/pictures.h"
@@ -144,11 +145,11 @@ std::string Markdown(const BugReport& report) {
   for (const auto& words : report.commands) {
     commands += Printable(ShellCommand(UnderEnvironment(report.environment, words))) + '\n';
   }
-  if (!report.program.source.empty()) commands += ProgramCommand(report) + '\n';
+  if (!kOnWindows && !report.program.source.empty()) commands += ProgramCommand(report) + '\n';
   return fmt::format("**{}** on the attached `{}` ({}), from gnomon {}.\n\n{}\n{}{}",
                      Headline(reduction.outcome), kReducedFrameFile, SizeText(reduction.frame),
                      GNOMON_VERSION, CodeBlock("text", facts), CallsBlock(report.program),
-                     CodeBlock("sh", commands));
+                     CodeBlock(kOnWindows ? "bat" : "sh", commands));
 }
 
 std::vector<std::string> BugReportClaims() {

@@ -6,6 +6,7 @@
 
 #include "conformance/os/child_process.h"
 #include "conformance/os/interruption.h"
+#include "conformance/os/system.h"
 #include "conformance/tools/triage/repro_values.h"
 #include "reference/base/scratch_folder.h"
 
@@ -59,10 +60,11 @@ ProgramTrial TryProgram(const ReproProgram& program, const OpenedDevice& opened,
   // The text of a foreign driver, perhaps on another machine, is not ours to run.
   if (opened.options.front() != "--driver") return {"it has not been run: the driver is a command"};
   if (verdict == Verdict::kTimeout) return {"it has not been run, as it should hang"};
+  if (kOnWindows) return {"it has not been run, as it needs EGL"};
   const ScratchFolder folder;
-  const std::string binary = folder.path() / "repro";
+  const std::string binary = (folder.path() / "repro").string();
   try {
-    const std::string source = folder.Write(kProgramFile, program.source);
+    const std::string source = folder.Write(kProgramFile, program.source).string();
     if (!RunProgram({"cc", source, "-o", binary, "-lEGL"}, {}, std::chrono::minutes(1)).succeeded) {
       return {
           "it has not been run, as it does not build here; it needs EGL's and OpenGL's headers"};

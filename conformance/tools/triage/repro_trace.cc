@@ -6,6 +6,7 @@
 #include <filesystem>
 #include <ranges>
 
+#include "conformance/os/system.h"
 #include "conformance/run/device/identity.h"
 #include "reference/base/scratch_folder.h"
 
@@ -61,6 +62,7 @@ ReproTrace RecordTrace(const Reduction& reduction, const OpenedDevice& opened,
                        DeviceUnderTest device) {
   const std::optional<Api> api = device.profile.api;
   if (!api || api == Api::kOpenGl) return {};
+  if (kOnWindows) return {.note = "none, as gnomon.exe starts no capture tool"};
   const bool direct3d = api != Api::kVulkan;
   if (direct3d && opened.client->info().wine.empty()) {
     return {.note = "none, as gnomon captures Direct3D only under Wine"};
@@ -75,7 +77,7 @@ ReproTrace RecordTrace(const Reduction& reduction, const OpenedDevice& opened,
   const ScratchFolder folder;
   const std::filesystem::path file = folder.path() / tool.file;
   DriverLaunch launch = opened.launch;
-  launch.command = tool.wrap(launch.command, file);
+  launch.command = tool.wrap(launch.command, file.string());
   bool alike = false;
   try {
     DriverClient client(launch, opened.timeout);

@@ -7,7 +7,7 @@
 #include <string>
 #include <string_view>
 
-#include "conformance/os/child_process.h"
+#include "conformance/os/posix/spawn.h"
 #include "reference/base/scratch_folder.h"
 #include "reference/scene/scene.h"
 

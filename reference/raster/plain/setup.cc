@@ -13,7 +13,7 @@ constexpr int kHalfPixel = kSubpixels / 2;
 
 // To the nearest subpixel, ties to even.
 Subpixel SnapToGrid(double pixels) {
-  return static_cast<Subpixel>(std::lrint(pixels * kSubpixels));
+  return static_cast<Subpixel>(std::llrint(pixels * kSubpixels));
 }
 
 // The first pixel whose centre is at or past the coordinate.

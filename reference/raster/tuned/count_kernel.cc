@@ -54,7 +54,13 @@ namespace gnomon {
 namespace {
 
 BandCounts::Scratch& ThreadScratch() {
+#ifdef __MINGW32__
+  // MinGW frees a thread's variables before it destroys them (GCC bug 80816), so this one is never
+  // destroyed.
+  thread_local BandCounts::Scratch& scratch = *new BandCounts::Scratch();
+#else
   thread_local BandCounts::Scratch scratch;
+#endif
   return scratch;
 }
 

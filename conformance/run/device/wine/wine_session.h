@@ -7,7 +7,7 @@
 #include <vector>
 
 #include "conformance/os/child_process.h"
-#include "conformance/os/system.h"
+#include "conformance/os/posix/spawn.h"
 
 namespace gnomon {
 
