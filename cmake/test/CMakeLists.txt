@@ -15,3 +15,8 @@ gnomon_install_test(Install.TheDebianPackagesAreWhole deb)
 gnomon_install_test(Library.FindPackageGivesIt library find_package)
 gnomon_install_test(Library.FetchContentGivesIt library FetchContent)
 gnomon_install_test(Pack.RunsElsewhereAndIsUnder50MB pack)
+
+foreach(part goldens verdicts tools paths processes)
+  gnomon_install_test(Windows.${part} windows ${part})
+  set_tests_properties(Windows.${part} PROPERTIES RESOURCE_LOCK wine_prefix)
+endforeach()
