@@ -57,10 +57,10 @@ StencilState StencilOfDraw() {
 // A rectangle of OpenGL's, which may be far larger than the target.
 Rect WithinTarget(const std::array<GLfloat, 4>& box, const Target& target) {
   const auto across = [&](float x) {
-    return static_cast<int>(std::clamp<float>(x, 0, target.width));
+    return static_cast<int>(std::clamp<double>(x, 0, target.width));
   };
   const auto down = [&](float y) {
-    return target.height - static_cast<int>(std::clamp<float>(y, 0, target.height));
+    return target.height - static_cast<int>(std::clamp<double>(y, 0, target.height));
   };
   const int left = across(box[0]);
   const int top = down(box[1] + box[3]);

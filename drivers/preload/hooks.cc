@@ -104,20 +104,22 @@ struct Signature<Returned(Parameters...)> {
 enum HookId : std::uint8_t { GNOMON_HOOKS(GNOMON_ID) kHookCount };
 
 #define GNOMON_NAME(handler, count, name, suffix) #name #suffix,
-constexpr std::array<std::string_view, kHookCount> kHookNames{GNOMON_HOOKS(GNOMON_NAME)};
+constexpr std::array<const char*, kHookCount> kHookNames{GNOMON_HOOKS(GNOMON_NAME)};
 
 // What the program would have called.
 constinit std::array<std::atomic<void*>, kHookCount> real_functions{};
 
 void* RealFor(HookId id) {
-  if (real_functions[id] == nullptr) real_functions[id] = RealFunction(kHookNames[id].data());
+  if (real_functions[id] == nullptr) real_functions[id] = RealFunction(kHookNames[id]);
   return real_functions[id];
 }
 
 // kHookCount if there is none.
 HookId IdOf(std::string_view name) {
   if (!name.starts_with("gl") && !name.starts_with("egl")) return kHookCount;
-  return static_cast<HookId>(std::ranges::find(kHookNames, name) - kHookNames.begin());
+  return static_cast<HookId>(
+      std::ranges::find_if(kHookNames, [&](const char* each) { return name == each; }) -
+      kHookNames.begin());
 }
 
 void* InPlaceOf(HookId id, void* found);

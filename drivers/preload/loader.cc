@@ -20,7 +20,7 @@ constexpr int kEglDraw = 0x3059;
 template <class Function>
 class Late {
  public:
-  explicit constexpr Late(const char* name) : name_(name) {}
+  explicit constexpr Late(const char* name) noexcept : name_(name) {}
 
   Function* Known() const { return reinterpret_cast<Function*>(address_.load()); }
   Function* Find() {
@@ -45,10 +45,10 @@ constinit Late<unsigned(Handle, const void*, int, int*)> egl_query("eglQuerySurf
 constinit Late<void*(const char*)> egl_lookup("eglGetProcAddress");
 
 std::optional<Current> CurrentOfKnownSystems() {
-  if (Handle context = glx_context.Known() != nullptr ? glx_context.Known()() : nullptr) {
+  if (const void* context = glx_context.Known() != nullptr ? glx_context.Known()() : nullptr) {
     return Current{context, glx_drawable.Find()()};
   }
-  if (Handle context = egl_context.Known() != nullptr ? egl_context.Known()() : nullptr) {
+  if (const void* context = egl_context.Known() != nullptr ? egl_context.Known()() : nullptr) {
     return Current{context, egl_surface.Find()(kEglDraw), true};
   }
   return std::nullopt;

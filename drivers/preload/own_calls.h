@@ -9,6 +9,7 @@
 #include <cstddef>
 #include <functional>
 #include <string>
+#include <utility>
 
 // clang-format off
 #define GNOMON_OWN_CALLS(X)                                                                       \
@@ -81,7 +82,7 @@ int MajorVersion();  // 0 before version 3.
 template <class Undo>
 class Finally {
  public:
-  explicit Finally(Undo undo) : undo_(undo) {}
+  explicit Finally(Undo undo) : undo_(std::move(undo)) {}
   Finally(const Finally&) = delete;
   Finally& operator=(const Finally&) = delete;
   ~Finally() { undo_(); }

@@ -57,30 +57,29 @@ void Recorder::Draw(const Current& current, GLenum mode, const std::function<voi
   if (stream == nullptr) return;
   const State tests = TestsOfDraw(stream->buffer);
   if (!Matters(tests)) return;
-  Record(*stream, tests, current, mode, draw);
+  const std::string unheld = Record(*stream, tests, current, mode, draw);
+  if (unheld.empty()) {
+    Wrote(*stream, WrittenBy(tests));
+  } else {
+    LeaveOut(*stream, tests, unheld);
+  }
 }
 
-void Recorder::Record(Stream& stream, State state, const Current& current, GLenum mode,
-                      const std::function<void()>& draw) {
-  std::string unheld = conditional_ ? "conditional draws" : CompleteState(stream.buffer, state);
-  if (!unheld.empty()) return LeaveOut(stream, state, unheld);
+std::string Recorder::Record(Stream& stream, State state, const Current& current, GLenum mode,
+                             const std::function<void()>& draw) {
+  if (conditional_) return "conditional draws";
+  if (std::string unheld = CompleteState(stream.buffer, state); !unheld.empty()) return unheld;
   const Shading shading = programs_.ShadingOfDraw(current.context);
-  if (!shading.unheld.empty()) return LeaveOut(stream, state, shading.unheld);
-  if (!shading.makes_triangles.value_or(MakesTriangles(mode))) {
-    return LeaveOut(stream, state, "draws of points or lines");
-  }
+  if (!shading.unheld.empty()) return shading.unheld;
+  if (!shading.makes_triangles.value_or(MakesTriangles(mode))) return "draws of points or lines";
   auto corners = feedback_.CornersOf(draw, shading.fixed_vertices);
-  if (!corners) return LeaveOut(stream, state, "draws that fail under transform feedback");
-  if (!MakeOrdinary(*corners)) {
-    return LeaveOut(stream, state, "draws with positions that are not finite");
-  }
+  if (!corners) return "draws that fail under transform feedback";
+  if (!MakeOrdinary(*corners)) return "draws with positions that are not finite";
   if ((shading.may_discard || TestsAlpha()) && !trial_.KeepsEveryFragment(draw, *corners)) {
-    return LeaveOut(
-        stream, state,
-        shading.may_discard ? "draws whose shader discards" : "draws with an alpha test");
+    return shading.may_discard ? "draws whose shader discards" : "draws with an alpha test";
   }
   stream.log.Add(state, *corners, AccessTo(stream.buffer));
-  Wrote(stream, WrittenBy(state));
+  return "";
 }
 
 void Recorder::LeaveOut(Stream& stream, const State& tests, const std::string& what) {
@@ -260,7 +259,7 @@ void Recorder::EndFrame() {
   if (HandOver()) return;
   const std::string lack = WhatFrameLacks();
   const std::string frame = "its frame " + std::to_string(frame_) + " ";
-  if (wanted_) return Refuse(frame + (lack.empty() ? "draws no stencil" : lack));
+  if (wanted_) Refuse(frame + (lack.empty() ? "draws no stencil" : lack));
   if (!lack.empty()) nearest_miss_ = frame + lack;
   streams_.clear();
   obstacle_.clear();

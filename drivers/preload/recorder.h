@@ -65,8 +65,9 @@ class Recorder {
   Stream& StreamFor(const BoundBuffer& buffer);
   void Wrote(Stream& stream, const Planes& planes);
   void LeaveOut(Stream& stream, const State& tests, const std::string& what);
-  void Record(Stream& stream, State state, const Current& current, GLenum mode,
-              const std::function<void()>& draw);
+  // Gives what kept the draw out of the log, or else nothing.
+  std::string Record(Stream& stream, State state, const Current& current, GLenum mode,
+                     const std::function<void()>& draw);
 
   bool Qualifies(const Stream& stream) const;
   void EndFrame();

@@ -317,7 +317,8 @@ GltfAccessor GltfFile::ReadAccessor(const tinygltf::Accessor& source) {
       Slice(View(values.bufferView), values.byteOffset, count * size, "its view");
   for (std::size_t i = 0; i < count; ++i) {
     const double element = indices.At(i);
-    if (!(element >= 0 && element < static_cast<double>(source.count))) {
+    const bool is_inside = element >= 0 && element < static_cast<double>(source.count);
+    if (!is_inside) {
       throw InputError(fmt::format("it replaces element {} of only {}", element, source.count));
     }
     accessor.sparse[static_cast<std::size_t>(element)] = &bytes[i * size];
@@ -361,7 +362,9 @@ GltfAttributes GltfFile::Decompress(const tinygltf::Primitive& primitive) {
   char* out =
       add("indices", {std::size_t{3} * mesh.num_faces(), 1, TINYGLTF_COMPONENT_TYPE_UNSIGNED_INT});
   for (draco::FaceIndex face(0); face < mesh.num_faces(); ++face, out += sizeof(Triangle)) {
-    std::memcpy(out, mesh.face(face).data(), sizeof(Triangle));
+    const auto& [a, b, c] = mesh.face(face);
+    const Triangle triangle{a.value(), b.value(), c.value()};
+    std::memcpy(out, &triangle, sizeof triangle);
   }
   const tinygltf::Value& ids = ExtensionMember(primitive.extensions, kDraco, "attributes");
   for (const auto& [name, index] : primitive.attributes) {

@@ -18,9 +18,9 @@ void Refuse(const std::optional<std::string>& cause) {
   if (cause) throw InputError(*cause);
 }
 
-const GltfAccessor& Shaped(const GltfAccessor& accessor, std::string_view name, std::size_t width,
+const GltfAccessor* Shaped(const GltfAccessor& accessor, std::string_view name, std::size_t width,
                            std::size_t count) {
-  if (accessor.width == width && accessor.count >= count) return accessor;
+  if (accessor.width == width && accessor.count >= count) return &accessor;
   throw InputError(fmt::format("{:.40} has {} elements of {} numbers, but needs {} of {}", name,
                                accessor.count, accessor.width, count, width));
 }
@@ -227,7 +227,7 @@ class GltfReader {
     for (Pose pose; instances.size() < count; instances.push_back(MatrixOf(pose))) {
       for (const auto& [path, name, source, member] : kTransformProperties) {
         if (!attributes.Has(name)) continue;
-        pose.*member = NumbersOf(Shaped(accessor(name), name, (pose.*member).size(), count),
+        pose.*member = NumbersOf(*Shaped(accessor(name), name, (pose.*member).size(), count),
                                  instances.size(), 1);
       }
     }
@@ -242,7 +242,7 @@ class GltfReader {
       model_.joints.push_back({.node = IndexBelow(gltf_.nodes.size(), skin.joints[i], "node")});
       if (skin.inverseBindMatrices < 0) continue;
       const GltfAccessor& matrices =
-          Shaped(file_.Accessor(skin.inverseBindMatrices), "inverseBindMatrices", 16, range.count);
+          *Shaped(file_.Accessor(skin.inverseBindMatrices), "inverseBindMatrices", 16, range.count);
       model_.joints.back().inverse_bind = FromColumns(NumbersOf(matrices, i, 1));
     }
     return skins_[index] = range;
@@ -266,11 +266,11 @@ class GltfReader {
   using Attributes = std::function<const GltfAccessor*(const std::string&, std::size_t)>;
 
   Attributes Among(const std::map<std::string, int>& named, std::size_t count,
-                   GltfAttributes decoded = {}) {
+                   const GltfAttributes& decoded = {}) {
     return [=, this, &named](const std::string& name, std::size_t width) -> const GltfAccessor* {
       if (!named.contains(name)) return nullptr;
-      return &Shaped(decoded.contains(name) ? *decoded.at(name) : file_.Accessor(named.at(name)),
-                     name, width, count);
+      return Shaped(decoded.contains(name) ? *decoded.at(name) : file_.Accessor(named.at(name)),
+                    name, width, count);
     };
   }
 
@@ -278,7 +278,7 @@ class GltfReader {
   std::vector<std::uint32_t> Assemble(int mode, const GltfAccessor* indices, std::size_t vertices,
                                       std::vector<Triangle>& triangles) {
     const std::size_t count =
-        TriangleCount(mode, indices ? CountOf(Shaped(*indices, "indices", 1, 0)) : vertices);
+        TriangleCount(mode, indices ? CountOf(*Shaped(*indices, "indices", 1, 0)) : vertices);
     Refuse(TooManyTriangles(read_triangles_ += count));
     std::vector<std::uint32_t> used;
     std::unordered_map<std::uint32_t, std::uint32_t> numbers;
@@ -389,12 +389,12 @@ class GltfReader {
     } else if (sampler.interpolation != "LINEAR") {
       throw InputError(fmt::format("{:.40} is no interpolation", sampler.interpolation));
     }
-    const GltfAccessor& input = Shaped(file_.Accessor(sampler.input), "input", 1, 1);
+    const GltfAccessor& input = *Shaped(file_.Accessor(sampler.input), "input", 1, 1);
     Spend(CountOf(input) * (size + 1));
     const std::size_t elements = input.count * size / width;
     channel.times = NumbersOf(input, 0, input.count);
     channel.values =
-        NumbersOf(Shaped(file_.Accessor(sampler.output), "output", width, elements), 0, elements);
+        NumbersOf(*Shaped(file_.Accessor(sampler.output), "output", width, elements), 0, elements);
     if (!std::ranges::all_of(channel.times, [](double time) { return std::isfinite(time); }) ||
         !std::ranges::is_sorted(channel.times)) {
       throw InputError("the times of its keyframes do not increase");

@@ -93,7 +93,8 @@ Mesh FlattenWithinLimits(const Model& model) {
 template <class ReadFrom>
 Model ReadPrecisely(Model first, const ReadFrom& read_from) {
   const Vec3d origin = FlattenWithinLimits(first).origin;
-  return origin == Vec3d{} ? std::move(first) : read_from(origin);
+  if (origin == Vec3d{}) return first;
+  return read_from(origin);
 }
 
 }  // namespace

@@ -64,7 +64,7 @@ constexpr std::array kFullScenes{
       "lighting": {"mode": "lightmaps", "texel_size": 1, "cache_bytes": 999},
       "lights": [{"type": "point", "position": [0, 1, 0], "radius": 1, "sector": "a"}],
       "objects": [{"mesh": "a.obj", "lighting": {"sprite": true, "sector": "a"}},
-                  {"mesh": "a.obj", "lighting": {"level": 1}}, {"mesh": "a.obj", "lighting": {"paint": 1}}]})"};
+                  {"mesh": "a.obj", "lighting": {"level": 1}, "animation": false}, {"mesh": "a.obj", "lighting": {"paint": 1}}]})"};
 
 Json Parsed(std::string_view text) {
   return ParseJsonText(text, {.depth = 200, .values = 1 << 20});

@@ -11,6 +11,7 @@ using testing::Not;
 
 constexpr const char* kShadowProgram = GNOMON_BINARY_DIR "/tests/shadow_program";
 constexpr const char* kIrrlichtProgram = GNOMON_BINARY_DIR "/tests/irrlicht_program";
+constexpr const char* kBench = GNOMON_BINARY_DIR "/gnomon-bench";
 constexpr const char* kWithDisplay = GNOMON_SOURCE_DIR "/cmake/test/with_display";
 constexpr const char* kFirstShadows = "gnomon-record/frame-1.json";
 
@@ -69,10 +70,9 @@ TEST_F(Record, OurProgramsFrameIsJudgedOnEachApiAndReduces) {
   EXPECT_THAT(out, HasSubstr("160 x 120, d24s8; draws: 4, triangles: 13, captures of stencil: 1"));
   EXPECT_THAT(out, ContainsRegex("Next: .* run gnomon-record/frame-1.json"));
   ExpectToBeJudgedAndReduced(kFirstShadows);
-  EXPECT_EQ(
-      Shell(ShellCommand({GNOMON_BINARY_DIR "/gnomon-bench", kFirstShadows, "--driver", "osmesa",
-                          "--benchmark_filter=fill", "--benchmark_min_time=0.001"})),
-      0)
+  EXPECT_EQ(Shell(ShellCommand({kBench, kFirstShadows, "--driver", "osmesa",
+                                "--benchmark_filter=fill", "--benchmark_min_time=0.001"})),
+            0)
       << err;
   EXPECT_THAT(out, ContainsRegex("fill/.*frame-1.*fragments/s"));
 }

@@ -84,7 +84,7 @@ TEST_F(Terminal, AReaderThatLeavesCausesNoMessage) {
 }
 
 TEST_F(Terminal, BashCompletesCommandsOptionsCasesAndDevices) {
-  EXPECT_EQ(Completed("re", "re"), "reduce render report");
+  EXPECT_EQ(Completed("re", "re"), "record reduce render report");
   EXPECT_EQ(Completed("help goldens ", ""), "check update");
   EXPECT_EQ(Completed("run --upd", "--upd"), "--update-baseline");
   EXPECT_EQ(Completed("run stenc", "stenc"), "stencil.");
