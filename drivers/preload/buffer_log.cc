@@ -83,7 +83,9 @@ void BufferLog::Add(const Clear& clear, const Access& access) {
   frame_.steps.emplace_back(clear);
 }
 
-void BufferLog::Add(const State& state, std::span<const Float4> corners, const Access& access) {
+void BufferLog::Add(const RecordedDraw& draw, std::span<const Float4> corners,
+                    const Access& access) {
+  const State& state = draw.state;
   const StencilUse use = StencilUseOf(state);
   Observe(use, access);
   if (corners.empty()) return;
@@ -93,7 +95,7 @@ void BufferLog::Add(const State& state, std::span<const Float4> corners, const A
   if (meets_depth && use.writes) Spread(kDepthUnknown, kStencilUnknown);
   if (use.tests && WritesDepth(state)) Spread(kStencilUnknown, kDepthUnknown);
 
-  frame_.steps.emplace_back(RecordedDraw{state, static_cast<std::uint32_t>(corners.size())});
+  frame_.steps.emplace_back(draw);
   frame_.corners.insert(frame_.corners.end(), corners.begin(), corners.end());
   depth_is_new_ |= WritesDepth(state);
   if (use.writes) only_readers_wrote_ = use.reads && (only_readers_wrote_ || !stencil_is_new_);

@@ -28,7 +28,7 @@ class BufferLog {
   explicit BufferLog(const Target& target);
 
   void Add(const Clear& clear, const Access& access);
-  void Add(const State& state, std::span<const Float4> corners, const Access& access);
+  void Add(const RecordedDraw& draw, std::span<const Float4> corners, const Access& access);
 
   // A call that a Frame cannot hold. The pixels that it changes become unknown.
   void LeaveOut(const std::string& what, const StencilUse& use, const Access& access);

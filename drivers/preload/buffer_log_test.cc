@@ -14,16 +14,16 @@ class LogOfARow : public testing::Test {
  protected:
   void ClearAll() { log.Add(Clear{.depth = 1.0F, .stencil = 0}, access); }
 
+  void DrawWith(const State& state) { log.Add({state, 3}, triangle, access); }
+
   void Count() {
-    log.Add({.depth = {.test = true, .write = false},
-             .stencil = {.test = true, .front = {.on_depth_fail = StencilOp::kIncrementWrap}},
-             .color_mask = ColorMask::kNone},
-            triangle, access);
+    DrawWith({.depth = {.test = true, .write = false},
+              .stencil = {.test = true, .front = {.on_depth_fail = StencilOp::kIncrementWrap}},
+              .color_mask = ColorMask::kNone});
   }
 
   void Read(StencilOp op = StencilOp::kKeep) {
-    log.Add({.stencil = {.test = true, .front = {.compare = Compare::kEqual, .on_pass = op}}},
-            triangle, access);
+    DrawWith({.stencil = {.test = true, .front = {.compare = Compare::kEqual, .on_pass = op}}});
   }
 
   const std::vector<std::uint8_t>& LastUnknown() {

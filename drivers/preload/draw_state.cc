@@ -16,8 +16,12 @@ StencilOp OpOf(GLenum name) {
   return static_cast<StencilOp>(std::ranges::find(kOps, Integer(name, GL_KEEP)) - kOps.begin());
 }
 
-// A mask of all ones may come back as -1 or as the greatest integer.
-std::uint8_t MaskOf(GLenum name) { return static_cast<std::uint8_t>(Integer(name)); }
+// As a 32-bit integer, a mask such as ~0x80 may come back clamped (OpenGL 4.6, section 2.2.2).
+std::uint8_t MaskOf(GLenum name) {
+  GLint64 mask = Integer(name);
+  Gl().GetInteger64v(name, &mask);
+  return static_cast<std::uint8_t>(mask);
+}
 
 using FaceNames = std::array<GLenum, 7>;
 constexpr FaceNames kActiveFace{

@@ -18,6 +18,7 @@ struct Calling {
   bool in_primitive = false;
   GLuint primitive_list = 0;  // It holds the primitive, if that is being recorded.
   GLenum primitive_mode = GL_NONE;
+  std::optional<std::pair<GLuint, GLenum>> condition{};  // Of conditional rendering.
 };
 thread_local Calling calling;
 
@@ -56,6 +57,12 @@ void InContext(Recorder& recorder, const Work& work) {
   const std::optional<Current> current = CurrentContext();
   if (!current) return;
   const OwnCalls own;
+  // The condition would also skip the recorder's own blits.
+  recorder.SetConditional(calling.condition.has_value());
+  if (calling.condition) Gl().EndConditionalRender();
+  const Finally resume([] {
+    if (calling.condition) std::apply(Gl().BeginConditionalRender, *calling.condition);
+  });
   work(recorder, *current);
 }
 
@@ -121,6 +128,15 @@ void OnEnd(decltype(&glEnd) real) {
   Gl().DeleteLists(list, 1);
 }
 
+void WatchPixels(GLenum format) {
+  const bool has_stencil =
+      format == GL_STENCIL || format == GL_STENCIL_INDEX || format == GL_DEPTH_STENCIL;
+  Watch([=](Recorder& recorder, const Current& current) {
+    (recorder.*(has_stencil ? &Recorder::LeaveOutAnything : &Recorder::LeaveOutDraw))(
+        current, "draws of pixels");
+  });
+}
+
 void WatchListCall() {
   Watch([](Recorder& recorder, const Current& current) {
     recorder.LeaveOutAnything(current, "calls of display lists");
@@ -138,8 +154,14 @@ void OnEndList(decltype(&glEndList) real) {
   calling.in_list = false;
 }
 
-void SetConditional(bool conditional) {
-  Locked([=](Recorder& recorder) { recorder.SetConditional(conditional); });
+void OnConditional(decltype(&glBeginConditionalRender) real, GLuint query, GLenum mode) {
+  if (!calling.in_list && !calling.condition) calling.condition = {query, mode};
+  real(query, mode);
+}
+
+void OnConditional(decltype(&glEndConditionalRender) real) {
+  if (!calling.in_list) calling.condition.reset();
+  real();
 }
 
 void WatchClear(GLbitfield planes) {

@@ -29,11 +29,24 @@ void OnRect(auto real, auto... corners) {
 void OnBegin(decltype(&glBegin) real, GLenum mode);
 void OnEnd(decltype(&glEnd) real);
 
-void OnPixels(auto real, auto... arguments) {
+void OnMesh(auto real, auto... arguments) {
   Watch([](Recorder& recorder, const Current& current) {
-    recorder.LeaveOutDraw(current, "draws of pixels, evaluators or meshes");
+    recorder.LeaveOutDraw(current, "draws of bitmaps, evaluators or meshes");
   });
   real(arguments...);
+}
+
+// Pixels of stencil are written whatever the tests are.
+void WatchPixels(GLenum format);
+inline void OnDrawPixels(decltype(&glDrawPixels) real, GLsizei width, GLsizei height, GLenum format,
+                         GLenum type, const void* pixels) {
+  WatchPixels(format);
+  real(width, height, format, type, pixels);
+}
+inline void OnCopyPixels(decltype(&glCopyPixels) real, GLint x, GLint y, GLsizei width,
+                         GLsizei height, GLenum format) {
+  WatchPixels(format);
+  real(x, y, width, height, format);
 }
 
 void WatchListCall();
@@ -44,11 +57,8 @@ void OnCallList(auto real, auto... arguments) {
 void OnNewList(decltype(&glNewList) real, GLuint list, GLenum mode);
 void OnEndList(decltype(&glEndList) real);
 
-void SetConditional(bool conditional);
-void OnConditional(auto real, auto... arguments) {
-  SetConditional(sizeof...(arguments) > 0);
-  real(arguments...);
-}
+void OnConditional(decltype(&glBeginConditionalRender) real, GLuint query, GLenum mode);
+void OnConditional(decltype(&glEndConditionalRender) real);
 
 // Each of these works on the bound framebuffer, unless it is given another.
 using Named = std::optional<GLuint>;

@@ -32,8 +32,8 @@
   X(Rect, 4, glRectd,) X(Rect, 4, glRectf,) X(Rect, 4, glRecti,) X(Rect, 4, glRects,)             \
   X(Rect, 2, glRectdv,) X(Rect, 2, glRectfv,) X(Rect, 2, glRectiv,) X(Rect, 2, glRectsv,)         \
   X(Begin, 1, glBegin,) X(End, 0, glEnd,)                                                         \
-  X(Pixels, 5, glDrawPixels,) X(Pixels, 5, glCopyPixels,) X(Pixels, 7, glBitmap,)                 \
-  X(Pixels, 3, glEvalMesh1,) X(Pixels, 5, glEvalMesh2,) X(Pixels, 2, glDrawMeshTasksNV,)          \
+  X(DrawPixels, 5, glDrawPixels,) X(CopyPixels, 5, glCopyPixels,) X(Mesh, 7, glBitmap,)           \
+  X(Mesh, 3, glEvalMesh1,) X(Mesh, 5, glEvalMesh2,) X(Mesh, 2, glDrawMeshTasksNV,)                \
   X(CallList, 1, glCallList,) X(CallList, 3, glCallLists,)                                        \
   X(NewList, 2, glNewList,) X(EndList, 0, glEndList,)                                             \
   X(Conditional, 2, glBeginConditionalRender,) X(Conditional, 2, glBeginConditionalRender, NV)    \
@@ -114,6 +114,22 @@ void* RealFor(HookId id) {
   return real_functions[id];
 }
 
+// A layer behind us may have asked for the real function and been given ours. When it calls that,
+// it gets what its lookup had found.
+constinit std::array<std::atomic<void*>, kHookCount> last_found{};
+thread_local std::array<bool, kHookCount> is_running{};
+
+template <class Function>
+auto Dispatch(HookId id, const auto& handler, auto... arguments) {
+  const auto as_function = [](void* address) { return reinterpret_cast<Function*>(address); };
+  if (std::exchange(is_running[id], true)) {
+    return as_function(last_found[id] != nullptr ? last_found[id].load()
+                                                 : RealFor(id))(arguments...);
+  }
+  const Finally done([id] { is_running[id] = false; });
+  return handler(as_function(RealFor(id)), arguments...);
+}
+
 // kHookCount if there is none.
 HookId IdOf(std::string_view name) {
   if (!name.starts_with("gl") && !name.starts_with("egl")) return kHookCount;
@@ -139,8 +155,9 @@ void* OnLookup(decltype(&eglGetProcAddress) real, const char* name) {
 #define GNOMON_DEFINE(handler, count, name, suffix)                                              \
   extern "C" [[gnu::visibility("default")]] GNOMON_HEAD(count, name, suffix) asm(#name #suffix); \
   GNOMON_HEAD(count, name, suffix) {                                                             \
-    const auto real = reinterpret_cast<decltype(&name)>(RealFor(name##suffix##Hook));            \
-    return On##handler(real BOOST_PP_ENUM_TRAILING_PARAMS(count, argument));                     \
+    const auto handle = [](auto... all) { return On##handler(all...); };                         \
+    return Dispatch<decltype(name)>(name##suffix##Hook,                                          \
+                                    handle BOOST_PP_ENUM_TRAILING_PARAMS(count, argument));      \
   }
 GNOMON_HOOKS(GNOMON_DEFINE)
 // NOLINTEND(bugprone-macro-parentheses,readability-identifier-naming)
@@ -153,7 +170,9 @@ void* InPlaceOf(HookId id, void* found) {
   if (id == kHookCount || found == nullptr) return found;
   void* hook = std::array{GNOMON_HOOKS(GNOMON_ADDRESS)}[id];
   void* none = nullptr;
-  if (found != hook) real_functions[id].compare_exchange_strong(none, found);
+  if (found == hook) return hook;
+  real_functions[id].compare_exchange_strong(none, found);
+  last_found[id] = found;
   return hook;
 }
 

@@ -13,23 +13,24 @@
 
 // clang-format off
 #define GNOMON_OWN_CALLS(X)                                                                       \
-  X(ActiveStencilFaceEXT) X(AttachShader) X(BeginQuery) X(BeginTransformFeedback) X(BindBuffer)   \
-  X(BindBufferBase) X(BindBufferRange) X(BindFramebuffer) X(BindRenderbuffer) X(BindTexture)      \
-  X(BindVertexArray) X(BlitFramebuffer) X(BufferData) X(CallList) X(CheckFramebufferStatus)       \
-  X(ColorMaski) X(CompileShader) X(CreateProgram) X(CreateShader) X(DeleteBuffers)                \
-  X(DeleteFramebuffers) X(DeleteLists) X(DeleteProgram) X(DeleteQueries) X(DeleteRenderbuffers)   \
-  X(DeleteShader) X(DeleteVertexArrays) X(Disable) X(DrawArrays) X(Enable)                        \
-  X(EnableVertexAttribArray) X(EndList) X(EndQuery) X(EndTransformFeedback)                       \
-  X(FramebufferRenderbuffer) X(GenBuffers) X(GenFramebuffers) X(GenLists) X(GenQueries)           \
-  X(GenRenderbuffers) X(GenVertexArrays) X(GetAttachedShaders) X(GetAttribLocation)               \
-  X(GetBooleani_v) X(GetError) X(GetFloatv) X(GetFramebufferAttachmentParameteriv)                \
-  X(GetFramebufferParameteriv) X(GetIntegeri_v) X(GetIntegerv) X(GetMultisamplefv)                \
-  X(GetProgramPipelineiv) X(GetProgramiv) X(GetQueryObjectuiv) X(GetQueryiv)                      \
-  X(GetRenderbufferParameteriv) X(GetShaderSource) X(GetShaderiv) X(GetString)                    \
-  X(GetTexLevelParameteriv) X(GetTransformFeedbackVarying) X(GetUniformLocation) X(IsEnabled)     \
-  X(IsFramebuffer) X(LinkProgram) X(MapBufferRange) X(NewList) X(PixelStorei) X(PixelTransferf)   \
-  X(PopAttrib) X(PushAttrib) X(ReadPixels) X(RenderbufferStorage) X(ShaderSource)                 \
-  X(TransformFeedbackVaryings) X(UnmapBuffer) X(UseProgram) X(VertexAttribPointer)
+  X(ActiveStencilFaceEXT) X(AttachShader) X(BeginConditionalRender) X(BeginQuery)                 \
+  X(BeginTransformFeedback) X(BindBuffer) X(BindBufferBase) X(BindBufferRange) X(BindFramebuffer) \
+  X(BindRenderbuffer) X(BindTexture) X(BindVertexArray) X(BlitFramebuffer) X(BufferData)          \
+  X(CallList) X(CheckFramebufferStatus) X(ColorMaski) X(CompileShader) X(CreateProgram)           \
+  X(CreateShader) X(DeleteBuffers) X(DeleteFramebuffers) X(DeleteLists) X(DeleteProgram)          \
+  X(DeleteQueries) X(DeleteRenderbuffers) X(DeleteShader) X(DeleteVertexArrays) X(Disable)        \
+  X(DrawArrays) X(Enable) X(EnableVertexAttribArray) X(EndConditionalRender) X(EndList)           \
+  X(EndQuery) X(EndTransformFeedback) X(FramebufferRenderbuffer) X(GenBuffers) X(GenFramebuffers) \
+  X(GenLists) X(GenQueries) X(GenRenderbuffers) X(GenVertexArrays) X(GetAttachedShaders)          \
+  X(GetAttribLocation) X(GetBooleani_v) X(GetError) X(GetFloatv)                                  \
+  X(GetFramebufferAttachmentParameteriv) X(GetFramebufferParameteriv) X(GetInteger64v)            \
+  X(GetIntegeri_v) X(GetIntegerv) X(GetMultisamplefv) X(GetProgramPipelineiv) X(GetProgramiv)     \
+  X(GetQueryObjectuiv) X(GetQueryiv) X(GetRenderbufferParameteriv) X(GetShaderSource)             \
+  X(GetShaderiv) X(GetString) X(GetTexLevelParameteriv) X(GetTransformFeedbackVarying)            \
+  X(GetUniformLocation) X(IsEnabled) X(IsFramebuffer) X(LinkProgram) X(MapBufferRange) X(NewList) \
+  X(PixelStorei) X(PixelTransferf) X(PopAttrib) X(PushAttrib) X(ReadPixels)                       \
+  X(RenderbufferStorage) X(ShaderSource) X(TransformFeedbackVaryings) X(UnmapBuffer)              \
+  X(UseProgram) X(VertexAttribPointer)
 // clang-format on
 
 namespace gnomon::preload {

@@ -129,6 +129,7 @@ Shading Programs::ShadingOfDraw(const void* context) {
     program->Study();
     if (!program->unheld.empty()) return {.unheld = program->unheld};
     shading.may_discard |= program->may_discard;
+    shading.bars_trials |= program->bars_trials || OfProgram(name, GL_DELETE_STATUS) != GL_FALSE;
     if (stage == GL_FRAGMENT_SHADER || !program->Has(stage)) continue;
     last_of_vertices = name;
     FindPrimitives(stage, name, shading);
@@ -151,6 +152,7 @@ void Programs::Program::Study() {
     }
     const bool discards = uses({"discard", "demote"});
     may_discard |= discards;
+    bars_trials |= uses({"subroutine"}) || (discards && uses({"buffer"}));
     // The recorder would run these twice.
     if ((discards || stage != GL_FRAGMENT_SHADER) &&
         uses({"imageStore", "imageAtomicAdd", "atomicAdd", "atomicCounterIncrement"})) {

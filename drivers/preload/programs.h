@@ -16,6 +16,9 @@ namespace gnomon::preload {
 struct Shading {
   bool fixed_vertices = false;
   bool may_discard = false;
+  // Using another program would reset their subroutines, or complete their deletion; or they may
+  // write to a buffer, and so must shade each fragment once.
+  bool bars_trials = false;
   std::optional<bool> makes_triangles{};  // None if the draw's mode decides.
   std::string unheld{};                   // Such as "draws whose shader writes depth".
 };
@@ -35,9 +38,10 @@ class Programs {
   struct Program {
     std::vector<Source> sources{};  // Programs often delete their shaders after linking.
     int age = 0;
-    bool is_studied = false;  // The next two are known.
+    bool is_studied = false;  // The next three are known.
     std::string unheld{};
     bool may_discard = false;
+    bool bars_trials = false;
 
     void Study();
     bool Has(GLenum stage) const;

@@ -11,7 +11,10 @@ Image<Word> Pixels(const Target& target, GLenum format, GLenum type) {
   auto image = Image<Word>::Filled(target.width, target.height);
   CallsFailed();
   Gl().ReadPixels(0, 0, target.width, target.height, format, type, image.pixels.data());
-  if (CallsFailed()) return {};
+  // A window that has just grown may still have its smaller buffer, beyond which nothing is read.
+  auto corner = static_cast<Word>(~Word{0});
+  Gl().ReadPixels(target.width - 1, target.height - 1, 1, 1, format, type, &corner);
+  if (CallsFailed() || corner != image.pixels.back()) return {};
   for (int y = 0; y < image.height / 2; ++y) {  // The bottom row came first.
     Word* row = &image.at(0, y);
     std::swap_ranges(row, row + image.width, &image.at(0, image.height - 1 - y));

@@ -28,6 +28,7 @@ inline constexpr const char* kProgressFile = "progress";  // What the program ha
 struct RecordedDraw {
   State state{};
   std::uint32_t corners = 0;
+  bool of_quads = false;  // The device may have drawn each pair with its other diagonal.
 };
 
 // It stands for the next readout of the frame.

@@ -71,14 +71,20 @@ std::string Recorder::Record(Stream& stream, State state, const Current& current
   if (std::string unheld = CompleteState(stream.buffer, state); !unheld.empty()) return unheld;
   const Shading shading = programs_.ShadingOfDraw(current.context);
   if (!shading.unheld.empty()) return shading.unheld;
+  const bool may_discard = shading.may_discard || TestsAlpha();
+  if (shading.bars_trials && (may_discard || shading.fixed_vertices)) {
+    return "draws whose shader cannot be tried without harm";
+  }
   if (!shading.makes_triangles.value_or(MakesTriangles(mode))) return "draws of points or lines";
   auto corners = feedback_.CornersOf(draw, shading.fixed_vertices);
   if (!corners) return "draws that fail under transform feedback";
   if (!MakeOrdinary(*corners)) return "draws with positions that are not finite";
-  if ((shading.may_discard || TestsAlpha()) && !trial_.KeepsEveryFragment(draw, *corners)) {
+  if (may_discard && !trial_.KeepsEveryFragment(draw, *corners)) {
     return shading.may_discard ? "draws whose shader discards" : "draws with an alpha test";
   }
-  stream.log.Add(state, *corners, AccessTo(stream.buffer));
+  const bool of_quads = mode >= GL_QUADS && mode <= GL_POLYGON;
+  stream.log.Add({state, static_cast<std::uint32_t>(corners->size()), of_quads}, *corners,
+                 AccessTo(stream.buffer));
   return "";
 }
 

@@ -131,10 +131,11 @@ Skin ReadPoseOfModel(const JsonField& joints, std::shared_ptr<const Model> model
 
 std::optional<std::size_t> ReadAnimationOfModel(const JsonField& field, const Model* model) {
   if (field.json() == false) return std::nullopt;
+  const std::string name = field.json().is_number() ? "" : field.Text();
   if (model == nullptr || model->animations.empty()) field.Fail("the mesh has no animations");
   const std::vector<Animation>& all = model->animations;
   if (field.json().is_number()) return field.Integer<std::size_t>(0, all.size() - 1);
-  const auto named = std::ranges::find(all, field.Text(), &Animation::name);
+  const auto named = std::ranges::find(all, name, &Animation::name);
   if (named != all.end()) return named - all.begin();
   std::set<std::string> names;
   for (const Animation& animation : all) names.insert(animation.name);

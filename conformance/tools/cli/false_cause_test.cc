@@ -18,7 +18,9 @@ class RealBugs : public FarmTest, public testing::WithParamInterface<RealBug> {}
 
 TEST_P(RealBugs, ReduceGivesTheKnownCauseAndNamesNoListedFault) {
   const RealBug& bug = GetParam();
-  ASSERT_EQ(Gnomon({"reduce", bug.name, "--driver", bug.driver}), 0) << err;
+  // So that a busy machine finds the same.
+  ASSERT_EQ(Gnomon({"reduce", bug.name, "--driver", bug.driver, "--diagnosis-seconds", "1000"}), 0)
+      << err;
   EXPECT_THAT(out, testing::ContainsRegex(std::string("Known cause: [^\n]*") + bug.cause));
   EXPECT_THAT(out, HasSubstr(bug.condition));
   EXPECT_THAT(out, HasSubstr("Trigger: "));

@@ -34,7 +34,11 @@ class CommandLine : public ProgramTest {
     EXPECT_THAT(Section(help, "Example"), testing::Contains(testing::StartsWith(command + " ")));
     for (const std::string& example : Section(help, "Example")) {
       if (!example.starts_with("gnomon ")) continue;
-      Shell(gnomon + example.substr(0, example.find_first_of("|>#")) + " --too-many");
+      // What follows -- is another program's.
+      const std::string line = example.substr(0, example.find_first_of("|>#"));
+      const std::size_t dashes = line.find(" -- ");
+      Shell(gnomon + line.substr(0, dashes) + (dashes < line.size() ? " program" : "") +
+            " --too-many");
       EXPECT_THAT(err, HasSubstr("argument was not expected: --too-many;")) << example;
     }
     int pages = 1;

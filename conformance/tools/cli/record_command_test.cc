@@ -148,6 +148,11 @@ INSTANTIATE_TEST_SUITE_P(, RecordTwist,
                              {"geometry"},
                              {"binary"},
                              {"fixed"},
+                             {"fixed warped-quad"},
+                             {"wide-mask"},
+                             {"conditional samples", "Left out: conditional draws (1)"},
+                             {"fixed pixels", "Left out: draws of pixels (1)"},
+                             {"deleted idle-discard", "cannot be tried without harm (2)"},
                              {"overhang", "did not draw"},
                              {"upper-left"},
                              {"reversed"},
@@ -179,6 +184,7 @@ TEST_F(Record, FailsADeviceThatIsWrongOnlyInTheProgramsOwnCalls) {
     EXPECT_THAT(Contents("gnomon-record/frame-1/index.html"), HasSubstr("its own device"));
     EXPECT_EQ(TakeNextStep(), 0) << out << err;
   }
+  EXPECT_EQ(RecordTwists("", "", layer + " BY_HANDLE=1"), 1) << out << err;
 }
 
 TEST_F(Record, KeepsTheFramesThatAFolderHasAndEndsTheProgram) {

@@ -44,6 +44,21 @@ CapturedPlanes KnownPartOf(const Readout& readout, const CapturedPlanes& of_orac
   return known;
 }
 
+// Likewise where another frame, which the device may as well have drawn, permits its value.
+void Excuse(const PermittedPlanes& otherwise, const CapturedPlanes& of_oracle,
+            CapturedPlanes& known) {
+  for (int y = 0; y < known.stencil.height; ++y) {
+    for (int x = 0; x < known.stencil.width; ++x) {
+      if (!known.depth.empty() && otherwise.Permits(known, Plane::kDepth, x, y)) {
+        known.depth.at(x, y) = of_oracle.depth.at(x, y);
+      }
+      if (otherwise.Permits(known, Plane::kStencil, x, y)) {
+        known.stencil.at(x, y) = of_oracle.stencil.at(x, y);
+      }
+    }
+  }
+}
+
 // The report shows all that the device drew, and unknown pixels as free.
 void ShowUnknownPixels(const std::vector<Readout>& readouts, Evidence& evidence) {
   for (Finding& finding : evidence.findings) {
@@ -106,7 +121,8 @@ struct UnknownCensus {
 std::string WhyUnread(const preload::RecordedFrame& recorded) {
   if (std::ranges::any_of(recorded.readouts,
                           [](const Readout& each) { return each.contents.stencil.empty(); })) {
-    return "the program's context cannot read stencil back";
+    return "the program's stencil cannot be read back; if its window was being resized, try "
+           "another --frame";
   }
   if (recorded.target.samples > 1 && recorded.sample_positions.empty()) {
     return "the positions of the program's samples are not known";
@@ -136,6 +152,13 @@ OwnVerdict JudgeOwnDevice(const preload::RecordedFrame& recorded) {
   for (std::size_t i = 0; i < recorded.readouts.size(); ++i) {
     captures.push_back(KnownPartOf(recorded.readouts[i], of_oracle[i]));
     census.Add(recorded.readouts[i], of_oracle[i].stencil);
+  }
+  if (const auto turned = WithOtherDiagonals(recorded)) {
+    for (std::size_t i = 0;
+         const PermittedPlanes& otherwise : Permit(FrameAsRead(*turned), profile)) {
+      Excuse(otherwise, of_oracle[i], captures[i]);
+      ++i;
+    }
   }
   Assessment assessment = Assess(frame, profile, captures);
   const std::string unjudged = census.WhyUnjudged();

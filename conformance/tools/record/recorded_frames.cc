@@ -95,7 +95,37 @@ Frame Assembled(const RecordedFrame& recorded, const AddCapture& add_capture,
   return frame;
 }
 
+// Of two triangles that share an edge.
+void TurnDiagonal(std::span<Float4, 6> pair) {
+  for (std::size_t first = 0; first < 3; ++first) {
+    for (std::size_t second = 0; second < 3; ++second) {
+      const auto one = [&](std::size_t step) { return pair[(first + step) % 3]; };
+      const auto other = [&](std::size_t step) { return pair[3 + (second + step) % 3]; };
+      if (one(0) != other(1) || one(1) != other(0)) continue;
+      std::ranges::copy(std::array{one(2), one(0), other(2), other(2), one(1), one(2)},
+                        pair.begin());
+      return;
+    }
+  }
+}
+
 }  // namespace
+
+std::optional<RecordedFrame> WithOtherDiagonals(const RecordedFrame& recorded) {
+  RecordedFrame turned{
+      .target = recorded.target, .steps = recorded.steps, .corners = recorded.corners};
+  std::span<Float4> rest = turned.corners;
+  for (const RecordedStep& step : recorded.steps) {
+    const auto* draw = std::get_if<RecordedDraw>(&step);
+    if (draw == nullptr) continue;
+    for (std::size_t start = 0; draw->of_quads && start + 6 <= draw->corners; start += 6) {
+      TurnDiagonal(rest.subspan(start).first<6>());
+    }
+    rest = rest.subspan(draw->corners);
+  }
+  if (turned.corners == recorded.corners) return std::nullopt;
+  return turned;
+}
 
 Frame FrameToReplay(const RecordedFrame& recorded) {
   const auto add_samples = [](const Capture& capture, Frame& frame) {

@@ -74,9 +74,11 @@ class Renderer {
     glDepthMask(GL_TRUE);
     Found(glClear, "glClear")(GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     Draw(plain_, 0.75F, GL_TRIANGLE_STRIP, 0, 4);
+    if (Has("warped-quad")) DrawWarpedQuad();
     if (Has("list")) glNewList(1, GL_COMPILE);
     if (Has("alpha-test")) glEnable(GL_ALPHA_TEST);
     if (Has("alpha-test")) glAlphaFunc(GL_GREATER, 0.75F);
+    if (Has("deleted")) DrawTwiceWithDeletedProgram();
     Draw(of_caster_, 0.5F, Has("lines") ? GL_LINE_LOOP : GL_TRIANGLES, 4, 3);
     if (Has("alpha-test")) glDisable(GL_ALPHA_TEST);
     if (!Has("list")) return;
@@ -86,10 +88,12 @@ class Renderer {
 
   void DrawShadow() const {
     if (!Has("late-clear")) ClearStencil();
+    if (Has("pixels")) glDrawPixels(4, 1, GL_STENCIL_INDEX, GL_UNSIGNED_BYTE, "abcd");
     glEnable(GL_STENCIL_TEST);
     glDepthMask(GL_FALSE);
     glColorMask(GL_FALSE, GL_FALSE, GL_FALSE, GL_FALSE);
     glStencilFunc(GL_ALWAYS, 0, 0xff);
+    if (Has("wide-mask")) glStencilFunc(GL_EQUAL, 0, ~0xffU);
     glStencilOpSeparate(GL_FRONT, GL_KEEP, GL_DECR_WRAP, GL_KEEP);
     glStencilOpSeparate(GL_BACK, GL_KEEP, GL_INCR_WRAP, GL_KEEP);
     Draw(Has("odd-volume") ? of_caster_ : plain_, 0, GL_TRIANGLES, 4, 24);
@@ -98,7 +102,9 @@ class Renderer {
     glStencilFunc(GL_NOTEQUAL, kLit, 0xff);
     glStencilOp(GL_KEEP, GL_KEEP, GL_KEEP);
     glDisable(GL_DEPTH_TEST);
+    if (Has("conditional")) BeginFalseCondition();
     if (!Has("unread")) Draw(plain_, 0.25F, GL_TRIANGLE_STRIP, 0, 4);
+    if (Has("conditional")) glEndConditionalRender();
     glDisable(GL_STENCIL_TEST);
     if (Has("late-clear")) ClearStencil();
   }
@@ -107,6 +113,33 @@ class Renderer {
   static constexpr GLint kLit = 128;
 
   static void ClearStencil() { glClearBufferiv(GL_STENCIL, 0, &kLit); }
+
+  static void BeginFalseCondition() {
+    GLuint query = 0;
+    glGenQueries(1, &query);
+    glBeginQuery(GL_SAMPLES_PASSED, query);
+    glEndQuery(GL_SAMPLES_PASSED);
+    glBeginConditionalRender(query, GL_QUERY_WAIT);
+  }
+
+  // A program that is in use outlives its deletion.
+  static void DrawTwiceWithDeletedProgram() {
+    const GLuint program = NewProgram(/*for_caster=*/true, glLinkProgram);
+    glUseProgram(program);
+    glDeleteProgram(program);
+    glDrawArrays(GL_TRIANGLES, 4, 3);
+    glUniform1f(glGetUniformLocation(program, "shade"), 1);
+    glDrawArrays(GL_TRIANGLES, 4, 3);
+  }
+
+  static void DrawWarpedQuad() {
+    const std::array<Vertex, 4> corners{
+        {{-2, 0.5F, -4, 1}, {-1, 0.6F, -5, 1}, {-1, 1.5F, -4, 1}, {-2, 1.4F, -5, 1}}};
+    glEnableClientState(GL_VERTEX_ARRAY);
+    glVertexPointer(4, GL_FLOAT, 0, corners.data());
+    glDrawArrays(GL_QUADS, 0, 4);
+    glDisableClientState(GL_VERTEX_ARRAY);
+  }
 
   void Draw(GLuint program, float shade, GLenum mode, GLint first, GLsizei count) const {
     if (!Has("fixed")) {
