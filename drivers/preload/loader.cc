@@ -72,6 +72,7 @@ void* Exported(const char* name) {
   if (void* next = RealDlsym()(RTLD_NEXT, name)) return next;
   for (const char* library :
        {"libGL.so.1", "libGLX.so.0", "libEGL.so.1", "libOpenGL.so.0", "libGLESv2.so.2"}) {
+    // NOLINTNEXTLINE(misc-const-correctness): dlsym takes no pointer to const.
     void* handle = dlopen(library, RTLD_LAZY | RTLD_NOLOAD);
     if (handle == nullptr) continue;
     if (void* found = RealDlsym()(handle, name)) return found;
