@@ -97,6 +97,8 @@ ExitStatus Record(const RecordArguments& arguments) {
   result.command = ShellCommand(again);
   result.purpose = fmt::format("Frame {} of {}, as its own device drew it.", recorded.number,
                                arguments.wish.command.front());
+  RunText text(Verbosity::kBrief);
+  const std::string of_case = text.OfCase(result);
   for (const std::string& sentence : Differences(recorded, unknown_share)) {
     std::cout << "  " << sentence << '\n';
     result.purpose += " " + sentence;
@@ -119,8 +121,7 @@ ExitStatus Record(const RecordArguments& arguments) {
   WriteReport(report, folder);
   folder.Commit();
 
-  RunText text(Verbosity::kBrief);
-  std::cout << text.OfCase(result) << text.OfRun(report)
+  std::cout << of_case << text.OfRun(report)
             << text.LastLines(out, ShellCommand({arguments.program, "run", file}));
   return StatusOf(report.Outcome());
 }

@@ -183,6 +183,7 @@ TEST_F(Record, FailsADeviceThatIsWrongOnlyInTheProgramsOwnCalls) {
     EXPECT_THAT(out, ContainsRegex("capture \"count-0\", stencil: [0-9]+ wrong pixels"));
     EXPECT_THAT(Contents("gnomon-record/frame-1/index.html"), HasSubstr("its own device"));
     EXPECT_EQ(TakeNextStep(), 0) << out << err;
+    EXPECT_EQ(Gnomon({"report", "merge", "gnomon-record/frame-1", "--out", "again"}), 1) << err;
   }
   EXPECT_EQ(RecordTwists("", "", layer + " BY_HANDLE=1"), 1) << out << err;
 }

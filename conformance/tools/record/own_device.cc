@@ -133,9 +133,16 @@ std::string WhyUnread(const preload::RecordedFrame& recorded) {
 }  // namespace
 
 DeviceInfo OwnDeviceOf(const preload::RecordedFrame& recorded) {
-  DeviceProfile profile = LoosestProfile();
-  profile.subpixel_bits = std::max(profile.subpixel_bits, recorded.subpixel_bits);
-  if (!recorded.sample_positions.empty()) profile.sample_positions = {recorded.sample_positions};
+  // Nothing is known of the device but what the frame shows.
+  DeviceProfile profile{
+      .api = Api::kOpenGl,
+      .subpixel_bits = std::max(LoosestProfile().subpixel_bits, recorded.subpixel_bits),
+      .capabilities = {Capability::kD24S8, CapabilityOf(*recorded.target.depth_format),
+                       Capability::kDepthReadback, Capability::kStencilReadback}};
+  if (!recorded.sample_positions.empty()) {
+    profile.capabilities.insert(CapabilityOfSamples(recorded.target.samples));
+    profile.sample_positions = {recorded.sample_positions};
+  }
   return {.renderer = recorded.renderer, .driver_version = recorded.version, .profile = profile};
 }
 
