@@ -35,7 +35,8 @@ export class Browser {
     const child = spawn('chromium', ['--headless', '--remote-debugging-pipe', '--no-sandbox', '--disable-gpu',
       '--disable-dev-shm-usage', '--disable-background-networking', '--disable-component-update', '--no-first-run',
       '--no-proxy-server', '--host-resolver-rules=MAP * ~NOTFOUND, EXCLUDE 127.0.0.1', `--user-data-dir=${folder}/profile`],
-    { stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'] });
+    // In the C locale, it cannot hand a page a file whose name is not ASCII.
+    { stdio: ['ignore', 'ignore', 'pipe', 'pipe', 'pipe'], env: { ...process.env, LC_ALL: 'C.UTF-8' } });
     // Its other processes write to the profile after it has gone. They share this stream, so "close" waits for them.
     child.stdio[2].resume();
     this.child = child;
