@@ -1,6 +1,7 @@
 // Headless Chromium, driven through its DevTools pipe: JSON messages, each ended by a zero byte.
 import { spawn } from 'node:child_process';
 import { writeFileSync } from 'node:fs';
+import process from 'node:process';
 
 const PATIENCE_MS = 60000;
 
