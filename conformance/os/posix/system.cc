@@ -14,7 +14,7 @@
 namespace gnomon {
 
 std::optional<FileLock> TryToLock(const std::filesystem::path& path) {
-  const auto file = std::make_shared<Descriptor>(open(path.c_str(), O_RDONLY | O_CLOEXEC));
+  auto file = std::make_shared<Descriptor>(open(path.c_str(), O_RDONLY | O_CLOEXEC));
   // Some network file systems cannot lock, which is no reason to refuse them.
   if (flock(file->number(), LOCK_EX | LOCK_NB) != 0 && errno == EWOULDBLOCK) return std::nullopt;
   return file;

@@ -23,6 +23,7 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace gnomon::HWY_NAMESPACE {
+// NOLINTNEXTLINE(misc-anonymous-namespace-in-header): it is a part of count_kernel.cc alone.
 namespace {
 
 // A crossing piece with rows of more pixels than this is sorted again, tile by tile.

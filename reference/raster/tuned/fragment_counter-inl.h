@@ -21,6 +21,7 @@
 
 HWY_BEFORE_NAMESPACE();
 namespace gnomon::HWY_NAMESPACE {
+// NOLINTNEXTLINE(misc-anonymous-namespace-in-header): it is a part of count_kernel.cc alone.
 namespace {
 
 // Calls visit(the band's counts).
