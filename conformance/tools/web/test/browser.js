@@ -27,6 +27,8 @@ export async function until(read, accepts = Boolean) {
  * @property {{ value: unknown, objectId: string }} result
  * @property {{ exception: { description: string } }} [exceptionDetails]
  * @property {{ url: string }} request
+ * @property {number} currentIndex
+ * @property {{ id: number }[]} entries
  */
 
 export class Browser {
@@ -117,6 +119,12 @@ export class Browser {
     this.requests = [];
     await act();
     await until(() => this.loads > loads);
+  }
+
+  /** A script's history.back() may leave its page before it has answered. */
+  async back() {
+    const { entries, currentIndex } = await this.send('Page.getNavigationHistory');
+    await this.send('Page.navigateToHistoryEntry', { entryId: entries[currentIndex - 1].id });
   }
 
   reload() {

@@ -24,7 +24,7 @@ const shownCases = () => browser.texts('.case b');
 const listedCases = () => browser.texts('.listing td:first-child');
 const verdictCounts = async () => (await browser.texts('.filter label')).map((text) => text.trim());
 const filterWords = () => browser.run(() => document.querySelectorAll('input')[0].value);
-const goBack = () => browser.loading(() => browser.run(() => history.back()));
+const goBack = () => browser.loading(() => browser.back());
 
 /** @param {string} ending What follows the file's name. */
 const addressIs = (ending) => until(() => browser.run(() => location.search + location.hash), (found) => found === ending);
@@ -227,7 +227,7 @@ runTests({
     await browser.click('.listing a[href="#lacking"]');
     await addressIs('#lacking');
     await isInView('lacking');
-    await browser.run(() => history.back());
+    await browser.back();
     await addressIs('#second');
     await isInView('second');
     await browser.open(`${small}#${encodeURIComponent(MARKUP)}`);
