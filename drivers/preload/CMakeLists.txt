@@ -5,7 +5,7 @@ if(NOT CMAKE_SYSTEM_NAME STREQUAL Linux OR NOT GNOMON_GL_INCLUDE OR NOT TARGET B
   return()
 endif()
 
-add_library(gnomon-record MODULE bound_buffer.cc buffer_log.cc discard_trial.cc draw_state.cc
+add_library(gnomon-record MODULE bound_buffer.cc buffer_log.cc contexts.cc discard_trial.cc draw_state.cc
   feedback.cc handlers.cc hooks.cc loader.cc own_calls.cc own_program.cc programs.cc readback.cc recorder.cc)
 target_include_directories(gnomon-record SYSTEM PRIVATE ${GNOMON_GL_INCLUDE})
 target_link_libraries(gnomon-record PRIVATE gnomon_options Boost::headers ${CMAKE_DL_LIBS})

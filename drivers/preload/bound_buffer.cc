@@ -5,6 +5,8 @@
 #include <cmath>
 #include <utility>
 
+#include "drivers/preload/contexts.h"
+
 namespace gnomon::preload {
 namespace {
 
@@ -36,6 +38,7 @@ AttachedImage ImageAt(GLenum point, const Current& current) {
   AttachedImage image{OfAttachment(point, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_TYPE)};
   if (image.type == GL_FRAMEBUFFER_DEFAULT) image.drawable = current.drawable;
   if (image.type == GL_FRAMEBUFFER_DEFAULT || !image) return image;
+  image.share_group = ShareGroupOf(current.context);
   image.name = OfAttachment(point, GL_FRAMEBUFFER_ATTACHMENT_OBJECT_NAME);
   if (image.type != GL_TEXTURE) return image;
   image.level = OfAttachment(point, GL_FRAMEBUFFER_ATTACHMENT_TEXTURE_LEVEL);

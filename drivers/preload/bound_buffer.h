@@ -15,6 +15,7 @@ namespace gnomon::preload {
 struct AttachedImage {
   GLint type = GL_NONE;
   GLint name = 0;
+  int share_group = 0;
   GLint level = 0;
   GLint face = 0;
   GLint layer = 0;

@@ -56,7 +56,7 @@ void Locked(const std::function<void(Recorder&)>& work) {
 void InContext(Recorder& recorder, const Work& work) {
   const std::optional<Current> current = CurrentContext();
   if (!current) return;
-  const OwnCalls own;
+  const OwnCalls own(current->context);
   // The condition would also skip the recorder's own blits.
   recorder.SetConditional(calling.condition.has_value());
   if (calling.condition) Gl().EndConditionalRender();
@@ -207,7 +207,9 @@ void WatchInvalidate(Named framebuffer, GLenum target, std::span<const GLenum> a
 }
 
 void WatchOverwrite(GLenum type, const std::function<GLint()>& name) {
-  Watch([&](Recorder& recorder, const Current& /*current*/) { recorder.Overwrite(type, name()); });
+  Watch([&](Recorder& recorder, const Current& current) {
+    recorder.Overwrite(current, type, name());
+  });
 }
 
 void OnLink(decltype(&glLinkProgram) real, GLuint program) {
@@ -229,7 +231,8 @@ void OnProgramBinary(decltype(&glProgramBinary) real, GLuint program, GLenum for
 }
 
 GLenum OnGetError(decltype(&glGetError) real) {
-  const GLenum earlier = calling.is_ours ? GL_NO_ERROR : TakeProgramsError();
+  const std::optional<Current> current = calling.is_ours ? std::nullopt : CurrentContext();
+  const GLenum earlier = current ? TakeError(current->context) : GL_NO_ERROR;
   const GLenum later = real();
   return earlier != GL_NO_ERROR ? earlier : later;
 }

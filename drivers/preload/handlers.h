@@ -5,6 +5,7 @@
 #include <span>
 #include <tuple>
 
+#include "drivers/preload/contexts.h"
 #include "drivers/preload/recorder.h"
 
 namespace gnomon::preload {
@@ -144,6 +145,14 @@ void OnLink(decltype(&glLinkProgram) real, GLuint program);
 void OnProgramBinary(decltype(&glProgramBinary) real, GLuint program, GLenum format,
                      const void* binary, GLsizei length);
 GLenum OnGetError(decltype(&glGetError) real);
+
+// `Place` is that of the context to share with, among the arguments.
+template <std::size_t Place>
+void* OnNewContext(auto real, auto... arguments) {
+  void* context = real(arguments...);
+  if (context != nullptr) NoteNewContext(context, std::get<Place>(std::tuple(arguments...)));
+  return context;
+}
 
 void BeforeSwap();
 void AfterSwap();

@@ -60,6 +60,9 @@
   X(Link, 1, glLinkProgram,) X(Link, 1, glLinkProgram, ARB)                                       \
   X(ProgramBinary, 4, glProgramBinary,) X(ProgramBinary, 4, glProgramBinary, OES)                 \
   X(GetError, 0, glGetError,)                                                                     \
+  X(NewContext<2>, 4, glXCreateContext,) X(NewContext<2>, 5, glXCreateContextAttribs, ARB)        \
+  X(NewContext<3>, 5, glXCreateNewContext,) X(NewContext<3>, 5, glXCreateContextWithConfig, SGIX) \
+  X(NewContext<2>, 4, eglCreateContext,)                                                          \
   X(Swap, 2, glXSwapBuffers,) X(Swap, 2, eglSwapBuffers,)                                         \
   X(Swap, 4, eglSwapBuffersWithDamage, KHR) X(Swap, 4, eglSwapBuffersWithDamage, EXT)             \
   X(Lookup, 1, glXGetProcAddress,) X(Lookup, 1, glXGetProcAddress, ARB)                           \
@@ -82,6 +85,12 @@ namespace gnomon::preload {
 // Only for their types, which OpenGL's own headers lack.
 // NOLINTBEGIN(readability-identifier-naming)
 void glDiscardFramebufferEXT(GLenum target, GLsizei count, const GLenum* attachments);
+void* glXCreateContext(void* display, void* visual, void* shared, int direct);
+void* glXCreateContextAttribs(void* display, void* config, void* shared, int direct,
+                              const int* list);
+void* glXCreateNewContext(void* display, void* config, int type, void* shared, int direct);
+void* glXCreateContextWithConfig(void* display, void* config, int type, void* shared, int direct);
+void* eglCreateContext(void* display, void* config, void* shared, const int* list);
 void glXSwapBuffers(void* display, void* drawable);
 unsigned eglSwapBuffers(void* display, void* surface);
 unsigned eglSwapBuffersWithDamage(void* display, void* surface, const int* rects, int count);
@@ -172,7 +181,7 @@ void* InPlaceOf(HookId id, void* found) {
   void* none = nullptr;
   if (found == hook) return hook;
   real_functions[id].compare_exchange_strong(none, found);
-  last_found[id] = found;
+  if (last_found[id].exchange(found) != found) KeepLibraryOf(found);
   return hook;
 }
 

@@ -89,6 +89,12 @@ void* RealFunction(const char* name) {
   return lookup != nullptr ? lookup(name) : nullptr;
 }
 
+void KeepLibraryOf(const void* function) {
+  Dl_info place{};
+  if (dladdr(function, &place) == 0) return;
+  if (dlopen(place.dli_fname, RTLD_LAZY | RTLD_NOLOAD) == nullptr) dlerror();
+}
+
 std::optional<Current> CurrentContext() {
   if (const auto current = CurrentOfKnownSystems()) return current;
   glx_context.Find();

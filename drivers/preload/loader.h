@@ -16,6 +16,9 @@ void* Exported(const char* name);
 // It may also come from GetProcAddress.
 void* RealFunction(const char* name);
 
+// So that the function stays when the program closes its library.
+void KeepLibraryOf(const void* function);
+
 // What this thread draws to, through GLX or EGL.
 struct Current {
   const void* context = nullptr;

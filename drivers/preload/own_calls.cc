@@ -1,14 +1,10 @@
 #include "drivers/preload/own_calls.h"
 
-#include <utility>
-
+#include "drivers/preload/contexts.h"
 #include "drivers/preload/loader.h"
 
 namespace gnomon::preload {
 namespace {
-
-// The first, as a context with one error flag keeps it.
-thread_local GLenum programs_error = GL_NO_ERROR;
 
 // Without libglvnd, a library for OpenGL ES has none of the older functions.
 template <class Result, class... Parameters>
@@ -30,9 +26,8 @@ const OwnFunctions& Gl() {
   return functions;
 }
 
-OwnCalls::OwnCalls() {
-  const GLenum error = Gl().GetError();
-  if (programs_error == GL_NO_ERROR) programs_error = error;
+OwnCalls::OwnCalls(const void* context) {
+  KeepError(context, Gl().GetError());
   debug_output_ = IsOn(GL_DEBUG_OUTPUT);
   if (debug_output_) Gl().Disable(GL_DEBUG_OUTPUT);
   CallsFailed();
@@ -42,8 +37,6 @@ OwnCalls::~OwnCalls() {
   CallsFailed();
   if (debug_output_) Gl().Enable(GL_DEBUG_OUTPUT);
 }
-
-GLenum TakeProgramsError() { return std::exchange(programs_error, GL_NO_ERROR); }
 
 bool CallsFailed() {
   constexpr int kKindsOfError = 8;  // Each may have a flag, and a lost context never runs out.

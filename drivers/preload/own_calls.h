@@ -48,7 +48,7 @@ const OwnFunctions& Gl();
 // While one lives, errors and debug messages are the recorder's, and never reach the program.
 class OwnCalls {
  public:
-  OwnCalls();
+  explicit OwnCalls(const void* context);
   OwnCalls(const OwnCalls&) = delete;
   OwnCalls& operator=(const OwnCalls&) = delete;
   ~OwnCalls();
@@ -56,9 +56,6 @@ class OwnCalls {
  private:
   bool debug_output_;
 };
-
-// An error that the program had not yet asked for when OwnCalls took it, or else GL_NO_ERROR.
-GLenum TakeProgramsError();
 
 // Whether any call has failed since the last time.
 bool CallsFailed();

@@ -4,6 +4,7 @@
 #include <cctype>
 #include <string_view>
 
+#include "drivers/preload/contexts.h"
 #include "drivers/preload/own_program.h"
 
 namespace gnomon::preload {
@@ -90,7 +91,7 @@ void Programs::Linked(const void* context, GLuint name) {
   if (OfProgram(name, GL_LINK_STATUS) == GL_FALSE) return;
   std::vector<GLuint> shaders(OfProgram(name, GL_ATTACHED_SHADERS));
   Gl().GetAttachedShaders(name, static_cast<GLsizei>(shaders.size()), nullptr, shaders.data());
-  Program& program = programs_[name][context] = {.age = ++links_};
+  Program& program = programs_[{ShareGroupOf(context), name}] = {};
   for (const GLuint shader : shaders) {
     std::string text(OfShader(shader, GL_SHADER_SOURCE_LENGTH), '\0');
     if (text.empty()) program.unheld = "draws whose shader has no source";
@@ -108,15 +109,6 @@ void Programs::Linked(const void* context, GLuint name) {
   Gl().LinkProgram(name);
 }
 
-// Failing this context's own link, that of a context which loads for it.
-Programs::Program* Programs::Find(const void* context, GLuint name) {
-  auto& links = programs_[name];
-  const auto rank = [&](const auto& link) {
-    return std::pair(link.first == context, link.second.age);
-  };
-  return links.empty() ? nullptr : &std::ranges::max_element(links, {}, rank)->second;
-}
-
 Shading Programs::ShadingOfDraw(const void* context) {
   Shading shading;
   GLuint last_of_vertices = 0;
@@ -124,13 +116,14 @@ Shading Programs::ShadingOfDraw(const void* context) {
        {GL_VERTEX_SHADER, GL_TESS_EVALUATION_SHADER, GL_GEOMETRY_SHADER, GL_FRAGMENT_SHADER}) {
     const GLuint name = ProgramFor(stage);
     if (name == 0) continue;
-    Program* program = Find(context, name);
-    if (program == nullptr) return {.unheld = "draws whose shader has no source"};
-    program->Study();
-    if (!program->unheld.empty()) return {.unheld = program->unheld};
-    shading.may_discard |= program->may_discard;
-    shading.bars_trials |= program->bars_trials || OfProgram(name, GL_DELETE_STATUS) != GL_FALSE;
-    if (stage == GL_FRAGMENT_SHADER || !program->Has(stage)) continue;
+    const auto found = programs_.find({ShareGroupOf(context), name});
+    if (found == programs_.end()) return {.unheld = "draws whose shader has no source"};
+    Program& program = found->second;
+    program.Study();
+    if (!program.unheld.empty()) return {.unheld = program.unheld};
+    shading.may_discard |= program.may_discard;
+    shading.bars_trials |= program.bars_trials || OfProgram(name, GL_DELETE_STATUS) != GL_FALSE;
+    if (stage == GL_FRAGMENT_SHADER || !program.Has(stage)) continue;
     last_of_vertices = name;
     FindPrimitives(stage, name, shading);
   }

@@ -37,8 +37,7 @@ class Programs {
   };
   struct Program {
     std::vector<Source> sources{};  // Programs often delete their shaders after linking.
-    int age = 0;
-    bool is_studied = false;  // The next three are known.
+    bool is_studied = false;        // The next three are known.
     std::string unheld{};
     bool may_discard = false;
     bool bars_trials = false;
@@ -47,11 +46,7 @@ class Programs {
     bool Has(GLenum stage) const;
   };
 
-  Program* Find(const void* context, GLuint name);
-
-  // Contexts that share nothing use the same names.
-  std::map<GLuint, std::map<const void*, Program>> programs_;
-  int links_ = 0;
+  std::map<std::pair<int, GLuint>, Program> programs_;  // By share group and name.
 };
 
 }  // namespace gnomon::preload

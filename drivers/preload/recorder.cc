@@ -7,6 +7,7 @@
 #include <fstream>
 #include <utility>
 
+#include "drivers/preload/contexts.h"
 #include "drivers/preload/draw_state.h"
 #include "drivers/preload/readback.h"
 
@@ -154,9 +155,10 @@ void Recorder::Invalidate(const Current& current, const Planes& planes) {
   Wrote(*stream, planes);
 }
 
-void Recorder::Overwrite(GLenum type, GLint name) {
+void Recorder::Overwrite(const Current& current, GLenum type, GLint name) {
   const auto is_it = [&](const AttachedImage& image) {
-    return std::cmp_equal(image.type, type) && image.name == name;
+    return std::cmp_equal(image.type, type) && image.name == name &&
+           image.share_group == ShareGroupOf(current.context);
   };
   for (Stream& each : streams_) {
     each.log.Forget({.depth = is_it(each.buffer.depth), .stencil = is_it(each.buffer.stencil)},

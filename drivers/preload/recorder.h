@@ -43,7 +43,7 @@ class Recorder {
   void Blit(const Current& current, const std::array<GLint, 4>& from,
             const std::array<GLint, 4>& to, const Planes& planes);
   void Invalidate(const Current& current, const Planes& planes);
-  void Overwrite(GLenum type, GLint name);  // A texture or a renderbuffer.
+  void Overwrite(const Current& current, GLenum type, GLint name);  // A texture or a renderbuffer.
   void SetConditional(bool conditional) { conditional_ = conditional; }
 
   void BeforeSwap(const Current& current);

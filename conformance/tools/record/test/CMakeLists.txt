@@ -4,7 +4,7 @@ find_library(GNOMON_IRRLICHT_LIBRARY Irrlicht)
 add_custom_target(recorded_programs)
 if(GNOMON_OPENGL_LIBRARY AND GNOMON_EGL_LIBRARY)
   gnomon_test_program(shadow_program SOURCES shadow_program.cc shadow_setting.cc
-    LIBRARIES gnomon_options ${GNOMON_OPENGL_LIBRARY} ${GNOMON_EGL_LIBRARY} ${CMAKE_DL_LIBS})
+    LIBRARIES gnomon_options ${GNOMON_OPENGL_LIBRARY} ${GNOMON_EGL_LIBRARY} ${CMAKE_DL_LIBS} -pthread)
   target_compile_definitions(shadow_program PRIVATE EGL_NO_X11)
   add_library(lossy_layer MODULE lossy_layer.cc)
   set_target_properties(lossy_layer PROPERTIES LIBRARY_OUTPUT_DIRECTORY ${PROJECT_BINARY_DIR}/tests)

@@ -5,8 +5,10 @@
 #include <cstdio>
 #include <cstdlib>
 #include <functional>
+#include <optional>
 #include <span>
 #include <string>
+#include <thread>
 #include <vector>
 
 #include "conformance/tools/record/test/shadow_setting.h"
@@ -54,7 +56,7 @@ Function* Found(Function* linked, const char* name) {
 
 class Renderer {
  public:
-  Renderer() {
+  explicit Renderer(const Window& window) {
     if (Has("fixed")) return;
     GLuint name = 0;
     glGenVertexArrays(1, &name);
@@ -65,8 +67,16 @@ class Renderer {
                  vertices_.data(), GL_STATIC_DRAW);
     glVertexAttribPointer(0, 4, GL_FLOAT, GL_FALSE, 0, nullptr);
     glEnableVertexAttribArray(0);
-    plain_ = NewProgram(/*for_caster=*/false, Found(glLinkProgram, "glLinkProgram"));
-    of_caster_ = NewProgram(/*for_caster=*/true, Found(glLinkProgram, "glLinkProgram"));
+    if (!Has("loader")) {
+      Link();
+      return;
+    }
+    std::thread([&] {
+      const Window of_loader = OpenWindow(window.context);
+      Link();
+      glFinish();
+      of_loader.Leave();
+    }).join();
   }
 
   void DrawSurfaces() const {
@@ -111,6 +121,11 @@ class Renderer {
 
  private:
   static constexpr GLint kLit = 128;
+
+  void Link() {
+    plain_ = NewProgram(/*for_caster=*/false, Found(glLinkProgram, "glLinkProgram"));
+    of_caster_ = NewProgram(/*for_caster=*/true, Found(glLinkProgram, "glLinkProgram"));
+  }
 
   static void ClearStencil() { glClearBufferiv(GL_STENCIL, 0, &kLit); }
 
@@ -175,17 +190,61 @@ void PrintPicture() {
   std::printf("picture %zx, error %x\n", std::hash<std::string>()(pixels), glGetError());
 }
 
+// A second view, whose context shares nothing and so repeats the first one's names.
+struct OtherView {
+  Window window = OpenWindow();
+  GLuint framebuffer = Has("same-names") ? NewFramebuffers().of_surfaces : 0;
+  Renderer renderer{window};
+
+  void Draw() const {
+    window.Enter();
+    glBindFramebuffer(GL_FRAMEBUFFER, framebuffer);
+    glClearDepthf(0.5F);
+    renderer.DrawSurfaces();
+    PrintPicture();
+  }
+};
+
+void MaybeOnNewThread(const Window& window, const std::function<void()>& work) {
+  if (!Has("threads")) {
+    work();
+    return;
+  }
+  window.Leave();
+  std::thread([&] {
+    window.Enter();
+    work();
+    window.Leave();
+  }).join();
+  window.Enter();
+}
+
+// As a toolkit does that tries several libraries.
+void LookIntoLibraryAndCloseIt() {
+  void* library = dlopen("libGLESv2.so.2", RTLD_LAZY | RTLD_LOCAL);
+  if (library == nullptr || dlsym(library, "glClear") == nullptr) std::abort();
+  dlclose(library);
+}
+
 void Run() {
+  if (Has("closed-library")) LookIntoLibraryAndCloseIt();
   const Window window = OpenWindow();
   const auto [of_surfaces, of_shadow] = NewFramebuffers();
-  const Renderer renderer;
+  const Renderer renderer(window);
+  std::optional<OtherView> other_view;
+  if (Has("other-view")) other_view.emplace();
+  window.Enter();
   SetConventions();
   glPixelStorei(GL_PACK_SKIP_ROWS, kSkippedRows);
   // The first frame is a menu, without shadows.
   for (int frame = 0; frame < 3 || Has("endless"); ++frame) {
     if (Has("error")) glEnable(GL_NONE);
     glBindFramebuffer(GL_FRAMEBUFFER, of_surfaces);
-    renderer.DrawSurfaces();
+    MaybeOnNewThread(window, [&] { renderer.DrawSurfaces(); });
+    if (other_view) {
+      other_view->Draw();
+      window.Enter();
+    }
     if (Has("deferred")) Blit(of_surfaces, of_shadow, GL_COLOR_BUFFER_BIT | GL_DEPTH_BUFFER_BIT);
     glBindFramebuffer(GL_FRAMEBUFFER, of_shadow);
     if (frame > 0 && !Has("no-stencil")) renderer.DrawShadow();

@@ -15,6 +15,8 @@ void Require(bool holds, const char* what) {
   std::exit(EXIT_FAILURE);
 }
 
+EGLenum Api() { return Has("es") ? EGL_OPENGL_ES_API : EGL_OPENGL_API; }
+
 int Samples() { return Has("samples") ? 4 : 0; }
 
 GLuint NewRenderbuffer(GLenum format) {
@@ -78,10 +80,18 @@ std::set<std::string>& Twists() {
   return twists;
 }
 
-Window OpenWindow() {
+void Window::Enter() const {
+  eglBindAPI(Api());
+  Require(context != nullptr && eglMakeCurrent(display, surface, surface, context) == EGL_TRUE,
+          "a context");
+}
+
+void Window::Leave() const { eglMakeCurrent(display, nullptr, nullptr, nullptr); }
+
+Window OpenWindow(EGLContext shared) {
   EGLDisplay display = eglGetPlatformDisplay(EGL_PLATFORM_SURFACELESS_MESA, nullptr, nullptr);
   Require(eglInitialize(display, nullptr, nullptr) == EGL_TRUE, "a display");
-  eglBindAPI(Has("es") ? EGL_OPENGL_ES_API : EGL_OPENGL_API);
+  eglBindAPI(Api());
   const std::array wanted{EGL_SURFACE_TYPE, EGL_PBUFFER_BIT,
                           EGL_RED_SIZE,     8,
                           EGL_ALPHA_SIZE,   8,
@@ -97,11 +107,11 @@ Window OpenWindow() {
   // Without a version, OpenGL has the compatibility profile.
   const std::array version{EGL_CONTEXT_MAJOR_VERSION, 3, EGL_CONTEXT_MINOR_VERSION,
                            Has("es") ? 0 : 3, EGL_NONE};
-  EGLContext context =
-      eglCreateContext(display, config, nullptr, Has("fixed") ? nullptr : version.data());
-  Require(context != nullptr && eglMakeCurrent(display, surface, surface, context) == EGL_TRUE,
-          "a context");
-  return {display, surface};
+  const Window window{
+      display, surface,
+      eglCreateContext(display, config, shared, Has("fixed") ? nullptr : version.data())};
+  window.Enter();
+  return window;
 }
 
 Framebuffers NewFramebuffers() {

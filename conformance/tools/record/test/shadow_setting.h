@@ -23,8 +23,13 @@ inline bool Has(const std::string& twist) { return Twists().contains(twist); }
 struct Window {
   EGLDisplay display;
   EGLSurface surface;
+  EGLContext context;
+
+  void Enter() const;
+  void Leave() const;
 };
-Window OpenWindow();
+// It is left current. Its context shares objects with `shared`, if that is given.
+Window OpenWindow(EGLContext shared = nullptr);
 
 struct Framebuffers {
   GLuint of_surfaces = 0;
