@@ -38,6 +38,15 @@ constexpr const char* kSoftpipe = "osmesa:softpipe";
 constexpr const char* kLavapipe = "vulkan:lavapipe";
 constexpr const char* kSwiftShader = "vulkan:swiftshader";
 
+// One triangle in place of a draw's own has no shared edge, but neither has it what the other bugs
+// need.
+TEST_F(NamedBugs, OtherTrianglesDoNotMakeOneBugOfThree) {
+  ASSERT_EQ(Gnomon({"run", "ties.shared.long_edge", "depth.clamp.to_range", "output.depth.clamped",
+                    "--diagnosis-seconds", "3600", "--driver", kSoftpipe}),
+            1);
+  EXPECT_EQ(nlohmann::json::parse(Contents("gnomon-out/results.json"))["bugs"].size(), 3) << out;
+}
+
 INSTANTIATE_TEST_SUITE_P(
     Real, NamedBugs,
     testing::Values(

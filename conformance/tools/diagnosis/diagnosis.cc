@@ -37,6 +37,7 @@ struct Suspect {
   std::optional<Frame> cured{};  // Without a known bug's trigger, and failing still.
   std::optional<std::size_t> bug{};
   bool holds_a_trigger = false;
+  bool is_reduced = false;  // All that its frame has is needed for the failure.
 
   Frame frame() const { return cured ? *cured : source->build(); }
 };
@@ -136,7 +137,7 @@ class Diagnoser {
 
     for (std::size_t bug = 0; bug < ways_.size(); ++bug) {
       const bool accounts = std::ranges::any_of(ways_[bug], [&](const Claim& way) {
-        Suspect reduced{.source = suspect.source, .cured = smallest.frame};
+        Suspect reduced{.source = suspect.source, .cured = smallest.frame, .is_reduced = true};
         return AccountsFor(way, reduced);
       });
       if (!accounts) continue;
@@ -233,7 +234,7 @@ class Diagnoser {
       if (cured == frame || !IsValid(cured)) continue;
       const Verdict verdict = Try(cured, device()).verdict;
       if (IsHealed(verdict, suspect)) {
-        healed = true;
+        healed |= suspect.is_reduced || !cure.knob->replaces;
       } else if (verdict == Verdict::kWarn || IsDeviceFailure(verdict)) {
         suspect.cured = std::move(cured);
         return false;

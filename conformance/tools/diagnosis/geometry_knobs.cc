@@ -183,7 +183,24 @@ Knob TriangleCountKnob() {
                             keeping([](std::size_t count) { return 3 * count; })});
   knob.name = "triangles";
   knob.form = Knob::Form::kAmount;
+  knob.replaces = true;
   return knob;
+}
+
+Knob CoverageKnob() {
+  Knob knob = GeometrySwitch(
+      "triangles over the whole view", "triangles over a part of the view", CoversAll,
+      {Replacing(FlatView),
+       Replacing([](float near, float, float far) { return WholeView(near, far); }),
+       Replacing([](float near, float, float far) { return WholeView(far, near); }),
+       Replacing([](float, float depth, float) {
+         return Corners{{-1, -1, depth, 1}, {3, -1, depth, 1}, {-1, 3, depth, 1}};
+       }),
+       Replacing([](float, float depth, float) {
+         return Corners{{-0.7F, -0.6F, depth, 1}, {0.8F, -0.7F, depth, 1}, {0.1F, 0.8F, depth, 1}};
+       })});
+  knob.replaces = true;
+  return Incidental(knob);
 }
 
 Knob IndexKnob() {
@@ -231,18 +248,7 @@ std::vector<Knob> GeometryKnobs() {
                   *side = std::clamp(*side, -std::abs(at[3]), std::abs(at[3]));
               })}),
           FacingKnob(),
-          Incidental(GeometrySwitch(
-              "triangles over the whole view", "triangles over a part of the view", CoversAll,
-              {Replacing(FlatView),
-               Replacing([](float near, float, float far) { return WholeView(near, far); }),
-               Replacing([](float near, float, float far) { return WholeView(far, near); }),
-               Replacing([](float, float depth, float) {
-                 return Corners{{-1, -1, depth, 1}, {3, -1, depth, 1}, {-1, 3, depth, 1}};
-               }),
-               Replacing([](float, float depth, float) {
-                 return Corners{
-                     {-0.7F, -0.6F, depth, 1}, {0.8F, -0.7F, depth, 1}, {0.1F, 0.8F, depth, 1}};
-               })})),
+          CoverageKnob(),
           GeometrySwitch("a sloped depth", "a constant depth", IsSloped,
                          {Flattening(0), Flattening(0.5F), Flattening(1),
                           EachCorner([](Float4& at) { at[2] += at[0] / 64; })}),

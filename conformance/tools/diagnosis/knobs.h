@@ -39,6 +39,7 @@ struct Knob {
   bool incidental = false;            // An unusual value most often only lets a fault show.
   bool common = false;                // Most frames have an unusual value.
   bool defining = false;              // An unusual value says what the command is.
+  bool replaces = false;              // Its changes draw other triangles, and so hide most bugs.
   bool exact = false;                 // It is no condition if two of its values fail.
 };
 
